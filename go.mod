@@ -1,0 +1,16 @@
+module github.com/gorgon-py/gorgon
+
+go 1.26.0
+
+require (
+	github.com/kluctl/go-embed-python v0.0.0-3.14.6-20260610-1
+	golang.org/x/sys v0.51.0
+	golang.org/x/text v0.45.0
+)
+
+require (
+	github.com/rogpeppe/go-internal v1.16.0 // indirect
+	golang.org/x/crypto v0.62.0 // indirect
+	golang.org/x/term v0.49.0 // indirect
+	pgregory.net/rapid v1.3.0 // indirect
+)
