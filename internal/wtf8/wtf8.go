@@ -1,0 +1,156 @@
+// Package wtf8 reads and writes the encoding of Python strings: UTF-8 in which
+// every surrogate is encoded on its own as three bytes, even next to its pair.
+//
+// Go's range loop and unicode/utf8 reject those three bytes. The decoders here
+// expect well-formed input; given anything else they return meaningless code
+// points, but stay in bounds and make progress.
+package wtf8
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// highBits has the top bit of each byte of a word set.
+const highBits = 0x8080808080808080
+
+// Decode returns the first code point of s, which must not be empty, and its size in bytes.
+func Decode(s string) (r rune, size int) {
+	if s[0] < utf8.RuneSelf {
+		return rune(s[0]), 1
+	}
+	return decodeMultibyte(s)
+}
+
+func decodeMultibyte(s string) (r rune, size int) {
+	switch c := rune(s[0]); {
+	case c < 0xE0 && len(s) >= 2:
+		return c&0x1F<<6 | rune(s[1]&0x3F), 2
+	case c < 0xF0 && len(s) >= 3:
+		return c&0x0F<<12 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
+	case len(s) >= 4:
+		return min(c&0x07<<18|rune(s[1]&0x3F)<<12|rune(s[2]&0x3F)<<6|rune(s[3]&0x3F), utf8.MaxRune), 4
+	}
+	return utf8.RuneError, 1
+}
+
+// DecodeLast returns the last code point of s, which must not be empty, and its size in bytes.
+func DecodeLast(s string) (r rune, size int) {
+	start := len(s) - 1
+	for start > 0 && !utf8.RuneStart(s[start]) {
+		start--
+	}
+	r, _ = Decode(s[start:])
+	return r, len(s) - start
+}
+
+// Append appends the encoding of r, which may be a surrogate, to b.
+func Append(b []byte, r rune) []byte {
+	if uint32(r) < utf8.RuneSelf {
+		return append(b, byte(r))
+	}
+	return appendMultibyte(b, r)
+}
+
+func appendMultibyte(b []byte, r rune) []byte {
+	if IsSurrogate(r) {
+		return append(b, 0xED, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
+	}
+	return utf8.AppendRune(b, r)
+}
+
+// FromRune returns the string that holds only r.
+func FromRune(r rune) string {
+	var buf [utf8.UTFMax]byte
+	return string(Append(buf[:0], r))
+}
+
+// Runes returns an iterator over the byte offsets and code points of s.
+func Runes(s string) func(yield func(int, rune) bool) {
+	return func(yield func(int, rune) bool) {
+		for i := 0; i < len(s); {
+			r, size := Decode(s[i:])
+			if !yield(i, r) {
+				return
+			}
+			i += size
+		}
+	}
+}
+
+// IsSurrogate reports whether r is in the range U+D800 to U+DFFF.
+func IsSurrogate(r rune) bool { return r&^0x7FF == 0xD800 }
+
+// word returns the first eight bytes of s.
+func word(s string) uint64 {
+	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s), 8))
+}
+
+// starts counts the bytes of w that begin a code point.
+func starts(w uint64) int { return 8 - bits.OnesCount64(w&^(w<<1)&highBits) }
+
+// Count returns the number of code points in s.
+func Count(s string) int {
+	n := 0
+	for ; len(s) >= 8; s = s[8:] {
+		n += starts(word(s))
+	}
+	for i := range len(s) {
+		if utf8.RuneStart(s[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// Offset returns the byte offset of code point number n of s, or len(s) if there is none.
+func Offset(s string, n int) int {
+	i := 0
+	for ; n >= 8 && i+8 <= len(s); i += 8 {
+		n -= starts(word(s[i:]))
+	}
+	for ; i < len(s); i++ {
+		if utf8.RuneStart(s[i]) {
+			if n == 0 {
+				break
+			}
+			n--
+		}
+	}
+	return i
+}
+
+// ASCIIPrefix returns the number of ASCII bytes at the start of s.
+func ASCIIPrefix(s string) int {
+	i := 0
+	for i+8 <= len(s) && word(s[i:])&highBits == 0 {
+		i += 8
+	}
+	for i < len(s) && s[i] < utf8.RuneSelf {
+		i++
+	}
+	return i
+}
+
+// IsASCII reports whether s holds only ASCII.
+func IsASCII(s string) bool { return ASCIIPrefix(s) == len(s) }
+
+// IndexSurrogate returns the byte offset of the first surrogate in s, or -1.
+func IndexSurrogate(s string) int {
+	for i := 0; ; i++ {
+		skip := strings.IndexByte(s[i:], 0xED)
+		if skip < 0 {
+			return -1
+		}
+		i += skip
+		if i+1 < len(s) && s[i+1] >= 0xA0 {
+			return i
+		}
+	}
+}
+
+// HasSurrogate reports whether s holds a surrogate, and so is not valid UTF-8.
+func HasSurrogate(s string) bool { return IndexSurrogate(s) >= 0 }
