@@ -1,0 +1,3 @@
+"""The build configuration that sysconfig reports."""
+
+build_time_vars: dict[str, str | int] = {}
