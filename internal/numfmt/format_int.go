@@ -1,0 +1,105 @@
+package numfmt
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// BigRepr is x in decimal. It fails if that takes more than maxDigits digits,
+// unless maxDigits is 0.
+func BigRepr(x *big.Int, maxDigits int) (string, error) {
+	// The estimate spares converting a number that is far too long.
+	if maxDigits == 0 || float64(x.BitLen()-1)*(math.Ln2/math.Ln10) <= float64(maxDigits)+1 {
+		text := x.Text(10)
+		if maxDigits == 0 || len(strings.TrimPrefix(text, "-")) <= maxDigits {
+			return text, nil
+		}
+	}
+	return "", valueErrorf("Exceeds the limit (%d digits) for integer string conversion; %s", maxDigits, limitAdvice)
+}
+
+const limitAdvice = "use sys.set_int_max_str_digits() to increase the limit"
+
+// IsFloatType reports whether the spec formats an int by converting it to float.
+func (s *Spec) IsFloatType() bool { return strings.ContainsRune("eEfFgG%", s.Type) }
+
+// FormatInt formats n, of the named type, with an integer presentation type.
+func (s *Spec) FormatInt(n int64, typeName string) (string, error) {
+	base, err := s.intBase(typeName)
+	if err != nil {
+		return "", err
+	}
+	if s.Type == 'c' {
+		if n < 0 || n > unicode.MaxRune {
+			return "", &Error{OverflowError, "%c arg not in range(0x110000)"}
+		}
+		return s.Pad(encodeRune(rune(n)), 1)
+	}
+	return s.layOutInt(strconv.FormatInt(n, base), base)
+}
+
+// FormatBig is FormatInt for an int of any size, with BigRepr's digit limit.
+func (s *Spec) FormatBig(x *big.Int, typeName string, maxDigits int) (string, error) {
+	if x.IsInt64() {
+		return s.FormatInt(x.Int64(), typeName)
+	}
+	base, err := s.intBase(typeName)
+	switch {
+	case err != nil:
+		return "", err
+	case s.Type == 'c':
+		return "", &Error{OverflowError, "Python int too large to convert to C long"}
+	case base != 10:
+		return s.layOutInt(x.Text(base), base)
+	}
+	text, err := BigRepr(x, maxDigits)
+	if err != nil {
+		return "", err
+	}
+	return s.layOutInt(text, base)
+}
+
+// intBase checks that the spec suits an int, and returns the base it asks for.
+func (s *Spec) intBase(typeName string) (int, error) {
+	base := 10
+	switch s.Type {
+	case 'd', 'n', 'c':
+	case 'b':
+		base = 2
+	case 'o':
+		base = 8
+	case 'x', 'X':
+		base = 16
+	default:
+		return 0, s.UnknownType(typeName)
+	}
+	switch {
+	case s.Precision >= 0:
+		return 0, valueErrorf("Precision not allowed in integer format specifier")
+	case s.NoNegZero:
+		return 0, valueErrorf("Negative zero coercion (z) not allowed in integer format specifier")
+	case s.Type == 'c' && s.Sign != 0:
+		return 0, valueErrorf("Sign not allowed with integer format specifier 'c'")
+	case s.Type == 'c' && s.Alternate:
+		return 0, valueErrorf("Alternate form (#) not allowed with integer format specifier 'c'")
+	}
+	return base, nil
+}
+
+func (s *Spec) layOutInt(text string, base int) (string, error) {
+	digits, negative := cutSign(text)
+	head := s.signText(negative)
+	if base == 10 {
+		return s.layOut(head, digits, "", 3)
+	}
+	if s.Alternate {
+		head += "0" + string(s.Type)
+	}
+	if s.Type == 'X' {
+		digits = strings.ToUpper(digits)
+	}
+	return s.layOut(head, digits, "", 4)
+}

@@ -1,0 +1,114 @@
+package numfmt
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// ParseFloat reads ASCII text as float(text) does, or fails with ErrSyntax.
+func ParseFloat(text string) (float64, error) {
+	text, ok := stripUnderscores(trimSpace(text), 10)
+	if f, rest, found := scanFloat(text); ok && found && rest == "" {
+		return f, nil
+	}
+	return 0, ErrSyntax
+}
+
+// scanFloat reads the longest prefix of text that is a float.
+func scanFloat(text string) (f float64, rest string, found bool) {
+	unsigned, negative := cutSign(text)
+	if n := decimalLength(unsigned); n > 0 {
+		// The only possible error is an overflow, whose result is the infinity wanted.
+		f, _ = strconv.ParseFloat(unsigned[:n], 64)
+		rest = unsigned[n:]
+	} else if f, rest, found = scanNonFinite(unsigned); !found {
+		return 0, text, false
+	}
+	if negative {
+		f = -f
+	}
+	return f, rest, true
+}
+
+// quietNaN has no payload, unlike math.NaN().
+const quietNaN = 0x7FF8 << 48
+
+func scanNonFinite(text string) (f float64, rest string, found bool) {
+	switch {
+	case hasPrefixFold(text, "infinity"):
+		return math.Inf(1), text[len("infinity"):], true
+	case hasPrefixFold(text, "inf"):
+		return math.Inf(1), text[len("inf"):], true
+	case hasPrefixFold(text, "nan"):
+		return math.Float64frombits(quietNaN), text[len("nan"):], true
+	}
+	return 0, text, false
+}
+
+// decimalLength is the length of the unsigned decimal that text starts with.
+func decimalLength(text string) int {
+	n := mantissaLength(text, 10)
+	if n == 0 {
+		return 0
+	}
+	return n + exponentLength(text[n:], 'e')
+}
+
+func mantissaLength(text string, base int) int {
+	whole := countDigits(text, base)
+	if whole == len(text) || text[whole] != '.' {
+		return whole
+	}
+	if digits := whole + countDigits(text[whole+1:], base); digits > 0 {
+		return digits + 1
+	}
+	return 0
+}
+
+func exponentLength(text string, marker byte) int {
+	if text == "" || text[0]|0x20 != marker {
+		return 0
+	}
+	unsigned, _ := cutSign(text[1:])
+	if n := countDigits(unsigned, 10); n > 0 {
+		return len(text) - len(unsigned) + n
+	}
+	return 0
+}
+
+// ParseComplex reads ASCII text as complex(text) does. A misplaced underscore
+// gives ErrSyntax.
+func ParseComplex(text string) (complex128, error) {
+	text, ok := stripUnderscores(trimSpace(text), 10)
+	if !ok {
+		return 0, ErrSyntax
+	}
+	if len(text) >= 2 && text[0] == '(' && text[len(text)-1] == ')' {
+		text = trimSpace(text[1 : len(text)-1])
+	}
+	if im, ok := parseImaginary(text); ok {
+		return complex(0, im), nil
+	}
+	re, rest, found := scanFloat(text)
+	if found && rest == "" {
+		return complex(re, 0), nil
+	}
+	if im, ok := parseImaginary(rest); found && ok && (rest[0] == '+' || rest[0] == '-') {
+		return complex(re, im), nil
+	}
+	return 0, valueErrorf("complex() arg is a malformed string")
+}
+
+// parseImaginary reads a term such as "2j" or "-j".
+func parseImaginary(text string) (float64, bool) {
+	f, rest, found := scanFloat(text)
+	if !found {
+		var negative bool
+		f = 1
+		if rest, negative = cutSign(text); negative {
+			f = -1
+		}
+	}
+	return f, strings.EqualFold(rest, "j")
+}

@@ -1,0 +1,193 @@
+// Package numfmt converts Python's numbers to and from text, and implements
+// the format-spec mini-language. It knows no Python objects.
+//
+// Strings are UTF-8 with each lone surrogate encoded on its own. The locale is
+// always "C". Every error is an *Error, except where ErrSyntax is documented.
+package numfmt
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf8"
+)
+
+// Spec is a parsed format specification. A zero byte field means "not given".
+type Spec struct {
+	Fill         string // one character
+	Width        int    // -1 if not given
+	Precision    int    // -1 if not given
+	Type         rune
+	Align        byte // '<', '>', '^' or '='
+	Sign         byte // '+', '-' or ' '
+	Grouping     byte // ',' or '_'
+	FracGrouping byte // ',' or '_', after the decimal point
+	NoNegZero    bool // the z option
+	Alternate    bool // the # option
+}
+
+// ParseSpec parses text for an object of the named type. A str has the
+// defaults 's' and '<', an int 'd' and '>', a float or complex 0 and '>'.
+func ParseSpec(text, typeName string, defaultType rune, defaultAlign byte) (Spec, error) {
+	s := Spec{Fill: " ", Width: -1, Precision: -1, Type: defaultType, Align: defaultAlign}
+	rest, err := s.parseSizes(s.parseFlags(text))
+	if err != nil {
+		return s, err
+	}
+	if rest != "" {
+		r, size := firstRune(rest)
+		if size < len(rest) {
+			return s, valueErrorf("Invalid format specifier '%s' for object of type '%s'", text, typeName)
+		}
+		s.Type = r
+	}
+	return s, s.checkGrouping()
+}
+
+// parseFlags consumes everything before the width.
+func (s *Spec) parseFlags(text string) string {
+	hasFill, hasAlign := false, false
+	if _, size := firstRune(text); size < len(text) && isAlign(text[size]) {
+		s.Fill, s.Align, text = text[:size], text[size], text[size+1:]
+		hasFill, hasAlign = true, true
+	} else if text != "" && isAlign(text[0]) {
+		s.Align, text, hasAlign = text[0], text[1:], true
+	}
+	if text != "" && (text[0] == '+' || text[0] == '-' || text[0] == ' ') {
+		s.Sign, text = text[0], text[1:]
+	}
+	text, s.NoNegZero = strings.CutPrefix(text, "z")
+	text, s.Alternate = strings.CutPrefix(text, "#")
+	if !hasFill && strings.HasPrefix(text, "0") {
+		s.Fill, text = "0", text[1:]
+		if !hasAlign && s.Align == '>' {
+			s.Align = '='
+		}
+	}
+	return text
+}
+
+// parseSizes consumes the width and the precision, each with its grouping.
+func (s *Spec) parseSizes(text string) (rest string, err error) {
+	if s.Width, text, err = parseCount(text); err != nil {
+		return "", err
+	}
+	if s.Grouping, text, err = parseGrouping(text); err != nil {
+		return "", err
+	}
+	text, hasPoint := strings.CutPrefix(text, ".")
+	if !hasPoint {
+		return text, nil
+	}
+	if s.Precision, text, err = parseCount(text); err != nil {
+		return "", err
+	}
+	if s.FracGrouping, text, err = parseGrouping(text); err != nil {
+		return "", err
+	}
+	if s.Precision < 0 && s.FracGrouping == 0 {
+		return "", valueErrorf("Format specifier missing precision")
+	}
+	return text, nil
+}
+
+// parseCount consumes decimal digits of any script. Without any, n is -1.
+func parseCount(text string) (n int, rest string, err error) {
+	n = -1
+	for text != "" {
+		r, size := firstRune(text)
+		digit := decimalValue(r)
+		if digit < 0 {
+			break
+		}
+		if n = max(n, 0); n > (math.MaxInt-digit)/10 {
+			return 0, "", valueErrorf("Too many decimal digits in format string")
+		}
+		n, text = n*10+digit, text[size:]
+	}
+	return n, text, nil
+}
+
+func parseGrouping(text string) (separator byte, rest string, err error) {
+	if strings.HasPrefix(text, ",_") || strings.HasPrefix(text, "_,") {
+		return 0, "", valueErrorf("Cannot specify both ',' and '_'.")
+	}
+	if text != "" && (text[0] == ',' || text[0] == '_') {
+		return text[0], text[1:], nil
+	}
+	return 0, text, nil
+}
+
+func (s *Spec) checkGrouping() error {
+	separator := s.Grouping
+	switch s.Type {
+	case 0, 'd', 'e', 'E', 'f', 'F', 'g', 'G', '%':
+		return nil
+	case 'b', 'o', 'x', 'X':
+		if separator == '_' {
+			return nil
+		}
+	case 'n':
+		if separator == 0 {
+			separator = s.FracGrouping
+		}
+	}
+	if separator == 0 {
+		return nil
+	}
+	return valueErrorf("Cannot specify '%c' with '%s'.", separator, s.typeCode())
+}
+
+// UnknownType is the error for a presentation type that typeName lacks.
+func (s *Spec) UnknownType(typeName string) error {
+	return valueErrorf("Unknown format code '%s' for object of type '%s'", s.typeCode(), typeName)
+}
+
+func (s *Spec) typeCode() string {
+	if s.Type > ' ' && s.Type < utf8.RuneSelf {
+		return string(s.Type)
+	}
+	return fmt.Sprintf(`\x%x`, s.Type)
+}
+
+// Pad aligns text, which is length characters long, in the spec's width.
+func (s *Spec) Pad(text string, length int) (string, error) {
+	if s.Width <= length {
+		return text, nil
+	}
+	return s.join("", text, length)
+}
+
+// join pads head+body, which together are length characters long. The '='
+// alignment puts the padding between them.
+func (s *Spec) join(head, body string, length int) (string, error) {
+	padding := max(s.Width-length, 0)
+	if padding > maxLength/len(s.Fill) {
+		return "", errTooLong
+	}
+	var before, between int
+	switch s.Align {
+	case '>':
+		before = padding
+	case '^':
+		before = padding / 2
+	case '=':
+		between = padding
+	}
+	var b strings.Builder
+	b.Grow(len(head) + len(body) + padding*len(s.Fill))
+	s.writeFill(&b, before)
+	b.WriteString(head)
+	s.writeFill(&b, between)
+	b.WriteString(body)
+	s.writeFill(&b, padding-before-between)
+	return b.String(), nil
+}
+
+func (s *Spec) writeFill(b *strings.Builder, count int) {
+	if count > 0 {
+		b.WriteString(strings.Repeat(s.Fill, count))
+	}
+}
+
+func isAlign(c byte) bool { return c == '<' || c == '>' || c == '^' || c == '=' }
