@@ -1,0 +1,38 @@
+package ucd
+
+import (
+	"compress/zlib"
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// must unwraps a result from reading the embedded tables, which are well-formed.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic("ucd: damaged table: " + err.Error())
+	}
+	return value
+}
+
+// rows yields the fields of each line of a compressed table.
+func rows(table string) iter.Seq[[]string] {
+	text := must(io.ReadAll(must(zlib.NewReader(strings.NewReader(table)))))
+	return func(yield func([]string) bool) {
+		for line := range strings.SplitSeq(string(text), "\n") {
+			if !yield(strings.Split(line, ";")) {
+				return
+			}
+		}
+	}
+}
+
+func parseCode(hex string) rune { return rune(must(strconv.ParseInt(hex, 16, 32))) }
+
+func parseCodes(list string) (codes []rune) {
+	for hex := range strings.FieldsSeq(list) {
+		codes = append(codes, parseCode(hex))
+	}
+	return codes
+}

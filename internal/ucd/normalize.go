@@ -1,0 +1,178 @@
+package ucd
+
+import (
+	"cmp"
+	_ "embed" // for the table
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gorgon-py/gorgon/internal/wtf8"
+)
+
+// A Form is a normalization form of Unicode Standard Annex 15.
+//
+// Package x/text/unicode/norm cannot serve: it has another Unicode version and
+// none for 3.2, and it inserts U+034F into long runs of combining marks.
+type Form struct{ compatibility, composed bool }
+
+// The four normalization forms.
+var (
+	NFD  = Form{}
+	NFC  = Form{composed: true}
+	NFKD = Form{compatibility: true}
+	NFKC = Form{compatibility: true, composed: true}
+)
+
+// Hangul syllables are numbered by their leading consonant, vowel and optional trailing consonant.
+const (
+	firstSyllable, syllableCount = 0xAC00, leadCount * vowelCount * trailCount
+	firstLead, leadCount         = 0x1100, 19
+	firstVowel, vowelCount       = 0x1161, 21
+	noTrail, trailCount          = 0x11A7, 28
+)
+
+//go:embed tables/decompositions.zlib
+var decompositionsTable string
+
+type decomposition struct {
+	text          string // as unicodedata.decomposition gives it
+	parts         []rune
+	legacyParts   []rune // set where a later version corrected Unicode 3.2
+	compatibility bool
+}
+
+type decompositionIndex struct {
+	decompositions map[rune]*decomposition
+	compositions   map[[2]rune]rune
+}
+
+var decompositions = sync.OnceValue(func() decompositionIndex {
+	index := decompositionIndex{map[rune]*decomposition{}, map[[2]rune]rune{}}
+	for row := range rows(decompositionsTable) {
+		code, text := parseCode(row[0]), row[1]
+		tagLength := strings.IndexByte(text, '>') + 1
+		parts := parseCodes(text[tagLength:])
+		index.decompositions[code] = &decomposition{text, parts, parseCodes(row[3]), tagLength > 0}
+		if row[2] != "" {
+			index.compositions[[2]rune(parts)] = code
+		}
+	}
+	return index
+})
+
+func within(r, first, count rune) bool { return first <= r && r < first+count }
+
+func appendJamo(runes []rune, syllable rune) []rune {
+	n := syllable - firstSyllable
+	runes = append(runes, firstLead+n/trailCount/vowelCount, firstVowel+n/trailCount%vowelCount)
+	if n%trailCount != 0 {
+		runes = append(runes, noTrail+n%trailCount)
+	}
+	return runes
+}
+
+// Decomposition returns the decomposition mapping of r as UnicodeData.txt writes it.
+func (d Database) Decomposition(r rune) string {
+	if within(r, firstSyllable, syllableCount) {
+		return strings.Trim(fmt.Sprintf("%04X", appendJamo(nil, r)), "[]")
+	}
+	if entry := decompositions().decompositions[r]; entry != nil && d.assigned(r) {
+		return entry.text
+	}
+	return ""
+}
+
+// Normalize returns s in the given form.
+func Normalize(form Form, s string) string { return Current().Normalize(form, s) }
+
+// Normalize returns s in the given form.
+func (d Database) Normalize(form Form, s string) string {
+	if wtf8.IsASCII(s) {
+		return s
+	}
+	n := normalizer{d, form, decompositions()}
+	runes := make([]rune, 0, len(s))
+	for _, r := range wtf8.Runes(s) {
+		runes = n.appendDecomposed(runes, r)
+	}
+	sortMarks(runes)
+	if form.composed {
+		runes = n.compose(runes)
+	}
+	encoded := make([]byte, 0, len(s))
+	for _, r := range runes {
+		encoded = wtf8.Append(encoded, r)
+	}
+	return string(encoded)
+}
+
+type normalizer struct {
+	Database
+	Form
+	decompositionIndex
+}
+
+func (n *normalizer) appendDecomposed(runes []rune, r rune) []rune {
+	if within(r, firstSyllable, syllableCount) {
+		return appendJamo(runes, r)
+	}
+	entry := n.decompositions[r]
+	if entry == nil || entry.compatibility && !n.compatibility || !n.assigned(r) {
+		return append(runes, r)
+	}
+	if entry.legacyParts != nil && n.isLegacy() {
+		return append(runes, entry.legacyParts...)
+	}
+	for _, part := range entry.parts {
+		runes = n.appendDecomposed(runes, part)
+	}
+	return runes
+}
+
+func combiningClass(r rune) int { return int(find(currentTrie, r).Combining) }
+
+// sortMarks puts each run of combining marks in canonical order.
+func sortMarks(runes []rune) {
+	for start := 0; start < len(runes); start++ {
+		end := start
+		for end < len(runes) && combiningClass(runes[end]) != 0 {
+			end++
+		}
+		slices.SortStableFunc(runes[start:end], func(a, b rune) int {
+			return cmp.Compare(combiningClass(a), combiningClass(b))
+		})
+		start = end
+	}
+}
+
+// compose joins, in place, each starter with the later characters that nothing blocks from it.
+func (n *normalizer) compose(runes []rune) []rune {
+	out, starter := runes[:0], -1
+	for _, r := range runes {
+		class, last := combiningClass(r), len(out)-1
+		if starter >= 0 && (starter == last || combiningClass(out[last]) < class) {
+			if composite, ok := n.composite(out[starter], r); ok {
+				out[starter] = composite
+				continue
+			}
+		}
+		if class == 0 {
+			starter = len(out)
+		}
+		out = append(out, r)
+	}
+	return out
+}
+
+func (n *normalizer) composite(a, b rune) (rune, bool) {
+	switch {
+	case within(a, firstLead, leadCount) && within(b, firstVowel, vowelCount):
+		return firstSyllable + ((a-firstLead)*vowelCount+b-firstVowel)*trailCount, true
+	case within(a, firstSyllable, syllableCount) && (a-firstSyllable)%trailCount == 0 && within(b, noTrail+1, trailCount-1):
+		return a + b - noTrail, true
+	}
+	r, ok := n.compositions[[2]rune{a, b}]
+	return r, ok && n.assigned(r)
+}
