@@ -1,0 +1,138 @@
+package text
+
+import (
+	"unicode/utf8"
+
+	"github.com/gorgon-py/gorgon/internal/ucd"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
+)
+
+// A Case is a conversion of letter case.
+type Case uint8
+
+// The conversions, named for their methods.
+const (
+	Lower Case = iota
+	Upper
+	CaseFold
+	SwapCase
+	Capitalize
+	Title
+)
+
+const caseBit = 'a' - 'A'
+
+func isASCIILetter(c byte) bool { return (c|caseBit)-'a' < 26 }
+
+// AppendCase appends s to b, converted.
+func (k Kind) AppendCase(b []byte, s string, conversion Case) []byte {
+	if k == Str {
+		return appendUnicodeCase(b, s, conversion)
+	}
+	b = append(b, s...)
+	convertASCII(b[len(b)-len(s):], conversion)
+	return b
+}
+
+func convertASCII(b []byte, conversion Case) {
+	switch conversion {
+	case Lower, CaseFold:
+		flipCase(b, 'A')
+	case Upper:
+		flipCase(b, 'a')
+	case Capitalize:
+		flipCase(b, 'A')
+		flipCase(b[:min(1, len(b))], 'a')
+	case SwapCase:
+		for i, c := range b {
+			if isASCIILetter(c) {
+				b[i] ^= caseBit
+			}
+		}
+	case Title:
+		flipCase(b, 'A')
+		for i, c := range b {
+			if isASCIILetter(c) && (i == 0 || !isASCIILetter(b[i-1])) {
+				b[i] ^= caseBit
+			}
+		}
+	}
+}
+
+// flipCase changes the case of the 26 letters that start at first.
+func flipCase(b []byte, first byte) {
+	for i, c := range b {
+		var flip byte
+		if c-first < 26 {
+			flip = caseBit
+		}
+		b[i] = c ^ flip
+	}
+}
+
+func appendUnicodeCase(b []byte, s string, conversion Case) []byte {
+	inWord := false
+	for i, r := range wtf8.Runes(s) {
+		switch {
+		case conversion == CaseFold:
+			b = ucd.AppendFold(b, r)
+		case conversion == Upper, conversion == SwapCase && ucd.IsLower(r):
+			b = ucd.AppendUpper(b, r)
+		case conversion == SwapCase && !ucd.IsUpper(r):
+			b = wtf8.Append(b, r)
+		case conversion == Capitalize && i == 0, conversion == Title && !inWord:
+			b = ucd.AppendTitle(b, r)
+		case r == 'Σ' && isFinalSigma(s[:i], s[i+len("Σ"):]):
+			b = append(b, "ς"...)
+		default:
+			b = ucd.AppendLower(b, r)
+		}
+		inWord = conversion == Title && ucd.IsCased(r)
+	}
+	return b
+}
+
+// isFinalSigma reports whether a sigma between before and after ends a word.
+func isFinalSigma(before, after string) bool {
+	for _, r := range wtf8.Runes(after) {
+		if !ucd.IsCaseIgnorable(r) {
+			if ucd.IsCased(r) {
+				return false
+			}
+			break
+		}
+	}
+	for before != "" {
+		r, size := wtf8.DecodeLast(before)
+		if !ucd.IsCaseIgnorable(r) {
+			return ucd.IsCased(r)
+		}
+		before = before[:len(before)-size]
+	}
+	return false
+}
+
+type letterCase uint8
+
+const (
+	uncased letterCase = iota
+	lowercase
+	uppercase
+	titlecase
+)
+
+func (k Kind) caseOf(r rune) letterCase {
+	switch {
+	case 'a' <= r && r <= 'z':
+		return lowercase
+	case 'A' <= r && r <= 'Z':
+		return uppercase
+	case r < utf8.RuneSelf || k == Bytes || !ucd.IsCased(r):
+		return uncased
+	case ucd.IsLower(r):
+		return lowercase
+	case ucd.IsUpper(r):
+		return uppercase
+	}
+	return titlecase
+}
