@@ -1,0 +1,119 @@
+// Command gorgon-bench times Python programs on Gorgon and on its peers.
+//
+// Each program is run as "NAME.py THREADS" and must print what NAME.out holds.
+//
+//	go run ./cmd/gorgon-bench -threads 1,2 -peer pypy=/opt/pypy/bin/pypy3 benchmarks/dp_tables.py
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/oracle"
+)
+
+// An interpreter is a named command that runs a Python program.
+type interpreter struct {
+	name    string
+	command []string
+}
+
+type options struct {
+	gorgon     string
+	withOracle bool
+	peers      []interpreter
+	threads    []int
+	runs       int
+}
+
+func main() {
+	opts := options{threads: []int{1, 2}}
+	flag.StringVar(&opts.gorgon, "gorgon", "", "`path` of the command to time (default: build ./cmd/gorgon)")
+	flag.BoolVar(&opts.withOracle, "cpython", true, "compare with the CPython of the pinned library module")
+	flag.IntVar(&opts.runs, "runs", 3, "runs of each program; the fastest counts")
+	flag.Func("peer", "also compare with `name=command`; may be repeated", opts.addPeer)
+	flag.Func("threads", "comma-separated thread `counts` (default 1,2)", opts.setThreads)
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: gorgon-bench [flags] [program.py ...]   (default: benchmarks/*.py)")
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	if err := run(opts, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "gorgon-bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (o *options) addPeer(text string) error {
+	name, command, _ := strings.Cut(text, "=")
+	words := strings.Fields(command)
+	if name == "" || len(words) == 0 {
+		return errors.New("want name=command")
+	}
+	o.peers = append(o.peers, interpreter{name, words})
+	return nil
+}
+
+func (o *options) setThreads(text string) error {
+	o.threads = nil
+	for field := range strings.SplitSeq(text, ",") {
+		count, err := strconv.Atoi(field)
+		if err != nil || count < 1 {
+			return fmt.Errorf("%q is not a thread count", field)
+		}
+		o.threads = append(o.threads, count)
+	}
+	return nil
+}
+
+func run(opts options, programs []string) error {
+	if opts.runs < 1 {
+		return errors.New("-runs must be at least 1")
+	}
+	if len(programs) == 0 {
+		if programs, _ = filepath.Glob("benchmarks/*.py"); len(programs) == 0 {
+			return errors.New("no benchmarks/*.py here; name the programs to time")
+		}
+	}
+	scratch, err := os.MkdirTemp("", "gorgon-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	interpreters, err := opts.interpreters(scratch)
+	if err != nil {
+		return err
+	}
+	results, err := measureAll(interpreters, programs, opts.threads, opts.runs)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Print(results.report())
+	return err
+}
+
+// interpreters returns Gorgon, built in scratch if need be, and then its peers.
+func (o options) interpreters(scratch string) ([]interpreter, error) {
+	if o.gorgon == "" {
+		o.gorgon = filepath.Join(scratch, "gorgon")
+		build := exec.Command("go", "build", "-o", o.gorgon, "github.com/gorgon-py/gorgon/cmd/gorgon")
+		if output, err := build.CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("go build: %w\n%s", err, output)
+		}
+	}
+	all := []interpreter{{"gorgon", []string{o.gorgon}}}
+	if o.withOracle {
+		path, err := oracle.Path()
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, interpreter{"cpython", []string{path}})
+	}
+	return append(all, o.peers...), nil
+}

@@ -1,0 +1,73 @@
+// Package config reads a runtime's settings from a command line and from the
+// PYTHON* environment variables, by the same rules as CPython's command.
+package config
+
+// Action says what the command is asked to do.
+type Action int
+
+// The actions. Config.Target holds the operand of those that have one.
+const (
+	RunStdin Action = iota
+	RunFile
+	RunCommand
+	RunModule
+	PrintText // Target is help text
+	PrintVersion
+	PrintBuild
+)
+
+// Config is everything that is fixed when a runtime starts.
+type Config struct {
+	Action   Action
+	Target   string
+	Argv     []string // sys.argv
+	OrigArgv []string // sys.orig_argv
+
+	// The fields of sys.flags. Those that are counts say how often their option was given.
+	BytesWarning, Debug, Inspect, Interactive, Optimize, Quiet, Verbose int
+	IntMaxStrDigits                                                     int
+	DontWriteBytecode, NoUserSite, NoSite, IgnoreEnvironment            bool
+	Isolated, DevMode, UTF8Mode, WarnDefaultEncoding, SafePath          bool
+	ThreadInheritContext, ContextAwareWarnings                          bool
+
+	FixedHashSeed bool
+	HashSeed      uint32
+
+	WarnOptions []string // lowest priority first
+	XOptions    []string // each "name" or "name=value"
+	Path        []string // the front of sys.path
+
+	Unbuffered, SkipFirstLine, FaultHandler bool
+	IOEncoding, IOErrors                    string // of the standard streams; "" is the default
+	PycachePrefix                           string
+	CheckHashBasedPycs                      string
+	StartupFile                             string
+	CPUCount                                int // overrides os.cpu_count() if positive
+}
+
+// Limits on conversions between int and decimal text.
+const (
+	DefaultIntMaxStrDigits = 4300
+	MinIntMaxStrDigits     = 640
+)
+
+// UsageError is a mistake in the command line's syntax.
+type UsageError string
+
+func (e UsageError) Error() string { return string(e) }
+
+// Parse reads args, which start with the program's name, and the environment.
+// An error that is not a UsageError reports a setting with a bad value.
+func Parse(args []string, getenv func(string) string) (*Config, error) {
+	c := &Config{OrigArgv: args, IntMaxStrDigits: DefaultIntMaxStrDigits, CheckHashBasedPycs: "default"}
+	if err := c.readArguments(args[min(1, len(args)):]); err != nil {
+		return nil, err
+	}
+	if c.Action >= PrintText {
+		return c, nil
+	}
+	if c.IgnoreEnvironment {
+		getenv = func(string) string { return "" }
+	}
+	return c, c.readSettings(getenv)
+}

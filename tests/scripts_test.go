@@ -1,0 +1,95 @@
+package tests
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/gorgon-py/gorgon/internal/oracle"
+)
+
+const (
+	gorgonOnlyMarker = "# gorgon only"
+	// hangLimit only ends a script that would never finish.
+	hangLimit = 5 * time.Minute
+)
+
+func TestLanguage(t *testing.T) { runScripts(t, "language") }
+func TestTypes(t *testing.T)    { runScripts(t, "types") }
+func TestModules(t *testing.T)  { runScripts(t, "modules") }
+func TestThreads(t *testing.T)  { runScripts(t, "threads") }
+
+func runScripts(t *testing.T, folder string) {
+	scripts, err := filepath.Glob(filepath.Join(folder, "*.py"))
+	if err != nil || len(scripts) == 0 {
+		t.Fatalf("no scripts in %s: %v", folder, err)
+	}
+	for _, script := range scripts {
+		t.Run(strings.TrimSuffix(filepath.Base(script), ".py"), func(t *testing.T) {
+			t.Parallel()
+			compareWithOracle(t, script)
+		})
+	}
+}
+
+func compareWithOracle(t *testing.T, script string) {
+	source, err := os.ReadFile(script)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if bytes.HasPrefix(source, []byte(gorgonOnlyMarker)) {
+		runScript(t, gorgonPath(t), script)
+		return
+	}
+	cpython, err := oracle.Path()
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := runScript(t, cpython, script)
+	got := runScript(t, gorgonPath(t), script)
+	if changes := diff.Diff("CPython", want, "Gorgon", got); changes != nil {
+		t.Errorf("outputs differ:\n%s", changes)
+	}
+}
+
+// runScript runs script in an empty folder and returns what it printed.
+func runScript(t *testing.T, interpreter, script string) []byte {
+	t.Helper()
+	here, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), hangLimit)
+	defer cancel()
+	// -P keeps a script such as modules/queue.py from hiding the module it tests.
+	cmd := exec.CommandContext(ctx, interpreter, "-P", "-s", filepath.Join(here, script))
+	cmd.Dir = t.TempDir()
+	cmd.Env = append(environment(), "PYTHONPATH="+here, "PYTHONPYCACHEPREFIX="+filepath.Join(scratch, "pycache"))
+	cmd.WaitDelay = time.Second
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s %s: %v\n%s%s", filepath.Base(interpreter), script, err, stdout, &stderr)
+	}
+	return stdout
+}
+
+// environment returns the variables that every interpreter under test gets,
+// so that the developer's own settings don't change a result.
+func environment() []string {
+	return []string{
+		"PATH=" + os.Getenv("PATH"),
+		"HOME=" + scratch,
+		"TMPDIR=" + os.TempDir(),
+		"LC_ALL=C.UTF-8",
+		"GORACE=halt_on_error=1 atexit_sleep_ms=0",
+	}
+}
