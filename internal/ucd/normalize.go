@@ -174,5 +174,5 @@ func (n *normalizer) composite(a, b rune) (rune, bool) {
 		return a + b - noTrail, true
 	}
 	r, ok := n.compositions[[2]rune{a, b}]
-	return r, ok && n.assigned(r)
+	return r, ok
 }
