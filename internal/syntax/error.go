@@ -26,16 +26,16 @@ const (
 type Error struct {
 	Class Class
 	Msg   string
-	// Offset and EndOffset count from 1. EndLine is NoEnd if the error has no end.
+	// Offset and EndOffset count from 1.
 	Line, Offset, EndLine, EndOffset int
 	// Text is the offending line, if HasText. Passes that see only a tree leave
 	// it out, and the caller reads it from the file.
 	Text    string
 	HasText bool
+	// After is the compound statement that the parser finished last, where
+	// tracebacks start to look for a misspelt keyword. Only the parser sets it.
+	After *Span
 }
-
-// NoEnd is the EndLine of an Error whose end_lineno and end_offset are None.
-const NoEnd = -2
 
 func (e *Error) Error() string {
 	return fmt.Sprintf("%d:%d: %s: %s", e.Line, e.Offset, e.Class, e.Msg)
