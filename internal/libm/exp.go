@@ -57,7 +57,7 @@ func Pow(x, y float64) float64 {
 	switch {
 	case y == 2:
 		return x * x
-	case x == 0 || magnitude == 1 || !(magnitude <= math.MaxFloat64) || !(math.Abs(y) < 0x1p63):
+	case x == 0 || magnitude == 1 || !isFinite(magnitude) || !(math.Abs(y) < 0x1p63):
 		return math.Pow(x, y) // exact: zero, one, infinite or a NaN
 	case y == 0.5:
 		return math.Sqrt(x)

@@ -24,7 +24,7 @@ func Lgamma(x float64) float64 {
 }
 
 func isGammaSpecial(x float64) bool {
-	return !(math.Abs(x) <= math.MaxFloat64) || x <= 0 && x == math.Floor(x)
+	return !isFinite(x) || x <= 0 && x == math.Floor(x)
 }
 
 func (a wide) log() wide { return logWide(a.hi).add(wide{a.lo / a.hi, 0}) }

@@ -96,7 +96,7 @@ func sine(steps int, rest wide) wide {
 
 // Sin is the sine.
 func Sin(x float64) float64 {
-	if x == 0 || !(math.Abs(x) <= math.MaxFloat64) {
+	if x == 0 || !isFinite(x) {
 		return math.Sin(x)
 	}
 	return sine(reduce(x)).hi
@@ -104,7 +104,7 @@ func Sin(x float64) float64 {
 
 // Cos is the cosine.
 func Cos(x float64) float64 {
-	if !(math.Abs(x) <= math.MaxFloat64) {
+	if !isFinite(x) {
 		return math.NaN()
 	}
 	steps, rest := reduce(x)
@@ -113,7 +113,7 @@ func Cos(x float64) float64 {
 
 // Tan is the tangent.
 func Tan(x float64) float64 {
-	if x == 0 || !(math.Abs(x) <= math.MaxFloat64) {
+	if x == 0 || !isFinite(x) {
 		return math.Tan(x)
 	}
 	steps, rest := reduce(x)
@@ -136,7 +136,7 @@ func Atan2(y, x float64) float64 {
 	// math.Atan2 loses the sign when y/x underflows.
 	estimate := math.Copysign(math.Atan2(y, x), y)
 	largest := max(math.Abs(x), math.Abs(y))
-	if y == 0 || !(largest <= math.MaxFloat64) {
+	if y == 0 || !isFinite(largest) {
 		return estimate
 	}
 	if largest > 0x1p500 {

@@ -62,7 +62,7 @@ func (a wide) round(exponent int) float64 {
 		return a.hi * powerOfTwo(exponent)
 	}
 	f := math.Ldexp(a.hi, exponent)
-	if math.Abs(f) > 0x1p-1022 || f == 0 && math.Abs(math.Ldexp(a.hi, exponent+1)) == 0 {
+	if math.Abs(f) > 0x1p-1022 {
 		return f
 	}
 	rest := a.hi - math.Ldexp(f, -exponent) + a.lo
@@ -96,6 +96,9 @@ func (a *Accumulator) AddProduct(x, y float64) {
 	a.Add(p.hi)
 	a.lo += p.lo
 }
+
+// Sum is the total, rounded.
+func (a *Accumulator) Sum() float64 { return a.hi + a.lo }
 
 // Norm is the Euclidean length of a vector. An infinity outranks a NaN.
 func Norm(vector ...float64) float64 {

@@ -2,52 +2,21 @@ package numfmt
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/gorgon-py/gorgon/internal/ucd"
 )
-
-// firstRune decodes the first character of s, which may be a lone surrogate.
-func firstRune(s string) (r rune, size int) {
-	if len(s) >= 3 && s[0] == 0xED {
-		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
-	}
-	return utf8.DecodeRuneInString(s)
-}
-
-// encodeRune is the str of one character, which may be a lone surrogate.
-func encodeRune(r rune) string {
-	if r&^0xFFF == 0xD000 {
-		return string([]byte{0xED, 0x80 | byte(r>>6)&0x3F, 0x80 | byte(r)&0x3F})
-	}
-	return string(r)
-}
-
-// decimalValue is the value of a decimal digit of any script, or -1.
-func decimalValue(r rune) int {
-	switch {
-	case r >= '0' && r <= '9':
-		return int(r - '0')
-	case r < utf8.RuneSelf || !unicode.IsDigit(r):
-		return -1
-	}
-	// Unicode encodes digits in runs of ten, from zero to nine.
-	start := r
-	for unicode.IsDigit(start - 1) {
-		start--
-	}
-	return int(r-start) % 10
-}
 
 // ToASCII prepares a str for the parsers, which read only ASCII: it replaces
 // the digits and spaces of other scripts, and spoils every other character.
 func ToASCII(s string) string {
 	return strings.Map(func(r rune) rune {
-		switch digit := decimalValue(r); {
+		switch digit := ucd.Decimal(r); {
 		case r < utf8.RuneSelf:
 			return r
 		case digit >= 0:
 			return '0' + rune(digit)
-		case unicode.IsSpace(r):
+		case ucd.IsSpace(r):
 			return ' '
 		}
 		return '?'

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // BigRepr is x in decimal. It fails if that takes more than maxDigits digits,
@@ -36,7 +38,7 @@ func (s *Spec) FormatInt(n int64, typeName string) (string, error) {
 		if n < 0 || n > unicode.MaxRune {
 			return "", &Error{OverflowError, "%c arg not in range(0x110000)"}
 		}
-		return s.Pad(encodeRune(rune(n)), 1)
+		return s.Pad(wtf8.FromRune(rune(n)), 1)
 	}
 	return s.layOutInt(strconv.FormatInt(n, base), base)
 }

@@ -10,6 +10,9 @@ import (
 	"math"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gorgon-py/gorgon/internal/ucd"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // Spec is a parsed format specification. A zero byte field means "not given".
@@ -35,7 +38,7 @@ func ParseSpec(text, typeName string, defaultType rune, defaultAlign byte) (Spec
 		return s, err
 	}
 	if rest != "" {
-		r, size := firstRune(rest)
+		r, size := wtf8.Decode(rest)
 		if size < len(rest) {
 			return s, valueErrorf("Invalid format specifier '%s' for object of type '%s'", text, typeName)
 		}
@@ -46,11 +49,14 @@ func ParseSpec(text, typeName string, defaultType rune, defaultAlign byte) (Spec
 
 // parseFlags consumes everything before the width.
 func (s *Spec) parseFlags(text string) string {
+	if text == "" {
+		return text
+	}
 	hasFill, hasAlign := false, false
-	if _, size := firstRune(text); size < len(text) && isAlign(text[size]) {
+	if _, size := wtf8.Decode(text); size < len(text) && isAlign(text[size]) {
 		s.Fill, s.Align, text = text[:size], text[size], text[size+1:]
 		hasFill, hasAlign = true, true
-	} else if text != "" && isAlign(text[0]) {
+	} else if isAlign(text[0]) {
 		s.Align, text, hasAlign = text[0], text[1:], true
 	}
 	if text != "" && (text[0] == '+' || text[0] == '-' || text[0] == ' ') {
@@ -95,8 +101,8 @@ func (s *Spec) parseSizes(text string) (rest string, err error) {
 func parseCount(text string) (n int, rest string, err error) {
 	n = -1
 	for text != "" {
-		r, size := firstRune(text)
-		digit := decimalValue(r)
+		r, size := wtf8.Decode(text)
+		digit := ucd.Decimal(r)
 		if digit < 0 {
 			break
 		}
