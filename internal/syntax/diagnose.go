@@ -275,7 +275,10 @@ func (p *parser) checkAnnotated() {
 		return
 	}
 	several := p.at(tComma)
-	p.moreItems(first, (*parser).starNamedExpression)
+	if p.accept(tComma) {
+		for p.tupleOf((*parser).starNamedExpression) != nil {
+		}
+	}
 	if !several && isStarred(first) || p.after(tColon, (*parser).expression) == nil {
 		return
 	}

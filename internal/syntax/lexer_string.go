@@ -217,6 +217,7 @@ func (l *lexer) skipText(f *fstring) (doubled bool) {
 		l.pos++
 		l.fail("%c-string: newlines are not allowed in format specifiers for single quoted %[1]c-strings", f.letter())
 	}
+	l.hitEOF = l.hitEOF && len(f.quote) == 3
 	l.failUnterminated(f.opener, f.quote, string(f.letter())+"-string", "")
 	return false
 }

@@ -5,11 +5,10 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/gorgon-py/gorgon/internal/codec"
 	"github.com/gorgon-py/gorgon/internal/constant"
-	"github.com/gorgon-py/gorgon/internal/ucd"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
@@ -66,40 +65,72 @@ func (p *parser) stringValue(t token) constant.Value {
 	return constant.Bytes(p.unescape(t, int(t.start)+i+n, body, pre))
 }
 
-// An unescaper decodes the body of a string or bytes literal.
-type unescaper struct {
-	body  string
-	bytes bool
-	out   []byte
-
-	// The first escape that deserves a warning, without its backslash.
-	dubious   string
-	dubiousAt int
-}
-
 // unescape decodes the body of token t, which starts at an offset in the source.
 func (p *parser) unescape(t token, offset int, body string, pre prefix) string {
 	if pre&prefixR != 0 || !strings.Contains(body, `\`) {
 		return body
 	}
-	u := unescaper{body: body, bytes: pre&prefixB != 0, out: make([]byte, 0, len(body))}
-	for i := 0; i < len(body); {
-		if body[i] != '\\' || i+1 == len(body) {
-			u.out = append(u.out, body[i])
-			i++
+	var value string
+	var invalid codec.InvalidEscape
+	var err error
+	if pre&prefixB != 0 {
+		if value, invalid, err = codec.DecodeBytesEscape(body, "strict"); err != nil {
+			p.failAtLast("(value error) %v", err)
+		}
+	} else if value, _, invalid, err = codec.DecodeUnicodeEscape(escapeNonASCII(body), true, codec.Strict); err != nil {
+		p.failAtLast("(unicode error) %s", describeFault(err.(*codec.Fault)))
+	}
+	// The lexer has warned of an escaped brace in an f-string.
+	if t.kind != tString && (invalid == "{" || invalid == "}") {
+		return value
+	}
+	if invalid != "" && t.start >= p.warnedUpTo && p.memo == nil {
+		p.warnedUpTo = t.end
+		p.warnOfEscape(t, offset+indexEscape(body, string(invalid)), string(invalid))
+	}
+	return value
+}
+
+// describeFault words a decoding error as UnicodeDecodeError does.
+func describeFault(f *codec.Fault) string {
+	what := fmt.Sprintf("bytes in position %d-%d", f.Start, f.End-1)
+	if f.End == f.Start+1 {
+		what = fmt.Sprintf("byte 0x%02x in position %d", f.Rest[0], f.Start)
+	}
+	return fmt.Sprintf("'%s' codec can't decode %s: %s", f.Codec, what, f.Reason)
+}
+
+// escapeNonASCII prepares text for the codec, which reads Latin-1. A backslash
+// before such a character, or at the end of an f-string's text, stands for itself.
+func escapeNonASCII(body string) string {
+	if wtf8.IsASCII(body) && !strings.HasSuffix(body, `\`) {
+		return body
+	}
+	out := make([]byte, 0, 2*len(body))
+	escaped := false
+	for _, r := range body {
+		if r < utf8.RuneSelf {
+			out, escaped = append(out, byte(r)), r == '\\' && !escaped
 			continue
 		}
-		end, problem := u.escape(i)
-		if problem != "" {
-			p.failAtLast("%s", u.message(i, end, problem))
+		if escaped {
+			out = append(out, "u005c"...)
 		}
-		i = end
+		out, escaped = fmt.Appendf(out, `\U%08x`, r), false
 	}
-	if u.dubious != "" && t.start >= p.warnedUpTo && p.memo == nil {
-		p.warnedUpTo = t.end
-		p.warnOfEscape(t, offset+u.dubiousAt, u.dubious)
+	if escaped {
+		out = append(out, "u005c"...)
 	}
-	return string(u.out)
+	return string(out)
+}
+
+// indexEscape returns the offset of the backslash that first introduces escape.
+func indexEscape(body, escape string) int {
+	for i := 0; ; i += 2 {
+		if i += strings.IndexByte(body[i:], '\\'); strings.HasPrefix(body[i+1:], escape) {
+			return i
+		}
+	}
 }
 
 func (p *parser) warnOfEscape(t token, offset int, escape string) {
@@ -123,105 +154,4 @@ func escapeMessage(escape, outlook string) string {
 		what = "octal escape"
 	}
 	return fmt.Sprintf(`"\%s" is an invalid %s sequence. %sDid you mean "\\%[1]s"? A raw string is also an option.`, escape, what, outlook)
-}
-
-func (u *unescaper) put(r rune) {
-	if u.bytes {
-		u.out = append(u.out, byte(r))
-	} else {
-		u.out = wtf8.Append(u.out, r)
-	}
-}
-
-func (u *unescaper) doubt(start, end int) {
-	if u.dubious == "" {
-		u.dubious, u.dubiousAt = u.body[start+1:end], start
-	}
-}
-
-// escape decodes the escape at i and returns its end.
-func (u *unescaper) escape(i int) (end int, problem string) {
-	c := u.body[i+1]
-	if k := strings.IndexByte(`\'"abfnrtv`, c); k >= 0 {
-		u.out = append(u.out, "\\'\"\a\b\f\n\r\t\v"[k])
-		return i + 2, ""
-	}
-	switch {
-	case c == '\n':
-		return i + 2, ""
-	case digitValue(c) < 8:
-		r, end := u.number(i+1, 8, 3)
-		if u.put(rune(r)); r > 0xff {
-			u.doubt(i, end)
-		}
-		return end, ""
-	case c == 'x':
-		return u.hex(i, `\xXX`)
-	case c == 'u' && !u.bytes:
-		return u.hex(i, `\uXXXX`)
-	case c == 'U' && !u.bytes:
-		return u.hex(i, `\UXXXXXXXX`)
-	case c == 'N' && !u.bytes:
-		return u.named(i)
-	case c < utf8.RuneSelf:
-		u.doubt(i, i+2)
-	}
-	u.out = append(u.out, '\\')
-	return i + 1, ""
-}
-
-// number reads at most width digits.
-func (u *unescaper) number(start, base, width int) (n, end int) {
-	for end = start; end < min(start+width, len(u.body)) && digitValue(u.body[end]) < base; end++ {
-		n = n*base + digitValue(u.body[end])
-	}
-	return n, end
-}
-
-func (u *unescaper) hex(i int, form string) (end int, problem string) {
-	r, end := u.number(i+2, 16, len(form)-2)
-	switch {
-	case end < i+len(form):
-		return end, "truncated " + form + " escape"
-	case r > unicode.MaxRune:
-		return end, "illegal Unicode character"
-	}
-	u.put(rune(r))
-	return end, ""
-}
-
-func (u *unescaper) named(i int) (end int, problem string) {
-	const malformed = `malformed \N character escape`
-	rest, ok := strings.CutPrefix(u.body[i+2:], "{")
-	if !ok {
-		return i + 2, malformed
-	}
-	name, _, closed := strings.Cut(rest, "}")
-	if end = i + 3 + len(name); !closed || name == "" {
-		return end, malformed
-	}
-	r, ok := ucd.Lookup(name)
-	if !ok {
-		return end + 1, "unknown Unicode character name"
-	}
-	u.put(r)
-	return end + 1, ""
-}
-
-func (u *unescaper) message(start, end int, problem string) string {
-	if u.bytes {
-		return fmt.Sprintf(`(value error) invalid \x escape at position %d`, start)
-	}
-	return fmt.Sprintf("(unicode error) 'unicodeescape' codec can't decode bytes in position %d-%d: %s",
-		escapedLength(u.body[:start]), escapedLength(u.body[:end])-1, problem)
-}
-
-// escapedLength is the length of s with each non-ASCII character written as \UXXXXXXXX.
-func escapedLength(s string) (n int) {
-	for _, r := range s {
-		if n++; r >= utf8.RuneSelf {
-			n += len(`UXXXXXXXX`)
-		}
-	}
-	return n
 }

@@ -194,7 +194,7 @@ func (p *parser) withItems(parenthesized bool) (items []*WithItem) {
 			if p.diagnosing {
 				p.check((*parser).checkWithTarget)
 			}
-			if item.OptionalVars = p.asTarget(p.pos, p.targetItem(), Store); item.OptionalVars == nil {
+			if item.OptionalVars = asTarget(p.targetItem(), Store); item.OptionalVars == nil {
 				return nil
 			}
 		}
@@ -238,7 +238,7 @@ func (p *parser) handler(wantStar bool) *ExceptHandler {
 	p.pos++
 	star := p.accept(tStar)
 	keyword := p.spanFrom(start)
-	if star != wantStar && !p.diagnosing {
+	if star != wantStar && (!p.diagnosing || star && p.atAny(tColon, tNewline)) {
 		p.reject()
 	}
 	h := &ExceptHandler{Type: p.expression()}

@@ -78,7 +78,7 @@ func (p *parser) identifiers() []string {
 func (p *parser) del(start int) Stmt {
 	if first := p.primary(); first != nil {
 		all := &Tuple{Elts: p.moreItems(first, (*parser).primary)}
-		if p.atAny(tSemi, tNewline) && p.asTarget(start, all, Del) != nil {
+		if p.atAny(tSemi, tNewline) && asTarget(all, Del) != nil {
 			return &Delete{Span: p.spanFrom(start), Targets: all.Elts}
 		}
 	}
@@ -138,7 +138,7 @@ func (p *parser) assignment(start int, target Expr) Stmt {
 func (p *parser) plainAssignment(start int, e Expr) Stmt {
 	s := &Assign{}
 	for p.accept(tAssign) {
-		if p.asTarget(start, e, Store) == nil {
+		if asTarget(e, Store) == nil {
 			return nil
 		}
 		s.Targets = append(s.Targets, e)

@@ -175,7 +175,8 @@ func (p *parser) field(parts []Expr, pre prefix, interpolate bool) []Expr {
 	if f.Value == nil {
 		return p.badField(pre, "expecting a valid expression after '{'")
 	}
-	exprEnd, debug := p.pos, p.accept(tAssign)
+	exprEnd := p.pos
+	debug := p.accept(tAssign)
 	textEnd := p.pos
 	if problem := p.fieldOptions(f, pre, debug); problem != "" {
 		return p.badField(pre, problem)

@@ -2,8 +2,8 @@ package syntax
 
 import "github.com/gorgon-py/gorgon/internal/constant"
 
-// targets reads what a `for` assigns to.
-func (p *parser) targets() Expr { return p.asTarget(p.pos, p.tupleOf((*parser).targetItem), Store) }
+// targets reads what a `for` assigns to. If it fails, pos is left anywhere.
+func (p *parser) targets() Expr { return asTarget(p.tupleOf((*parser).targetItem), Store) }
 
 func (p *parser) targetItem() Expr {
 	if p.at(tStar) {
@@ -12,10 +12,10 @@ func (p *parser) targetItem() Expr {
 	return p.primary()
 }
 
-// asTarget turns the expression read from start into a target, or gives it up.
-func (p *parser) asTarget(start int, e Expr, ctx Context) Expr {
+// asTarget turns an expression into a target, or returns nil.
+func asTarget(e Expr, ctx Context) Expr {
 	if e == nil || badTarget(e, ctx) != nil {
-		return p.backTo(start)
+		return nil
 	}
 	setContext(e, ctx)
 	return e
