@@ -20,7 +20,9 @@ const (
 	Float
 	Complex // two floats
 	Bool
-	Char // a bytes of length one
+	Char   // a bytes of length one
+	String // a byte of an 's' or 'p' field
+	Padding
 )
 
 // Item is the encoding of one value.
@@ -37,6 +39,7 @@ var items = [128]struct {
 	native, standard uint8
 }{
 	'c': {Char, 1, 1}, '?': {Bool, 1, 1},
+	's': {String, 1, 1}, 'p': {String, 1, 1}, 'x': {Padding, 1, 1},
 	'b': {Signed, 1, 1}, 'B': {Unsigned, 1, 1},
 	'h': {Signed, 2, 2}, 'H': {Unsigned, 2, 2},
 	'i': {Signed, 4, 4}, 'I': {Unsigned, 4, 4},

@@ -34,3 +34,25 @@ func TestByteOrder(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParseLayout(f *testing.F) {
+	for _, seed := range []string{"b3i 0q", ">10s2xD", "9223372036854775807b0H", "12"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, format string) {
+		layout, err := ParseLayout(format)
+		if err != nil {
+			return
+		}
+		end := 0
+		for _, field := range layout.Fields {
+			if field.Offset < end {
+				t.Fatalf("fields of %q overlap", format)
+			}
+			end = field.Offset + field.Count*int(field.Size)
+		}
+		if end < 0 || end > layout.Size {
+			t.Fatalf("fields of %q end at %d, beyond %d", format, end, layout.Size)
+		}
+	})
+}

@@ -1,0 +1,68 @@
+package arith
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+// GCD is the greatest common divisor of two non-negative ints.
+func GCD(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+// Isqrt is the floor of the square root of 0 <= n < 2**62.
+func Isqrt(n int64) int64 {
+	root := int64(math.Sqrt(float64(n)))
+	if root*root > n {
+		root--
+	}
+	return root
+}
+
+// Perm is n * (n-1) * ... with k factors, for 0 <= k <= n, and whether that fits.
+func Perm(n, k int64) (int64, bool) {
+	product, ok := int64(1), true
+	for ; k > 0 && ok; k, n = k-1, n-1 {
+		product, ok = Mul(product, n)
+	}
+	return product, ok
+}
+
+// BigPerm is Perm for any size. Halving keeps the factors of each product balanced.
+func BigPerm(n *big.Int, k int64) *big.Int {
+	if n.IsInt64() {
+		if product, ok := Perm(n.Int64(), k); ok {
+			return big.NewInt(product)
+		}
+	}
+	switch k {
+	case 0:
+		return big.NewInt(1)
+	case 1:
+		return n
+	}
+	half := k / 2
+	return new(big.Int).Mul(BigPerm(n, half), BigPerm(new(big.Int).Sub(n, big.NewInt(half)), k-half))
+}
+
+// Comb is the binomial coefficient for 0 <= k <= n-k, and whether it fits.
+func Comb(n, k int64) (int64, bool) {
+	result := uint64(1)
+	for i := range uint64(k) {
+		high, low := bits.Mul64(result, uint64(n)-i)
+		if high > i {
+			return 0, false
+		}
+		result, _ = bits.Div64(high, low, i+1)
+	}
+	return int64(result), result <= math.MaxInt64
+}
+
+// BigComb is Comb for any size.
+func BigComb(n *big.Int, k int64) *big.Int {
+	return new(big.Int).Quo(BigPerm(n, k), BigPerm(big.NewInt(k), k))
+}
