@@ -26,7 +26,8 @@ const (
 type Error struct {
 	Class Class
 	Msg   string
-	// Offset and EndOffset count from 1.
+	// Offset and EndOffset count from 1. Line is 0 if there is no position, and
+	// EndLine is 0 if there is no end.
 	Line, Offset, EndLine, EndOffset int
 	// Text is the offending line, if HasText. Passes that see only a tree leave
 	// it out, and the caller reads it from the file.

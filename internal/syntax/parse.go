@@ -46,7 +46,7 @@ type Options struct {
 // the failed statement again, and this time tests for the common ones.
 func Parse(src string, opts Options) (Root, error) {
 	if strings.IndexByte(src, 0) >= 0 {
-		return nil, &Error{Class: SyntaxError, Msg: "source code string cannot contain null bytes"}
+		return nil, &Error{Class: SyntaxError, Msg: nullInString}
 	}
 	if len(src) >= math.MaxInt32 {
 		return nil, &Error{Class: MemoryError, Msg: tooComplex}

@@ -116,7 +116,7 @@ func (p *parser) ifStatement() Stmt {
 
 func (p *parser) elseBlock() []Stmt {
 	body := p.clauseBlock(tElse)
-	if p.diagnosing && body != nil && p.at(tElif) {
+	if body != nil && p.at(tElif) {
 		p.failAtLast("'elif' block follows an 'else' block")
 	}
 	return body

@@ -151,13 +151,13 @@ func (p *parser) patternLiteral() Expr {
 	if !p.atAny(tPlus, tMinus) {
 		return left
 	}
-	if _, imaginary := number.Value.(complex128); imaginary {
+	if isImaginary(number) {
 		p.failAt(number.Span, "real number required in complex literal")
 	}
 	op := infixes[p.peek()].op
 	p.pos++
 	right := p.patternNumber()
-	if _, imaginary := right.Value.(complex128); !imaginary {
+	if !isImaginary(right) {
 		p.failAt(right.Span, "imaginary number required in complex literal")
 	}
 	return &BinOp{Span: p.spanFrom(start), Left: left, Op: op, Right: right}

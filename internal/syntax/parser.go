@@ -183,9 +183,7 @@ func (p *parser) identifier() string {
 		return name
 	}
 	name = ucd.Normalize(ucd.NFKC, name)
-	if name == "None" || name == "True" || name == "False" {
-		panic(abort{&Error{Class: ValueError, Msg: "identifier field can't represent '" + name + "' constant"}})
-	}
+	validateName(name)
 	return name
 }
 
