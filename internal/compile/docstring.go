@@ -48,7 +48,7 @@ func dedent(doc string) string {
 	_, rest, _ := strings.Cut(doc, "\n")
 	margin := -1
 	for line := range strings.Lines(rest) {
-		if n := indentation(line); line[n:] != "\n" && (margin < 0 || n < margin) {
+		if n := indentation(line); line[n:] != "\n" && n < len(line) && (margin < 0 || n < margin) {
 			margin = n
 		}
 	}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"slices"
 
 	bc "github.com/gorgon-py/gorgon/internal/bytecode"
@@ -150,7 +151,7 @@ func onlyItem(e syntax.Expr) syntax.Expr {
 // comprehensionStep handles one item of the loop at index, and returns the
 // position for going on to the next.
 func (u *unit) comprehensionStep(c comprehension, index, depth int) emitter {
-	loop, rejected, at := c.loops[index], u.newLabel(), u.at(c.value.Pos())
+	loop, rejected, at := c.loops[index], u.newLabel(), u.at(cmp.Or(c.key, c.value).Pos())
 	u.expr(loop.Target)
 	for _, condition := range loop.Ifs {
 		u.branch(condition, false, rejected)
@@ -161,7 +162,7 @@ func (u *unit) comprehensionStep(c comprehension, index, depth int) emitter {
 		return at
 	}
 	if u.optional(c.key) > 0 {
-		at.span.Line, at.span.Col = c.key.Pos().Line, c.key.Pos().Col
+		at.span.EndLine, at.span.EndCol = c.value.Pos().EndLine, c.value.Pos().EndCol
 	}
 	if u.expr(c.value); c.add == bc.YieldValue {
 		at.yield().op(bc.PopTop)

@@ -28,7 +28,8 @@ func (g *graph) borrowLocals() {
 		if last := b.last(); last.op.Jumps() {
 			g.reach(last.target)
 		}
-		if b.fallsThrough() {
+		// CPython's analysis ends at a block that other passes have emptied.
+		if b.fallsThrough() && len(b.instrs) > 0 {
 			g.reach(b.next)
 		}
 	})
