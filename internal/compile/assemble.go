@@ -13,7 +13,9 @@ func (u *unit) assemble(g *graph) {
 	g.expandKeptConditions()
 	u.code.StackSize = g.measureStack()
 	g.lowerPseudoOps(cellSlots)
-	g.entry = &block{instrs: u.prologue(cellSlots), next: g.entry}
+	if prologue := u.prologue(cellSlots); prologue != nil {
+		g.entry = &block{instrs: prologue, next: g.entry}
+	}
 	g.directJumps()
 	g.borrowLocals()
 	g.resolveWithNext()

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gorgon-py/gorgon/internal/arith"
 	bc "github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/constant"
+	"github.com/gorgon-py/gorgon/internal/libm"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // The functions here evaluate operators on constants. They return nil to leave
-// an operation for run time: one that raises, makes something large, or rounds
-// in a way that only the runtime's own arithmetic should decide.
+// an operation for run time: one that raises, makes something large, or is rare.
 
 // Limits on the size of a folded constant.
 const (
@@ -113,7 +114,7 @@ func foldBinary(op int, a, b constant.Value) constant.Value {
 		return foldSubscript(a, b)
 	case xIsBool && yIsBool && (op == bc.NbAnd || op == bc.NbOr || op == bc.NbXor):
 		return truth(foldInts(op, x, y))
-	case xIsInt && yIsInt && op != bc.NbTrueDivide:
+	case xIsInt && yIsInt && op != bc.NbTrueDivide && (op != bc.NbPower || y.Sign() >= 0):
 		return foldInts(op, x, y)
 	}
 	if v := foldInexact(op, a, b); v != nil {
@@ -156,20 +157,13 @@ func foldInts(op int, x, y *big.Int) constant.Value {
 	case op == bc.NbRshift && count >= 0:
 		z.Rsh(x, uint(count))
 	case op == bc.NbFloorDivide && y.Sign() != 0:
-		z = floorDivide(x, y)
+		z, _ = arith.BigDivMod(x, y)
 	case op == bc.NbRemainder && y.Sign() != 0:
-		z.Sub(x, z.Mul(y, floorDivide(x, y)))
+		_, z = arith.BigDivMod(x, y)
 	default:
 		return nil
 	}
 	return fromBig(z)
-}
-
-func floorDivide(x, y *big.Int) *big.Int {
-	if y.Sign() < 0 {
-		x, y = new(big.Int).Neg(x), new(big.Int).Neg(y)
-	}
-	return new(big.Int).Div(x, y)
 }
 
 func foldInexact(op int, a, b constant.Value) constant.Value {
@@ -177,22 +171,37 @@ func foldInexact(op int, a, b constant.Value) constant.Value {
 	y, yIsReal := asFloat(b)
 	z, yIsComplex := b.(complex128)
 	switch {
-	case !xIsReal:
-	case yIsComplex && op == bc.NbAdd:
+	case xIsReal && yIsComplex && op == bc.NbAdd:
 		return complex(x+real(z), imag(z))
-	case yIsComplex && op == bc.NbSubtract:
+	case xIsReal && yIsComplex && op == bc.NbSubtract:
 		return complex(x-real(z), -imag(z))
-	case !yIsReal || math.IsInf(x, 0) || math.IsInf(y, 0):
+	case xIsReal && yIsReal:
+		if f := foldFloats(op, x, y); arith.IsFinite(f) {
+			return f
+		}
+	}
+	return nil
+}
+
+// foldFloats returns something that is not finite where Python would raise.
+func foldFloats(op int, x, y float64) float64 {
+	switch {
 	case op == bc.NbAdd:
 		return x + y
 	case op == bc.NbSubtract:
 		return x - y
 	case op == bc.NbMultiply:
 		return x * y
-	case op == bc.NbTrueDivide && y != 0:
+	case op == bc.NbTrueDivide:
 		return x / y
+	case op == bc.NbFloorDivide && y != 0:
+		return arith.FloatFloorDiv(x, y)
+	case op == bc.NbRemainder && y != 0:
+		return arith.FloatMod(x, y)
+	case op == bc.NbPower && x > 0:
+		return libm.Pow(x, y)
 	}
-	return nil
+	return math.NaN()
 }
 
 func concatenate(a, b constant.Value) constant.Value {

@@ -157,6 +157,9 @@ func (u *unit) lambda(e *syntax.Lambda) {
 		u.parameters(e.Args)
 		u.expr(e.Body)
 		u.at(e.Body.Pos()).op(bc.ReturnValue)
+		if !u.scope.Generator {
+			u.consts.add(none) // co_consts has it if it has nothing else
+		}
 	}), defaults)
 }
 

@@ -28,8 +28,7 @@ func (g *graph) borrowLocals() {
 		if last := b.last(); last.op.Jumps() {
 			g.reach(last.target)
 		}
-		// CPython's analysis ends at a block that other passes have emptied.
-		if b.fallsThrough() && len(b.instrs) > 0 {
+		if b.fallsThrough() {
 			g.reach(b.next)
 		}
 	})
