@@ -1,0 +1,117 @@
+package bind
+
+//go:generate sh -c "go run ./gen > adapters.go"
+
+import (
+	"fmt"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+type exactFunc = func(t *object.Thread, args []object.Value) (object.Value, error)
+
+// Def declares a built-in function or method. A signature that starts with
+// $self is a method, and one with $type a class method. Any other is a function,
+// or in a type a static method.
+type Def struct {
+	declaration, doc string
+	role             string // "__new__", "__init__" or ""
+	// Exactly one of these is set. adapt gets the owner, or nil, to check the receiver.
+	adapt func(s *signature, owner *object.Type) exactFunc
+	raw   object.NativeFunc
+}
+
+// Raw declares a function that parses its own arguments, for one that takes any
+// number and is too hot to build a tuple. The signature is only shown.
+func Raw(declaration string, fn object.NativeFunc) Def { return Def{declaration: declaration, raw: fn} }
+
+// Many declares a function with more parameters than F8 takes. It gets one
+// Value for each.
+func Many(declaration string, fn func(t *object.Thread, args []object.Value) (object.Value, error)) Def {
+	return Def{declaration: declaration, adapt: func(*signature, *object.Type) exactFunc { return fn }}
+}
+
+// New makes d a type's __new__. Its signature starts with $type and is named
+// for the type, as errors are: "deque($type, /, *args, **kwargs)".
+func New(d Def) Def {
+	d.role = "__new__"
+	return d
+}
+
+// Init makes d a type's __init__. Its signature starts with $self and is named for the type.
+func Init(d Def) Def {
+	d.role = "__init__"
+	return d
+}
+
+// Doc gives d a docstring.
+func (d Def) Doc(text string) Def {
+	d.doc = text
+	return d
+}
+
+// Function returns d as a function that belongs to no module, such as a closure.
+func (d Def) Function() object.Value {
+	_, v := d.Build(nil, nil)
+	return v
+}
+
+// Build makes the built-in.
+func (d Def) Build(owner *object.Type, module *object.Module) (string, object.Value) {
+	s := parseSignature(d.declaration)
+	n := &object.Native{Name: object.Intern(s.name), Owner: owner, Module: module, Signature: s.text, Doc: d.doc, Call: d.raw, Arity: -1}
+	if d.role != "" {
+		n.Name = object.Intern(d.role)
+	} else if owner != nil {
+		s.qualName = n.QualName()
+	} else if module != nil {
+		if name, ok := object.AsStr(object.OwnAttr(module.Value(), object.Intern("__name__")).OrNone()); ok && name.String() != "builtins" {
+			s.qualName = name.String() + "." + s.name
+		}
+	}
+	if d.adapt != nil {
+		s.implement(n, d.adapt(s, owner))
+	}
+	return n.Name.String(), d.object(s, n)
+}
+
+func (d Def) object(s *signature, n *object.Native) object.Value {
+	switch {
+	case d.role == "__new__":
+		n.Construct, n.Call, n.Arity = n.Call, object.CheckedNew(n.Owner, n.Call), -1
+	case d.role == "__init__":
+		return object.NewBuiltin(object.WrapperDescriptorType, n).Value()
+	case s.receiver == "$self":
+		return object.NewBuiltin(object.MethodDescriptorType, n).Value()
+	case s.receiver == "$type":
+		return object.NewBuiltin(object.ClassMethodDescriptorType, n).Value()
+	case n.Owner != nil:
+		return object.NewDecorated(nil, object.StaticMethodType, object.NewBuiltin(object.BuiltinType, n).Value())
+	}
+	return object.NewBuiltin(object.BuiltinType, n).Value()
+}
+
+func (s *signature) implement(n *object.Native, exact exactFunc) {
+	width := s.width()
+	if width == s.positional {
+		n.Exact, n.Arity = exact, width
+	}
+	arity := n.Arity
+	n.Call = func(t *object.Thread, args []object.Value, kw *object.Tuple) (result object.Value, err error) {
+		if kw == nil && len(args) == arity {
+			return exact(t, args)
+		}
+		arranged := t.Push(width)
+		if err = s.arrange(t, arranged, args, kw); err == nil {
+			result, err = exact(t, arranged)
+		}
+		t.Pop(arranged)
+		return result, err
+	}
+}
+
+func (s *signature) requireWidth(n int) {
+	if s.width() != n {
+		panic(fmt.Sprintf("bind: %s%s has %d values, and its Go function takes %d", s.name, s.text, s.width(), n))
+	}
+}

@@ -1,0 +1,179 @@
+package object
+
+// NativeFunc takes arguments as CallKw does. For a method, the first is the receiver.
+type NativeFunc = func(t *Thread, args []Value, kw *Tuple) (Value, error)
+
+// Native is a function written in Go. Package bind makes them from signatures.
+type Native struct {
+	Name *Str
+	// Owner is the type that a method belongs to, or nil.
+	Owner *Type
+	// Module is the module that a function belongs to, or nil.
+	Module *Module
+	// Signature is __text_signature__.
+	Signature, Doc string
+	// Call takes any arguments. A method's receiver has been checked already.
+	Call NativeFunc
+	// Exact is a shorter way in for exactly Arity positional arguments. Arity is -1 if there is none.
+	Exact func(t *Thread, args []Value) (Value, error)
+	Arity int
+	// Construct is set for __new__. It is Call without the checks of the class.
+	Construct NativeFunc
+
+	special *specialMethod
+}
+
+// Builtin is the object for a Native: a function, a method descriptor, or a
+// method bound to Self.
+type Builtin struct {
+	Header
+	*Native
+	Self Value
+}
+
+// NewBuiltin returns n as an object of one of the types whose struct is Builtin.
+func NewBuiltin(typ *Type, n *Native) *Builtin {
+	return &Builtin{Header: typ.ObjectHeader(), Native: n}
+}
+
+// AsBuiltin returns v if it is a built-in function or method of any type.
+func AsBuiltin(v Value) (*Builtin, bool) {
+	switch v.Type() {
+	case BuiltinType, MethodDescriptorType, WrapperDescriptorType, ClassMethodDescriptorType, MethodWrapperType:
+		return (*Builtin)(v.p), true
+	}
+	return nil, false
+}
+
+// QualName returns the name with its owner's, as in "list.append".
+func (n *Native) QualName() string {
+	if n.Owner == nil {
+		return n.Name.s
+	}
+	return n.Owner.QualName().s + "." + n.Name.s
+}
+
+func init() {
+	BuiltinType.Define(Spec{Slots: Slots{Call: callBuiltin}})
+	MethodWrapperType.Define(Spec{Slots: Slots{Call: callBuiltin}})
+	MethodDescriptorType.Define(Spec{Slots: Slots{Call: callMethodDescriptor, DescrGet: bindDescriptorAs(BuiltinType)}})
+	WrapperDescriptorType.Define(Spec{Slots: Slots{Call: callMethodDescriptor, DescrGet: bindDescriptorAs(MethodWrapperType)}})
+	ClassMethodDescriptorType.Define(Spec{Slots: Slots{Call: callClassMethodDescriptor, DescrGet: bindClassMethodDescriptor}})
+}
+
+// Invoke calls n. Built-ins can call each other without end, so it counts as recursion.
+func (n *Native) Invoke(t *Thread, args []Value, kw *Tuple) (result Value, err error) {
+	if t.nesting >= maxNesting {
+		return Nil, tooDeep(" while calling a Python object")
+	}
+	t.nesting++
+	if kw == nil && len(args) == n.Arity {
+		result, err = n.Exact(t, args)
+	} else {
+		result, err = n.Call(t, args, kw)
+	}
+	t.nesting--
+	return result, err
+}
+
+func callBuiltin(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {
+	b := (*Builtin)(callee.p)
+	if b.Self.IsNil() {
+		return b.Invoke(t, args, kw)
+	}
+	pushed := t.prepend(b.Self, args)
+	result, err := b.Invoke(t, pushed, kw)
+	t.Pop(pushed)
+	return result, err
+}
+
+func callMethodDescriptor(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {
+	b := (*Builtin)(callee.p)
+	positional, _ := SplitArgs(args, kw)
+	isWrapper := callee.Is(WrapperDescriptorType)
+	switch {
+	case len(positional) > 0 && b.Owner.Accepts(args[0]):
+		return b.Invoke(t, args, kw)
+	case len(positional) > 0 && isWrapper:
+		return Nil, TypeError.Errorf("descriptor '%s' requires a '%s' object but received a '%s'", b.Name.s, b.Owner.Name(), args[0].TypeName())
+	case len(positional) > 0:
+		return Nil, wrongReceiver(b.Name, b.Owner, args[0])
+	case isWrapper:
+		return Nil, b.needsArgument()
+	}
+	return Nil, TypeError.Errorf("unbound method %s() needs an argument", b.QualName())
+}
+
+func (b *Builtin) needsArgument() error {
+	return TypeError.Errorf("descriptor '%s' of '%s' object needs an argument", b.Name.s, b.Owner.Name())
+}
+
+func wrongReceiver(name *Str, owner *Type, v Value) error {
+	return TypeError.Errorf("descriptor '%s' for '%s' objects doesn't apply to a '%s' object", name.s, owner.Name(), v.TypeName())
+}
+
+func bindDescriptorAs(bound *Type) func(t *Thread, descr, instance, owner Value) (Value, error) {
+	return func(_ *Thread, descr, instance, _ Value) (Value, error) {
+		b := (*Builtin)(descr.p)
+		if instance.IsNil() {
+			return descr, nil
+		}
+		if !b.Owner.Accepts(instance) {
+			return Nil, wrongReceiver(b.Name, b.Owner, instance)
+		}
+		return (&Builtin{bound.ObjectHeader(), b.Native, instance}).Value(), nil
+	}
+}
+
+func bindClassMethodDescriptor(_ *Thread, descr, instance, owner Value) (Value, error) {
+	b := (*Builtin)(descr.p)
+	if owner.IsNil() {
+		owner = instance.Type().Value()
+	}
+	cls, ok := AsType(owner)
+	if !ok {
+		return Nil, TypeError.Errorf("descriptor '%s' for type '%s' needs a type, not a '%s' as arg 2", b.Name.s, b.Owner.Name(), owner.TypeName())
+	}
+	if !cls.IsSubtype(b.Owner) {
+		return Nil, TypeError.Errorf("descriptor '%s' requires a subtype of '%s' but received '%s'", b.Name.s, b.Owner.Name(), cls.Name())
+	}
+	return (&Builtin{BuiltinType.ObjectHeader(), b.Native, owner}).Value(), nil
+}
+
+func callClassMethodDescriptor(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {
+	if positional, _ := SplitArgs(args, kw); len(positional) == 0 {
+		return Nil, (*Builtin)(callee.p).needsArgument()
+	}
+	bound, err := bindClassMethodDescriptor(t, callee, Nil, args[0])
+	if err != nil {
+		return Nil, err
+	}
+	return callBuiltin(t, bound, args[1:], kw)
+}
+
+// CheckedNew wraps the constructor of owner as its __new__, which Python code
+// can call with any class.
+func CheckedNew(owner *Type, construct NativeFunc) NativeFunc {
+	return func(t *Thread, args []Value, kw *Tuple) (Value, error) {
+		name := owner.Name()
+		if positional, _ := SplitArgs(args, kw); len(positional) == 0 {
+			return Nil, TypeError.Errorf("%s.__new__(): not enough arguments", name)
+		}
+		cls, ok := AsType(args[0])
+		switch {
+		case !ok:
+			return Nil, TypeError.Errorf("%s.__new__(X): X is not a type object (%s)", name, args[0].TypeName())
+		case !cls.IsSubtype(owner) || !cls.layout.extends(owner.layout):
+			return Nil, TypeError.Errorf("%s.__new__(%s): %s is not a subtype of %s", name, cls.Name(), cls.Name(), name)
+		}
+		if static := cls.StaticBase(); static != owner && !static.sharesNew(owner) {
+			return Nil, TypeError.Errorf("%s.__new__(%s) is not safe, use %s.__new__()", name, cls.Name(), static.Name())
+		}
+		return construct(t, args, kw)
+	}
+}
+
+// sharesNew reports whether owner's __new__ can make instances of the static type typ.
+func (typ *Type) sharesNew(owner *Type) bool {
+	return typ.Instantiable() && isMemberOf(typ.Lookup(nameNew), owner)
+}

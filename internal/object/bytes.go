@@ -1,0 +1,78 @@
+package object
+
+import "unsafe"
+
+// Bytes is an immutable byte string. Like a Str, it is usually one allocation
+// that the collector does not scan.
+type Bytes struct {
+	Header
+	s    string
+	hash Word // 0 until needed
+}
+
+const bytesSize = int(unsafe.Sizeof(Bytes{}))
+
+// EmptyBytes is b"".
+var EmptyBytes = &Bytes{Header: staticHeader(&bytesType.root)}
+
+// MakeBytes returns bytes of a size, and its memory for the caller to fill
+// before anybody else sees it.
+func MakeBytes(size int) (*Bytes, []byte) {
+	if size == 0 {
+		return EmptyBytes, nil
+	}
+	p := allocBytes(bytesSize + size)
+	data := (*byte)(unsafe.Add(p, bytesSize))
+	*(*Bytes)(p) = Bytes{Header: staticHeader(&bytesType.root), s: unsafe.String(data, size)}
+	return (*Bytes)(p), unsafe.Slice(data, size)
+}
+
+// NewBytes returns a copy of b.
+func NewBytes(b []byte) *Bytes { return NewBytesFromString(unsafe.String(unsafe.SliceData(b), len(b))) }
+
+// NewBytesFromString returns a copy of s.
+func NewBytesFromString(s string) *Bytes {
+	b, data := MakeBytes(len(s))
+	copy(data, s)
+	return b
+}
+
+// AdoptBytes returns b without copying it. The caller must not write to b again.
+func AdoptBytes(b []byte) *Bytes {
+	return &Bytes{Header: staticHeader(&bytesType.root), s: unsafe.String(unsafe.SliceData(b), len(b))}
+}
+
+// NewBytesOf returns b as an instance of cls, which is bytes or a subclass.
+func NewBytesOf(t *Thread, cls *Type, b *Bytes) *Bytes {
+	if cls == BytesType && b.Type() == cls {
+		return b
+	}
+	copied := New[Bytes](t, cls)
+	copied.s = b.s
+	return copied
+}
+
+// AsBytes returns v if it is a bytes or an instance of a subclass.
+func AsBytes(v Value) (*Bytes, bool) {
+	if v.hasKind(kindBytes) {
+		return (*Bytes)(v.p), true
+	}
+	return nil, false
+}
+
+// String returns the content.
+func (b *Bytes) String() string { return b.s }
+
+// Bytes returns the content, which must not be changed.
+func (b *Bytes) Bytes() []byte { return unsafe.Slice(unsafe.StringData(b.s), len(b.s)) }
+
+// Len returns the number of bytes.
+func (b *Bytes) Len() int { return len(b.s) }
+
+// Hash returns hash(b).
+func (b *Bytes) Hash() int64 {
+	if b.hash.Load() == 0 {
+		b.hash.Store(int(HashString(b.s)))
+	}
+	return int64(b.hash.Load())
+}

@@ -1,0 +1,81 @@
+package object
+
+import (
+	"fmt"
+	"math/big"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/constant"
+)
+
+// Code is a code object. It is immutable, but for what the VM derives from it.
+type Code struct {
+	Header
+	// Lowered belongs to the VM, which fills it on the first call.
+	Lowered Ref[struct{}]
+	// Code's Consts is nil: Constants holds them.
+	bytecode.Code
+	Constants *Tuple
+}
+
+// NewCode returns a code object. The VM checks the bytecode before it runs any.
+func NewCode(data bytecode.Code, constants *Tuple) *Code {
+	data.Consts = nil
+	return &Code{Header: CodeType.ObjectHeader(), Code: data, Constants: constants}
+}
+
+// AsCode returns v if it is a code object.
+func AsCode(v Value) (*Code, bool) { return Cast[Code](v, CodeType) }
+
+// Doc returns the docstring, or None.
+func (c *Code) Doc() Value {
+	if c.Flags&bytecode.FlagHasDocstring != 0 && c.Constants.Len() > 0 && IsStr(c.Constants.At(0)) {
+		return c.Constants.At(0)
+	}
+	return None
+}
+
+// FromConstant returns the object for a literal or for compiled code.
+func FromConstant(t *Thread, c constant.Value) Value {
+	switch c := c.(type) {
+	case constant.None:
+		return None
+	case constant.Ellipsis:
+		return Ellipsis
+	case bool:
+		return Bool(c)
+	case int64:
+		return Int64(c)
+	case *big.Int:
+		return Big(c)
+	case float64:
+		return Float(c)
+	case complex128:
+		return NewComplex(c)
+	case string:
+		return ConstantStr(c).Value()
+	case constant.Bytes:
+		return NewBytesFromString(string(c)).Value()
+	case constant.Tuple:
+		return tupleFromConstants(t, c).Value()
+	case constant.FrozenSet:
+		set, err := Call(t, t.Runtime.Builtins.GetStr(Intern("frozenset")), tupleFromConstants(t, c).Value())
+		if err != nil {
+			panic(err) // constants are hashable
+		}
+		return set
+	case constant.Slice:
+		return NewSlice(FromConstant(t, c.Start), FromConstant(t, c.Stop), FromConstant(t, c.Step)).Value()
+	case *bytecode.Code:
+		return NewCode(*c, tupleFromConstants(t, c.Consts)).Value()
+	}
+	panic(fmt.Sprintf("unknown constant %T", c))
+}
+
+func tupleFromConstants(t *Thread, items []constant.Value) *Tuple {
+	tuple := MakeTuple(len(items))
+	for i, item := range items {
+		tuple.Items()[i] = FromConstant(t, item)
+	}
+	return tuple
+}

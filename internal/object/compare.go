@@ -1,0 +1,84 @@
+package object
+
+import (
+	"cmp"
+	"math"
+	"strings"
+)
+
+// Compare is the rich comparison `a op b`.
+func Compare(t *Thread, a, b Value, op CompareOp) (result Value, err error) {
+	if order, ok := quickOrder(a, b); ok {
+		return Bool(op.Holds(order)), nil
+	}
+	if err := t.Enter(" in comparison"); err != nil {
+		return Nil, err
+	}
+	result, err = compareBySlots(t, a, b, op)
+	t.Leave()
+	return result, err
+}
+
+// quickOrder compares the commonest pairs of values that are totally ordered.
+func quickOrder(a, b Value) (int, bool) {
+	switch x, y := a.Word(), b.Word(); {
+	case IsIntWord(x) && IsIntWord(y):
+		return cmp.Compare(x, y), true
+	case IsFloatWord(x) && IsFloatWord(y):
+		f, g := WordFloat(x), WordFloat(y)
+		return cmp.Compare(f, g), !math.IsNaN(f) && !math.IsNaN(g)
+	case a.hasShape(&strType.root) && b.hasShape(&strType.root):
+		return strings.Compare((*Str)(a.p).s, (*Str)(b.p).s), true
+	}
+	return 0, false
+}
+
+func compareBySlots(t *Thread, a, b Value, op CompareOp) (Value, error) {
+	aType, bType := a.Type(), b.Type()
+	left, right := aType.Slots().Compare, bType.Slots().Compare
+	if right != nil && aType != bType && bType.IsSubtype(aType) {
+		if result, err := right(t, b, a, op.Swapped()); result != NotImplemented || err != nil {
+			return result, err
+		}
+		right = nil
+	}
+	if left != nil {
+		if result, err := left(t, a, b, op); result != NotImplemented || err != nil {
+			return result, err
+		}
+	}
+	if right != nil {
+		if result, err := right(t, b, a, op.Swapped()); result != NotImplemented || err != nil {
+			return result, err
+		}
+	}
+	if op.IsEquality() {
+		return Bool((a == b) == (op == Eq)), nil
+	}
+	return Nil, TypeError.Errorf("'%s' not supported between instances of '%s' and '%s'", op, aType.Name(), bType.Name())
+}
+
+// CompareBool is bool(a op b).
+func CompareBool(t *Thread, a, b Value, op CompareOp) (bool, error) {
+	if order, ok := quickOrder(a, b); ok {
+		return op.Holds(order), nil
+	}
+	result, err := Compare(t, a, b, op)
+	if err != nil {
+		return false, err
+	}
+	return Truth(t, result)
+}
+
+// Equal is `a is b or a == b`, as containers compare their items.
+func Equal(t *Thread, a, b Value) (bool, error) {
+	switch {
+	case a == b:
+		return true, nil
+	case a.IsSmall() && b.IsSmall():
+		return false, nil
+	case a.hasShape(&strType.root) && b.hasShape(&strType.root):
+		return (*Str)(a.p).s == (*Str)(b.p).s, nil
+	}
+	return CompareBool(t, a, b, Eq)
+}

@@ -1,0 +1,104 @@
+package object
+
+// Function is a function written in Python. A Field that has no value is Nil.
+type Function struct {
+	Header
+	Code     Ref[Code]
+	Globals  *Dict
+	Builtins Value
+	Closure  *Tuple // of cells, or nil
+	// Defaults is a tuple and KwDefaults a dict.
+	Defaults, KwDefaults Field
+	Module               Field
+	// Details holds what few functions set; see Detail.
+	Details Ref[FunctionDetails]
+}
+
+// FunctionDetails holds the attributes of a function that otherwise follow from its code.
+type FunctionDetails struct {
+	Name, QualName, Doc               Field
+	Annotations, Annotate, TypeParams Field
+}
+
+// NewFunction returns a function with no defaults or closure.
+func NewFunction(t *Thread, code *Code, globals *Dict, builtins Value) *Function {
+	p := &prefixed[Function]{
+		prefix: prefix{lock: t.NewLock()},
+		object: Function{
+			Header: staticHeader(&functionType.root), Code: RefOf(code), Globals: globals, Builtins: builtins,
+			Module: FieldOf(globals.GetStr(nameName)),
+		},
+	}
+	return &p.object
+}
+
+// AsFunction returns v if it is a function.
+func AsFunction(v Value) (*Function, bool) {
+	if v.hasShape(&functionType.root) {
+		return (*Function)(v.p), true
+	}
+	return nil, false
+}
+
+// Detail returns f's details, making them if need be.
+func (f *Function) Detail() *FunctionDetails {
+	if f.Details.Load() == nil {
+		code := f.Code.Load()
+		f.Details.CompareAndSwap(nil, &FunctionDetails{
+			Name: FieldOf(NewStr(code.Name).Value()), QualName: FieldOf(NewStr(code.QualName).Value()), Doc: FieldOf(code.Doc()),
+		})
+	}
+	return f.Details.Load()
+}
+
+// Name returns __name__.
+func (f *Function) Name() *Str { return (*Str)(f.Detail().Name.Load().p) }
+
+// QualName returns __qualname__.
+func (f *Function) QualName() *Str { return (*Str)(f.Detail().QualName.Load().p) }
+
+// Method is a callable bound to an object.
+type Method struct {
+	Header
+	Func, Self Value
+}
+
+// NewMethod returns callable bound to self.
+func NewMethod(callable, self Value) Value {
+	return (&Method{staticHeader(&methodType.root), callable, self}).Value()
+}
+
+// AsMethod returns v if it is a bound method.
+func AsMethod(v Value) (*Method, bool) {
+	if v.hasShape(&methodType.root) {
+		return (*Method)(v.p), true
+	}
+	return nil, false
+}
+
+// Cell holds a variable that closures share. Its content is Nil while unbound.
+type Cell struct {
+	Header
+	Lock    Lock
+	Content Field
+}
+
+// NewCell returns a cell that holds v.
+func NewCell(t *Thread, v Value) *Cell {
+	return &Cell{staticHeader(&cellType.root), t.NewLock(), FieldOf(v)}
+}
+
+// AsCell returns v if it is a cell.
+func AsCell(v Value) (*Cell, bool) {
+	if v.hasShape(&cellType.root) {
+		return (*Cell)(v.p), true
+	}
+	return nil, false
+}
+
+// Set stores v, or unbinds the variable if v is Nil.
+func (c *Cell) Set(t *Thread, v Value) {
+	t.Acquire(&c.Lock)
+	c.Content.Store(v)
+	t.Release(&c.Lock)
+}

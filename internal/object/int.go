@@ -1,0 +1,150 @@
+package object
+
+import (
+	"math"
+	"math/big"
+)
+
+// BoxedInt is an int that is not immediate: a large one, a bool, or an instance
+// of a subclass.
+type BoxedInt struct {
+	Header
+	small int64
+	big   *big.Int // nil if the value fits small
+}
+
+// Int returns the int n.
+func Int(n int) Value {
+	if w := uint64(n) + IntBias; IsIntWord(w) {
+		return FromWord(w)
+	}
+	return boxInt(int64(n))
+}
+
+// Int64 returns the int n.
+func Int64(n int64) Value { return Int(int(n)) }
+
+//go:noinline
+func boxInt(n int64) Value { return (&BoxedInt{Header: staticHeader(&intType.root), small: n}).Value() }
+
+// Uint64 returns the int n.
+func Uint64(n uint64) Value {
+	if n <= math.MaxInt64 {
+		return Int(int(n))
+	}
+	return Big(new(big.Int).SetUint64(n))
+}
+
+// Big returns the int x, which must not be changed afterwards.
+func Big(x *big.Int) Value {
+	if x.IsInt64() {
+		return Int64(x.Int64())
+	}
+	return (&BoxedInt{Header: staticHeader(&intType.root), big: x}).Value()
+}
+
+// NewIntOf returns the int v as an instance of cls, which is int or a subclass.
+func NewIntOf(t *Thread, cls *Type, v Value) Value {
+	if cls == IntType {
+		return ExactInt(v)
+	}
+	boxed := New[BoxedInt](t, cls)
+	if n, ok := AsInt64(v); ok {
+		boxed.small = n
+	} else {
+		boxed.big = BigOf(v)
+	}
+	return boxed.Value()
+}
+
+// IsInt reports whether v is an int, a bool or an instance of another subclass.
+func IsInt(v Value) bool { return v.IsSmall() || v.hasKind(kindInt) }
+
+// AsInt64 returns v if IsInt(v) and it fits.
+func AsInt64(v Value) (int64, bool) {
+	if v.IsSmall() {
+		return int64(v.Small()), true
+	}
+	return unboxInt64(v)
+}
+
+func unboxInt64(v Value) (int64, bool) {
+	if !v.hasKind(kindInt) {
+		return 0, false
+	}
+	boxed := (*BoxedInt)(v.p)
+	return boxed.small, boxed.big == nil
+}
+
+// BigOf returns the value of v, for which IsInt holds. The result must not be changed.
+func BigOf(v Value) *big.Int {
+	if n, ok := AsInt64(v); ok {
+		return big.NewInt(n)
+	}
+	return (*BoxedInt)(v.p).big
+}
+
+// Sign returns -1, 0 or 1 for v, for which IsInt holds.
+func Sign(v Value) int {
+	if n, ok := AsInt64(v); ok {
+		return int(min(max(n, -1), 1))
+	}
+	return BigOf(v).Sign()
+}
+
+// ExactInt returns v, for which IsInt holds, as a plain int.
+func ExactInt(v Value) Value {
+	if v.Is(IntType) {
+		return v
+	}
+	if n, ok := AsInt64(v); ok {
+		return Int64(n)
+	}
+	return Big(BigOf(v))
+}
+
+// HasIndex reports whether v has __index__.
+func HasIndex(v Value) bool { return IsInt(v) || v.Type().Slots().Index != nil }
+
+// Index is operator.index(v). Its result is a plain int.
+func Index(t *Thread, v Value) (Value, error) {
+	if IsInt(v) {
+		return ExactInt(v), nil
+	}
+	index := v.Type().Slots().Index
+	if index == nil {
+		return Nil, TypeError.Errorf("'%s' object cannot be interpreted as an integer", v.TypeName())
+	}
+	result, err := index(t, v)
+	switch {
+	case err != nil:
+		return Nil, err
+	case !IsInt(result):
+		return Nil, TypeError.Errorf("__index__ returned non-int (type %s)", result.TypeName())
+	case !result.Is(IntType):
+		err = Warn(t, DeprecationWarning, "__index__ returned non-int (type %s).  The ability to return an instance "+
+			"of a strict subclass of int is deprecated, and may be removed in a future version of Python.", result.TypeName())
+	}
+	return ExactInt(result), err
+}
+
+// Size returns operator.index(v) as a Go int. If that is too large, it raises
+// the class overflow, or clips the value if overflow is nil.
+func Size(t *Thread, v Value, overflow *Type) (int, error) {
+	if v.IsSmall() {
+		return v.Small(), nil
+	}
+	index, err := Index(t, v)
+	if err != nil {
+		return 0, err
+	}
+	switch n, ok := AsInt64(index); {
+	case ok:
+		return int(n), nil
+	case overflow != nil:
+		return 0, overflow.Errorf("cannot fit '%s' into an index-sized integer", v.TypeName())
+	case Sign(index) < 0:
+		return math.MinInt, nil
+	}
+	return math.MaxInt, nil
+}

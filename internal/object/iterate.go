@@ -1,0 +1,167 @@
+package object
+
+// IsSequence reports whether v can be subscripted by position.
+func IsSequence(v Value) bool {
+	typ := v.Type()
+	return typ.Slots().GetItem != nil && typ.root.kind != kindDict && (typ.Has(Heap) || !typ.Has(MatchMapping|MappingOnly))
+}
+
+// IsIterable reports whether Iter would try v.
+func IsIterable(v Value) bool { return v.Type().Slots().Iter != nil || IsSequence(v) }
+
+// IsIterator reports whether v has __next__.
+func IsIterator(v Value) bool { return v.Type().Slots().Next != nil }
+
+func notIterable(v Value) error { return TypeError.Errorf("'%s' object is not iterable", v.TypeName()) }
+
+// Iter is iter(v).
+func Iter(t *Thread, v Value) (Value, error) {
+	iter := v.Type().Slots().Iter
+	if iter == nil {
+		if IsSequence(v) {
+			return NewSeqIterator(SeqIteratorType, v), nil
+		}
+		return Nil, notIterable(v)
+	}
+	it, err := iter(t, v)
+	if err == nil && !IsIterator(it) {
+		return Nil, TypeError.Errorf("iter() returned non-iterator of type '%s'", it.TypeName())
+	}
+	return it, err
+}
+
+// Next returns the iterator's next item, or Nil at the end.
+func Next(t *Thread, it Value) (Value, error) {
+	item, err := Advance(t, it)
+	if err != nil && ErrorIs(err, StopIteration) {
+		return Nil, nil
+	}
+	return item, err
+}
+
+// Advance is Next, except that the end may also show as a StopIteration, which
+// can carry a value. Iterators nest without limit, so it counts as recursion.
+func Advance(t *Thread, it Value) (item Value, err error) {
+	next := it.Type().Slots().Next
+	if next == nil {
+		return Nil, TypeError.Errorf("'%s' object is not an iterator", it.TypeName())
+	}
+	if t.nesting >= maxNesting {
+		return Nil, tooDeep(" while iterating")
+	}
+	t.nesting++
+	item, err = next(t, it)
+	t.nesting--
+	return item, err
+}
+
+// Each calls visit for the items of an iterable, and polls between them. visit
+// can return Break to end the loop with no error.
+func Each(t *Thread, iterable Value, visit func(item Value) error) error {
+	err := each(t, iterable, visit)
+	if err == Break {
+		return nil
+	}
+	return err
+}
+
+// Break ends Each.
+var Break error = &Exception{Header: staticHeader(&SystemError.root)}
+
+func each(t *Thread, iterable Value, visit func(item Value) error) error {
+	var it Value
+	var err error
+	list, isList := ExactList(iterable)
+	tuple, isTuple := ExactTuple(iterable)
+	if !isList && !isTuple {
+		it, err = Iter(t, iterable)
+	}
+	for i := 0; err == nil; i++ {
+		var item Value
+		switch {
+		case isList:
+			item = list.Get(i)
+		case isTuple:
+			item = tuple.Get(i)
+		default:
+			item, err = Next(t, it)
+		}
+		if err != nil || item.IsNil() {
+			break
+		}
+		if err = visit(item); err == nil {
+			err = t.Poll()
+		}
+	}
+	return err
+}
+
+// snapshot returns the items of a built-in container as they were at one moment.
+// The result must not be changed.
+func snapshot(t *Thread, v Value) ([]Value, bool) {
+	if tuple, ok := ExactTuple(v); ok {
+		return tuple.Items(), true
+	}
+	if list, ok := ExactList(v); ok {
+		return list.Snapshot(t), true
+	}
+	if take := v.Type().Slots().Snapshot; take != nil {
+		return take(t, v), true
+	}
+	return nil, false
+}
+
+// Collect returns the items of an iterable. The result must not be changed.
+func Collect(t *Thread, iterable Value) ([]Value, error) {
+	items, ok := snapshot(t, iterable)
+	if ok {
+		return items, nil
+	}
+	err := Each(t, iterable, func(item Value) error {
+		if items == nil {
+			items = make([]Value, 0, 8)
+		}
+		items = append(items, item)
+		return nil
+	})
+	return items, err
+}
+
+// ToTuple is tuple(iterable).
+func ToTuple(t *Thread, iterable Value) (*Tuple, error) {
+	if tuple, ok := ExactTuple(iterable); ok {
+		return tuple, nil
+	}
+	if list, ok := ExactList(iterable); ok {
+		return list.Tuple(t), nil
+	}
+	items, err := Collect(t, iterable)
+	return NewTuple(items...), err
+}
+
+// ToList is list(iterable).
+func ToList(t *Thread, iterable Value) (*List, error) {
+	list := NewList(t)
+	return list, list.Extend(t, iterable)
+}
+
+// LengthHint is operator.length_hint(v, otherwise).
+func LengthHint(t *Thread, v Value, otherwise int) (int, error) {
+	if length := v.Type().Slots().Len; length != nil {
+		if n, err := length(t, v); !ErrorIs(err, TypeError) {
+			return n, err
+		}
+	}
+	hint, err := CallSpecial(t, v, nameLengthHint)
+	switch {
+	case ErrorIs(err, TypeError), err == nil && (hint.IsNil() || hint == NotImplemented):
+		return otherwise, nil
+	case err != nil:
+		return 0, err
+	case !IsInt(hint):
+		return 0, TypeError.Errorf("__length_hint__ must be an integer, not %s", hint.TypeName())
+	case Sign(hint) < 0:
+		return 0, ValueError.Errorf("__length_hint__() should return >= 0")
+	}
+	return Size(t, hint, OverflowError)
+}

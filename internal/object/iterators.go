@@ -1,0 +1,94 @@
+package object
+
+// The iterators that the VM advances itself. Threads that share one may see an
+// item twice or miss one, as on free-threaded CPython.
+
+// SeqIterator iterates over a list, a tuple, or anything with __getitem__.
+type SeqIterator struct {
+	Header
+	Seq   Field // Nil once exhausted
+	Index Word
+}
+
+// NewSeqIterator returns an iterator of one of the types whose struct is SeqIterator.
+func NewSeqIterator(typ *Type, seq Value) Value {
+	return (&SeqIterator{Header: typ.ObjectHeader(), Seq: FieldOf(seq)}).Value()
+}
+
+// RangeIterator iterates over a range whose items and length all fit Go's int.
+type RangeIterator struct {
+	Header
+	Index               Word
+	Start, Step, Length int
+}
+
+// NewRangeIterator returns an iterator over length ints.
+func NewRangeIterator(start, step, length int) Value {
+	return (&RangeIterator{Header: RangeIteratorType.ObjectHeader(), Start: start, Step: step, Length: length}).Value()
+}
+
+// Self is the Iter slot of iterators.
+func Self(_ *Thread, v Value) (Value, error) { return v, nil }
+
+func init() {
+	ListIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInList}})
+	TupleIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInTuple}})
+	SeqIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextBySubscript}})
+	RangeIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInRange}})
+}
+
+// advance moves past index, at which item was found or not.
+func (it *SeqIterator) advance(index int, item Value) (Value, error) {
+	if item.IsNil() {
+		it.Seq.Store(Nil)
+	} else {
+		it.Index.Store(index + 1)
+	}
+	return item, nil
+}
+
+func nextInList(_ *Thread, v Value) (Value, error) {
+	it := (*SeqIterator)(v.p)
+	seq, i := it.Seq.Load(), it.Index.Load()
+	if seq.IsNil() {
+		return Nil, nil
+	}
+	return it.advance(i, (*List)(seq.p).Get(i))
+}
+
+func nextInTuple(_ *Thread, v Value) (Value, error) {
+	it := (*SeqIterator)(v.p)
+	seq, i := it.Seq.Load(), it.Index.Load()
+	if seq.IsNil() {
+		return Nil, nil
+	}
+	return it.advance(i, (*Tuple)(seq.p).Get(i))
+}
+
+func nextBySubscript(t *Thread, v Value) (Value, error) {
+	it := (*SeqIterator)(v.p)
+	seq, i := it.Seq.Load(), it.Index.Load()
+	if seq.IsNil() {
+		return Nil, nil
+	}
+	if i+1 < i {
+		return Nil, OverflowError.Errorf("iter index too large")
+	}
+	item, err := GetItem(t, seq, Int(i))
+	if ErrorIs(err, IndexError) || ErrorIs(err, StopIteration) {
+		item = Nil
+	} else if err != nil {
+		return Nil, err
+	}
+	return it.advance(i, item)
+}
+
+func nextInRange(_ *Thread, v Value) (Value, error) {
+	it := (*RangeIterator)(v.p)
+	i := it.Index.Load()
+	if i >= it.Length {
+		return Nil, nil
+	}
+	it.Index.Store(i + 1)
+	return Int(it.Start + i*it.Step), nil
+}

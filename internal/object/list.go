@@ -1,0 +1,251 @@
+package object
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// List is a list. Readers take no lock: they load the store, its length, then
+// an item. An item that reads as Nil has just been removed or moved to a larger
+// store, and the reader looks again. Writers hold Lock.
+type List struct {
+	Header
+	Lock  Lock
+	store Ref[listStore]
+}
+
+// listStore is followed by its items, in the same allocation.
+type listStore struct{ length, capacity count }
+
+const (
+	listWords  = int(unsafe.Sizeof(List{}) / wordSize)
+	storeWords = int(unsafe.Sizeof(listStore{}) / wordSize)
+	// A list of up to maxInlineItems shares its first store's allocation.
+	maxInlineItems = 11
+)
+
+// noItems is the store of lists that have none of their own. It is never written.
+var noItems = &listStore{count{countTag}, count{countTag}}
+
+func initStore(p unsafe.Pointer, length, capacity int) *listStore {
+	s := (*listStore)(p)
+	*s = listStore{count{uint64(length) | countTag}, count{uint64(capacity) | countTag}}
+	return s
+}
+
+func newStore(length, capacity int) *listStore {
+	if capacity == 0 {
+		return noItems
+	}
+	// Growing a slice reveals how much the allocation's size class really holds.
+	words := slices.Grow([]Value(nil), storeWords+capacity)
+	return initStore(unsafe.Pointer(unsafe.SliceData(words)), length, min(cap(words)-storeWords, MaxItems))
+}
+
+func (s *listStore) field(i int) *Field { return fieldAt(unsafe.Pointer(s), storeWords+i) }
+
+func (s *listStore) items(n int) []Value {
+	if n == 0 {
+		return nil
+	}
+	return unsafe.Slice((*Value)(s.field(0)), n)
+}
+
+// MakeList returns a list of n Nils, and its items for the caller to fill before
+// anybody else sees it.
+func MakeList(t *Thread, n int) (*List, []Value) { return makeList(t, n, n) }
+
+// NewListSized returns an empty list with room for n items.
+func NewListSized(t *Thread, n int) *List {
+	l, _ := makeList(t, 0, n)
+	return l
+}
+
+func makeList(t *Thread, n, capacity int) (l *List, items []Value) {
+	var s *listStore
+	if capacity <= maxInlineItems {
+		capacity = max(capacity|1, 3) // fills the size class
+		p := allocWords(listWords + storeWords + capacity)
+		l, s = (*List)(p), initStore(unsafe.Add(p, listWords*int(wordSize)), n, capacity)
+	} else {
+		l, s = new(List), newStore(n, capacity)
+	}
+	*l = List{staticHeader(&listType.root), t.NewLock(), RefOf(s)}
+	return l, s.items(n)
+}
+
+// NewList returns a list holding a copy of items.
+func NewList(t *Thread, items ...Value) *List {
+	l, room := MakeList(t, len(items))
+	fill(room, items)
+	return l
+}
+
+// NewListOf returns an empty instance of cls, which is list or a subclass.
+func NewListOf(t *Thread, cls *Type) *List {
+	l := New[List](t, cls)
+	l.Lock = t.NewLock()
+	l.store.Store(noItems)
+	return l
+}
+
+// AsList returns v if it is a list or an instance of a subclass.
+func AsList(v Value) (*List, bool) {
+	if v.hasKind(kindList) {
+		return (*List)(v.p), true
+	}
+	return nil, false
+}
+
+// ExactList returns v if its type is list.
+func ExactList(v Value) (*List, bool) {
+	if v.hasShape(&listType.root) {
+		return (*List)(v.p), true
+	}
+	return nil, false
+}
+
+// Len returns the number of items.
+func (l *List) Len() int { return l.store.Load().length.load() }
+
+// Peek is Get, but may also return Nil while another thread is changing the list.
+func (l *List) Peek(i int) Value {
+	if s := l.store.Load(); uint(i) < uint(s.length.load()) {
+		return fieldAt(unsafe.Pointer(s), storeWords+i).Load()
+	}
+	return Nil
+}
+
+// Get returns the item with index i, or Nil if there is none.
+func (l *List) Get(i int) Value {
+	for {
+		s := l.store.Load()
+		if uint(i) >= uint(s.length.load()) {
+			return Nil
+		}
+		if v := s.field(i).Load(); !v.IsNil() {
+			return v
+		}
+	}
+}
+
+// Set stores the item with index i, which may count from the end, and reports whether there is one.
+func (l *List) Set(t *Thread, i int, v Value) bool {
+	t.Acquire(&l.Lock)
+	s := l.store.Load()
+	n := s.length.load()
+	if i < 0 {
+		i += n
+	}
+	ok := uint(i) < uint(n)
+	if ok {
+		s.field(i).Store(v)
+	}
+	t.Release(&l.Lock)
+	return ok
+}
+
+// Append adds an item.
+func (l *List) Append(t *Thread, v Value) {
+	t.Acquire(&l.Lock)
+	s := l.store.Load()
+	n := s.length.load()
+	if n == s.capacity.load() {
+		s = l.reserve(n + 1)
+	}
+	s.field(n).Store(v)
+	s.length.store(n + 1)
+	t.Release(&l.Lock)
+}
+
+// Snapshot returns a copy of the items as they were at one moment.
+func (l *List) Snapshot(t *Thread) []Value {
+	t.Acquire(&l.Lock)
+	defer t.Release(&l.Lock)
+	return slices.Clone(l.LockedItems())
+}
+
+// Tuple returns the items as they were at one moment.
+func (l *List) Tuple(t *Thread) *Tuple {
+	t.Acquire(&l.Lock)
+	defer t.Release(&l.Lock)
+	return NewTuple(l.LockedItems()...)
+}
+
+// LockedItems returns the items, to be read only, and only while holding Lock.
+func (l *List) LockedItems() []Value {
+	s := l.store.Load()
+	return s.items(s.length.load())
+}
+
+// LockedSplice replaces the items from start to stop with others, which must not
+// be the list's own memory. The caller holds Lock.
+func (l *List) LockedSplice(start, stop int, others []Value) {
+	s := l.store.Load()
+	old := s.length.load()
+	n := old - (stop - start) + len(others)
+	if n == 0 && old == 0 {
+		return
+	}
+	if n > s.capacity.load() {
+		s = l.reserve(n)
+	}
+	items := s.items(max(n, old))
+	if n != old {
+		copyFields(items[start+len(others):], items[stop:old])
+	}
+	copyFields(items[start:], others)
+	s.length.store(n)
+	if n < old {
+		clearFields(items[n:])
+		if capacity := s.capacity.load(); capacity > 64 && n < capacity/4 {
+			l.moveTo(2 * n)
+		}
+	}
+}
+
+func (l *List) reserve(n int) *listStore {
+	if n > MaxItems {
+		panic(NoMemory())
+	}
+	old := l.Len()
+	if old < 256 {
+		return l.moveTo(max(n, 2*old+4))
+	}
+	return l.moveTo(max(n, old+old/2))
+}
+
+func (l *List) moveTo(capacity int) *listStore {
+	old := l.store.Load()
+	n := old.length.load()
+	s := newStore(n, capacity)
+	copy(s.items(n), old.items(n))
+	l.store.Store(s)
+	if n <= maxInlineItems {
+		clearFields(old.items(n)) // it may live as long as the list
+	}
+	return s
+}
+
+// Extend appends the items of an iterable.
+func (l *List) Extend(t *Thread, iterable Value) error {
+	if other, ok := ExactList(iterable); ok && other != l {
+		t.AcquireBoth(&l.Lock, &other.Lock)
+		defer t.ReleaseBoth(&l.Lock, &other.Lock)
+		l.LockedSplice(l.Len(), l.Len(), other.LockedItems())
+		return nil
+	}
+	if items, ok := snapshot(t, iterable); ok {
+		t.Acquire(&l.Lock)
+		defer t.Release(&l.Lock)
+		l.LockedSplice(l.Len(), l.Len(), items)
+		return nil
+	}
+	if iterable == l.Value() {
+		return l.Extend(t, l.Tuple(t).Value())
+	}
+	return Each(t, iterable, func(item Value) error {
+		l.Append(t, item)
+		return nil
+	})
+}

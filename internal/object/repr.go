@@ -1,0 +1,125 @@
+package object
+
+import (
+	"fmt"
+
+	"github.com/gorgon-py/gorgon/internal/text"
+)
+
+// Repr is repr(v).
+func Repr(t *Thread, v Value) (*Str, error) {
+	return textBySlot(t, v, v.Type().Slots().Repr, "__repr__", " while getting the repr of an object")
+}
+
+// StrOf is str(v).
+func StrOf(t *Thread, v Value) (*Str, error) {
+	if s, ok := ExactStr(v); ok {
+		return s, nil
+	}
+	return textBySlot(t, v, v.Type().Slots().Str, "__str__", " while getting the str of an object")
+}
+
+func textBySlot(t *Thread, v Value, slot UnaryFunc, method, where string) (*Str, error) {
+	if slot == nil {
+		return DefaultRepr(v), nil
+	}
+	if err := t.Enter(where); err != nil {
+		return nil, err
+	}
+	result, err := slot(t, v)
+	t.Leave()
+	if err != nil {
+		return nil, err
+	}
+	s, ok := AsStr(result)
+	if !ok {
+		return nil, TypeError.Errorf("%s returned non-string (type %s)", method, result.TypeName())
+	}
+	return s, nil
+}
+
+// DefaultRepr is object.__repr__(v).
+func DefaultRepr(v Value) *Str {
+	name := v.TypeName()
+	if module, ok := AsStr(v.Type().ModuleName().OrNone()); ok && module.s != "builtins" {
+		name = module.s + "." + v.Type().QualName().s
+	}
+	return NewStr(fmt.Sprintf("<%s object at %#x>", name, v.ID()))
+}
+
+// ASCII is ascii(v).
+func ASCII(t *Thread, v Value) (*Str, error) {
+	s, err := Repr(t, v)
+	if err != nil || s.IsASCII() {
+		return s, err
+	}
+	return NewStr(text.ASCII(s.s)), nil
+}
+
+// SafeRepr returns v's repr for a message, or the default one if that fails.
+func SafeRepr(t *Thread, v Value) string {
+	if s, err := Repr(t, v); err == nil {
+		return s.s
+	}
+	return DefaultRepr(v).s
+}
+
+// Sprintf formats a str. A Value under %v is shown as its repr, and under %s as its str.
+func Sprintf(t *Thread, format string, args ...any) (Value, error) {
+	var err error
+	for i, arg := range args {
+		if v, ok := arg.(Value); ok {
+			args[i] = shown{t, v, &err}
+		}
+	}
+	s := fmt.Sprintf(format, args...)
+	if err != nil {
+		return Nil, err
+	}
+	return NewStr(s).Value(), nil
+}
+
+// Raisef is Errorf with the verbs of Sprintf.
+func Raisef(t *Thread, cls *Type, format string, args ...any) error {
+	message, err := Sprintf(t, format, args...)
+	if err != nil {
+		return err
+	}
+	return NewException(cls, message)
+}
+
+type shown struct {
+	t   *Thread
+	v   Value
+	err *error
+}
+
+func (s shown) Format(out fmt.State, verb rune) {
+	show := StrOf
+	if verb == 'v' {
+		show = Repr
+	}
+	if *s.err == nil {
+		var text *Str
+		if text, *s.err = show(s.t, s.v); *s.err == nil {
+			_, _ = out.Write([]byte(text.s))
+		}
+	}
+}
+
+// Format is format(v, spec).
+func Format(t *Thread, v Value, spec *Str) (*Str, error) {
+	if spec.length == 0 && (v.Is(StrType) || v.Is(IntType) || v.Is(FloatType)) {
+		return StrOf(t, v)
+	}
+	result, err := CallSpecial(t, v, nameFormat, spec.Value())
+	switch {
+	case err != nil:
+		return nil, err
+	case result.IsNil():
+		return nil, TypeError.Errorf("Type %s doesn't define __format__", v.TypeName())
+	case !IsStr(result):
+		return nil, TypeError.Errorf("__format__ must return a str, not %s", result.TypeName())
+	}
+	return (*Str)(result.p), nil
+}

@@ -1,0 +1,64 @@
+package object
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/gorgon-py/gorgon/internal/host"
+)
+
+// Runtime is one Python interpreter. All mutable Python state hangs off it.
+type Runtime struct {
+	Host host.Host
+	// Builtins, Sys and Modules are the dicts of builtins and sys, and sys.modules.
+	Builtins, Sys, Modules *Dict
+	// RecursionLimit is the most Python frames that a thread may have.
+	RecursionLimit Word
+	// MaxStrDigits is the limit on converting ints to and from text, or 0.
+	MaxStrDigits Word
+
+	states     []atomic.Value
+	subclasses map[*Type]*subclassList // of static types; guarded by typeMu
+	finalizers finalizerQueue
+
+	mu      sync.Mutex
+	threads []*Thread
+}
+
+// NewRuntime returns a runtime with no modules and no threads.
+func NewRuntime(h host.Host) *Runtime {
+	return &Runtime{
+		Host:           h,
+		Builtins:       NewSharedDict(),
+		Sys:            NewSharedDict(),
+		Modules:        NewSharedDict(),
+		RecursionLimit: WordOf(1000),
+		MaxStrDigits:   WordOf(4300),
+		states:         make([]atomic.Value, perRuntimeKeys),
+		subclasses:     map[*Type]*subclassList{},
+	}
+}
+
+// PerRuntime is a key for a T that each runtime has one of, zero at first.
+// Modules keep their state in one. All of the runtime's threads share the T.
+type PerRuntime[T any] struct{ index int }
+
+var perRuntimeKeys int
+
+// NewPerRuntime makes a key. Call it only to initialize a package variable.
+func NewPerRuntime[T any]() PerRuntime[T] {
+	perRuntimeKeys++
+	return PerRuntime[T]{perRuntimeKeys - 1}
+}
+
+// Get returns the T of t's runtime.
+func (k PerRuntime[T]) Get(t *Thread) *T { return k.Of(t.Runtime) }
+
+// Of returns r's T.
+func (k PerRuntime[T]) Of(r *Runtime) *T {
+	state := &r.states[k.index]
+	if state.Load() == nil {
+		state.CompareAndSwap(nil, new(T))
+	}
+	return state.Load().(*T)
+}

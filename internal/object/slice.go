@@ -1,0 +1,86 @@
+package object
+
+import "math"
+
+// Slice is a slice object.
+type Slice struct {
+	Header
+	Start, Stop, Step Value
+}
+
+// NewSlice returns slice(start, stop, step).
+func NewSlice(start, stop, step Value) *Slice {
+	return &Slice{SliceType.ObjectHeader(), start, stop, step}
+}
+
+// AsSlice returns v if it is a slice.
+func AsSlice(v Value) (*Slice, bool) {
+	if v.Is(SliceType) {
+		return (*Slice)(v.p), true
+	}
+	return nil, false
+}
+
+// Span is a slice's bounds as Go ints.
+type Span struct{ Start, Stop, Step int }
+
+// Unpack converts the bounds, which may run Python code. Clip must follow, once
+// the sequence's length is known.
+func (s *Slice) Unpack(t *Thread) (span Span, err error) {
+	if span.Step, err = SliceIndex(t, s.Step, 1); err != nil {
+		return span, err
+	}
+	first, last := 0, math.MaxInt
+	if span.Step == 0 {
+		return span, ValueError.Errorf("slice step cannot be zero")
+	} else if span.Step < 0 {
+		first, last, span.Step = math.MaxInt, math.MinInt, max(span.Step, -math.MaxInt)
+	}
+	if span.Start, err = SliceIndex(t, s.Start, first); err == nil {
+		span.Stop, err = SliceIndex(t, s.Stop, last)
+	}
+	return span, err
+}
+
+// SliceIndex converts a bound, clipping it to Go's int. Nil and None give absent.
+func SliceIndex(t *Thread, v Value, absent int) (int, error) {
+	switch {
+	case v.IsSmall():
+		return v.Small(), nil
+	case v.IsNilOrNone():
+		return absent, nil
+	case !HasIndex(v):
+		return 0, TypeError.Errorf("slice indices must be integers or None or have an __index__ method")
+	}
+	return Size(t, v, nil)
+}
+
+// Clip fits the span to a sequence, and returns how many items it selects.
+func (s *Span) Clip(length int) int {
+	low, high := 0, length
+	if s.Step < 0 {
+		low, high = -1, length-1
+	}
+	clip := func(i int) int {
+		if i < 0 {
+			i += length
+		}
+		return min(max(i, low), high)
+	}
+	s.Start, s.Stop = clip(s.Start), clip(s.Stop)
+	switch {
+	case s.Step == 1:
+		return max(s.Stop-s.Start, 0)
+	case s.Step > 0 && s.Start < s.Stop:
+		return (s.Stop-s.Start-1)/s.Step + 1
+	case s.Step < 0 && s.Stop < s.Start:
+		return (s.Start-s.Stop-1)/-s.Step + 1
+	}
+	return 0
+}
+
+// Range is a range. Its fields are plain ints.
+type Range struct {
+	Header
+	Start, Stop, Step, Length Value
+}

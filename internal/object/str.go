@@ -1,0 +1,272 @@
+package object
+
+import (
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/wtf8"
+)
+
+// Str is an immutable string of UTF-8, with each lone surrogate encoded on its
+// own. Unless it is long and not ASCII, or has room to grow, it is one allocation
+// that the collector does not scan: it points only to itself and a static shape.
+type Str struct {
+	Header
+	s      string
+	hash   Word // 0 until needed
+	length int  // in code points
+}
+
+// longStr is a Str whose text is elsewhere.
+type longStr struct {
+	Str
+	index Ref[[]int] // the offset of every indexStride'th code point
+	spare *spareRoom
+}
+
+// spareRoom is a buffer that a chain of concatenations shares. The string that
+// ends at used may claim more of it.
+type spareRoom struct {
+	buf  []byte
+	used atomic.Int64
+}
+
+const (
+	indexStride = 32
+	// A str of up to shortStr bytes is never a longStr.
+	shortStr = 128
+	strSize  = int(unsafe.Sizeof(Str{}))
+)
+
+// EmptyStr is "".
+var EmptyStr = &Str{Header: staticHeader(&strType.root)}
+
+// latin1 holds the strs of one code point below 256.
+var latin1 = func() (table [256]*Str) {
+	all := make([]Str, len(table))
+	for r := range table {
+		all[r] = Str{Header: staticHeader(&strType.root), s: string(rune(r)), length: 1}
+		table[r] = &all[r]
+	}
+	return table
+}()
+
+// NewStr returns a str holding a copy of s, which must be valid.
+func NewStr(s string) *Str { return NewStrLen(s, wtf8.Count(s)) }
+
+// NewStrLen is NewStr for a caller that knows the length in code points.
+func NewStrLen(s string, length int) *Str {
+	if len(s) == 1 {
+		return latin1[s[0]]
+	}
+	if len(s) == 2 && length == 1 && s[0] <= 0xc3 {
+		return latin1[s[0]<<6|s[1]&0x3f]
+	}
+	str, buf := MakeStr(len(s), length)
+	copy(buf, s)
+	return str
+}
+
+// NewStrFromBytes is NewStr for text in a buffer.
+func NewStrFromBytes(b []byte) *Str { return NewStr(unsafe.String(unsafe.SliceData(b), len(b))) }
+
+// MakeStr returns a str of size bytes and length code points, and its memory for
+// the caller to fill before anybody else sees it.
+func MakeStr(size, length int) (*Str, []byte) {
+	switch {
+	case size == 0:
+		return EmptyStr, nil
+	case size > shortStr && size != length:
+		buf := make([]byte, size)
+		return &newLongStr(buf, length).Str, buf
+	}
+	p := allocBytes(strSize + size)
+	text := (*byte)(unsafe.Add(p, strSize))
+	*(*Str)(p) = Str{Header: staticHeader(&strType.root), s: unsafe.String(text, size), length: length}
+	return (*Str)(p), unsafe.Slice(text, size)
+}
+
+func newLongStr(buf []byte, length int) *longStr {
+	return &longStr{Str: Str{Header: staticHeader(&strType.root), s: unsafe.String(&buf[0], len(buf)), length: length}}
+}
+
+// NewStrOf returns s as an instance of cls, which is str or a subclass.
+func NewStrOf(t *Thread, cls *Type, s *Str) *Str {
+	if cls == StrType {
+		return s.Exact()
+	}
+	str := New[Str](t, cls)
+	str.s, str.length = s.s, s.length
+	return str
+}
+
+// Char returns the str of one code point.
+func Char(r rune) *Str {
+	if r < rune(len(latin1)) {
+		return latin1[r]
+	}
+	var buf [4]byte
+	return NewStrFromBytes(wtf8.Append(buf[:0], r))
+}
+
+// IsStr reports whether v is a str or an instance of a subclass.
+func IsStr(v Value) bool { return v.hasKind(kindStr) }
+
+// AsStr returns v if it is a str or an instance of a subclass.
+func AsStr(v Value) (*Str, bool) {
+	if v.hasKind(kindStr) {
+		return (*Str)(v.p), true
+	}
+	return nil, false
+}
+
+// ExactStr returns v if its type is str.
+func ExactStr(v Value) (*Str, bool) {
+	if v.hasShape(&strType.root) {
+		return (*Str)(v.p), true
+	}
+	return nil, false
+}
+
+// Exact returns s, or a plain copy if it is an instance of a subclass.
+func (s *Str) Exact() *Str {
+	if s.shape.Load() == &strType.root {
+		return s
+	}
+	return NewStrLen(s.s, s.length)
+}
+
+// String returns the text.
+func (s *Str) String() string { return s.s }
+
+// Len returns the length in code points.
+func (s *Str) Len() int { return s.length }
+
+// IsASCII reports whether every code point is one byte.
+func (s *Str) IsASCII() bool { return s.length == len(s.s) }
+
+// Hash returns hash(s).
+func (s *Str) Hash() int64 {
+	if h := s.hash.Load(); h != 0 {
+		return int64(h)
+	}
+	return s.computeHash()
+}
+
+func (s *Str) computeHash() int64 {
+	h := HashString(s.s)
+	s.hash.Store(int(h))
+	return h
+}
+
+// long returns s's longStr, or nil if it has none.
+func (s *Str) long() *longStr {
+	inline := uintptr(unsafe.Pointer(unsafe.StringData(s.s))) == uintptr(unsafe.Pointer(s))+uintptr(strSize)
+	if len(s.s) <= shortStr || inline || s.shape.Load() != &strType.root {
+		return nil
+	}
+	return (*longStr)(unsafe.Pointer(s))
+}
+
+// Offset returns where the code point with index i starts; i may be Len.
+func (s *Str) Offset(i int) int {
+	if s.IsASCII() {
+		return i
+	}
+	return s.seek(i)
+}
+
+func (s *Str) seek(i int) int {
+	start := 0
+	if index := s.sparseIndex(); index != nil {
+		start, i = index[i/indexStride], i%indexStride
+	}
+	return start + wtf8.Offset(s.s[start:], i)
+}
+
+// IndexAt returns the index of the code point that starts at offset.
+func (s *Str) IndexAt(offset int) int {
+	if s.IsASCII() {
+		return offset
+	}
+	index := s.sparseIndex()
+	if index == nil {
+		return wtf8.Count(s.s[:offset])
+	}
+	block, exact := slices.BinarySearch(index, offset)
+	if !exact {
+		block--
+	}
+	return block*indexStride + wtf8.Count(s.s[index[block]:offset])
+}
+
+func (s *Str) sparseIndex() []int {
+	long := s.long()
+	if long == nil {
+		return nil
+	}
+	if index := long.index.Load(); index != nil {
+		return *index
+	}
+	index := make([]int, s.length/indexStride+1)
+	for i := 1; i < len(index); i++ {
+		index[i] = index[i-1] + wtf8.Offset(s.s[index[i-1]:], indexStride)
+	}
+	long.index.Store(&index)
+	return index
+}
+
+// At returns the code point with index i.
+func (s *Str) At(i int) rune {
+	if s.IsASCII() {
+		return rune(s.s[i])
+	}
+	r, _ := wtf8.Decode(s.s[s.seek(i):])
+	return r
+}
+
+// Slice returns s[start:stop] for 0 <= start <= stop <= Len.
+func (s *Str) Slice(start, stop int) *Str {
+	if stop-start == s.length {
+		return s.Exact()
+	}
+	return NewStrLen(s.s[s.Offset(start):s.Offset(stop)], stop-start)
+}
+
+// Concat returns s + other. Repeated on its own result, it takes linear time.
+func (s *Str) Concat(other *Str) *Str {
+	size, length := len(s.s)+len(other.s), s.length+other.length
+	switch {
+	case s.length == 0:
+		return other.Exact()
+	case other.length == 0:
+		return s.Exact()
+	case len(s.s) > 2*shortStr:
+		return s.extend(other.s, length)
+	}
+	str, buf := MakeStr(size, length)
+	copy(buf[copy(buf, s.s):], other.s)
+	return str
+}
+
+func (s *Str) extend(tail string, length int) *Str {
+	size := len(s.s) + len(tail)
+	var room *spareRoom
+	if long := s.long(); long != nil {
+		room = long.spare
+	}
+	if room == nil || size > len(room.buf) || !room.used.CompareAndSwap(int64(len(s.s)), int64(size)) {
+		capacity := size
+		if room != nil && room.used.Load() == int64(len(s.s)) { // the second in a chain
+			capacity += size / 2
+		}
+		room = &spareRoom{buf: make([]byte, capacity)}
+		room.used.Store(int64(size))
+		copy(room.buf, s.s)
+	}
+	copy(room.buf[len(s.s):], tail)
+	str := newLongStr(room.buf[:size], length)
+	str.spare = room
+	return &str.Str
+}

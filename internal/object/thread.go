@@ -1,0 +1,98 @@
+package object
+
+import (
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/sched"
+)
+
+// Thread is a Python thread. Every function that can run Python code or write
+// to a shared object takes the calling thread. vm.NewThread makes one.
+type Thread struct {
+	sched.Thread
+	Stack
+	Runtime *Runtime
+	// Ident is what threading.get_ident returns.
+	Ident uint64
+
+	nesting    int
+	inRepr     []Value
+	finalizing bool
+	locals     []any
+}
+
+// Poll answers what other threads and signals have asked of t, and may run
+// Python code. Loops that can run long call it, holding no Lock.
+func (t *Thread) Poll() error {
+	if t.Requested() {
+		return t.serve()
+	}
+	return nil
+}
+
+func (t *Thread) serve() error {
+	requests := t.Serve()
+	if requests&sched.Finalize != 0 {
+		t.RunFinalizers()
+	}
+	if requests &^= sched.Finalize; requests != 0 {
+		return Hooks.Interrupt(t, requests)
+	}
+	return nil
+}
+
+// maxNesting bounds recursion in Go, whose stack overflow is fatal.
+const maxNesting = 20_000
+
+// Enter counts one level of recursion in Go. Leave must follow if it succeeds.
+// where ends the error message, as in " in comparison".
+func (t *Thread) Enter(where string) error {
+	if t.nesting >= maxNesting {
+		return tooDeep(where)
+	}
+	t.nesting++
+	return nil
+}
+
+func tooDeep(where string) error {
+	return RecursionError.Errorf("maximum recursion depth exceeded%s", where)
+}
+
+// Leave undoes Enter.
+func (t *Thread) Leave() { t.nesting-- }
+
+// EnterRepr reports false if t is already inside v's repr. Otherwise LeaveRepr must follow.
+func (t *Thread) EnterRepr(v Value) bool {
+	if slices.Contains(t.inRepr, v) {
+		return false
+	}
+	t.inRepr = append(t.inRepr, v)
+	return true
+}
+
+// LeaveRepr undoes the latest EnterRepr.
+func (t *Thread) LeaveRepr() {
+	t.inRepr = slices.Delete(t.inRepr, len(t.inRepr)-1, len(t.inRepr))
+}
+
+// PerThread is a key for a T that each thread has one of, zero at first.
+type PerThread[T any] struct{ index int }
+
+var perThreadKeys int
+
+// NewPerThread makes a key. Call it only to initialize a package variable.
+func NewPerThread[T any]() PerThread[T] {
+	perThreadKeys++
+	return PerThread[T]{perThreadKeys - 1}
+}
+
+// Get returns t's T.
+func (k PerThread[T]) Get(t *Thread) *T {
+	if t.locals == nil {
+		t.locals = make([]any, perThreadKeys)
+	}
+	if t.locals[k.index] == nil {
+		t.locals[k.index] = new(T)
+	}
+	return t.locals[k.index].(*T)
+}

@@ -1,0 +1,134 @@
+package object
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+func init() {
+	TupleType.Define(Spec{Slots: Slots{Traverse: func(v Value, visit func(Value)) {
+		for _, item := range (*Tuple)(v.p).Items() {
+			visit(item)
+		}
+	}}})
+	TypeType.Define(Spec{Slots: Slots{Traverse: traverseType}})
+}
+
+// Traverse visits the values that v refers to, and may visit one twice. v must
+// not be changing: other threads are stopped, or v is theirs to leave alone.
+func Traverse(v Value, visit func(Value)) {
+	if !v.IsObject() {
+		return
+	}
+	visitSet := func(x Value) {
+		if !x.IsNil() {
+			visit(x)
+		}
+	}
+	s := v.Shape()
+	typ := s.Type
+	if typ.Has(Heap) {
+		visit(typ.Value())
+	}
+	for i := range typ.numSlots {
+		visitSet(slotField(v, i).Load())
+	}
+	for i := range s.names {
+		visitSet(v.FieldAt(s.offsetOf(i)).Load())
+	}
+	if typ.Has(HasDict) {
+		visitSet(Value{unsafe.Pointer(dictRef(v).Load())})
+	}
+	if traverse := typ.Slots().Traverse; traverse != nil {
+		traverse(v, visitSet)
+		return
+	}
+	w := walker{visit: visitSet}
+	w.walk(reflect.NewAt(typ.GoType(), v.p).Elem())
+	if e, ok := AsException(v); ok && e.fields.Load() != nil {
+		for _, name := range typ.layout.fields {
+			visitSet(e.Get(name))
+		}
+	}
+}
+
+func traverseType(v Value, visit func(Value)) {
+	if typ := (*Type)(v.p); typ.Has(Heap) {
+		visit(typ.Dict().Value())
+		for _, ancestor := range typ.MRO() {
+			visit(ancestor.Value())
+		}
+	}
+}
+
+// walker finds the Python values in a Go struct and in what it owns.
+type walker struct {
+	visit func(Value)
+	seen  map[unsafe.Pointer]bool
+}
+
+// opaque lists the structs that belong to no one object.
+var opaque = map[reflect.Type]bool{
+	reflect.TypeFor[Header](): true, reflect.TypeFor[Thread](): true, reflect.TypeFor[Runtime](): true,
+	reflect.TypeFor[Native](): true,
+}
+
+func (w *walker) walk(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Struct:
+		w.walkStruct(v)
+	case reflect.Pointer:
+		w.walkPointer(v.Type().Elem(), v.UnsafePointer())
+	case reflect.Interface:
+		if !v.IsNil() {
+			w.walk(v.Elem())
+		}
+	case reflect.Slice, reflect.Array:
+		if v.Type().Elem().Kind() > reflect.Complex128 {
+			for i := range v.Len() {
+				w.walk(v.Index(i))
+			}
+		}
+	case reflect.Map:
+		for key, item := range v.Seq2() {
+			w.walk(key)
+			w.walk(item)
+		}
+	}
+}
+
+func (w *walker) walkStruct(v reflect.Value) {
+	switch typ := v.Type(); {
+	case typ == reflect.TypeFor[Value]() || typ == reflect.TypeFor[Field]():
+		w.visit(Value{v.Field(0).UnsafePointer()})
+	case typ.NumField() == 2 && typ.Field(0).Type.Kind() == reflect.Array && typ.Field(1).Type.Kind() == reflect.UnsafePointer:
+		// Ref and atomic.Pointer name their target in an empty array.
+		if target := typ.Field(0).Type.Elem(); target.Kind() == reflect.Pointer {
+			w.walkPointer(target.Elem(), v.Field(1).UnsafePointer())
+		}
+	case !opaque[typ]:
+		for i := range typ.NumField() {
+			w.walk(v.Field(i))
+		}
+	}
+}
+
+func (w *walker) walkPointer(target reflect.Type, p unsafe.Pointer) {
+	switch {
+	case p == nil || w.seen[p]:
+	case typeOfStruct[target] != nil:
+		w.visit(Value{p})
+	case target == reflect.TypeFor[listStore]():
+		s := (*listStore)(p)
+		w.walk(reflect.ValueOf(s.items(s.length.load())))
+	case target == reflect.TypeFor[DictTable]():
+		tab := (*DictTable)(p)
+		w.walk(reflect.ValueOf(unsafe.Slice(tab.entries, tab.Used())))
+	default:
+		if w.seen == nil {
+			w.seen = map[unsafe.Pointer]bool{}
+		}
+		w.seen[p] = true
+		w.walk(reflect.NewAt(target, p).Elem())
+	}
+}

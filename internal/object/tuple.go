@@ -1,0 +1,116 @@
+package object
+
+import "unsafe"
+
+// Tuple is a tuple. Its items follow it in the same allocation, so a subtype
+// written in Go cannot add fields.
+type Tuple struct {
+	Header
+	length count
+}
+
+const tupleWords = 2
+
+// EmptyTuple is ().
+var EmptyTuple = &Tuple{staticHeader(&tupleType.root), count{countTag}}
+
+// MakeTuple returns a tuple of n Nils for the caller to fill, through Items,
+// before anybody else sees it.
+func MakeTuple(n int) *Tuple {
+	if n == 0 {
+		return EmptyTuple
+	}
+	tuple := (*Tuple)(allocWords(tupleWords + n))
+	*tuple = Tuple{staticHeader(&tupleType.root), count{uint64(n) | countTag}}
+	return tuple
+}
+
+// NewTuple returns a tuple holding a copy of items.
+func NewTuple(items ...Value) *Tuple {
+	tuple := MakeTuple(len(items))
+	fill(tuple.Items(), items)
+	return tuple
+}
+
+// fill is copy for memory that nobody else sees yet. A loop is faster for a few items.
+func fill(dst, src []Value) {
+	if len(src) > 4 {
+		copy(dst, src)
+		return
+	}
+	for i, v := range src {
+		dst[i] = v
+	}
+}
+
+// NewTupleOf returns an instance of cls, which is tuple or a subclass, holding items.
+func NewTupleOf(t *Thread, cls *Type, items []Value) *Tuple { return NewTupleHiding(t, cls, items, 0) }
+
+// NewTupleHiding is NewTupleOf, but the last hidden of items lie past the
+// tuple's length, where only Hidden finds them.
+func NewTupleHiding(t *Thread, cls *Type, items []Value, hidden int) *Tuple {
+	if cls == TupleType {
+		return NewTuple(items...)
+	}
+	prefix := cls.prefixSize()
+	tuple := (*Tuple)(unsafe.Add(allocWords(prefix/int(wordSize)+tupleWords+len(items)), prefix))
+	*tuple = Tuple{staticHeader(&cls.root), count{uint64(len(items)-hidden) | countTag}}
+	fill(tuple.firstItems(len(items)), items)
+	if prefix > 0 {
+		cls.initPrefixed(t, tuple.Value())
+	}
+	cls.watch(t, tuple.Value())
+	return tuple
+}
+
+// Hidden returns the n items that NewTupleHiding hid.
+func (tuple *Tuple) Hidden(n int) []Value { return tuple.firstItems(tuple.Len() + n)[tuple.Len():] }
+
+// AsTuple returns v if it is a tuple or an instance of a subclass.
+func AsTuple(v Value) (*Tuple, bool) {
+	if v.hasKind(kindTuple) {
+		return (*Tuple)(v.p), true
+	}
+	return nil, false
+}
+
+// ExactTuple returns v if its type is tuple.
+func ExactTuple(v Value) (*Tuple, bool) {
+	if v.hasShape(&tupleType.root) {
+		return (*Tuple)(v.p), true
+	}
+	return nil, false
+}
+
+// Len returns the number of items.
+func (tuple *Tuple) Len() int { return int(uint32(tuple.length.w)) }
+
+// Items returns the items, which must not be changed once the tuple is visible.
+func (tuple *Tuple) Items() []Value { return tuple.firstItems(tuple.Len()) }
+
+func (tuple *Tuple) firstItems(n int) []Value {
+	if n == 0 {
+		return nil // a pointer past the end would keep a neighbour alive
+	}
+	return unsafe.Slice((*Value)(unsafe.Add(unsafe.Pointer(tuple), tupleWords*wordSize)), n)
+}
+
+// At returns the item with index i.
+func (tuple *Tuple) At(i int) Value { return tuple.Items()[i] }
+
+// Get returns the item with index i, or Nil if there is none.
+func (tuple *Tuple) Get(i int) Value {
+	if uint(i) >= uint(tuple.Len()) {
+		return Nil
+	}
+	return *(*Value)(unsafe.Add(unsafe.Pointer(tuple), (tupleWords+i)*int(wordSize)))
+}
+
+// StrTuple returns a tuple of interned strs.
+func StrTuple(names ...string) *Tuple {
+	tuple := MakeTuple(len(names))
+	for i, name := range names {
+		tuple.Items()[i] = Intern(name).Value()
+	}
+	return tuple
+}

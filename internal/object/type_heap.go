@@ -1,0 +1,133 @@
+package object
+
+import (
+	"slices"
+	"weak"
+)
+
+// ClassLayout says what a class adds to the instances of its base.
+type ClassLayout struct {
+	Slots int   // how many __slots__
+	Flags Flags // HasDict and WeakRefable
+}
+
+// NewHeapType makes a class with no MRO yet: SetAncestry completes it. base is
+// the one of bases that decides the layout. dict becomes the namespace, and must
+// come from NewSharedDict.
+func NewHeapType(t *Thread, meta *Type, name *Str, bases []*Type, base *Type, dict *Dict, added ClassLayout) *Type {
+	typ := New[Type](t, meta)
+	typ.root = Shape{Type: typ, kind: base.root.kind}
+	typ.layout = base.layout
+	typ.numSlots = base.numSlots + added.Slots
+	typ.subclasses = new(subclassList)
+	typ.SetNames(name, name)
+	typ.dict.Store(dict)
+	typ.ancestry.Store(&ancestry{base: base, bases: bases})
+	flags := Heap | Subclassable | added.Flags | Flags(base.flags.Load())&inheritedFlags&^WatchesItself
+	if typ.root.kind == kindType {
+		flags &^= HasDict // a class's namespace is its __dict__
+	}
+	typ.flags.Store(uint32(flags))
+	return typ
+}
+
+// SetAncestry sets a heap type's __base__, __bases__ and __mro__, and brings its
+// slots and caches up to date. The caller does the same for its subclasses.
+// base must have the layout that typ was made with.
+func (typ *Type) SetAncestry(t *Thread, base *Type, bases, mro []*Type) {
+	typeMu.Lock()
+	defer typeMu.Unlock()
+	old := typ.ancestry.Load()
+	for _, b := range old.bases {
+		if old.mro != nil && !slices.Contains(bases, b) {
+			t.Runtime.subclassesOf(b).remove(typ)
+		}
+	}
+	for _, b := range bases {
+		if old.mro == nil || !slices.Contains(old.bases, b) {
+			t.Runtime.subclassesOf(b).add(typ)
+		}
+	}
+	typ.ancestry.Store(&ancestry{base, bases, mro})
+	typ.forgetBindings()
+	typ.slots.Store(nil)
+}
+
+// SetAttr sets a name in a heap type's namespace, or deletes it if v is Nil, and
+// brings the caches of the type and its subclasses up to date. It reports
+// whether the name was there before.
+func (typ *Type) SetAttr(t *Thread, name *Str, v Value) (existed bool) {
+	plain := !v.IsNil() && isPlainValue(v)
+	typeMu.Lock()
+	defer typeMu.Unlock()
+	if v.IsNil() {
+		existed = !typ.Dict().DeleteStr(t, name).IsNil()
+	} else {
+		existed = !typ.Dict().GetStr(name).IsNil()
+		typ.Dict().SetStr(t, name, v)
+	}
+	typ.nameChanged(name, v, plain, isSpecialName(name.s))
+	return existed
+}
+
+func isSpecialName(name string) bool {
+	return len(name) > 4 && name[:2] == "__" && name[len(name)-2:] == "__"
+}
+
+func (typ *Type) nameChanged(name *Str, v Value, plain, special bool) {
+	if special && specialMethodNames[name.s] {
+		typ.forgetBindings()
+		typ.slots.Store(nil)
+	} else {
+		typ.rebind(name, v, plain)
+	}
+	for _, ref := range typ.subclasses.refs {
+		if sub := ref.Value(); sub != nil {
+			sub.nameChanged(name, v, plain, special)
+		}
+	}
+}
+
+// Subclasses returns the live direct subclasses of typ in t's runtime, oldest first.
+func (typ *Type) Subclasses(t *Thread) []*Type {
+	var found []*Type
+	if !typ.Has(Heap) {
+		for _, static := range staticTypes {
+			if slices.Contains(static.Bases(), typ) {
+				found = append(found, static)
+			}
+		}
+	}
+	typeMu.Lock()
+	defer typeMu.Unlock()
+	for _, ref := range t.Runtime.subclassesOf(typ).refs {
+		if sub := ref.Value(); sub != nil {
+			found = append(found, sub)
+		}
+	}
+	return found
+}
+
+type subclassList struct{ refs []weak.Pointer[Type] }
+
+func (r *Runtime) subclassesOf(typ *Type) *subclassList {
+	if typ.Has(Heap) {
+		return typ.subclasses
+	}
+	if r.subclasses[typ] == nil {
+		r.subclasses[typ] = new(subclassList)
+	}
+	return r.subclasses[typ]
+}
+
+func (l *subclassList) add(typ *Type) {
+	if len(l.refs) == cap(l.refs) {
+		l.remove(nil)
+		l.refs = slices.Grow(l.refs, len(l.refs))
+	}
+	l.refs = append(l.refs, weak.Make(typ))
+}
+
+func (l *subclassList) remove(typ *Type) {
+	l.refs = slices.DeleteFunc(l.refs, func(ref weak.Pointer[Type]) bool { return ref.Value() == typ })
+}

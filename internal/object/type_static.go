@@ -1,0 +1,195 @@
+package object
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Spec is the Python face of a static type.
+type Spec struct {
+	Doc string
+	// Slots implement operators and protocols. The special methods (__len__,
+	// __add__, __radd__, ...) are derived from them, and nil ones are inherited.
+	Slots Slots
+	// Members lists methods and attributes, __new__ and __init__ among them. It
+	// is called when the type is first looked into.
+	Members func() []Member
+}
+
+// Member is an entry of a static type's or built-in module's namespace.
+type Member interface {
+	// Build makes the entry. Exactly one of owner and module is set.
+	Build(owner *Type, module *Module) (name string, v Value)
+}
+
+var (
+	staticTypes  []*Type
+	typeOfStruct = map[reflect.Type]*Type{}
+)
+
+// NewType declares a static type whose instances are Ts. T begins with the
+// struct of base, or is the same struct. name includes the module, unless that
+// is builtins. Call it only to initialize a package variable, and give the type
+// its behaviour with Define.
+func NewType[T any](name string, base *Type, flags Flags) *Type {
+	return declare[T](new(Type), name, base, flags, kindOther)
+}
+
+func declare[T any](typ *Type, name string, base *Type, flags Flags, k kind) *Type {
+	goType := reflect.TypeFor[T]()
+	switch {
+	case base == nil:
+		typ.layout = newLayout[T](nil)
+	case base.layout.goType == goType:
+		typ.layout, k = base.layout, base.root.kind
+	default:
+		typ.layout = newLayout[T](base.layout)
+		if base.root.kind != kindPlain {
+			k = base.root.kind
+		}
+	}
+	if typeOfStruct[goType] == nil {
+		typeOfStruct[goType] = typ
+	}
+	return typ.initStatic(name, base, flags, k)
+}
+
+func (typ *Type) initStatic(name string, base *Type, flags Flags, k kind) *Type {
+	typ.Header = staticHeader(&typeType.root)
+	typ.root = Shape{Type: typ, kind: k}
+	typ.names.Store(&typeNames{full: name})
+	typ.spec = new(Spec)
+	a := &ancestry{base: base, mro: []*Type{typ}}
+	if base != nil {
+		a.bases, a.mro = []*Type{base}, append(a.mro, base.MRO()...)
+		flags |= Flags(base.flags.Load()) & inheritedFlags
+	}
+	typ.ancestry.Store(a)
+	typ.flags.Store(uint32(flags))
+	staticTypes = append(staticTypes, typ)
+	return typ
+}
+
+// TypeOfStruct returns the first static type declared with the Go struct, or nil.
+func TypeOfStruct(goType reflect.Type) *Type { return typeOfStruct[goType] }
+
+// StaticTypes returns every static type, in order of declaration.
+func StaticTypes() []*Type { return slices.Clone(staticTypes) }
+
+// Define adds spec to a static type. Call it only from init functions; several
+// packages may each define a part of one type.
+func (typ *Type) Define(spec Spec) {
+	own := typ.spec
+	if spec.Doc != "" {
+		own.Doc = spec.Doc
+	}
+	spec.Slots.deriveReflected()
+	own.Slots.fillFrom(&spec.Slots)
+	switch earlier := own.Members; {
+	case earlier == nil:
+		own.Members = spec.Members
+	case spec.Members != nil:
+		own.Members = func() []Member { return append(earlier(), spec.Members()...) }
+	}
+}
+
+// Slots returns the type's implementations of operators and protocols.
+func (typ *Type) Slots() *Slots {
+	if s := typ.slots.Load(); s != nil {
+		return s
+	}
+	return typ.resolveSlots()
+}
+
+func (typ *Type) resolveSlots() *Slots {
+	if typ.Has(Heap) {
+		typ.prepareAncestors()
+		typeMu.Lock()
+		defer typeMu.Unlock()
+		s := typ.slotsFromMethods()
+		typ.slots.Store(s)
+		return s
+	}
+	s := typ.spec.Slots
+	if base := typ.Base(); base != nil {
+		s.fillFrom(base.Slots())
+	}
+	if typ.spec.unhashable() {
+		s.Hash = nil
+	}
+	if typ.spec.Slots.Next != nil {
+		s.NextPair = typ.spec.Slots.NextPair
+	}
+	if typ.spec.Slots.Iter != nil {
+		s.Snapshot = typ.spec.Slots.Snapshot
+	}
+	typ.slots.Store(&s)
+	return &s
+}
+
+// unhashable follows Python's rule for a class that defines __eq__ and not __hash__.
+func (s *Spec) unhashable() bool { return s.Slots.Compare != nil && s.Slots.Hash == nil }
+
+func (typ *Type) buildStaticDict() *Dict {
+	d := NewSharedDict()
+	for i := range specialMethods {
+		if m := &specialMethods[i]; *typ.spec.Slots.at(m.offset) != nil && m.wrap != nil {
+			d.setUnshared(m.name, newSlotWrapper(typ, m))
+		}
+	}
+	if typ.spec.unhashable() {
+		d.setUnshared(nameHash, None)
+	}
+	if typ.spec.Members != nil {
+		for _, member := range typ.spec.Members() {
+			name, v := member.Build(typ, nil)
+			d.setUnshared(Intern(name), v)
+		}
+	}
+	if typ.Base() == ObjectType && d.GetStr(nameNew).IsNil() {
+		typ.SetFlags(NoNew, true)
+	}
+	if d.GetStr(nameDoc).IsNil() {
+		doc := None
+		if typ.spec.Doc != "" {
+			doc = NewStr(typ.spec.Doc).Value()
+		}
+		d.setUnshared(nameDoc, doc)
+	}
+	return d
+}
+
+// Instantiable reports whether Python code may call typ.
+func (typ *Type) Instantiable() bool {
+	for ; typ != nil; typ = typ.Base() {
+		if !typ.Dict().GetStr(nameNew).IsNil() {
+			return true
+		}
+		if typ.Has(NoNew) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Slots) at(offset uintptr) *unsafe.Pointer {
+	return (*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(s), offset))
+}
+
+// fillFrom copies other's slots into those of s that are nil.
+func (s *Slots) fillFrom(other *Slots) {
+	for offset := uintptr(0); offset < unsafe.Sizeof(*s); offset += wordSize {
+		if *s.at(offset) == nil {
+			*s.at(offset) = *other.at(offset)
+		}
+	}
+}
+
+func (s *Slots) deriveReflected() {
+	for op, forward := range s.Binary {
+		if forward != nil && s.Reflected[op] == nil {
+			s.Reflected[op] = func(t *Thread, self, other Value) (Value, error) { return forward(t, other, self) }
+		}
+	}
+}

@@ -1,0 +1,146 @@
+// Package sched is the scheduler seam: the word that threads poll, the pair of
+// calls around every blocking operation, handshakes between threads, and the
+// locks built on them. It knows no Python objects.
+package sched
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Request is a set of reasons for a thread to stop at its next poll.
+type Request uint32
+
+const (
+	// Signal asks the main thread to run signal handlers.
+	Signal Request = 1 << iota
+	// Finalize says that finalizers or weak reference callbacks are queued.
+	Finalize
+	// Raise asks the thread to raise an exception that another has set.
+	Raise
+	// Exit asks a thread to stop for good, as the runtime is shutting down.
+	Exit
+	handshake
+)
+
+// WaitKind says what sort of thing a blocked thread waits for.
+type WaitKind uint8
+
+// The kinds of wait.
+const (
+	ForLock WaitKind = iota
+	ForIO
+	ForSleep
+	ForThread
+	// ForWork is a long computation that touches no Python object.
+	ForWork
+)
+
+// Wait describes what a blocked thread waits for.
+type Wait struct {
+	Kind WaitKind
+	On   any // the lock or thread, if there is one
+}
+
+// Thread is the scheduler's view of a Python thread. Only Request and Visit
+// may be called on it by another thread.
+type Thread struct {
+	requests atomic.Uint32
+	token    uint64 // see Lock
+	stamp    uint64 // the lock word of new objects: token, or unlocked while wary
+	wariness
+
+	// Wake receives after each Request, so that a wait can select on it.
+	Wake chan struct{}
+
+	mu      sync.Mutex
+	blocked bool
+	wait    Wait
+	visits  []*visit
+}
+
+type visit struct {
+	run  func()
+	done chan struct{}
+}
+
+// Start makes t a running thread.
+func (t *Thread) Start() {
+	t.Wake = make(chan struct{}, 1)
+	t.takeFirstToken()
+}
+
+// Stop ends t. It counts as blocked from then on.
+func (t *Thread) Stop() {
+	t.Block(Wait{Kind: ForThread})
+	tokenHolders.Delete(serialOf(t.currentToken()))
+}
+
+// Requested reports whether t should call Serve.
+func (t *Thread) Requested() bool { return t.requests.Load() != 0 }
+
+// Request asks t to stop at its next poll, and wakes it if it waits.
+func (t *Thread) Request(r Request) {
+	t.requests.Or(uint32(r))
+	select {
+	case t.Wake <- struct{}{}:
+	default:
+	}
+}
+
+// Serve answers pending handshakes, and returns and clears the other requests.
+// The thread must hold no Lock.
+func (t *Thread) Serve() Request {
+	r := Request(t.requests.Swap(0))
+	if r&handshake != 0 {
+		t.mu.Lock()
+		t.runVisits()
+		t.mu.Unlock()
+	}
+	return r &^ handshake
+}
+
+// Block precedes every operation that may wait. Until Unblock, the thread must
+// hold no Lock, and must neither write nor create Python objects.
+func (t *Thread) Block(w Wait) {
+	t.mu.Lock()
+	t.blocked, t.wait = true, w
+	t.runVisits()
+	t.mu.Unlock()
+}
+
+// Unblock follows Block.
+func (t *Thread) Unblock() {
+	t.mu.Lock()
+	t.blocked, t.wait = false, Wait{}
+	t.mu.Unlock()
+	t.relax()
+}
+
+func (t *Thread) runVisits() {
+	for _, v := range t.visits {
+		v.run()
+		close(v.done)
+	}
+	t.visits = nil
+}
+
+// Visit runs fn while t is at a poll or blocked, on either goroutine, and
+// returns when it has run. The caller, visitor, holds no Lock and may be t
+// itself. fn must be short, and must not block or take a Lock.
+func (t *Thread) Visit(visitor *Thread, fn func()) {
+	t.mu.Lock()
+	if t.blocked || t == visitor {
+		defer t.mu.Unlock()
+		fn()
+		return
+	}
+	v := &visit{fn, make(chan struct{})}
+	t.visits = append(t.visits, v)
+	t.requests.Or(uint32(handshake))
+	t.mu.Unlock()
+
+	visitor.Block(Wait{ForThread, t})
+	<-v.done
+	visitor.Unblock()
+}
