@@ -19,6 +19,8 @@ var layers = [][]string{
 	{"internal/vm"},
 	{"internal/ops"},
 	{"internal/frontend"},
+	{"internal/oscall"},
+	{"internal/structseq"},
 	{"internal/bind"},
 	{"internal/object"},
 	{"internal/compile"},

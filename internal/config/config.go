@@ -56,10 +56,16 @@ type UsageError string
 
 func (e UsageError) Error() string { return string(e) }
 
+// Default returns the settings that an empty command line and environment leave.
+func Default() *Config {
+	return &Config{IntMaxStrDigits: DefaultIntMaxStrDigits, CheckHashBasedPycs: "default"}
+}
+
 // Parse reads args, which start with the program's name, and the environment.
 // An error that is not a UsageError reports a setting with a bad value.
 func Parse(args []string, getenv func(string) string) (*Config, error) {
-	c := &Config{OrigArgv: args, IntMaxStrDigits: DefaultIntMaxStrDigits, CheckHashBasedPycs: "default"}
+	c := Default()
+	c.OrigArgv = args
 	if err := c.readArguments(args[min(1, len(args)):]); err != nil {
 		return nil, err
 	}

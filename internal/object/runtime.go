@@ -4,18 +4,25 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gorgon-py/gorgon/internal/config"
 	"github.com/gorgon-py/gorgon/internal/host"
 )
 
 // Runtime is one Python interpreter. All mutable Python state hangs off it.
 type Runtime struct {
 	Host host.Host
+	// Config holds the settings that the runtime started with, such as sys.flags.
+	Config *config.Config
 	// Builtins, Sys and Modules are the dicts of builtins and sys, and sys.modules.
 	Builtins, Sys, Modules *Dict
 	// RecursionLimit is the most Python frames that a thread may have.
 	RecursionLimit Word
 	// MaxStrDigits is the limit on converting ints to and from text, or 0.
 	MaxStrDigits Word
+	// Main is the thread that started the runtime, and handles its signals.
+	Main *Thread
+	// Finalizing is set once only the main thread may run, as the runtime shuts down.
+	Finalizing atomic.Bool
 
 	states     []atomic.Value
 	subclasses map[*Type]*subclassList // of static types; guarded by typeMu
@@ -29,11 +36,12 @@ type Runtime struct {
 func NewRuntime(h host.Host) *Runtime {
 	return &Runtime{
 		Host:           h,
+		Config:         config.Default(),
 		Builtins:       NewSharedDict(),
 		Sys:            NewSharedDict(),
 		Modules:        NewSharedDict(),
 		RecursionLimit: WordOf(1000),
-		MaxStrDigits:   WordOf(4300),
+		MaxStrDigits:   WordOf(config.DefaultIntMaxStrDigits),
 		states:         make([]atomic.Value, perRuntimeKeys),
 		subclasses:     map[*Type]*subclassList{},
 	}

@@ -14,6 +14,10 @@ type Thread struct {
 	Runtime *Runtime
 	// Ident is what threading.get_ident returns.
 	Ident uint64
+	// AsyncGenFirstIter and AsyncGenFinalizer are sys.set_asyncgen_hooks's, or Nil.
+	AsyncGenFirstIter, AsyncGenFinalizer Value
+	// CoroutineOriginDepth is how many frames a new coroutine's cr_origin records.
+	CoroutineOriginDepth int
 
 	nesting    int
 	inRepr     []Value

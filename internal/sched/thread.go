@@ -51,12 +51,14 @@ type Thread struct {
 	wariness
 
 	// Wake receives after each Request, so that a wait can select on it.
-	Wake chan struct{}
+	Wake   chan struct{}
+	waiter waiter
 
 	mu      sync.Mutex
 	blocked bool
 	wait    Wait
 	visits  []*visit
+	alarm   alarm
 }
 
 type visit struct {
@@ -67,13 +69,17 @@ type visit struct {
 // Start makes t a running thread.
 func (t *Thread) Start() {
 	t.Wake = make(chan struct{}, 1)
+	t.waiter.woken = make(chan struct{}, 1)
 	t.takeFirstToken()
 }
 
 // Stop ends t. It counts as blocked from then on.
 func (t *Thread) Stop() {
 	t.Block(Wait{Kind: ForThread})
-	tokenHolders.Delete(serialOf(t.currentToken()))
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	tokenHolders.Delete(serialOf(t.token))
+	t.alarm.close()
 }
 
 // Requested reports whether t should call Serve.
@@ -82,6 +88,13 @@ func (t *Thread) Requested() bool { return t.requests.Load() != 0 }
 // Request asks t to stop at its next poll, and wakes it if it waits.
 func (t *Thread) Request(r Request) {
 	t.requests.Or(uint32(r))
+	t.ring()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.soundAlarm()
+}
+
+func (t *Thread) ring() {
 	select {
 	case t.Wake <- struct{}{}:
 	default:
@@ -106,6 +119,7 @@ func (t *Thread) Block(w Wait) {
 	t.mu.Lock()
 	t.blocked, t.wait = true, w
 	t.runVisits()
+	t.soundAlarm()
 	t.mu.Unlock()
 }
 
@@ -113,6 +127,7 @@ func (t *Thread) Block(w Wait) {
 func (t *Thread) Unblock() {
 	t.mu.Lock()
 	t.blocked, t.wait = false, Wait{}
+	t.alarm.silence()
 	t.mu.Unlock()
 	t.relax()
 }
@@ -127,7 +142,7 @@ func (t *Thread) runVisits() {
 
 // Visit runs fn while t is at a poll or blocked, on either goroutine, and
 // returns when it has run. The caller, visitor, holds no Lock and may be t
-// itself. fn must be short, and must not block or take a Lock.
+// itself. fn must be short, and must not block, make a Request or take a Lock.
 func (t *Thread) Visit(visitor *Thread, fn func()) {
 	t.mu.Lock()
 	if t.blocked || t == visitor {
