@@ -1,0 +1,327 @@
+package object
+
+// These operations reuse the hashes that sets and dicts have stored. One that changes a set by
+// another is atomic unless comparing their keys runs Python code.
+
+// emptyLike returns an empty set or frozenset, whichever s derives from.
+func (s *Set) emptyLike(t *Thread) *Set {
+	if s.Frozen() {
+		return NewSetOf(t, &frozenSetType)
+	}
+	return NewSet(t)
+}
+
+// Copy returns a plain set or frozenset with the same keys.
+func (s *Set) Copy(t *Thread) *Set {
+	result := s.emptyLike(t)
+	result.adopt(s.stable(t))
+	return result
+}
+
+// adopt fills a locked set, which has neither keys nor tombstones, from a stable table.
+func (s *Set) adopt(source *setTable, length, fill int) {
+	if length == 0 {
+		return
+	}
+	tab := s.table.Load()
+	limit := len(tab.entries) - 1
+	if tab.crowdedBy(length) {
+		limit = 2 * length
+	}
+	if slots := len(source.entries); fill == length && slots/2 <= limit && limit < slots {
+		s.install(source.clone(), length, length)
+	} else {
+		s.install(source.rehashed(limit), length, length)
+	}
+}
+
+// reserve makes room in a locked set for n more keys.
+func (s *Set) reserve(n int) {
+	if s.table.Load().crowdedBy(s.fill + n) {
+		s.resize(2 * (s.Len() + n))
+	}
+}
+
+// lockBeside locks s and returns a stable view of other, as stable does.
+func (s *Set) lockBeside(t *Thread, other *Set) (tab *setTable, length, fill int) {
+	if t.Owns(&s.lock) && t.Owns(&other.lock) || other.Frozen() {
+		t.Acquire(&s.lock)
+		return other.table.Load(), other.Len(), other.fill
+	}
+	t.Acquire(&other.lock)
+	tab, length, fill = other.table.Load().clone(), other.Len(), other.fill
+	t.Release(&other.lock)
+	t.Acquire(&s.lock)
+	return tab, length, fill
+}
+
+// Update adds the items of an iterable.
+func (s *Set) Update(t *Thread, iterable Value) error {
+	if other, ok := AsSet(iterable); ok {
+		return s.merge(t, other)
+	}
+	if d, ok := ExactDict(iterable); ok {
+		t.Acquire(&s.lock)
+		s.reserve(d.Len())
+		t.Release(&s.lock)
+	}
+	return eachHashed(t, iterable, func(key Value, hash int64) error { return s.addHashed(t, key, hash) })
+}
+
+func (s *Set) merge(t *Thread, other *Set) error {
+	if s == other {
+		return nil
+	}
+	source, length, fill := s.lockBeside(t, other)
+	defer t.Release(&s.lock)
+	if s.fill == 0 || length == 0 {
+		s.adopt(source, length, fill)
+		return nil
+	}
+	s.reserve(length)
+	for key, hash := range source.all {
+		if err := s.insert(t, key, hash); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachHashed is Each for items that are wanted as keys of a set.
+func eachHashed(t *Thread, iterable Value, visit func(key Value, hash int64) error) (err error) {
+	if s, ok := AsSet(iterable); ok {
+		tab, _, _ := s.stable(t)
+		for key, hash := range tab.all {
+			if err = visit(key, hash); err != nil {
+				break
+			}
+		}
+	} else if d, ok := ExactDict(iterable); ok {
+		for _, pair := range d.Pairs(t) {
+			if err = visit(pair.Key, pair.Hash); err != nil {
+				break
+			}
+		}
+	} else {
+		err = Each(t, iterable, func(key Value) error {
+			hash, err := hashSetKey(t, key)
+			if err != nil {
+				return err
+			}
+			return visit(key, hash)
+		})
+	}
+	if err == Break {
+		return nil
+	}
+	return err
+}
+
+// EachKey calls visit for the keys and their hashes.
+func (s *Set) EachKey(t *Thread, visit func(key Value, hash int64) error) error {
+	return eachHashed(t, s.Value(), visit)
+}
+
+// addWhere adds to an empty set, which nobody else sees yet, the keys of source whose presence in
+// filter is as wanted. They are distinct already, so none are compared with each other.
+func (s *Set) addWhere(t *Thread, source, filter *Set, wanted bool) error {
+	tab, _, _ := source.stable(t)
+	for key, hash := range tab.all {
+		if found, err := filter.has(t, key, hash); err != nil {
+			return err
+		} else if found == wanted {
+			s.occupy(s.table.Load().unused(hash), key, hash)
+		}
+	}
+	return nil
+}
+
+// Intersection returns the keys that are also in an iterable.
+func (s *Set) Intersection(t *Thread, iterable Value) (*Set, error) {
+	if iterable == s.Value() {
+		return s.Copy(t), nil
+	}
+	result := s.emptyLike(t)
+	if other, ok := AsSet(iterable); ok {
+		if other.Len() > s.Len() {
+			s, other = other, s
+		}
+		return result, result.addWhere(t, other, s, true)
+	}
+	return result, eachHashed(t, iterable, func(key Value, hash int64) error {
+		found, err := s.has(t, key, hash)
+		if found {
+			if err = result.addHashed(t, key, hash); err == nil && result.Len() >= s.Len() {
+				return Break
+			}
+		}
+		return err
+	})
+}
+
+// IntersectionUpdate keeps only the keys that are in all of the iterables.
+func (s *Set) IntersectionUpdate(t *Thread, iterables ...Value) (err error) {
+	t.Acquire(&s.lock)
+	tab, adds, length := s.table.Load(), s.adds, s.Len()
+	t.Release(&s.lock)
+	kept := s
+	for _, iterable := range iterables {
+		if kept, err = kept.Intersection(t, iterable); err != nil {
+			return err
+		}
+	}
+	if kept == s {
+		return nil
+	}
+	t.Acquire(&s.lock)
+	defer t.Release(&s.lock)
+	if tab == s.table.Load() && adds == s.adds && length == s.Len() {
+		s.install(kept.table.Load(), kept.Len(), kept.fill)
+		return nil
+	}
+	return s.retain(t, kept)
+}
+
+// retain removes from a locked set the keys that kept lacks. Unlike installing kept's table, it
+// does not bring back keys that another thread has removed.
+func (s *Set) retain(t *Thread, kept *Set) error {
+	tab := s.table.Load().clone()
+	t.Release(&s.lock)
+	defer t.Acquire(&s.lock)
+	for key, hash := range tab.all {
+		found, err := kept.has(t, key, hash)
+		if !found && err == nil {
+			_, err = s.discardHashed(t, key, hash)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Difference returns the keys that are not in an iterable.
+func (s *Set) Difference(t *Thread, iterable Value) (*Set, error) {
+	if other, ok := AsSet(iterable); ok && s.Len()/4 <= other.Len() {
+		result := s.emptyLike(t)
+		return result, result.addWhere(t, s, other, false)
+	}
+	result := s.Copy(t)
+	return result, result.DifferenceUpdate(t, iterable)
+}
+
+// DifferenceUpdate removes the items of an iterable.
+func (s *Set) DifferenceUpdate(t *Thread, iterable Value) (err error) {
+	if other, ok := AsSet(iterable); ok {
+		err = s.subtract(t, other)
+	} else {
+		err = eachHashed(t, iterable, func(key Value, hash int64) error {
+			_, err := s.discardHashed(t, key, hash)
+			return err
+		})
+	}
+	t.Acquire(&s.lock)
+	defer t.Release(&s.lock)
+	if s.fill-s.Len() > (len(s.table.Load().entries)-1)/4 {
+		s.refit()
+	}
+	return err
+}
+
+func (s *Set) subtract(t *Thread, other *Set) (err error) {
+	if s == other {
+		s.Clear(t)
+		return nil
+	}
+	if other.Len()/8 > s.Len() {
+		if other, err = s.Intersection(t, other.Value()); err != nil {
+			return err
+		}
+	}
+	source, _, _ := s.lockBeside(t, other)
+	defer t.Release(&s.lock)
+	for key, hash := range source.all {
+		if _, err := s.remove(t, key, hash); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SymmetricDifference returns the keys that are in either s or an iterable, and not in both.
+func (s *Set) SymmetricDifference(t *Thread, iterable Value) (*Set, error) {
+	result := s.emptyLike(t)
+	if err := result.Update(t, iterable); err != nil {
+		return nil, err
+	}
+	return result, result.SymmetricDifferenceUpdate(t, s.Value())
+}
+
+// SymmetricDifferenceUpdate removes the items of an iterable that s has, and adds the others.
+func (s *Set) SymmetricDifferenceUpdate(t *Thread, iterable Value) error {
+	other, err := toSet(t, iterable)
+	if err != nil {
+		return err
+	} else if s == other {
+		s.Clear(t)
+		return nil
+	}
+	source, _, _ := s.lockBeside(t, other)
+	defer t.Release(&s.lock)
+	for key, hash := range source.all {
+		if e, found, err := s.locate(t, key, hash); err != nil {
+			return err
+		} else if found {
+			s.vacate(e)
+		} else {
+			s.occupy(e, key, hash)
+		}
+	}
+	return nil
+}
+
+func toSet(t *Thread, iterable Value) (*Set, error) {
+	if s, ok := AsSet(iterable); ok {
+		return s, nil
+	}
+	s := NewSet(t)
+	return s, s.Update(t, iterable)
+}
+
+// everyIs reports whether the presence in s of every item of an iterable is as wanted.
+func (s *Set) everyIs(t *Thread, iterable Value, wanted bool) (bool, error) {
+	holds := true
+	err := eachHashed(t, iterable, func(key Value, hash int64) error {
+		found, err := s.has(t, key, hash)
+		if holds = found == wanted; !holds && err == nil {
+			return Break
+		}
+		return err
+	})
+	return holds, err
+}
+
+// IsDisjoint reports whether s has no item of an iterable.
+func (s *Set) IsDisjoint(t *Thread, iterable Value) (bool, error) {
+	if other, ok := AsSet(iterable); ok && other.Len() > s.Len() {
+		return other.everyIs(t, s.Value(), false)
+	}
+	return s.everyIs(t, iterable, false)
+}
+
+// IsSuperset reports whether s has every item of an iterable.
+func (s *Set) IsSuperset(t *Thread, iterable Value) (bool, error) {
+	if other, ok := AsSet(iterable); ok && other.Len() > s.Len() {
+		return false, nil
+	}
+	return s.everyIs(t, iterable, true)
+}
+
+// IsSubset reports whether an iterable has every key of s.
+func (s *Set) IsSubset(t *Thread, iterable Value) (bool, error) {
+	if other, ok := AsSet(iterable); ok {
+		return other.IsSuperset(t, s.Value())
+	}
+	common, err := s.Intersection(t, iterable)
+	return err == nil && common.Len() == s.Len(), err
+}

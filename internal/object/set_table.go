@@ -1,0 +1,109 @@
+package object
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// setTable is the storage of a set: open addressing, with the probe order and sizes that make
+// sets of numbers iterate as they do on CPython. An entry is published as hash, then key. A table
+// that has been replaced stays intact for late readers.
+type setTable struct{ entries []setEntry }
+
+type setEntry struct {
+	key  Field // Nil if never used, or removedKey
+	hash Word
+}
+
+const (
+	minSetSlots = 8
+	setRunSlots = 10 // neighbours that are probed before each jump
+)
+
+var (
+	// removedKey is a tombstone. It has no type, and never leaves the table.
+	removedKey = new(Header).Value()
+	// noKeys is the table of sets that have none of their own. It is never written.
+	noKeys = newSetTable(0)
+)
+
+// newSetTable returns a table with more than n slots.
+func newSetTable(n int) *setTable {
+	switch {
+	case n < minSetSlots:
+		return newSmallSetTable[[minSetSlots]setEntry]()
+	case n < 16:
+		return newSmallSetTable[[16]setEntry]()
+	case n < 32:
+		return newSmallSetTable[[32]setEntry]()
+	case n > MaxItems/2:
+		panic(NoMemory())
+	}
+	return &setTable{make([]setEntry, 1<<bits.Len(uint(n)))}
+}
+
+func newSmallSetTable[Array any]() *setTable {
+	small := new(struct {
+		setTable
+		array Array
+	})
+	small.entries = unsafe.Slice((*setEntry)(unsafe.Pointer(&small.array)), unsafe.Sizeof(small.array)/unsafe.Sizeof(setEntry{}))
+	return &small.setTable
+}
+
+func isLive(key Value) bool { return !key.IsNil() && key != removedKey }
+
+// run returns the entries that a probe looks at before it jumps again.
+func (tab *setTable) run(p probe) []setEntry {
+	i := int(p.slot) & (len(tab.entries) - 1)
+	if i+setRunSlots <= len(tab.entries) {
+		return tab.entries[i : i+setRunSlots]
+	}
+	return tab.entries[i : i+1]
+}
+
+// crowdedBy reports whether the table is too small for n keys and tombstones.
+func (tab *setTable) crowdedBy(n int) bool { return n*5 >= (len(tab.entries)-1)*3 }
+
+func (e *setEntry) store(key Value, hash int64) {
+	e.hash.Store(int(hash))
+	e.key.Store(key)
+}
+
+// unused returns the first entry that has never held a key, of those that hash leads to.
+func (tab *setTable) unused(hash int64) *setEntry {
+	for p := probeFor(hash); ; p = p.next() {
+		run := tab.run(p)
+		for i := range run {
+			if run[i].key.Load().IsNil() {
+				return &run[i]
+			}
+		}
+	}
+}
+
+// all iterates over the keys and their hashes.
+func (tab *setTable) all(yield func(key Value, hash int64) bool) {
+	for i := range tab.entries {
+		e := &tab.entries[i]
+		if key := e.key.Load(); isLive(key) && !yield(key, int64(e.hash.Load())) {
+			return
+		}
+	}
+}
+
+// rehashed returns a table of more than n slots with tab's keys.
+func (tab *setTable) rehashed(n int) *setTable {
+	next := newSetTable(n)
+	for key, hash := range tab.all {
+		next.unused(hash).store(key, hash)
+	}
+	return next
+}
+
+// clone returns a copy of a table that nobody is writing.
+func (tab *setTable) clone() *setTable {
+	next := newSetTable(len(tab.entries) - 1)
+	copy(next.entries, tab.entries)
+	return next
+}
