@@ -1,0 +1,114 @@
+// Package oscall is what the system modules share: calling the host from a
+// Python thread, waiting in a way that signals can end, and converting paths,
+// descriptors and times.
+//
+// Functions that call the host return its errors as they are, or an exception
+// that a signal handler raised. object.OSErrorFrom takes both.
+package oscall
+
+import (
+	"runtime"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/host"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/sched"
+	"github.com/gorgon-py/gorgon/internal/sysconst"
+)
+
+// Do makes a call that may block, and so must touch no Python object. It calls
+// again after a signal (PEP 475), and once if descriptors have run out.
+func Do(t *object.Thread, call func(h host.Host) error) error {
+	for reclaimed := false; ; {
+		t.Block(sched.Wait{Kind: sched.ForIO})
+		err := call(t.Runtime.Host)
+		t.Unblock()
+		switch {
+		case err == unix.EINTR:
+			if err := t.Poll(); err != nil {
+				return err
+			}
+		case (err == unix.EMFILE || err == unix.ENFILE) && !reclaimed:
+			closeDroppedFiles(t)
+			reclaimed = true
+		default:
+			return err
+		}
+	}
+}
+
+// Get is Do for a call with a result.
+func Get[T any](t *object.Thread, call func(h host.Host) (T, error)) (result T, err error) {
+	err = Do(t, func(h host.Host) (err error) {
+		result, err = call(h)
+		return err
+	})
+	return result, err
+}
+
+// None is Do for a built-in that returns None or raises OSError.
+func None(t *object.Thread, call func(h host.Host) error, filenames ...object.Value) (object.Value, error) {
+	if err := Do(t, call); err != nil {
+		return object.Nil, object.OSErrorFrom(t, err, filenames...)
+	}
+	return object.None, nil
+}
+
+// Int is Get for a built-in that returns an int or raises OSError.
+func Int[T int | int64](t *object.Thread, call func(h host.Host) (T, error), filenames ...object.Value) (object.Value, error) {
+	n, err := Get(t, call)
+	if err != nil {
+		return object.Nil, object.OSErrorFrom(t, err, filenames...)
+	}
+	return object.Int(int(n)), nil
+}
+
+func closeDroppedFiles(t *object.Thread) {
+	t.Block(sched.Wait{Kind: sched.ForWork})
+	// Go runs each collection's finalizers in no order, so it takes the second
+	// marker to show that those of the first collection have all run.
+	for range 2 {
+		done := make(chan struct{})
+		runtime.SetFinalizer(new([32]byte), func(*[32]byte) { close(done) })
+		runtime.GC()
+		<-done
+	}
+	t.Unblock()
+	t.RunFinalizers()
+}
+
+// AddConstants binds a table of the system's constants in a module.
+func AddConstants(t *object.Thread, m *object.Module, table []sysconst.Constant) {
+	for _, c := range table {
+		m.Set(t, c.Name, object.Int64(c.Value))
+	}
+}
+
+// Writable is a parameter that takes a mutable bytes-like object.
+type Writable []byte
+
+// FromValue implements bind.Converter.
+func (w *Writable) FromValue(t *object.Thread, v object.Value, what string) (err error) {
+	*w, err = object.WritableBytesOf(t, v)
+	if object.ErrorIs(err, object.TypeError) || object.ErrorIs(err, object.BufferError) {
+		return bind.WrongType(what, "read-write bytes-like object", v)
+	}
+	return err
+}
+
+// Shrunk returns the first n bytes of buffer, which the caller gives up.
+func Shrunk(buffer []byte, n int) object.Value {
+	if n < 1024 || n < cap(buffer)/2 {
+		return object.NewBytes(buffer[:n]).Value()
+	}
+	return object.AdoptBytes(buffer[:n]).Value()
+}
+
+// WarnUnclosed issues the ResourceWarning for source, from a finalizer.
+func WarnUnclosed(t *object.Thread, source object.Value, what string) {
+	if err := object.Warn(t, object.ResourceWarning, "unclosed %s%s", what, object.SafeRepr(t, source)); err != nil {
+		object.Hooks.Unraisable(t, err, "Exception ignored while finalizing "+what+object.SafeRepr(t, source), object.Nil)
+	}
+}
