@@ -54,17 +54,16 @@ func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, erro
 	}
 	all := append(fds[:len(fds):len(fds)], unix.PollFd{Fd: int32(wake), Events: unix.POLLIN})
 	for start, left := h.Monotonic(), timeout; ; {
-		if err := t.Poll(); err != nil {
-			return 0, err
-		}
 		t.Block(sched.Wait{Kind: sched.ForIO})
 		ready, err := h.Poll(all, left)
 		t.Unblock()
 		if err != nil && err != unix.EINTR {
 			return 0, err
 		}
-		if err == nil && all[len(fds)].Revents != 0 {
-			t.DrainWake()
+		if err != nil || all[len(fds)].Revents != 0 {
+			if err := t.Poll(); err != nil {
+				return 0, err
+			}
 			ready--
 		}
 		if timeout > 0 {
