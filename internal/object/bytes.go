@@ -76,3 +76,22 @@ func (b *Bytes) Hash() int64 {
 	}
 	return int64(b.hash.Load())
 }
+
+// HexSeparator converts the sep argument of bytes.hex and its like.
+func HexSeparator(t *Thread, sep Value) (byte, error) {
+	if length, err := Len(t, sep); err != nil {
+		return 0, err
+	} else if length != 1 {
+		return 0, ValueError.Errorf("sep must be length 1.")
+	}
+	if s, ok := AsStr(sep); ok && s.length > 0 {
+		if s.At(0) > 0xFF {
+			return 0, ValueError.Errorf("sep must be ASCII.")
+		}
+		return byte(s.At(0)), nil
+	}
+	if b, ok := AsBytes(sep); ok && b.s != "" {
+		return b.s[0], nil
+	}
+	return 0, TypeError.Errorf("sep must be str or bytes.")
+}
