@@ -5,17 +5,17 @@ import (
 	"slices"
 )
 
-// FromBytes reads b as an integer, in two's complement if it is signed.
-func FromBytes(b []byte, littleEndian, signed bool) *big.Int {
+// FromBytes sets x to the integer in b, in two's complement if it is signed.
+func FromBytes(x *big.Int, b []byte, littleEndian, signed bool) {
 	if littleEndian {
-		b = slices.Clone(b)
+		var short [16]byte
+		b = append(short[:0], b...)
 		slices.Reverse(b)
 	}
-	x := new(big.Int).SetBytes(b)
+	x.SetBytes(b)
 	if signed && x.BitLen() == 8*len(b) && len(b) > 0 {
 		x.Sub(x, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 	}
-	return x
 }
 
 // ToBytes is the inverse of FromBytes. It fills b, if x fits there.

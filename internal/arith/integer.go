@@ -70,14 +70,14 @@ func mulMod(a, b, m uint64) uint64 {
 	return r
 }
 
-// BigDivMod is divmod(a, b). The caller rules out b == 0.
-func BigDivMod(a, b *big.Int) (q, r *big.Int) {
-	q, r = new(big.Int).QuoRem(a, b, new(big.Int))
+// BigDivMod sets q and r, which are not operands, to divmod(a, b). The caller
+// rules out b == 0.
+func BigDivMod(q, r, a, b *big.Int) {
+	q.QuoRem(a, b, r)
 	if r.Sign() == -b.Sign() {
 		q.Sub(q, big.NewInt(1))
 		r.Add(r, b)
 	}
-	return q, r
 }
 
 // exactLimit bounds the ints that every float64 operation represents exactly.

@@ -91,8 +91,7 @@ func CallFloat(t *Thread, v Value) (float64, error) {
 	if !ok {
 		err = TypeError.Errorf("%s.__float__ returned non-float (type %s)", v.TypeName(), result.TypeName())
 	} else if !result.Is(FloatType) {
-		err = Warn(t, DeprecationWarning, "%s.__float__ returned non-float (type %s).  The ability to return an instance "+
-			"of a strict subclass of float is deprecated, and may be removed in a future version of Python.", v.TypeName(), result.TypeName())
+		err = WarnStrictSubclass(t, v.TypeName()+".__float__", FloatType, result)
 	}
 	return f, err
 }

@@ -122,8 +122,7 @@ func Index(t *Thread, v Value) (Value, error) {
 	case !IsInt(result):
 		return Nil, TypeError.Errorf("__index__ returned non-int (type %s)", result.TypeName())
 	case !result.Is(IntType):
-		err = Warn(t, DeprecationWarning, "__index__ returned non-int (type %s).  The ability to return an instance "+
-			"of a strict subclass of int is deprecated, and may be removed in a future version of Python.", result.TypeName())
+		err = WarnStrictSubclass(t, "__index__", IntType, result)
 	}
 	return ExactInt(result), err
 }
@@ -147,4 +146,29 @@ func Size(t *Thread, v Value, overflow *Type) (int, error) {
 		return math.MinInt, nil
 	}
 	return math.MaxInt, nil
+}
+
+// TakeBig returns the int in scratch, which is left to be used again.
+func TakeBig(scratch *big.Int) Value {
+	if scratch.IsInt64() {
+		return Int64(scratch.Int64())
+	}
+	type shortInt struct {
+		BoxedInt
+		value big.Int
+		words [3]big.Word
+	}
+	words := scratch.Bits()
+	if len(words) > len(shortInt{}.words) {
+		taken := new(big.Int)
+		if cap(words) > 2*len(words)+8 {
+			return Big(taken.Set(scratch))
+		}
+		*taken, *scratch = *scratch, *taken
+		return Big(taken)
+	}
+	// Ints just beyond a word, as in hash functions, take one allocation.
+	short := &shortInt{BoxedInt: BoxedInt{Header: staticHeader(&intType.root)}}
+	short.big = short.value.SetBits(short.words[:0]).Set(scratch)
+	return short.Value()
 }

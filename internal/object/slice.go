@@ -1,6 +1,9 @@
 package object
 
-import "math"
+import (
+	"math"
+	"math/big"
+)
 
 // Slice is a slice object.
 type Slice struct {
@@ -32,7 +35,7 @@ func (s *Slice) Unpack(t *Thread) (span Span, err error) {
 	}
 	first, last := 0, math.MaxInt
 	if span.Step == 0 {
-		return span, ValueError.Errorf("slice step cannot be zero")
+		return span, zeroStep()
 	} else if span.Step < 0 {
 		first, last, span.Step = math.MaxInt, math.MinInt, max(span.Step, -math.MaxInt)
 	}
@@ -50,7 +53,7 @@ func SliceIndex(t *Thread, v Value, absent int) (int, error) {
 	case v.IsNilOrNone():
 		return absent, nil
 	case !HasIndex(v):
-		return 0, TypeError.Errorf("slice indices must be integers or None or have an __index__ method")
+		return 0, badSliceIndex()
 	}
 	return Size(t, v, nil)
 }
@@ -83,4 +86,63 @@ func (s *Span) Clip(length int) int {
 type Range struct {
 	Header
 	Start, Stop, Step, Length Value
+}
+
+// Indices is the slice's indices(length), for a length of any size.
+func (s *Slice) Indices(t *Thread, length *big.Int) (start, stop, step *big.Int, err error) {
+	if step, err = bigSliceIndex(t, s.Step); err != nil {
+		return nil, nil, nil, err
+	}
+	if step == nil {
+		step = big.NewInt(1)
+	}
+	if step.Sign() == 0 {
+		return nil, nil, nil, zeroStep()
+	}
+	low, high := new(big.Int), length
+	first, last := low, high
+	if step.Sign() < 0 {
+		low, high = big.NewInt(-1), new(big.Int).Sub(length, big.NewInt(1))
+		first, last = high, low
+	}
+	clip := func(bound Value, absent *big.Int) (*big.Int, error) {
+		i, err := bigSliceIndex(t, bound)
+		if i == nil {
+			return absent, err
+		}
+		if i.Sign() < 0 {
+			i = new(big.Int).Add(i, length)
+		}
+		if i.Cmp(low) < 0 {
+			return low, nil
+		} else if i.Cmp(high) > 0 {
+			return high, nil
+		}
+		return i, nil
+	}
+	if start, err = clip(s.Start, first); err == nil {
+		stop, err = clip(s.Stop, last)
+	}
+	return start, stop, step, err
+}
+
+// bigSliceIndex returns nil for None.
+func bigSliceIndex(t *Thread, v Value) (*big.Int, error) {
+	if v.IsNone() {
+		return nil, nil
+	}
+	if !HasIndex(v) {
+		return nil, badSliceIndex()
+	}
+	index, err := Index(t, v)
+	if err != nil {
+		return nil, err
+	}
+	return BigOf(index), nil
+}
+
+func zeroStep() error { return ValueError.Errorf("slice step cannot be zero") }
+
+func badSliceIndex() error {
+	return TypeError.Errorf("slice indices must be integers or None or have an __index__ method")
 }

@@ -1,0 +1,169 @@
+package integer
+
+import (
+	"math/big"
+
+	"github.com/gorgon-py/gorgon/internal/arith"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// workspace spares the allocations of operations on large ints. No Python code
+// runs while it is in use.
+type workspace struct{ x, y, result, spare big.Int }
+
+var workspaces = object.NewPerThread[workspace]()
+
+// operands returns the ints a and b, which must not be changed or kept.
+func operands(t *object.Thread, a, b object.Value) (w *workspace, x, y *big.Int) {
+	w = workspaces.Get(t)
+	return w, widen(a, &w.x), widen(b, &w.y)
+}
+
+func widen(v object.Value, scratch *big.Int) *big.Int {
+	if n, ok := object.AsInt64(v); ok {
+		return scratch.SetInt64(n)
+	}
+	return object.BigOf(v)
+}
+
+// take returns w.result, and lets go of storage that is too large to keep.
+func (w *workspace) take() object.Value {
+	const keptWords = 1 << 10
+	v := object.TakeBig(&w.result)
+	if cap(w.result.Bits()) > keptWords || cap(w.spare.Bits()) > keptWords {
+		w.result, w.spare = big.Int{}, big.Int{}
+	}
+	return v
+}
+
+func bothInt64(a, b object.Value) (x, y int64, ok bool) {
+	if a.IsSmall() && b.IsSmall() {
+		return int64(a.Small()), int64(b.Small()), true
+	}
+	if x, ok = object.AsInt64(a); ok {
+		y, ok = object.AsInt64(b)
+	}
+	return x, y, ok
+}
+
+func bothInts(a, b object.Value) bool { return object.IsInt(a) && object.IsInt(b) }
+
+// bigOp applies a method of big.Int to operands of any type.
+func bigOp(t *object.Thread, a, b object.Value, op func(z, x, y *big.Int) *big.Int) (object.Value, error) {
+	if !bothInts(a, b) {
+		return object.NotImplemented, nil
+	}
+	w, x, y := operands(t, a, b)
+	op(&w.result, x, y)
+	return w.take(), nil
+}
+
+func add(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := bothInt64(a, b); ok && (x+y > x) == (y > 0) {
+		return object.Int64(x + y), nil
+	}
+	return bigOp(t, a, b, (*big.Int).Add)
+}
+
+func subtract(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := bothInt64(a, b); ok && (x-y < x) == (y > 0) {
+		return object.Int64(x - y), nil
+	}
+	return bigOp(t, a, b, (*big.Int).Sub)
+}
+
+func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := bothInt64(a, b); ok {
+		if product, fits := arith.Mul(x, y); fits {
+			return object.Int64(product), nil
+		}
+	} else if bothInts(a, b) && bitLength(a)+bitLength(b) > maxBits {
+		return object.Nil, object.NoMemory()
+	}
+	if a == b {
+		// big.Int squares faster if it sees that the operands are the same.
+		return bigOp(t, a, b, func(z, x, _ *big.Int) *big.Int { return z.Mul(x, x) })
+	}
+	return bigOp(t, a, b, (*big.Int).Mul)
+}
+
+// maxBits is the size of the largest int.
+const maxBits = object.MaxAlloc
+
+func and(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := bothInt64(a, b); ok {
+		return object.Int64(x & y), nil
+	}
+	return bigOp(t, a, b, (*big.Int).And)
+}
+
+func or(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := bothInt64(a, b); ok {
+		return object.Int64(x | y), nil
+	}
+	return bigOp(t, a, b, (*big.Int).Or)
+}
+
+func xor(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := bothInt64(a, b); ok {
+		return object.Int64(x ^ y), nil
+	}
+	return bigOp(t, a, b, (*big.Int).Xor)
+}
+
+func negate(t *object.Thread, v object.Value) (object.Value, error) {
+	return subtract(t, object.Int(0), v)
+}
+
+func invert(t *object.Thread, v object.Value) (object.Value, error) {
+	return subtract(t, object.Int(-1), v)
+}
+
+func absolute(t *object.Thread, v object.Value) (object.Value, error) {
+	if object.Sign(v) < 0 {
+		return negate(t, v)
+	}
+	return object.ExactInt(v), nil
+}
+
+func negativeShift() error { return object.ValueError.Errorf("negative shift count") }
+
+func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, n, ok := bothInt64(a, b); ok && uint64(n) < 64 && x<<n>>n == x {
+		return object.Int64(x << n), nil
+	}
+	n, fits := object.AsInt64(b)
+	switch {
+	case !bothInts(a, b):
+		return object.NotImplemented, nil
+	case object.Sign(b) < 0:
+		return object.Nil, negativeShift()
+	case object.Sign(a) == 0:
+		return object.Int(0), nil
+	case !fits:
+		return object.Nil, object.OverflowError.Errorf("too many digits in integer")
+	case n > int64(maxBits-bitLength(a)):
+		return object.Nil, object.NoMemory()
+	}
+	w, x, _ := operands(t, a, b)
+	w.result.Lsh(x, uint(n))
+	return w.take(), nil
+}
+
+func shiftRight(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, n, ok := bothInt64(a, b); ok && n >= 0 {
+		return object.Int64(x >> n), nil
+	}
+	n, fits := object.AsInt64(b)
+	switch {
+	case !bothInts(a, b):
+		return object.NotImplemented, nil
+	case object.Sign(b) < 0:
+		return object.Nil, negativeShift()
+	case !fits:
+		return object.Int(min(object.Sign(a), 0)), nil
+	}
+	w, x, _ := operands(t, a, b)
+	w.result.Rsh(x, uint(n))
+	return w.take(), nil
+}

@@ -1,0 +1,69 @@
+package integer
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/gorgon-py/gorgon/internal/arith"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// divisible returns the operands if Go can divide them without a panic or an overflow.
+func divisible(a, b object.Value) (x, y int64, ok bool) {
+	x, y, ok = bothInt64(a, b)
+	return x, y, ok && y != 0 && x != math.MinInt64
+}
+
+// bigDivide is bigOp for the operators that refuse a zero divisor.
+func bigDivide(t *object.Thread, a, b object.Value, finish func(w *workspace, x, y *big.Int) (object.Value, error)) (object.Value, error) {
+	if !bothInts(a, b) {
+		return object.NotImplemented, nil
+	}
+	if object.Sign(b) == 0 {
+		return object.Nil, object.DivisionByZero()
+	}
+	return finish(operands(t, a, b))
+}
+
+func floorDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := divisible(a, b); ok {
+		return object.Int64(arith.FloorDiv(x, y)), nil
+	}
+	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
+		arith.BigDivMod(&w.result, &w.spare, x, y)
+		return w.take(), nil
+	})
+}
+
+func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := divisible(a, b); ok {
+		return object.Int64(arith.Mod(x, y)), nil
+	}
+	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
+		arith.BigDivMod(&w.spare, &w.result, x, y)
+		return w.take(), nil
+	})
+}
+
+func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := divisible(a, b); ok {
+		return object.NewTuple(object.Int64(arith.FloorDiv(x, y)), object.Int64(arith.Mod(x, y))).Value(), nil
+	}
+	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
+		arith.BigDivMod(&w.result, &w.spare, x, y)
+		remainder := object.TakeBig(&w.spare)
+		return object.NewTuple(w.take(), remainder).Value(), nil
+	})
+}
+
+func trueDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := divisible(a, b); ok {
+		return object.Float(arith.TrueDiv(x, y)), nil
+	}
+	return bigDivide(t, a, b, func(_ *workspace, x, y *big.Int) (object.Value, error) {
+		if f, finite := arith.BigTrueDiv(x, y); finite {
+			return object.Float(f), nil
+		}
+		return object.Nil, object.OverflowError.Errorf("integer division result too large for a float")
+	})
+}
