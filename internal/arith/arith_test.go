@@ -52,8 +52,7 @@ func TestAgreesWithCPython(t *testing.T) {
 		check("divmod(%s, %s) => %s, %s", float(f, true), float(g, true), float(FloatFloorDiv(f, g), true), float(FloatMod(f, g), true))
 		check("(%d > float(%[1]d)) - (%[1]d < float(%[1]d)) => %d", a, CompareIntFloat(a, float64(a)))
 		if y.Sign() != 0 {
-			q, rem := new(big.Int), new(big.Int)
-			BigDivMod(q, rem, x, y)
+			q, rem := BigDivMod(x, y)
 			check("divmod(%d, %d) => %d, %d", x, y, q, rem)
 			check("%d / %d => %s", x, y, float(BigTrueDiv(x, y)))
 		}

@@ -70,9 +70,16 @@ func mulMod(a, b, m uint64) uint64 {
 	return r
 }
 
-// BigDivMod sets q and r, which are not operands, to divmod(a, b). The caller
+// BigDivMod is divmod(a, b). The caller rules out b == 0.
+func BigDivMod(a, b *big.Int) (q, r *big.Int) {
+	q, r = new(big.Int), new(big.Int)
+	SetDivMod(q, r, a, b)
+	return q, r
+}
+
+// SetDivMod sets q and r, which are not operands, to divmod(a, b). The caller
 // rules out b == 0.
-func BigDivMod(q, r, a, b *big.Int) {
+func SetDivMod(q, r, a, b *big.Int) {
 	q.QuoRem(a, b, r)
 	if r.Sign() == -b.Sign() {
 		q.Sub(q, big.NewInt(1))

@@ -55,7 +55,7 @@ func convertInBase(t *object.Thread, x, baseValue object.Value) (object.Value, e
 	if base != 0 && base < 2 || base > 36 {
 		return object.Nil, object.ValueError.Errorf("int() base must be >= 2 and <= 36, or 0")
 	}
-	if !object.IsStr(x) && !x.IsA(object.BytesType) && x.Type().StaticBase().Name() != "bytearray" {
+	if !object.IsStr(x) && !x.IsA(object.BytesType) && !x.IsA(object.ByteArrayType) {
 		return object.Nil, object.TypeError.Errorf("int() can't convert non-string with explicit base")
 	}
 	text, _ := object.NumericLiteral(t, x)

@@ -30,7 +30,7 @@ func floorDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.Int64(arith.FloorDiv(x, y)), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
-		arith.BigDivMod(&w.result, &w.spare, x, y)
+		arith.SetDivMod(&w.result, &w.spare, x, y)
 		return w.take(), nil
 	})
 }
@@ -40,7 +40,7 @@ func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.Int64(arith.Mod(x, y)), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
-		arith.BigDivMod(&w.spare, &w.result, x, y)
+		arith.SetDivMod(&w.spare, &w.result, x, y)
 		return w.take(), nil
 	})
 }
@@ -50,7 +50,7 @@ func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.NewTuple(object.Int64(arith.FloorDiv(x, y)), object.Int64(arith.Mod(x, y))).Value(), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
-		arith.BigDivMod(&w.result, &w.spare, x, y)
+		arith.SetDivMod(&w.result, &w.spare, x, y)
 		remainder := object.TakeBig(&w.spare)
 		return object.NewTuple(w.take(), remainder).Value(), nil
 	})

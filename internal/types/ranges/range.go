@@ -73,7 +73,7 @@ func countSteps(start, stop, step object.Value) object.Value {
 		return object.Int(max(steps, 0))
 	}
 	var steps, rest big.Int
-	arith.BigDivMod(&steps, &rest, new(big.Int).Sub(object.BigOf(start), object.BigOf(stop)), object.BigOf(step))
+	arith.SetDivMod(&steps, &rest, new(big.Int).Sub(object.BigOf(start), object.BigOf(stop)), object.BigOf(step))
 	if steps.Sign() >= 0 {
 		return zero
 	}
