@@ -40,7 +40,7 @@ type Options struct {
 	Warn WarnFunc
 }
 
-// Parse parses UTF-8 source. The error is an *Error or comes from Warn.
+// Parse parses source, which must be valid UTF-8. The error is an *Error or comes from Warn.
 //
 // The parser first runs without looking for mistakes. If that fails, it reads
 // the failed statement again, and this time tests for the common ones.

@@ -22,6 +22,9 @@ type Kind struct {
 	Positioned bool
 }
 
+// Enumerated reports whether k is an operator or a context, or their base.
+func (k *Kind) Enumerated() bool { return k.Type.Kind() == reflect.Uint8 }
+
 // A Field describes one field of a node.
 type Field struct {
 	Name string
