@@ -24,8 +24,8 @@ type Listing struct {
 // stack depth. It says nothing of the types on the stack. It does not read
 // c.Consts, whose length is numConsts.
 func Check(c *Code, numConsts int) (*Listing, error) {
-	if len(c.LocalsPlusKinds) != len(c.LocalsPlusNames) || c.TotalArgs() > len(c.LocalsPlusNames) {
-		return nil, errors.New("variable names do not match the frame's slots")
+	if err := c.Validate(); err != nil {
+		return nil, err
 	}
 	instrs, err := Decode(c.Code)
 	if err != nil {

@@ -1,6 +1,10 @@
 package bytecode
 
-import "github.com/gorgon-py/gorgon/internal/constant"
+import (
+	"errors"
+
+	"github.com/gorgon-py/gorgon/internal/constant"
+)
 
 // Code is a code object as plain data. Offsets into Code count bytes.
 type Code struct {
@@ -68,6 +72,21 @@ func (c *Code) TotalArgs() int {
 		n++
 	}
 	return n
+}
+
+// Validate checks what every code object must satisfy, even one that never runs.
+func (c *Code) Validate() error {
+	switch {
+	case min(c.PosOnlyArgCount, c.KwOnlyArgCount, c.StackSize, c.ArgCount-c.PosOnlyArgCount) < 0:
+		return errors.New("a count is out of range")
+	case len(c.LocalsPlusKinds) != len(c.LocalsPlusNames):
+		return errors.New("variable names do not match their kinds")
+	case len(c.Code)%2 != 0:
+		return errors.New("co_code is malformed")
+	case c.TotalArgs() > c.CountSlots(KindLocal):
+		return errors.New("co_varnames is too small")
+	}
+	return nil
 }
 
 // CountSlots returns the number of slots of a kind.

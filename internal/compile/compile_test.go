@@ -174,7 +174,7 @@ func FuzzCompile(f *testing.F) {
 		f.Add(source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		_, _ = compileChecked(t, source, "exec", Options{TopLevelAwait: true})
+		_, _ = compileChecked(t, strings.ToValidUTF8(source, "?"), "exec", Options{TopLevelAwait: true})
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/constant"
 )
@@ -91,7 +92,12 @@ func appendKey(key []byte, v constant.Value) []byte {
 	case constant.Tuple:
 		key, items = tagged('t', int64(len(v))), v
 	case constant.FrozenSet:
-		key, items = tagged('z', int64(len(v))), v
+		members := make([]string, len(v))
+		for i, member := range v {
+			members[i] = string(appendKey(nil, member))
+		}
+		slices.Sort(members)
+		return append(tagged('z', int64(len(v))), strings.Join(members, "")...)
 	case constant.Slice:
 		key, items = tagged(':', 3), []constant.Value{v.Start, v.Stop, v.Step}
 	default:

@@ -139,7 +139,7 @@ func (c *collector) note(name string, flags Flags, at syntax.Span) {
 		fail(at, "duplicate type parameter '%s'", name)
 	}
 	sym.Flags |= flags
-	if c.inTarget && flags&Bound != 0 {
+	if c.inTarget {
 		if sym.Flags&(DeclaredGlobal|DeclaredNonlocal) != 0 {
 			fail(at, "comprehension inner loop cannot rebind assignment expression target '%s'", name)
 		}

@@ -88,7 +88,7 @@ func (c *collector) name(e *syntax.Name) {
 		checkAssignable(e.ID, e.Ctx, e.Span)
 		c.note(e.ID, Assigned, e.Span)
 	default:
-		c.use(e.ID)
+		c.note(e.ID, Used, e.Span)
 		if e.ID == "super" && c.scope.IsFunction() {
 			c.use(ClassCell)
 		}
@@ -154,7 +154,7 @@ var unassignable = [...]string{
 func (c *collector) bindOutsideComprehension(target *syntax.Name) {
 	name, owner := c.scope.Mangle(target.ID), c.scope
 	for ; owner.comprehension != "" || owner.Kind == Annotation; owner = owner.parent {
-		if owner.Lookup(name).Flags&CompTarget != 0 {
+		if flags := owner.Lookup(name).Flags; flags&CompTarget != 0 && flags&Assigned != 0 {
 			fail(target.Span, "assignment expression cannot rebind comprehension iteration variable '%s'", target.ID)
 		}
 	}

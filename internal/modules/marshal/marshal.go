@@ -1,0 +1,83 @@
+// Package marshal implements the marshal module, which stores compiled code and
+// the built-in values.
+package marshal
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/wire"
+)
+
+type (
+	thread = object.Thread
+	value  = object.Value
+)
+
+// maxDepth bounds the nesting of values.
+const maxDepth = 2000
+
+func init() {
+	object.RegisterModule("marshal", func(t *thread, m *object.Module) error {
+		m.Add(t,
+			bind.Const("version", wire.Version),
+			bind.F4("dump(value, file, version=5, /, *, allow_code=True)", dump),
+			bind.F3("dumps(value, version=5, /, *, allow_code=True)", dumps),
+			bind.F2("load(file, /, *, allow_code=True)", load),
+			bind.F2("loads(bytes, /, *, allow_code=True)", loads),
+		)
+		return nil
+	})
+}
+
+func dumps(t *thread, v value, version int32, allowCode bool) (value, error) {
+	if err := object.Hooks.Audit(t, "marshal.dumps", v, object.Int(int(version))); err != nil {
+		return object.Nil, err
+	}
+	w := newWriter(t, int(version), allowCode)
+	if w.value(v); w.err != nil {
+		return object.Nil, w.err
+	}
+	return object.NewBytes(w.Buf).Value(), nil
+}
+
+func dump(t *thread, v, file value, version int32, allowCode bool) (value, error) {
+	data, err := dumps(t, v, version, allowCode)
+	if err != nil {
+		return object.Nil, err
+	}
+	return object.CallMethod(t, file, object.Intern("write"), data)
+}
+
+func loads(t *thread, data []byte, allowCode bool) (value, error) {
+	if err := object.Hooks.Audit(t, "marshal.loads", object.AdoptBytes(data).Value()); err != nil {
+		return object.Nil, err
+	}
+	return read(t, wire.Reader{Data: data}, allowCode)
+}
+
+func load(t *thread, file value, allowCode bool) (value, error) {
+	source := func(n int) ([]byte, error) { return readFile(t, file, n) }
+	if _, err := source(0); err != nil {
+		return object.Nil, err
+	}
+	if err := object.Hooks.Audit(t, "marshal.load"); err != nil {
+		return object.Nil, err
+	}
+	return read(t, wire.Reader{Source: source}, allowCode)
+}
+
+// readFile takes no more than it needs, so that the next value can follow.
+func readFile(t *thread, file value, n int) ([]byte, error) {
+	result, err := object.CallMethod(t, file, object.Intern("read"), object.Int(n))
+	if err != nil {
+		return nil, err
+	}
+	switch data, ok := object.AsBytes(result); {
+	case !ok:
+		return nil, object.TypeError.Errorf("file.read() returned not bytes but %s", result.TypeName())
+	case data.Len() > n:
+		return nil, object.ValueError.Errorf("read() returned too much data: %d bytes requested, %d returned", n, data.Len())
+	default:
+		return data.Bytes(), nil
+	}
+}

@@ -1,0 +1,184 @@
+package marshal
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/wire"
+)
+
+var singletons = [...]struct {
+	tag   byte
+	value value
+}{
+	{wire.TagNone, object.None}, {wire.TagFalse, object.False}, {wire.TagTrue, object.True},
+	{wire.TagEllipsis, object.Ellipsis}, {wire.TagStopIteration, object.StopIteration.Value()},
+}
+
+// The versions of the format that added something.
+const (
+	withBinaryFloats = 2
+	withReferences   = 3
+	withSlices       = 5
+)
+
+type writer struct {
+	wire.Writer
+	t         *thread
+	allowCode bool
+	depth     int
+	numbers   map[value]int // of the objects written so far
+	err       error
+}
+
+func newWriter(t *thread, version int, allowCode bool) *writer {
+	return &writer{Writer: wire.Writer{Version: version}, t: t, allowCode: allowCode, numbers: map[value]int{}}
+}
+
+func (w *writer) fail(err error) {
+	if w.err == nil {
+		w.err = err
+	}
+}
+
+func (w *writer) refuse() { w.fail(object.ValueError.Errorf("unmarshallable object")) }
+
+func (w *writer) value(v value) {
+	if w.depth >= maxDepth {
+		w.fail(object.ValueError.Errorf("object too deeply nested to marshal"))
+	}
+	if w.err != nil {
+		return
+	}
+	for _, s := range singletons {
+		if s.value == v {
+			w.Tag(s.tag)
+			return
+		}
+	}
+	if number, seen := w.numbers[v]; seen {
+		w.Counted(wire.TagRef, number)
+		return
+	}
+	start, shared := len(w.Buf), w.Version >= withReferences && v.IsObject()
+	if shared {
+		w.numbers[v] = len(w.numbers)
+	}
+	w.depth++
+	w.object(v)
+	w.depth--
+	if shared && w.err == nil {
+		w.Buf[start] |= wire.Shared
+	}
+}
+
+// fits refuses a size that the format cannot hold.
+func (w *writer) fits(size int) bool {
+	if size > math.MaxInt32 {
+		w.refuse()
+	}
+	return w.err == nil
+}
+
+func (w *writer) object(v value) {
+	switch v.Type() {
+	case object.StrType:
+		if s := object.Unchecked[object.Str](v); w.fits(len(s.String())) {
+			w.Str(s.String(), s.IsInterned())
+		}
+	case object.IntType:
+		if n, ok := object.AsInt64(v); ok {
+			w.Int(n)
+		} else {
+			w.BigInt(object.BigOf(v))
+		}
+	case object.FloatType:
+		f, _ := object.AsFloat(v)
+		w.floats(wire.TagFloat, wire.TagTextFloat, f)
+	case object.ComplexType:
+		z := object.Unchecked[object.Complex](v).Number
+		w.floats(wire.TagComplex, wire.TagTextComplex, real(z), imag(z))
+	case object.TupleType:
+		items := object.Unchecked[object.Tuple](v).Items()
+		w.Tuple(len(items))
+		w.values(items...)
+	case object.ListType:
+		items := object.Unchecked[object.List](v).Snapshot(w.t)
+		w.Counted(wire.TagList, len(items))
+		w.values(items...)
+	case object.DictType:
+		w.Tag(wire.TagDict)
+		for _, p := range object.Unchecked[object.Dict](v).Pairs(w.t) {
+			w.values(p.Key, p.Value)
+		}
+		w.Tag(wire.TagNull)
+	case object.SetType:
+		w.set(wire.TagSet, v)
+	case object.FrozenSetType:
+		w.set(wire.TagFrozenSet, v)
+	case object.SliceType:
+		w.slice(object.Unchecked[object.Slice](v))
+	case object.CodeType:
+		w.code(object.Unchecked[object.Code](v))
+	default:
+		if data, err := object.BytesOf(w.t, v); err != nil {
+			w.refuse()
+		} else if w.fits(len(data)) {
+			w.Bytes(data)
+		}
+	}
+}
+
+func (w *writer) values(items ...value) {
+	for _, item := range items {
+		w.value(item)
+	}
+}
+
+func (w *writer) floats(binaryTag, textTag byte, parts ...float64) {
+	if w.Version >= withBinaryFloats {
+		w.Floats(binaryTag, parts...)
+		return
+	}
+	texts := make([]string, len(parts))
+	for i, f := range parts {
+		texts[i] = strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(f, 'g', 17, 64), "+"))
+	}
+	w.Short(textTag, texts...)
+}
+
+// set orders the members by their encodings, so that hashes do not affect the output.
+func (w *writer) set(tag byte, v value) {
+	members, err := object.Collect(w.t, v)
+	w.fail(err)
+	encodings := make(map[value][]byte, len(members))
+	for _, m := range members {
+		alone := newWriter(w.t, w.Version, w.allowCode)
+		if alone.depth = w.depth; len(members) > 1 && w.err == nil {
+			alone.value(m)
+		}
+		encodings[m] = alone.Buf
+		w.fail(alone.err)
+	}
+	w.Counted(tag, len(members))
+	w.values(slices.SortedFunc(slices.Values(members), func(a, b value) int { return bytes.Compare(encodings[a], encodings[b]) })...)
+}
+
+func (w *writer) slice(s *object.Slice) {
+	if w.Version < withSlices {
+		w.refuse()
+	}
+	w.Tag(wire.TagSlice)
+	w.values(s.Start, s.Stop, s.Step)
+}
+
+func (w *writer) code(c *object.Code) {
+	if !w.allowCode {
+		w.fail(object.ValueError.Errorf("marshalling code objects is disallowed"))
+	}
+	w.Code(&c.Code, func() { w.value(c.Constants.Value()) }, func(name string) { w.value(object.Intern(name).Value()) })
+}
