@@ -59,11 +59,11 @@ func FromConstant(t *Thread, c constant.Value) Value {
 	case constant.Tuple:
 		return tupleFromConstants(t, c).Value()
 	case constant.FrozenSet:
-		set, err := Call(t, t.Runtime.Builtins.GetStr(Intern("frozenset")), tupleFromConstants(t, c).Value())
+		set, err := NewFrozenSet(t, tupleFromConstants(t, c).Items())
 		if err != nil {
 			panic(err) // constants are hashable
 		}
-		return set
+		return set.Value()
 	case constant.Slice:
 		return NewSlice(FromConstant(t, c.Start), FromConstant(t, c.Stop), FromConstant(t, c.Step)).Value()
 	case *bytecode.Code:

@@ -1,0 +1,8 @@
+package object
+
+// IsInterned reports whether s is the str that Intern returns for its text.
+func (s *Str) IsInterned() bool {
+	interned.Lock()
+	defer interned.Unlock()
+	return interned.pinned[s.s] == s || interned.weak[s.s].Value() == s
+}
