@@ -21,16 +21,13 @@ const (
 		int(syntax.DontImplyDedent|syntax.TypeComments|syntax.AllowIncompleteInput)
 )
 
-// DefaultOptimize is the runtime's optimization level, which is fixed at start-up.
-var DefaultOptimize = object.NewPerRuntime[int]()
-
 // Options are the arguments of compile().
 type Options struct {
 	Filename string
 	Mode     syntax.Mode
 	// Flags includes the inherited __future__ features.
 	Flags int
-	// Optimize is -1 for DefaultOptimize.
+	// Optimize is -1 for the runtime's level.
 	Optimize int
 	// FeatureVersion, if positive, is the minor version whose grammar a tree is parsed with.
 	FeatureVersion int
@@ -124,7 +121,7 @@ func (j *job) compileOptions() compile.Options {
 		Warn:          Warner(j.t, j.Filename),
 	}
 	if opts.Optimize < 0 {
-		opts.Optimize = *DefaultOptimize.Get(j.t)
+		opts.Optimize = j.t.Runtime.Config.Optimize
 	}
 	return opts
 }

@@ -1,0 +1,131 @@
+package json
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
+)
+
+// The short escapes, and what they stand for. The last is never written.
+const (
+	escapeLetters = `"\bfnrt/`
+	escapedBytes  = "\"\\\b\f\n\r\t/"
+)
+
+func needsEscape(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+
+func scanString(t *object.Thread, source object.Value, index int, strict bool) (object.Value, error) {
+	doc, err := stringArgument(source)
+	if err != nil {
+		return object.Nil, err
+	}
+	if index < 0 || index > doc.Len() {
+		return object.Nil, object.ValueError.Errorf("end is out of bounds")
+	}
+	d := decoder{scanner: &scanner{strict: strict}, t: t, doc: doc, text: doc.String(), pos: doc.Offset(index)}
+	s, err := d.string()
+	return d.withEnd(object.NewStr(s).Value(), err)
+}
+
+// string reads from after an opening quote. The result is valid until the next call.
+func (d *decoder) string() (string, error) {
+	start, run := d.pos, d.pos
+	d.buffer = d.buffer[:0]
+	for i, s := start, d.text; i < len(s); {
+		switch c := s[i]; {
+		case !needsEscape(c) || c < ' ' && !d.strict:
+			i++
+		case c == '"':
+			if d.pos = i + 1; run == start {
+				return s[start:i], nil
+			}
+			d.buffer = append(d.buffer, s[run:i]...)
+			return text.View(d.buffer), nil
+		case c != '\\':
+			return "", d.errorAt(i, "Invalid control character at")
+		case i+1 == len(s):
+			i++
+		default:
+			r, size, err := d.escape(i)
+			if err != nil {
+				return "", err
+			}
+			d.buffer = wtf8.Append(append(d.buffer, s[run:i]...), r)
+			i += size
+			run = i
+		}
+	}
+	return "", d.errorAt(max(start-1, 0), "Unterminated string starting at")
+}
+
+func (d *decoder) escape(i int) (r rune, size int, err error) {
+	const width = len(`\uXXXX`)
+	if c := d.text[i+1]; c != 'u' {
+		if k := strings.IndexByte(escapeLetters, c); k >= 0 {
+			return rune(escapedBytes[k]), 2, nil
+		}
+		return 0, 0, d.errorAt(i, `Invalid \escape`)
+	}
+	if r, err = d.codeUnit(i); err != nil || !utf16.IsSurrogate(r) || !strings.HasPrefix(d.text[i+width:], `\u`) {
+		return r, width, err
+	}
+	low, err := d.codeUnit(i + width)
+	if joined := utf16.DecodeRune(r, low); joined != unicode.ReplacementChar {
+		return joined, 2 * width, nil
+	}
+	return r, width, err
+}
+
+// codeUnit decodes the \uXXXX at an offset.
+func (d *decoder) codeUnit(i int) (rune, error) {
+	if digits := d.text[i+2:]; len(digits) >= 4 {
+		if n, err := strconv.ParseUint(digits[:4], 16, 16); err == nil {
+			return rune(n), nil
+		}
+	}
+	return 0, d.errorAt(i+1, `Invalid \uXXXX escape`)
+}
+
+func quoter(ascii bool) func(*object.Thread, object.Value) (object.Value, error) {
+	return func(_ *object.Thread, v object.Value) (object.Value, error) {
+		s, err := stringArgument(v)
+		if err != nil {
+			return object.Nil, err
+		}
+		return object.NewStrFromBytes(appendQuoted(make([]byte, 0, len(s.String())+2), s.String(), ascii)).Value(), nil
+	}
+}
+
+func appendQuoted(out []byte, s string, ascii bool) []byte {
+	out = append(out, '"')
+	run := 0
+	for i := 0; i < len(s); {
+		if c := s[i]; !needsEscape(c) && (c < unicode.MaxASCII || !ascii) {
+			i++
+			continue
+		}
+		r, size := wtf8.Decode(s[i:])
+		out = appendEscape(append(out, s[run:i]...), r)
+		i += size
+		run = i
+	}
+	return append(append(out, s[run:]...), '"')
+}
+
+func appendEscape(out []byte, r rune) []byte {
+	const hex = "0123456789abcdef"
+	if r > 0xffff {
+		high, low := utf16.EncodeRune(r)
+		return appendEscape(appendEscape(out, high), low)
+	}
+	if k := strings.IndexByte(escapedBytes, byte(r)); r < utf8.RuneSelf && k >= 0 {
+		return append(out, '\\', escapeLetters[k])
+	}
+	return append(out, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+}
