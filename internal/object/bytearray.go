@@ -44,6 +44,14 @@ func (a *ByteArray) Bytes() []byte {
 	return s.room[:n:n]
 }
 
+// Capacity returns the size that the content can reach without moving.
+func (a *ByteArray) Capacity() int {
+	if s := a.store.Load(); s != nil {
+		return len(s.room)
+	}
+	return 0
+}
+
 // Peek returns the byte with index i, which may count from the end, or -1.
 // A byte cannot tear, so the race with writers is harmless.
 //

@@ -15,32 +15,33 @@ func (e TemplateError) Error() string { return string(e) }
 
 // A Piece is literal text from a str.format template and the replacement field after it, if any.
 type Piece struct {
-	Literal    string
-	HasField   bool
-	Name       string
-	Conversion rune // zero if there is none
-	Spec       string
+	Literal       string
+	HasField      bool
+	Name          string
+	Conversion    rune // zero if there is none
+	Spec          string
+	SpecHasFields bool
 }
 
-// NextPiece parses the first piece of template, which must not be empty.
-func NextPiece(template string) (piece Piece, rest string, err error) {
+// Parse fills the zero Piece p from the start of template, which must not be empty.
+func (p *Piece) Parse(template string) (rest string, err error) {
 	i := 0
 	for i < len(template) && template[i] != '{' && template[i] != '}' {
 		i++
 	}
-	if i == len(template) {
-		return Piece{Literal: template}, "", nil
+	if p.Literal = template[:i]; i == len(template) {
+		return "", nil
 	}
 	brace, rest := template[i], template[i+1:]
 	switch {
 	case rest != "" && rest[0] == brace:
-		return Piece{Literal: template[:i+1]}, rest[1:], nil
+		p.Literal = template[:i+1]
+		return rest[1:], nil
 	case rest == "" || brace == '}':
-		return piece, "", TemplateError("Single '" + string(brace) + "' encountered in format string")
+		return "", TemplateError("Single '" + string(brace) + "' encountered in format string")
 	}
-	piece.Literal, piece.HasField = template[:i], true
-	rest, err = piece.parseField(rest)
-	return piece, rest, err
+	p.HasField = true
+	return p.parseField(rest)
 }
 
 // parseField parses what follows an opening brace.
@@ -64,7 +65,7 @@ func (p *Piece) parseField(s string) (rest string, err error) {
 	for i, depth := 0, 1; i < len(s); i++ {
 		switch s[i] {
 		case '{':
-			depth++
+			depth, p.SpecHasFields = depth+1, true
 		case '}':
 			if depth--; depth == 0 {
 				p.Spec = s[:i]

@@ -22,7 +22,8 @@ for template in sys.stdin.read().split("\n"):
 
 func describePieces(template string) (description string) {
 	for template != "" {
-		p, rest, err := NextPiece(template)
+		var p Piece
+		rest, err := p.Parse(template)
 		if err != nil {
 			return description + err.Error()
 		}
@@ -63,8 +64,8 @@ func FuzzTemplateParsersMakeProgress(f *testing.F) {
 				t.Errorf("%s(%q) left %q", parser, s, rest)
 			}
 		}
-		_, rest, err := NextPiece(s)
-		check("NextPiece", rest, err)
+		rest, err := new(Piece).Parse(s)
+		check("Parse", rest, err)
 		_, rest, err = NextStep(s)
 		check("NextStep", rest, err)
 		_, rest, err = CutKey(s)

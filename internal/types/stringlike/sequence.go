@@ -1,0 +1,165 @@
+package stringlike
+
+import (
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
+)
+
+func repeat(t *object.Thread, self object.Value, count int) (object.Value, error) {
+	s := open(t, self)
+	defer s.close(t)
+	if count = max(count, 0); count == 1 {
+		return s.part(t, s.s), nil
+	}
+	size, overflow := text.Size(0, count, len(s.s)), "repeated string is too long"
+	if s.mutable {
+		overflow = ""
+	} else if s.kind == text.Bytes {
+		overflow = "repeated bytes are too long"
+	}
+	if err := checkSize(size, overflow); err != nil {
+		return object.Nil, err
+	}
+	result, room := s.alloc(t, size, s.length()*count)
+	text.AppendRepeated(room[:0], s.s, count)
+	return result, nil
+}
+
+func getSlice(t *object.Thread, self object.Value, slice *object.Slice) (object.Value, error) {
+	span, err := slice.Unpack(t)
+	if err != nil {
+		return object.Nil, err
+	}
+	s := open(t, self)
+	defer s.close(t)
+	count := span.Clip(s.length())
+	switch {
+	case span.Step == 1 && s.kind != text.Bytes:
+		return s.str().Slice(span.Start, span.Start+count).Value(), nil
+	case span.Step == 1:
+		return s.part(t, s.s[span.Start:][:count]), nil
+	case s.kind == text.Str:
+		return stride(s.str(), span, count).Value(), nil
+	}
+	result, room := s.alloc(t, count, count)
+	for i := range room {
+		room[i] = s.s[span.Start+i*span.Step]
+	}
+	return result, nil
+}
+
+// stride selects count characters from a str that is not ASCII.
+func stride(s *object.Str, span object.Span, count int) *object.Str {
+	if count == 0 {
+		return object.EmptyStr
+	}
+	content, at := s.String(), s.Offset(span.Start)
+	out := make([]byte, 0, shortResult)
+	for taken := 1; ; taken++ {
+		_, size := wtf8.Decode(content[at:])
+		if out = append(out, content[at:at+size]...); taken == count {
+			return object.NewStrLen(text.View(out), count)
+		}
+		at += wtf8.Offset(content[at:], max(span.Step, 0))
+		for range -span.Step {
+			_, size := wtf8.DecodeLast(content[:at])
+			at -= size
+		}
+	}
+}
+
+// position converts an index, which may count from the end, and reports whether it is in range.
+func position(i, length int) (int, bool) {
+	if i < 0 {
+		i += length
+	}
+	return i, uint(i) < uint(length)
+}
+
+// joinItems returns the items of the argument of join.
+func joinItems(t *object.Thread, iterable object.Value) ([]object.Value, error) {
+	if !object.IsIterable(iterable) {
+		return nil, object.TypeError.Errorf("can only join an iterable")
+	}
+	return object.Collect(t, iterable)
+}
+
+func joinStr(t *object.Thread, separator *object.Str, iterable object.Value) (object.Value, error) {
+	if list, ok := object.ExactList(iterable); ok {
+		t.Acquire(&list.Lock)
+		defer t.Release(&list.Lock)
+		return joinStrItems(separator, list.LockedItems())
+	}
+	items, err := joinItems(t, iterable)
+	if err != nil {
+		return object.Nil, err
+	}
+	return joinStrItems(separator, items)
+}
+
+func joinStrItems(separator *object.Str, items []object.Value) (object.Value, error) {
+	if len(items) == 1 && items[0].Is(object.StrType) {
+		return items[0], nil
+	}
+	sep, gaps := separator.String(), max(len(items)-1, 0)
+	size, length := gaps*len(sep), gaps*separator.Len()
+	for i, item := range items {
+		s, ok := object.AsStr(item)
+		if !ok {
+			return object.Nil, object.TypeError.Errorf("sequence item %d: expected str instance, %s found", i, item.TypeName())
+		}
+		if size, length = size+len(s.String()), length+s.Len(); size > object.MaxAlloc {
+			return object.Nil, object.NoMemory()
+		}
+	}
+	result, room := object.MakeStr(size, length)
+	for i, item := range items {
+		if i > 0 {
+			room = put(room, sep)
+		}
+		room = put(room, object.Unchecked[object.Str](item).String())
+	}
+	return result.Value(), nil
+}
+
+// put copies s to the start of room and returns the rest. The shortest strings skip the call to memmove.
+func put(room []byte, s string) []byte {
+	if len(s) == 1 {
+		room[0] = s[0]
+	} else if s != "" {
+		copy(room, s)
+	}
+	return room[len(s):]
+}
+
+func joinBytes(t *object.Thread, self, iterable object.Value) (object.Value, error) {
+	items, err := joinItems(t, iterable)
+	if err != nil {
+		return object.Nil, err
+	}
+	parts, size := make([]string, len(items)), 0
+	for i, item := range items {
+		if parts[i], err = bytesOperand(t, item); err != nil {
+			return object.Nil, object.TypeError.Errorf("sequence item %d: expected a bytes-like object, %s found", i, item.TypeName())
+		}
+		size = text.Size(size, 1, len(parts[i]))
+	}
+	s := open(t, self)
+	defer s.close(t)
+	if len(items) == 1 && !s.mutable && items[0].Is(object.BytesType) {
+		return items[0], nil
+	}
+	size = text.Size(size, max(len(parts)-1, 0), len(s.s))
+	if err := checkSize(size, "join() result is too long"); err != nil {
+		return object.Nil, err
+	}
+	result, room := s.alloc(t, size, size)
+	for i, part := range parts {
+		if i > 0 {
+			room = put(room, s.s)
+		}
+		room = put(room, part)
+	}
+	return result, nil
+}

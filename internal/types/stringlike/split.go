@@ -1,0 +1,128 @@
+package stringlike
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
+)
+
+func splitMembers() []object.Member {
+	return []object.Member{
+		splitMethod("split", text.Left),
+		splitMethod("rsplit", text.Right),
+		bind.F2("splitlines($self, /, keepends=False)", splitLines),
+		partitionMethod("partition", text.Left),
+		partitionMethod("rpartition", text.Right),
+		stripMethod("strip", text.Both),
+		stripMethod("lstrip", text.Left),
+		stripMethod("rstrip", text.Right),
+	}
+}
+
+// fewParts is how many parts are gathered on the stack.
+const fewParts = 32
+
+func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
+
+func splitMethod(name string, from text.Sides) bind.Def {
+	return bind.F3(name+"($self, /, sep=None, maxsplit=-1)", func(t *object.Thread, self, sep object.Value, limit int) (object.Value, error) {
+		if sep.IsNone() {
+			return split(t, self, "", limit, from), nil
+		}
+		separator, err := operand(t, self, sep, "")
+		switch {
+		case err != nil && object.IsStr(self):
+			return object.Nil, object.TypeError.Errorf("must be str or None, not %s", sep.TypeName())
+		case err != nil:
+			return object.Nil, err
+		case separator == "":
+			return object.Nil, emptySeparator()
+		}
+		return split(t, self, separator, limit, from), nil
+	})
+}
+
+// split splits at white space if separator is empty.
+func split(t *object.Thread, self object.Value, separator string, limit int, from text.Sides) object.Value {
+	s := open(t, self)
+	defer s.close(t)
+	parts := make([]object.Value, 0, fewParts)
+	emit := func(part string) { parts = append(parts, s.part(t, part)) }
+	switch {
+	case separator == "" && from == text.Left:
+		s.kind.Fields(s.s, limit, emit)
+	case separator == "":
+		s.kind.RFields(s.s, limit, emit)
+	case from == text.Left:
+		text.Split(s.s, separator, limit, emit)
+	default:
+		text.RSplit(s.s, separator, limit, emit)
+	}
+	if from == text.Right {
+		slices.Reverse(parts)
+	}
+	return object.NewList(t, parts...).Value()
+}
+
+func splitLines(t *object.Thread, self object.Value, keepEnds bool) (object.Value, error) {
+	s := open(t, self)
+	defer s.close(t)
+	lines := make([]object.Value, 0, fewParts)
+	s.kind.Lines(s.s, keepEnds, func(line string) { lines = append(lines, s.part(t, line)) })
+	return object.NewList(t, lines...).Value(), nil
+}
+
+func partitionMethod(name string, from text.Sides) bind.Def {
+	return bind.F2(name+"($self, sep, /)", func(t *object.Thread, self, sep object.Value) (object.Value, error) {
+		separator, err := operand(t, self, sep, "")
+		if err != nil {
+			return object.Nil, err
+		}
+		if separator == "" {
+			return object.Nil, emptySeparator()
+		}
+		s := open(t, self)
+		defer s.close(t)
+		start, end := locateSeparator(s.s, separator, from)
+		if s.mutable || start == end {
+			sep = s.derived(t, s.s[start:end])
+		}
+		return object.NewTuple(s.part(t, s.s[:start]), sep, s.part(t, s.s[end:])).Value(), nil
+	})
+}
+
+// locateSeparator takes a missing separator to be empty and at the far end.
+func locateSeparator(s, separator string, from text.Sides) (start, end int) {
+	far := 0
+	if from == text.Left {
+		start, far = strings.Index(s, separator), len(s)
+	} else {
+		start = strings.LastIndex(s, separator)
+	}
+	if start < 0 {
+		return far, far
+	}
+	return start, start + len(separator)
+}
+
+func stripMethod(name string, sides text.Sides) bind.Def {
+	return bind.F2(name+"($self, chars=None, /)", func(t *object.Thread, self, chars object.Value) (_ object.Value, err error) {
+		var set string
+		if !chars.IsNone() {
+			if set, err = operand(t, self, chars, ""); err != nil && object.IsStr(self) {
+				return object.Nil, object.TypeError.Errorf("%s arg must be None or str", name)
+			} else if err != nil {
+				return object.Nil, err
+			}
+		}
+		s := open(t, self)
+		defer s.close(t)
+		if chars.IsNone() {
+			return s.part(t, s.kind.StripSpace(s.s, sides)), nil
+		}
+		return s.part(t, s.kind.Strip(s.s, set, sides)), nil
+	})
+}

@@ -1,0 +1,180 @@
+package stringlike
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
+)
+
+func init() {
+	slots := object.Slots{
+		Repr:     strRepr,
+		Str:      func(_ *object.Thread, v object.Value) (object.Value, error) { return asStr(v).Exact().Value(), nil },
+		Hash:     func(_ *object.Thread, v object.Value) (int64, error) { return asStr(v).Hash(), nil },
+		Len:      func(_ *object.Thread, v object.Value) (int, error) { return asStr(v).Len(), nil },
+		Compare:  compareStr,
+		GetItem:  strGetItem,
+		Contains: strContains,
+		Iter:     iterStr,
+		Concat:   concatStr,
+		Repeat:   repeat,
+	}
+	slots.Binary[object.Mod] = percentOperator(object.StrType)
+	object.StrType.Define(object.Spec{
+		Doc: "str(object='') -> str\nstr(bytes_or_buffer[, encoding[, errors]]) -> str\n\n" +
+			"An immutable sequence of Unicode code points: the text of an object, or bytes decoded.",
+		Slots:   slots,
+		Members: strMembers,
+	})
+}
+
+func strMembers() []object.Member {
+	return append(sharedMembers("' '"),
+		bind.New(bind.F4("str($type, /, object=?, encoding=?, errors=?)", newStr)),
+		bind.F3("encode($self, /, encoding='utf-8', errors='strict')", encode),
+		bind.F4("replace($self, old, new, /, count=-1)", replace),
+		bind.F2("join($self, iterable, /)", joinStr),
+		caseMethod("casefold", text.CaseFold),
+		predicate("isdecimal", text.Kind.IsDecimal),
+		predicate("isnumeric", text.Kind.IsNumeric),
+		predicate("isprintable", text.Kind.IsPrintable),
+		predicate("isidentifier", func(_ text.Kind, s string) bool { return text.IsIdentifier(s) }),
+		bind.F2("translate($self, table, /)", translateStr),
+		bind.F3("maketrans(x, y=?, z=?, /)", makeStrTable),
+		bind.Raw("format($self, /, *args, **kwargs)", format),
+		bind.F2("format_map($self, mapping, /)", formatMap),
+		bind.F2("__format__($self, format_spec, /)", formatStr),
+		bind.F1("__getnewargs__($self, /)", newArguments),
+		bind.F1("__sizeof__($self, /)", func(_ *object.Thread, s *object.Str) (object.Value, error) {
+			return object.Int(int(unsafe.Sizeof(*s)) + len(s.String())), nil
+		}),
+	)
+}
+
+func asStr(v object.Value) *object.Str { return object.Unchecked[object.Str](v) }
+
+// codecArguments converts the encoding and errors arguments of a constructor, either of which may be Nil.
+func codecArguments(function string, encodingValue, errorsValue object.Value) (encoding, errors string, err error) {
+	if encoding, err = codecArgument(function, "encoding", encodingValue, "utf-8"); err == nil {
+		errors, err = codecArgument(function, "errors", errorsValue, "strict")
+	}
+	return encoding, errors, err
+}
+
+func codecArgument(function, name string, v object.Value, absent string) (string, error) {
+	if v.IsNil() {
+		return absent, nil
+	}
+	s, ok := object.AsStr(v)
+	if !ok {
+		return "", bind.WrongType(function+"() argument '"+name+"'", "str", v)
+	}
+	if strings.IndexByte(s.String(), 0) >= 0 {
+		return "", object.ValueError.Errorf("embedded null character")
+	}
+	return s.String(), nil
+}
+
+func newStr(t *object.Thread, cls *object.Type, source, encoding, errors object.Value) (_ object.Value, err error) {
+	s := object.EmptyStr
+	if !encoding.IsNil() || !errors.IsNil() {
+		s, err = decodeObject(t, source, encoding, errors)
+	} else if !source.IsNil() {
+		s, err = object.StrOf(t, source)
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	if cls != object.StrType {
+		s = object.NewStrOf(t, cls, s)
+	}
+	return s.Value(), nil
+}
+
+func decodeObject(t *object.Thread, source, encodingValue, errorsValue object.Value) (*object.Str, error) {
+	encoding, errors, err := codecArguments("str", encodingValue, errorsValue)
+	switch {
+	case err != nil || source.IsNil():
+		return object.EmptyStr, err
+	case object.IsStr(source):
+		return nil, object.TypeError.Errorf("decoding str is not supported")
+	}
+	data, err := object.BytesOf(t, source)
+	if err != nil {
+		return nil, object.TypeError.Errorf("decoding to str: need a bytes-like object, %s found", source.TypeName())
+	}
+	return object.Hooks.Decode(t, data, encoding, errors)
+}
+
+func encode(t *object.Thread, s *object.Str, encoding, errors string) (object.Value, error) {
+	b, err := object.Hooks.Encode(t, s, encoding, errors)
+	if err != nil {
+		return object.Nil, err
+	}
+	return b.Value(), nil
+}
+
+func newArguments(t *object.Thread, self object.Value) (object.Value, error) {
+	s := open(t, self)
+	defer s.close(t)
+	return object.NewTuple(s.derived(t, s.s)).Value(), nil
+}
+
+func strRepr(_ *object.Thread, v object.Value) (object.Value, error) {
+	return object.NewStr(text.Repr(asStr(v).String())).Value(), nil
+}
+
+// compareContent compares bytes, which orders text by code point too.
+func compareContent(a, b string, op object.CompareOp) object.Value {
+	if op.IsEquality() {
+		return object.Bool((a == b) == (op == object.Eq))
+	}
+	return object.Bool(op.Holds(strings.Compare(a, b)))
+}
+
+func compareStr(_ *object.Thread, a, b object.Value, op object.CompareOp) (object.Value, error) {
+	other, ok := object.AsStr(b)
+	if !ok {
+		return object.NotImplemented, nil
+	}
+	return compareContent(asStr(a).String(), other.String(), op), nil
+}
+
+func strGetItem(t *object.Thread, self, key object.Value) (object.Value, error) {
+	if slice, ok := object.AsSlice(key); ok {
+		return getSlice(t, self, slice)
+	}
+	if !object.HasIndex(key) {
+		return object.Nil, object.TypeError.Errorf("string indices must be integers, not '%s'", key.TypeName())
+	}
+	i, err := object.Size(t, key, object.IndexError)
+	if err != nil {
+		return object.Nil, err
+	}
+	if i, ok := position(i, asStr(self).Len()); ok {
+		return object.Char(asStr(self).At(i)).Value(), nil
+	}
+	return object.Nil, object.IndexError.Errorf("string index out of range")
+}
+
+func strContains(_ *object.Thread, self, v object.Value) (bool, error) {
+	sub, ok := object.AsStr(v)
+	if !ok {
+		return false, object.TypeError.Errorf("'in <string>' requires string as left operand, not %s", v.TypeName())
+	}
+	return strings.Contains(asStr(self).String(), sub.String()), nil
+}
+
+func concatStr(_ *object.Thread, self, v object.Value) (object.Value, error) {
+	other, ok := object.AsStr(v)
+	if !ok {
+		return object.Nil, object.TypeError.Errorf(`can only concatenate str (not "%s") to str`, v.TypeName())
+	}
+	if err := object.CheckAlloc(len(asStr(self).String())+len(other.String()), 1); err != nil {
+		return object.Nil, err
+	}
+	return asStr(self).Concat(other).Value(), nil
+}

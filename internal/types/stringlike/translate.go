@@ -1,0 +1,142 @@
+package stringlike
+
+import (
+	"unicode/utf8"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
+)
+
+func translateStr(t *object.Thread, s *object.Str, table object.Value) (_ object.Value, err error) {
+	// An ASCII character is looked up once.
+	var known [utf8.RuneSelf]*object.Str
+	out := make([]byte, 0, shortResult)
+	for rest := s.String(); rest != ""; {
+		r, size := text.Str.First(rest)
+		mapped := known[r%utf8.RuneSelf]
+		if size > 1 || mapped == nil {
+			if mapped, err = translateCharacter(t, table, r); err != nil {
+				return object.Nil, err
+			}
+			if size == 1 {
+				known[r] = mapped
+			}
+		}
+		if replacement := mapped.String(); len(replacement) == 1 {
+			out = append(out, replacement[0])
+		} else if out = append(out, replacement...); len(out) > object.MaxAlloc {
+			return object.Nil, object.NoMemory()
+		}
+		rest = rest[size:]
+	}
+	return object.NewStrFromBytes(out).Value(), nil
+}
+
+func translateCharacter(t *object.Thread, table object.Value, r rune) (*object.Str, error) {
+	mapped, err := object.LookupItem(t, table, object.Int(int(r)))
+	switch {
+	case err != nil && !object.ErrorIs(err, object.LookupError):
+		return nil, err
+	case err != nil || mapped.IsNil():
+		return object.Char(r), nil
+	case mapped.IsNone():
+		return object.EmptyStr, nil
+	case object.IsStr(mapped):
+		return asStr(mapped), nil
+	case !object.IsInt(mapped):
+		return nil, object.TypeError.Errorf("character mapping must return integer, None or str")
+	}
+	if code, ok := object.AsInt64(mapped); ok && uint64(code) <= utf8.MaxRune {
+		return object.Char(rune(code)), nil
+	}
+	return nil, object.ValueError.Errorf("character mapping must be in range(0x110000)")
+}
+
+func makeStrTable(t *object.Thread, x object.Value, to, deleted *object.Str) (object.Value, error) {
+	if to == nil {
+		return tableFromDict(t, x)
+	}
+	from, ok := object.AsStr(x)
+	if !ok {
+		return object.Nil, object.TypeError.Errorf("first maketrans argument must be a string if there is a second argument")
+	}
+	if from.Len() != to.Len() {
+		return object.Nil, object.ValueError.Errorf("the first two maketrans arguments must have equal length")
+	}
+	var pairs []object.Pair
+	for _, r := range wtf8.Runes(from.String()) {
+		pairs = append(pairs, object.Pair{Key: object.Int(int(r)), Value: object.Int(int(to.At(len(pairs))))})
+	}
+	if deleted != nil {
+		for _, r := range wtf8.Runes(deleted.String()) {
+			pairs = append(pairs, object.Pair{Key: object.Int(int(r)), Value: object.None})
+		}
+	}
+	return tableOf(t, pairs)
+}
+
+func tableFromDict(t *object.Thread, x object.Value) (object.Value, error) {
+	source, ok := object.ExactDict(x)
+	if !ok {
+		return object.Nil, object.TypeError.Errorf("if you give only one argument to maketrans it must be a dict")
+	}
+	pairs := source.Pairs(t)
+	for i, pair := range pairs {
+		switch s, isStr := object.AsStr(pair.Key); {
+		case isStr && s.Len() == 1:
+			pairs[i].Key = object.Int(int(s.At(0)))
+		case isStr:
+			return object.Nil, object.ValueError.Errorf("string keys in translate table must be of length 1")
+		case !object.IsInt(pair.Key):
+			return object.Nil, object.TypeError.Errorf("keys in translate table must be strings or integers")
+		}
+	}
+	return tableOf(t, pairs)
+}
+
+func tableOf(t *object.Thread, pairs []object.Pair) (object.Value, error) {
+	table := object.NewDictSized(t, len(pairs))
+	for _, pair := range pairs {
+		if err := table.Set(t, pair.Key, pair.Value); err != nil {
+			return object.Nil, err
+		}
+	}
+	return table.Value(), nil
+}
+
+func translateBytes(t *object.Thread, self, tableValue object.Value, deleted []byte) (_ object.Value, err error) {
+	table := identity[:]
+	if !tableValue.IsNone() {
+		if table, err = object.BytesOf(t, tableValue); err != nil {
+			return object.Nil, err
+		}
+	}
+	if len(table) != len(identity) {
+		return object.Nil, object.ValueError.Errorf("translation table must be 256 characters long")
+	}
+	var drop [len(identity)]bool
+	for _, c := range deleted {
+		drop[c] = true
+	}
+	s := open(t, self)
+	defer s.close(t)
+	out := make([]byte, 0, len(s.s))
+	for _, c := range readOnly(s.s) {
+		if !drop[c] {
+			out = append(out, table[c])
+		}
+	}
+	return s.derived(t, text.View(out)), nil
+}
+
+func makeBytesTable(_ *object.Thread, from, to []byte) (object.Value, error) {
+	if len(from) != len(to) {
+		return object.Nil, object.ValueError.Errorf("maketrans arguments must have same length")
+	}
+	table := identity
+	for i, c := range from {
+		table[c] = to[i]
+	}
+	return object.NewBytes(table[:]).Value(), nil
+}
