@@ -39,10 +39,13 @@ func (f *Fault) Error() string {
 // bad returns the part of the input between Start and End.
 func (f *Fault) bad() string {
 	if f.Direction == Decoding {
-		return f.Rest[:min(f.End-f.Start, len(f.Rest))]
+		return f.Rest[:f.length()]
 	}
-	return f.Rest[:wtf8.Offset(f.Rest, f.End-f.Start)]
+	return f.Rest[:wtf8.Offset(f.Rest, f.length())]
 }
+
+// length is zero if Python code has made the positions cross.
+func (f *Fault) length() int { return max(f.End-f.Start, 0) }
 
 // A Repair says how a codec goes on after a Fault.
 type Repair struct {

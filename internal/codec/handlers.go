@@ -37,7 +37,7 @@ func ignore(f *Fault) (Repair, error) { return Repair{Resume: f.End}, nil }
 
 // Replace substitutes a question mark or the replacement character.
 func Replace(f *Fault) (Repair, error) {
-	mark, count := string(utf8.RuneError), max(f.End-f.Start, 0)
+	mark, count := string(utf8.RuneError), f.length()
 	switch f.Direction {
 	case Encoding:
 		mark = "?"
