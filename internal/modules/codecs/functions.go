@@ -41,7 +41,9 @@ func codecFunctions() []object.Member {
 func wideFunctions(unit int) []object.Member {
 	const decodeSignature = "_decode(data, errors=None, final=False, /)"
 	name := fmt.Sprintf("utf_%d", 8*unit)
-	form := func(order codec.Order) codec.Form { return codec.Form{Unit: unit, Order: codec.Order(cmp.Compare(order, 0))} }
+	form := func(order codec.Order) codec.Form {
+		return codec.Form{Unit: unit, Order: codec.Order(cmp.Compare(order, 0))}
+	}
 	return []object.Member{
 		encoder(name+"_le", form(codec.LittleEndian).Encode),
 		encoder(name+"_be", form(codec.BigEndian).Encode),
