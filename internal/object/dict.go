@@ -164,6 +164,9 @@ func (d *Dict) lockAt(t *Thread, key Value, hash int64) (int, error) {
 			return pos, nil
 		}
 		t.Release(&d.Lock)
+		if err := t.Poll(); err != nil {
+			return 0, err
+		}
 	}
 }
 
@@ -301,7 +304,7 @@ func (d *Dict) SharedCopy(t *Thread) *Dict { return d.copyInto(t, NewSharedDict(
 func (d *Dict) copyInto(t *Thread, fresh *Dict) *Dict {
 	t.Acquire(&d.Lock)
 	defer t.Release(&d.Lock)
-	fresh.table.Store(d.Table().copyWithRoom(d.Len()))
+	fresh.table.Store(d.Table().clone(d.Len()))
 	fresh.length.Store(d.Len())
 	return fresh
 }
@@ -338,16 +341,50 @@ func MappingKeys(t *Thread, mapping Value) ([]Value, error) {
 	return Collect(t, keys)
 }
 
-// Merge sets the entries of a mapping in d.
+// Merge sets the entries of a mapping in d. Merging a dict is atomic unless its keys need comparing
+// by their methods.
 func (d *Dict) Merge(t *Thread, mapping Value) error {
 	other, ok := ExactDict(mapping)
 	if !ok {
 		return EachItem(t, mapping, func(key, v Value) error { return d.Set(t, key, v) })
 	}
+	if d == other || other.Len() == 0 || d.mergeQuickly(t, other) {
+		return nil
+	}
+	owned, order := t.Owns(&other.Lock), other.Order()
 	for _, pair := range other.Pairs(t) {
 		if err := d.SetHashed(t, pair.Key, pair.Hash, pair.Value); err != nil {
 			return err
 		}
+		// What another thread does to other comes after the snapshot, and is no error.
+		if owned && t.Owns(&other.Lock) && other.Order() != order {
+			return RuntimeError.Errorf("dict mutated during update")
+		}
 	}
 	return nil
+}
+
+// mergeQuickly merges for as long as that needs no Python code, and reports whether it finished.
+func (d *Dict) mergeQuickly(t *Thread, other *Dict) bool {
+	t.AcquireBoth(&d.Lock, &other.Lock)
+	defer t.ReleaseBoth(&d.Lock, &other.Lock)
+	if d.Table() == noEntries {
+		d.table.Store(other.Table().clone(other.Len()))
+		d.length.Store(other.Len())
+		return true
+	}
+	if tab := d.Table(); tab.room < other.Len() {
+		d.table.Store(tab.copyWithRoom(d.Len() + other.Len()))
+	}
+	for pair, next := other.Next(0); !pair.Key.IsNil(); pair, next = other.Next(next) {
+		switch pos, sure := d.Table().findQuickly(pair.Key, pair.Hash); {
+		case !sure:
+			return false
+		case pos < 0:
+			d.add(pair.Key, pair.Value, pair.Hash)
+		default:
+			d.Table().Entry(pos).Value.Store(pair.Value)
+		}
+	}
+	return true
 }

@@ -18,6 +18,7 @@ type DictTable struct {
 	used    Word
 	first   Word // every entry before this one is a tombstone
 	room    int
+	front   Word // this many leading entries were left unused, for moveToFront
 }
 
 // DictEntry is an entry of a DictTable.
@@ -112,6 +113,7 @@ func (tab *DictTable) FindStr(key *Str) int {
 // find returns the position of key, or -1. It may run Python code.
 func (tab *DictTable) find(t *Thread, key Value, hash int64) (int, error) {
 	for p := probeFor(hash); ; p = p.next() {
+	again:
 		index := int(atomic.LoadInt32(tab.index(p.slot)))
 		if index == 0 {
 			return -1, nil
@@ -123,9 +125,33 @@ func (tab *DictTable) find(t *Thread, key Value, hash int64) (int, error) {
 		if k == key {
 			return index - 1, nil
 		}
-		if int64(e.hash.Load()) == hash && !k.IsNil() {
+		if k.IsNil() {
+			goto again // it was removed or moved, and its index changed first
+		}
+		if int64(e.hash.Load()) == hash {
 			if equal, err := Equal(t, k, key); equal || err != nil {
 				return index - 1, err
+			}
+		}
+	}
+}
+
+// findQuickly is find for a caller that holds the lock. It gives up where Python code might run.
+func (tab *DictTable) findQuickly(key Value, hash int64) (pos int, sure bool) {
+	for p := probeFor(hash); ; p = p.next() {
+		index := int(*tab.index(p.slot))
+		if index == 0 {
+			return -1, true
+		} else if index == deletedIndex {
+			continue
+		}
+		if e := tab.Entry(index - 1); int64(e.hash.Load()) == hash {
+			k := e.Key.Load()
+			if k == key {
+				return index - 1, true
+			}
+			if order, ok := quickOrder(k, key); !ok || order == 0 {
+				return index - 1, ok
 			}
 		}
 	}
@@ -147,15 +173,29 @@ func (tab *DictTable) add(key, value Value, hash int64) {
 }
 
 // remove turns a live entry into a tombstone.
-func (tab *DictTable) remove(pos int) {
+func (tab *DictTable) remove(pos int) { tab.retire(pos, deletedIndex) }
+
+// move copies a live entry to an unused position, and leaves a tombstone.
+func (tab *DictTable) move(from, to int) {
+	pair, e := tab.Entry(from).pair(), tab.Entry(to)
+	e.hash.Store(int(pair.Hash))
+	e.Value.Store(pair.Value)
+	e.Key.Store(pair.Key)
+	tab.used.Store(max(tab.Used(), to+1))
+	tab.first.Store(min(tab.first.Load(), to))
+	tab.retire(from, int32(to+1))
+}
+
+// retire turns a live entry into a tombstone, after storing index in the slot that led to it.
+func (tab *DictTable) retire(pos int, index int32) {
 	e := tab.Entry(pos)
 	p := probeFor(int64(e.hash.Load()))
 	for *tab.index(p.slot) != int32(pos+1) {
 		p = p.next()
 	}
+	storeIndex(tab.index(p.slot), index)
 	e.Value.Store(Nil)
 	e.Key.Store(Nil)
-	storeIndex(tab.index(p.slot), deletedIndex)
 	e.hash.Store(0)
 	first := tab.first.Load()
 	for first < tab.Used() && tab.Entry(first).Key.Load().IsNil() {
@@ -179,8 +219,21 @@ func (tab *DictTable) last() int {
 }
 
 // copyWithRoom returns a table that holds tab's live entries and has room for n.
-func (tab *DictTable) copyWithRoom(n int) *DictTable {
+func (tab *DictTable) copyWithRoom(n int) *DictTable { return tab.copyTo(newDictTable(n)) }
+
+// clone is copyWithRoom for the table's length, which is n.
+func (tab *DictTable) clone(n int) *DictTable {
 	next := newDictTable(n)
+	if n == 0 || n != tab.Used() || next.mask != tab.mask {
+		return tab.copyTo(next)
+	}
+	copy(unsafe.Slice(next.indices, tab.mask+1), unsafe.Slice(tab.indices, tab.mask+1))
+	copy(unsafe.Slice(next.entries, n), unsafe.Slice(tab.entries, n))
+	next.used.Store(n)
+	return next
+}
+
+func (tab *DictTable) copyTo(next *DictTable) *DictTable {
 	for pos := tab.first.Load(); pos < tab.Used(); pos++ {
 		if e := tab.Entry(pos); !e.Key.Load().IsNil() {
 			next.add(e.Key.Load(), e.Value.Load(), int64(e.hash.Load()))

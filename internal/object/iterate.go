@@ -55,6 +55,20 @@ func Advance(t *Thread, it Value) (item Value, err error) {
 	return item, err
 }
 
+// NextPair is Next for a caller that unpacks two values. It returns the two, or the whole item
+// and Nil, or two Nils at the end.
+func NextPair(t *Thread, it Value) (a, b Value, err error) {
+	nextPair := it.Type().Slots().NextPair
+	if nextPair == nil {
+		a, err = Next(t, it)
+		return a, Nil, err
+	}
+	if a, b, err = nextPair(t, it); err != nil && ErrorIs(err, StopIteration) {
+		return Nil, Nil, nil
+	}
+	return a, b, err
+}
+
 // Each calls visit for the items of an iterable, and polls between them. visit
 // can return Break to end the loop with no error.
 func Each(t *Thread, iterable Value, visit func(item Value) error) error {
@@ -96,9 +110,9 @@ func each(t *Thread, iterable Value, visit func(item Value) error) error {
 	return err
 }
 
-// snapshot returns the items of a built-in container as they were at one moment.
+// Snapshot returns the items of a built-in container as they were at one moment.
 // The result must not be changed.
-func snapshot(t *Thread, v Value) ([]Value, bool) {
+func Snapshot(t *Thread, v Value) ([]Value, bool) {
 	if tuple, ok := ExactTuple(v); ok {
 		return tuple.Items(), true
 	}
@@ -113,7 +127,7 @@ func snapshot(t *Thread, v Value) ([]Value, bool) {
 
 // Collect returns the items of an iterable. The result must not be changed.
 func Collect(t *Thread, iterable Value) ([]Value, error) {
-	items, ok := snapshot(t, iterable)
+	items, ok := Snapshot(t, iterable)
 	if ok {
 		return items, nil
 	}
@@ -141,8 +155,16 @@ func ToTuple(t *Thread, iterable Value) (*Tuple, error) {
 
 // ToList is list(iterable).
 func ToList(t *Thread, iterable Value) (*List, error) {
+	if items, ok := ExactList(iterable); ok {
+		t.Acquire(&items.Lock)
+		defer t.Release(&items.Lock)
+		return NewList(t, items.LockedItems()...), nil
+	}
+	if items, ok := Snapshot(t, iterable); ok {
+		return NewList(t, items...), nil
+	}
 	list := NewList(t)
-	return list, list.Extend(t, iterable)
+	return list, list.extendByIterating(t, iterable)
 }
 
 // LengthHint is operator.length_hint(v, otherwise).

@@ -15,6 +15,14 @@ func NewSeqIterator(typ *Type, seq Value) Value {
 	return (&SeqIterator{Header: typ.ObjectHeader(), Seq: FieldOf(seq)}).Value()
 }
 
+// ListReverseIteratorType is the type of reversed(list). Its Index counts down.
+var ListReverseIteratorType = NewType[SeqIterator]("list_reverseiterator", ObjectType, 0)
+
+// NewReverseIterator returns reversed(l).
+func NewReverseIterator(l *List) Value {
+	return (&SeqIterator{ListReverseIteratorType.ObjectHeader(), FieldOf(l.Value()), WordOf(l.Len() - 1)}).Value()
+}
+
 // RangeIterator iterates over a range whose items and length all fit Go's int.
 type RangeIterator struct {
 	Header
@@ -32,17 +40,18 @@ func Self(_ *Thread, v Value) (Value, error) { return v, nil }
 
 func init() {
 	ListIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInList}})
+	ListReverseIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: previousInList}})
 	TupleIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInTuple}})
 	SeqIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextBySubscript}})
 	RangeIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInRange}})
 }
 
-// advance moves past index, at which item was found or not.
-func (it *SeqIterator) advance(index int, item Value) (Value, error) {
+// advance moves to the next index, or ends the iteration if item is Nil.
+func (it *SeqIterator) advance(next int, item Value) (Value, error) {
 	if item.IsNil() {
 		it.Seq.Store(Nil)
 	} else {
-		it.Index.Store(index + 1)
+		it.Index.Store(next)
 	}
 	return item, nil
 }
@@ -53,7 +62,16 @@ func nextInList(_ *Thread, v Value) (Value, error) {
 	if seq.IsNil() {
 		return Nil, nil
 	}
-	return it.advance(i, (*List)(seq.p).Get(i))
+	return it.advance(i+1, (*List)(seq.p).Get(i))
+}
+
+func previousInList(_ *Thread, v Value) (Value, error) {
+	it := (*SeqIterator)(v.p)
+	seq, i := it.Seq.Load(), it.Index.Load()
+	if seq.IsNil() {
+		return Nil, nil
+	}
+	return it.advance(i-1, (*List)(seq.p).Get(i))
 }
 
 func nextInTuple(_ *Thread, v Value) (Value, error) {
@@ -62,7 +80,7 @@ func nextInTuple(_ *Thread, v Value) (Value, error) {
 	if seq.IsNil() {
 		return Nil, nil
 	}
-	return it.advance(i, (*Tuple)(seq.p).Get(i))
+	return it.advance(i+1, (*Tuple)(seq.p).Get(i))
 }
 
 func nextBySubscript(t *Thread, v Value) (Value, error) {
@@ -80,7 +98,7 @@ func nextBySubscript(t *Thread, v Value) (Value, error) {
 	} else if err != nil {
 		return Nil, err
 	}
-	return it.advance(i, item)
+	return it.advance(i+1, item)
 }
 
 func nextInRange(_ *Thread, v Value) (Value, error) {

@@ -158,6 +158,43 @@ func (l *List) Append(t *Thread, v Value) {
 	t.Release(&l.Lock)
 }
 
+// Pop removes and returns the item with index i, which may count from the end, or returns Nil.
+func (l *List) Pop(t *Thread, i int) (v Value) {
+	t.Acquire(&l.Lock)
+	s := l.store.Load()
+	n := s.length.load()
+	if i < 0 {
+		i += n
+	}
+	if uint(i) < uint(n) {
+		if v = s.field(i).Load(); i == n-1 && !s.tooRoomyFor(i) {
+			s.length.store(i)
+			s.field(i).Store(Nil)
+		} else {
+			l.LockedSplice(i, i+1, nil)
+		}
+	}
+	t.Release(&l.Lock)
+	return v
+}
+
+func (s *listStore) tooRoomyFor(n int) bool { return s.capacity.load() > max(64, 4*n) }
+
+// Capacity returns how many items fit before the list must grow.
+func (l *List) Capacity() int { return l.store.Load().capacity.load() }
+
+// LockedSet stores an item. The caller holds Lock.
+func (l *List) LockedSet(i int, v Value) { (*Field)(&l.LockedItems()[i]).Store(v) }
+
+// LockedClear removes the items and leaves the list with no capacity. The caller holds Lock.
+func (l *List) LockedClear() {
+	items := l.LockedItems()
+	l.store.Store(noItems)
+	if len(items) <= maxInlineItems {
+		clearFields(items) // they may live as long as the list
+	}
+}
+
 // Snapshot returns a copy of the items as they were at one moment.
 func (l *List) Snapshot(t *Thread) []Value {
 	t.Acquire(&l.Lock)
@@ -198,7 +235,7 @@ func (l *List) LockedSplice(start, stop int, others []Value) {
 	s.length.store(n)
 	if n < old {
 		clearFields(items[n:])
-		if capacity := s.capacity.load(); capacity > 64 && n < capacity/4 {
+		if s.tooRoomyFor(n) {
 			l.moveTo(2 * n)
 		}
 	}
@@ -235,7 +272,7 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 		l.LockedSplice(l.Len(), l.Len(), other.LockedItems())
 		return nil
 	}
-	if items, ok := snapshot(t, iterable); ok {
+	if items, ok := Snapshot(t, iterable); ok {
 		t.Acquire(&l.Lock)
 		defer t.Release(&l.Lock)
 		l.LockedSplice(l.Len(), l.Len(), items)
@@ -244,8 +281,34 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 	if iterable == l.Value() {
 		return l.Extend(t, l.Tuple(t).Value())
 	}
-	return Each(t, iterable, func(item Value) error {
+	return l.extendByIterating(t, iterable)
+}
+
+func (l *List) extendByIterating(t *Thread, iterable Value) error {
+	const maxTrustedHint = 1 << 20
+	it, err := Iter(t, iterable)
+	if err != nil {
+		return err
+	}
+	if typ := iterable.Type(); typ.Has(Heap) || typ.Slots().Len != nil {
+		hint, err := LengthHint(t, iterable, 0)
+		if err != nil {
+			return err
+		}
+		t.Acquire(&l.Lock)
+		if hint = min(hint, maxTrustedHint); l.Len() == 0 && hint > l.Capacity() {
+			l.moveTo(hint)
+		}
+		t.Release(&l.Lock)
+	}
+	for {
+		item, err := Next(t, it)
+		if err != nil || item.IsNil() {
+			return err
+		}
 		l.Append(t, item)
-		return nil
-	})
+		if err := t.Poll(); err != nil {
+			return err
+		}
+	}
 }

@@ -8,7 +8,7 @@ type Set struct {
 	table  Ref[setTable]
 	length Word
 	fill   int  // keys and tombstones
-	adds   int  // how many keys have ever been added
+	adds   Word // how many keys have ever been added
 	memo   Word // a frozenset's hash, or 0; where a set's next pop starts looking
 }
 
@@ -169,10 +169,10 @@ restart:
 			case k == removedKey:
 				free = e
 			case int64(e.hash.Load()) == hash:
-				adds := s.adds
-				if found, err = s.equalKeys(t, k, key); err != nil {
+				adds := s.adds.Load()
+				if found, err = EqualUnlocking(t, &s.lock, k, key); err != nil {
 					return nil, false, err
-				} else if tab != s.table.Load() || adds != s.adds || e.key.Load() != k {
+				} else if tab != s.table.Load() || adds != s.adds.Load() || e.key.Load() != k {
 					goto restart
 				} else if found {
 					return e, true, nil
@@ -180,18 +180,6 @@ restart:
 			}
 		}
 	}
-}
-
-func (s *Set) equalKeys(t *Thread, a, b Value) (equal bool, err error) {
-	if order, ok := quickOrder(a, b); ok {
-		return order == 0, nil
-	}
-	t.Release(&s.lock)
-	if equal, err = Equal(t, a, b); err == nil {
-		err = t.Poll()
-	}
-	t.Acquire(&s.lock)
-	return equal, err
 }
 
 // occupy puts a key in the free entry that locate returned.
@@ -206,7 +194,7 @@ func (s *Set) occupy(e *setEntry, key Value, hash int64) {
 		s.fill++
 	}
 	e.store(key, hash)
-	s.adds++
+	s.adds.Store(s.adds.Load() + 1)
 	s.length.Store(s.Len() + 1)
 	if tab.crowdedBy(s.fill) {
 		s.refit()
@@ -341,3 +329,6 @@ func (s *Set) stable(t *Thread) (tab *setTable, length, fill int) {
 	defer t.Release(&s.lock)
 	return s.table.Load().clone(), s.Len(), s.fill
 }
+
+// StorageSize returns the bytes that the set's table takes.
+func (s *Set) StorageSize() int { return len(s.table.Load().entries) * 2 * int(wordSize) }

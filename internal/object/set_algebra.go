@@ -65,7 +65,7 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		s.reserve(d.Len())
 		t.Release(&s.lock)
 	}
-	return eachHashed(t, iterable, func(key Value, hash int64) error { return s.addHashed(t, key, hash) })
+	return EachHashed(t, iterable, func(key Value, hash int64) error { return s.addHashed(t, key, hash) })
 }
 
 func (s *Set) merge(t *Thread, other *Set) error {
@@ -87,8 +87,8 @@ func (s *Set) merge(t *Thread, other *Set) error {
 	return nil
 }
 
-// eachHashed is Each for items that are wanted as keys of a set.
-func eachHashed(t *Thread, iterable Value, visit func(key Value, hash int64) error) (err error) {
+// EachHashed is Each for items that are wanted as keys of a set.
+func EachHashed(t *Thread, iterable Value, visit func(key Value, hash int64) error) (err error) {
 	if s, ok := AsSet(iterable); ok {
 		tab, _, _ := s.stable(t)
 		for key, hash := range tab.all {
@@ -117,20 +117,22 @@ func eachHashed(t *Thread, iterable Value, visit func(key Value, hash int64) err
 	return err
 }
 
-// EachKey calls visit for the keys and their hashes.
-func (s *Set) EachKey(t *Thread, visit func(key Value, hash int64) error) error {
-	return eachHashed(t, s.Value(), visit)
-}
-
 // addWhere adds to an empty set, which nobody else sees yet, the keys of source whose presence in
-// filter is as wanted. They are distinct already, so none are compared with each other.
+// filter is as wanted. Unless source grows meanwhile, they need not be compared with each other.
 func (s *Set) addWhere(t *Thread, source, filter *Set, wanted bool) error {
+	adds := source.adds.Load()
 	tab, _, _ := source.stable(t)
 	for key, hash := range tab.all {
-		if found, err := filter.has(t, key, hash); err != nil {
+		switch found, err := filter.has(t, key, hash); {
+		case err != nil:
 			return err
-		} else if found == wanted {
+		case found != wanted:
+		case adds == source.adds.Load():
 			s.occupy(s.table.Load().unused(hash), key, hash)
+		default:
+			if err := s.addHashed(t, key, hash); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -148,7 +150,7 @@ func (s *Set) Intersection(t *Thread, iterable Value) (*Set, error) {
 		}
 		return result, result.addWhere(t, other, s, true)
 	}
-	return result, eachHashed(t, iterable, func(key Value, hash int64) error {
+	return result, EachHashed(t, iterable, func(key Value, hash int64) error {
 		found, err := s.has(t, key, hash)
 		if found {
 			if err = result.addHashed(t, key, hash); err == nil && result.Len() >= s.Len() {
@@ -162,7 +164,7 @@ func (s *Set) Intersection(t *Thread, iterable Value) (*Set, error) {
 // IntersectionUpdate keeps only the keys that are in all of the iterables.
 func (s *Set) IntersectionUpdate(t *Thread, iterables ...Value) (err error) {
 	t.Acquire(&s.lock)
-	tab, adds, length := s.table.Load(), s.adds, s.Len()
+	tab, adds, length := s.table.Load(), s.adds.Load(), s.Len()
 	t.Release(&s.lock)
 	kept := s
 	for _, iterable := range iterables {
@@ -175,7 +177,7 @@ func (s *Set) IntersectionUpdate(t *Thread, iterables ...Value) (err error) {
 	}
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
-	if tab == s.table.Load() && adds == s.adds && length == s.Len() {
+	if tab == s.table.Load() && adds == s.adds.Load() && length == s.Len() {
 		s.install(kept.table.Load(), kept.Len(), kept.fill)
 		return nil
 	}
@@ -215,7 +217,7 @@ func (s *Set) DifferenceUpdate(t *Thread, iterable Value) (err error) {
 	if other, ok := AsSet(iterable); ok {
 		err = s.subtract(t, other)
 	} else {
-		err = eachHashed(t, iterable, func(key Value, hash int64) error {
+		err = EachHashed(t, iterable, func(key Value, hash int64) error {
 			_, err := s.discardHashed(t, key, hash)
 			return err
 		})
@@ -291,7 +293,7 @@ func toSet(t *Thread, iterable Value) (*Set, error) {
 // everyIs reports whether the presence in s of every item of an iterable is as wanted.
 func (s *Set) everyIs(t *Thread, iterable Value, wanted bool) (bool, error) {
 	holds := true
-	err := eachHashed(t, iterable, func(key Value, hash int64) error {
+	err := EachHashed(t, iterable, func(key Value, hash int64) error {
 		found, err := s.has(t, key, hash)
 		if holds = found == wanted; !holds && err == nil {
 			return Break

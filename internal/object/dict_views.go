@@ -1,0 +1,47 @@
+package object
+
+// DictPart says what a view or iterator gives for each entry.
+type DictPart uint8
+
+// The parts, in the order of DictViewTypes.
+const (
+	DictKeys DictPart = iota
+	DictValues
+	DictItems
+)
+
+// Of returns the part of an entry.
+func (part DictPart) Of(pair Pair) Value {
+	switch part {
+	case DictKeys:
+		return pair.Key
+	case DictValues:
+		return pair.Value
+	}
+	return NewTuple(pair.Key, pair.Value).Value()
+}
+
+// Snapshot returns the part of each of d's entries, as they were at one moment.
+func (part DictPart) Snapshot(t *Thread, d *Dict) []Value {
+	t.Acquire(&d.Lock)
+	defer t.Release(&d.Lock)
+	items := make([]Value, 0, d.Len())
+	for pair, pos := d.Next(0); !pair.Key.IsNil(); pair, pos = d.Next(pos) {
+		items = append(items, part.Of(pair))
+	}
+	return items
+}
+
+// DictView is what keys(), values() and items() return.
+type DictView struct {
+	Header
+	Dict *Dict
+	Part DictPart
+}
+
+// DictViewTypes holds the type of each part's view.
+var DictViewTypes = [...]*Type{
+	NewType[DictView]("dict_keys", ObjectType, 0),
+	NewType[DictView]("dict_values", ObjectType, 0),
+	NewType[DictView]("dict_items", ObjectType, 0),
+}

@@ -1,0 +1,77 @@
+package object
+
+// Less is bool(a < b), for sorting and searching.
+func Less(t *Thread, a, b Value) (bool, error) {
+	if a.IsSmall() && b.IsSmall() {
+		return a.Word() < b.Word(), nil
+	}
+	if order, ok := QuickOrder(a, b); ok {
+		return order < 0, nil
+	}
+	return CompareBool(t, a, b, Lt)
+}
+
+// QuickOrder compares two ints, floats or strs, or two tuples that differ first in such items.
+// It reports false for anything else.
+func QuickOrder(a, b Value) (order int, ok bool) {
+	if !a.hasShape(&tupleType.root) || !b.hasShape(&tupleType.root) {
+		return quickOrder(a, b)
+	}
+	x, y := (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()
+	for i := range min(len(x), len(y)) {
+		if x[i] != y[i] {
+			if order, ok = quickOrder(x[i], y[i]); order != 0 || !ok {
+				return order, ok
+			}
+		}
+	}
+	return len(x) - len(y), true
+}
+
+// ComparesInertly reports whether v is a number, str or None, or a shallow tuple of them.
+// Comparing two such values runs no Python code and takes no lock.
+func ComparesInertly(v Value) bool { return comparesInertly(v, 3) }
+
+func comparesInertly(v Value, depth int) bool {
+	if !v.IsObject() {
+		return true
+	}
+	switch v.Shape() {
+	case &strType.root, &intType.root, &floatType.root, &boolType.root, &noneType.root:
+		return true
+	case &tupleType.root:
+		for _, item := range (*Tuple)(v.p).Items() {
+			if depth == 0 || !comparesInertly(item, depth-1) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+// EqualUnlocking is Equal for a caller that holds a lock, which it releases for a while if the
+// comparison may run Python code.
+func EqualUnlocking(t *Thread, lock *Lock, a, b Value) (equal bool, err error) {
+	if a == b {
+		return true, nil
+	}
+	if order, ok := QuickOrder(a, b); ok {
+		return order == 0, nil
+	}
+	if comparesByIdentity(a) && comparesByIdentity(b) {
+		return false, nil
+	}
+	t.Release(lock)
+	if equal, err = Equal(t, a, b); err == nil {
+		err = t.Poll()
+	}
+	t.Acquire(lock)
+	return equal, err
+}
+
+// comparesByIdentity looks only at slots that are resolved, since resolving them takes locks.
+func comparesByIdentity(v Value) bool {
+	own, base := v.Type().slots.Load(), objectType.slots.Load()
+	return own != nil && base != nil && SameSlot(&own.Compare, &base.Compare)
+}

@@ -1,0 +1,68 @@
+package set
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+type iterator struct {
+	object.Header
+	set       object.Ref[object.Set] // nil once exhausted
+	pos       object.Word
+	remaining object.Word
+	length    object.Word // what the set's must stay, or -1 once it hasn't
+}
+
+var iteratorType = object.NewType[iterator]("set_iterator", object.ObjectType, 0)
+
+func init() {
+	iteratorType.Define(object.Spec{
+		Slots: object.Slots{Iter: object.Self, Next: next},
+		Members: func() []object.Member {
+			return []object.Member{
+				bind.F1("__length_hint__($self, /)", lengthHint),
+				bind.F1("__reduce__($self, /)", reduceIterator),
+			}
+		},
+	})
+}
+
+func iterate(_ *object.Thread, v object.Value) (object.Value, error) {
+	n := object.WordOf(setOf(v).Len())
+	return (&iterator{Header: iteratorType.ObjectHeader(), set: object.RefOf(setOf(v)), remaining: n, length: n}).Value(), nil
+}
+
+func next(_ *object.Thread, v object.Value) (object.Value, error) {
+	it := object.Unchecked[iterator](v)
+	s := it.set.Load()
+	if s == nil {
+		return object.Nil, nil
+	}
+	if s.Len() != it.length.Load() {
+		it.length.Store(-1)
+		return object.Nil, object.RuntimeError.Errorf("Set changed size during iteration")
+	}
+	key, pos := s.Next(it.pos.Load())
+	if key.IsNil() {
+		it.set.Store(nil)
+	}
+	it.pos.Store(pos)
+	it.remaining.Store(it.remaining.Load() - 1)
+	return key, nil
+}
+
+func lengthHint(_ *object.Thread, it *iterator) (object.Value, error) {
+	if s := it.set.Load(); s != nil && s.Len() == it.length.Load() {
+		return object.Int(max(it.remaining.Load(), 0)), nil
+	}
+	return object.Int(0), nil
+}
+
+func reduceIterator(t *object.Thread, it *iterator) (object.Value, error) {
+	spare := &iterator{Header: iteratorType.ObjectHeader()}
+	spare.set.Store(it.set.Load())
+	spare.pos.Store(it.pos.Load())
+	spare.length.Store(it.length.Load())
+	return collection.ReduceByCopy(t, spare.Value())
+}
