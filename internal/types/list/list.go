@@ -30,7 +30,7 @@ func members() []object.Member {
 		bind.F1("copy($self, /)", clone).Doc("Return a new list with the same items."),
 		bind.F2("count($self, value, /)", count).Doc("Return how many items equal value."),
 		bind.F2("extend($self, iterable, /)", extend).Doc("Add the items of an iterable at the end."),
-		bind.F4("index($self, value, start=0, stop=9223372036854775807, /)", index).Doc("Return the position of the first item that equals value, or raise ValueError."),
+		bind.F4("index($self, value, start=0, stop=sys.maxsize, /)", index).Doc("Return the position of the first item that equals value, or raise ValueError."),
 		bind.F3("insert($self, index, object, /)", insert).Doc("Add an item before a position."),
 		bind.F2("pop($self, index=-1, /)", pop).Doc("Remove and return the item at a position, by default the last."),
 		bind.F2("remove($self, value, /)", remove).Doc("Remove the first item that equals value, or raise ValueError."),

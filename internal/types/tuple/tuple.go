@@ -18,7 +18,7 @@ func init() {
 			return []object.Member{
 				bind.New(bind.Raw("tuple($type, iterable=(), /)", construct)),
 				bind.F2("count($self, value, /)", count).Doc("Return how many items equal value."),
-				bind.F4("index($self, value, start=0, stop=9223372036854775807, /)", index).Doc("Return the position of the first item that equals value, or raise ValueError."),
+				bind.F4("index($self, value, start=0, stop=sys.maxsize, /)", index).Doc("Return the position of the first item that equals value, or raise ValueError."),
 				bind.F1("__getnewargs__($self, /)", newArgs),
 				bind.ClassGetItem(),
 			}
