@@ -58,7 +58,17 @@ func Field[T any](name string, field func(self T) *object.Field) Attr {
 // DictAttr declares __dict__, for a type that has the flag HasDict.
 func DictAttr() Attr { return GetSet("__dict__", getDict, setDict) }
 
+// FixedDictAttr is DictAttr for a __dict__ that cannot be replaced.
+func FixedDictAttr() Attr {
+	a := Getter("__dict__", getDict)
+	a.kind = object.MemberType
+	return a
+}
+
 func getDict(t *object.Thread, self object.Value) (object.Value, error) {
+	if cls, ok := object.AsType(self); ok { // its metaclass also derives from a plain class
+		return object.NewMappingProxy(cls.Dict().Value()), nil
+	}
 	if !self.Type().Has(object.HasDict) {
 		return object.Nil, object.AttributeError.Errorf("This object has no __dict__")
 	}
@@ -66,7 +76,7 @@ func getDict(t *object.Thread, self object.Value) (object.Value, error) {
 }
 
 func setDict(t *object.Thread, self, v object.Value) error {
-	if v.IsNil() && self.Type().Has(object.Heap) && self.Type().IsPlain() {
+	if v.IsNil() && !self.Type().StaticBase().Has(object.HasDict) {
 		v = object.NewDict(t).Value()
 	} else if v.IsNil() {
 		return object.TypeError.Errorf("cannot delete __dict__")
@@ -77,6 +87,9 @@ func setDict(t *object.Thread, self, v object.Value) error {
 	}
 	if !self.Type().Has(object.HasDict) {
 		return object.AttributeError.Errorf("This object has no __dict__")
+	}
+	if _, isModule := object.AsModule(self); isModule {
+		return object.AttributeError.Errorf("readonly attribute")
 	}
 	object.SetInstanceDict(t, self, d)
 	return nil
@@ -90,9 +103,14 @@ func (a Attr) Doc(text string) Attr {
 
 // Build makes the descriptor.
 func (a Attr) Build(owner *object.Type, _ *object.Module) (string, object.Value) {
+	return a.name, a.For(owner)
+}
+
+// For makes the descriptor for owner, which may be a heap type.
+func (a Attr) For(owner *object.Type) object.Value {
 	g := &object.GetSet{Header: a.kind.ObjectHeader(), Name: object.Intern(a.name), Owner: owner, Doc: a.doc, Slot: -1}
 	a.adapt(owner, g)
-	return a.name, g.Value()
+	return g.Value()
 }
 
 type constant struct {

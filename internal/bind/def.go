@@ -115,3 +115,10 @@ func (s *signature) requireWidth(n int) {
 		panic(fmt.Sprintf("bind: %s%s has %d values, and its Go function takes %d", s.name, s.text, s.width(), n))
 	}
 }
+
+// NewBlank declares a __new__ that only allocates, and leaves the arguments to __init__.
+func NewBlank() Def {
+	return New(Raw("__new__($type, *args, **kwargs)", func(t *object.Thread, args []object.Value, _ *object.Tuple) (object.Value, error) {
+		return object.Alloc(t, object.Unchecked[object.Type](args[0])), nil
+	}))
+}

@@ -118,7 +118,7 @@ func typeGetAttr(t *Thread, v Value, name *Str) (Value, error) {
 		}
 	}
 	if found := typ.Lookup(name); !found.IsNil() {
-		return bindToClass(t, found, typ)
+		return BindToClass(t, found, typ)
 	}
 	if inMeta.IsNil() {
 		return Nil, nil

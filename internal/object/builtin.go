@@ -175,5 +175,5 @@ func CheckedNew(owner *Type, construct NativeFunc) NativeFunc {
 
 // sharesNew reports whether owner's __new__ can make instances of the static type typ.
 func (typ *Type) sharesNew(owner *Type) bool {
-	return typ.Instantiable() && isMemberOf(typ.Lookup(nameNew), owner)
+	return isMemberOf(typ.Lookup(nameNew), owner) && (owner != ObjectType || typ == owner || typ.Instantiable())
 }

@@ -155,6 +155,11 @@ func callType(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {
 	if typ == TypeType && kw == nil && len(args) == 1 {
 		return args[0].Type().Value(), nil
 	}
+	if typ == TypeType {
+		if err := checkTypeCall(args, kw); err != nil {
+			return Nil, err
+		}
+	}
 	v, err := callNew(t, typ, args, kw)
 	if err != nil || !v.IsA(typ) {
 		return v, err
@@ -168,6 +173,16 @@ func callType(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {
 		err = BadInitResult(result)
 	}
 	return v, err
+}
+
+func checkTypeCall(args []Value, kw *Tuple) error {
+	switch positional, _ := SplitArgs(args, kw); len(positional) {
+	case 1:
+		return TypeError.Errorf("type() takes no keyword arguments")
+	case 3:
+		return nil
+	}
+	return TypeError.Errorf("type() takes 1 or 3 arguments")
 }
 
 // BadInitResult returns the error for an __init__ that returned result.
@@ -189,9 +204,9 @@ func callNew(t *Thread, typ *Type, args []Value, kw *Tuple) (result Value, err e
 		return Nil, err
 	}
 	pushed := t.prepend(typ.Value(), args)
-	if b, ok := AsBuiltin(found); ok && b.Construct != nil && b.Owner == typ {
+	if b, ok := AsBuiltin(found); ok && b.Construct != nil && (b.Owner == typ || typ.StaticBase().sharesNew(b.Owner)) {
 		result, err = b.Construct(t, pushed, kw)
-	} else if found, err = bindToClass(t, found, typ); err == nil {
+	} else if found, err = BindToClass(t, found, typ); err == nil {
 		result, err = CallKw(t, found, pushed, kw)
 	}
 	t.Pop(pushed)
@@ -199,7 +214,8 @@ func callNew(t *Thread, typ *Type, args []Value, kw *Tuple) (result Value, err e
 	return result, err
 }
 
-func bindToClass(t *Thread, found Value, typ *Type) (Value, error) {
+// BindToClass applies the descriptor protocol to found, an attribute of typ, for access through the class.
+func BindToClass(t *Thread, found Value, typ *Type) (Value, error) {
 	if get := found.Type().Slots().DescrGet; get != nil {
 		return get(t, found, Nil, typ.Value())
 	}

@@ -3,7 +3,7 @@ package object
 // The built-in exception classes. ExceptionType is the class Exception.
 var (
 	BaseException             = declare[Exception](new(Type), "BaseException", ObjectType, Subclassable|HasDict, kindException)
-	BaseExceptionGroup        = NewExceptionType("BaseExceptionGroup", BaseException, "message", "exceptions")
+	BaseExceptionGroup        = NewExceptionType("BaseExceptionGroup", BaseException, "message", "exceptions", "exceptions_repr")
 	GeneratorExit             = NewExceptionType("GeneratorExit", BaseException)
 	KeyboardInterrupt         = NewExceptionType("KeyboardInterrupt", BaseException)
 	SystemExit                = NewExceptionType("SystemExit", BaseException, "code")

@@ -71,14 +71,22 @@ func SetInstanceDict(t *Thread, v Value, d *Dict) {
 	dictRef(v).Store(d)
 }
 
-// SetClass changes v's type to one for which SameLayout holds.
-func SetClass(t *Thread, v Value, cls *Type) {
+func setClass(t *Thread, v Value, cls *Type) {
 	if cls.Has(HasDict) {
 		t.Acquire(AttrLock(v))
 		defer t.Release(AttrLock(v))
 		spillAttrs(t, v)
 	}
 	v.SetShape(&cls.root)
+}
+
+// SetClass changes v's type to one that is Interchangeable with it.
+func SetClass(t *Thread, v Value, cls *Type) {
+	hadFinalizer := v.Type().Slots().Finalize != nil
+	setClass(t, v, cls)
+	if !hadFinalizer {
+		cls.watch(t, v)
+	}
 }
 
 // SetOwnAttr stores an attribute in v, whose type must have HasDict.

@@ -15,11 +15,17 @@ func NewModule(t *Thread, name string) *Module { return NewModuleWithDict(t, nam
 func NewModuleWithDict(t *Thread, name string, d *Dict) *Module {
 	m := New[Module](t, ModuleType)
 	dictRef(m.Value()).Store(d)
-	m.Set(t, "__name__", NewStr(name).Value())
-	for _, attr := range []string{"__doc__", "__package__", "__loader__", "__spec__"} {
+	m.Reset(t, NewStr(name), None)
+	return m
+}
+
+// Reset sets the module's name and docstring, and its other standard attributes to None.
+func (m *Module) Reset(t *Thread, name *Str, doc Value) {
+	m.Set(t, "__name__", name.Value())
+	m.Set(t, "__doc__", doc)
+	for _, attr := range []string{"__package__", "__loader__", "__spec__"} {
 		m.Set(t, attr, None)
 	}
-	return m
 }
 
 // AsModule returns v if it is a module.

@@ -83,13 +83,29 @@ const (
 // Has reports whether typ has any of the flags.
 func (typ *Type) Has(f Flags) bool { return Flags(typ.flags.Load())&f != 0 }
 
-// SetFlags turns flags on or off. Only Abstract and the Match flags may change
+// SetFlags turns flags on or off. Only the Match flags may change
 // once a type has instances.
 func (typ *Type) SetFlags(f Flags, on bool) {
 	if on {
 		typ.flags.Or(uint32(f))
 	} else {
 		typ.flags.And(^uint32(f))
+	}
+}
+
+// CollectionKind returns which of MatchSequence and MatchMapping typ has, or 0.
+func (typ *Type) CollectionKind() Flags {
+	return Flags(typ.flags.Load()) & (MatchSequence | MatchMapping)
+}
+
+// SetAbstract sets whether a heap type has abstract methods. Caches that make
+// its instances hold its bindings, so those go stale.
+func (typ *Type) SetAbstract(abstract bool) {
+	typeMu.Lock()
+	defer typeMu.Unlock()
+	if typ.Has(Abstract) != abstract {
+		typ.SetFlags(Abstract, abstract)
+		typ.forgetBindings()
 	}
 }
 

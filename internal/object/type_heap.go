@@ -13,7 +13,7 @@ type ClassLayout struct {
 
 // NewHeapType makes a class with no MRO yet: SetAncestry completes it. base is
 // the one of bases that decides the layout. dict becomes the namespace, and must
-// come from NewSharedDict.
+// come from NewSharedDict or SharedCopy.
 func NewHeapType(t *Thread, meta *Type, name *Str, bases []*Type, base *Type, dict *Dict, added ClassLayout) *Type {
 	typ := New[Type](t, meta)
 	typ.root = Shape{Type: typ, kind: base.root.kind}
@@ -33,10 +33,14 @@ func NewHeapType(t *Thread, meta *Type, name *Str, bases []*Type, base *Type, di
 
 // SetAncestry sets a heap type's __base__, __bases__ and __mro__, and brings its
 // slots and caches up to date. The caller does the same for its subclasses.
-// base must have the layout that typ was made with.
-func (typ *Type) SetAncestry(t *Thread, base *Type, bases, mro []*Type) {
+// base must have the layout that typ was made with. It reports false, and
+// changes nothing, if typ would become its own ancestor.
+func (typ *Type) SetAncestry(t *Thread, base *Type, bases, mro []*Type) bool {
 	typeMu.Lock()
 	defer typeMu.Unlock()
+	if len(typ.subclasses.refs) > 0 && typ.isAmongBases(bases, map[*Type]bool{}) || slices.Contains(bases, typ) {
+		return false
+	}
 	old := typ.ancestry.Load()
 	for _, b := range old.bases {
 		if old.mro != nil && !slices.Contains(bases, b) {
@@ -51,6 +55,17 @@ func (typ *Type) SetAncestry(t *Thread, base *Type, bases, mro []*Type) {
 	typ.ancestry.Store(&ancestry{base, bases, mro})
 	typ.forgetBindings()
 	typ.slots.Store(nil)
+	return true
+}
+
+func (typ *Type) isAmongBases(bases []*Type, seen map[*Type]bool) bool {
+	return slices.ContainsFunc(bases, func(base *Type) bool {
+		if seen[base] {
+			return false
+		}
+		seen[base] = true
+		return base == typ || typ.isAmongBases(base.Bases(), seen)
+	})
 }
 
 // SetAttr sets a name in a heap type's namespace, or deletes it if v is Nil, and
