@@ -23,6 +23,11 @@ type Config struct {
 	Argv     []string // sys.argv
 	OrigArgv []string // sys.orig_argv
 
+	// Where Gorgon is, as Locate finds it.
+	Executable, Prefix, BasePrefix string
+	// Binary is Executable with its links followed. LibraryDir lies inside it.
+	Binary, LibraryDir string
+
 	// The fields of sys.flags. Those that are counts say how often their option was given.
 	BytesWarning, Debug, Inspect, Interactive, Optimize, Quiet, Verbose int
 	IntMaxStrDigits                                                     int
@@ -38,7 +43,7 @@ type Config struct {
 	Path        []string // the front of sys.path
 
 	Unbuffered, SkipFirstLine, FaultHandler bool
-	IOEncoding, IOErrors                    string // of the standard streams; "" is the default
+	IOEncoding, IOErrors                    string // of the standard streams; "" is UTF-8, or strict
 	PycachePrefix                           string
 	CheckHashBasedPycs                      string
 	StartupFile                             string
@@ -71,9 +76,6 @@ func Parse(args []string, getenv func(string) string) (*Config, error) {
 	}
 	if c.Action >= PrintText {
 		return c, nil
-	}
-	if c.IgnoreEnvironment {
-		getenv = func(string) string { return "" }
 	}
 	return c, c.readSettings(getenv)
 }

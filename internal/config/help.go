@@ -15,7 +15,7 @@ What to run (the words after it go to sys.argv):
 
 Options, with the variable that does the same:
   -b       warn when bytes are compared with or turned into str; -bb raises
-  -B       write no compiled modules (PYTHONDONTWRITEBYTECODE)
+  -B       write no .pyc files (PYTHONDONTWRITEBYTECODE)
   -E       ignore the PYTHON* variables
   -h       print this text (also -? and --help)
   -i       open a prompt once the program ends (PYTHONINSPECT)
@@ -57,7 +57,7 @@ const xOptionsHelp = `-X options, with the variable that does the same:
   faulthandler                enable the faulthandler module (PYTHONFAULTHANDLER)
   int_max_str_digits=N        the most digits that int and str convert; 0 lifts
                               the limit (PYTHONINTMAXSTRDIGITS)
-  pycache_prefix=PATH         keep compiled modules under PATH (PYTHONPYCACHEPREFIX)
+  pycache_prefix=PATH         keep .pyc files under PATH (PYTHONPYCACHEPREFIX)
   thread_inherit_context=0|1  start each thread with a copy of its creator's context
                               (PYTHON_THREAD_INHERIT_CONTEXT)
   utf8[=0|1]                  UTF-8 mode (PYTHONUTF8)

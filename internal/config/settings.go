@@ -17,6 +17,10 @@ type settings struct {
 }
 
 func (c *Config) readSettings(getenv func(string) string) error {
+	locale := cmp.Or(getenv("LC_ALL"), getenv("LC_CTYPE"), getenv("LANG"), "C")
+	if c.IgnoreEnvironment {
+		getenv = func(string) string { return "" }
+	}
 	s := settings{c, getenv}
 	s.readSwitches()
 	s.readWarnOptions()
@@ -24,19 +28,17 @@ func (c *Config) readSettings(getenv func(string) string) error {
 	c.IOEncoding, c.IOErrors, _ = strings.Cut(getenv("PYTHONIOENCODING"), ":")
 	c.StartupFile = getenv("PYTHONSTARTUP")
 	c.PycachePrefix, _ = s.lookup("pycache_prefix", "PYTHONPYCACHEPREFIX", "")
-	c.UTF8Mode = inLegacyLocale(getenv)
-	return cmp.Or(
+	c.UTF8Mode = locale == "C" || locale == "POSIX" // PEP 540
+	err := cmp.Or(
 		s.readBool(&c.UTF8Mode, "utf8", "PYTHONUTF8", "1"),
 		s.readBool(&c.ThreadInheritContext, "thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT", ""),
 		s.readBool(&c.ContextAwareWarnings, "context_aware_warnings", "PYTHON_CONTEXT_AWARE_WARNINGS", ""),
 		s.refuseGIL(), s.readHashSeed(), s.readIntMaxStrDigits(), s.readCPUCount(),
 	)
-}
-
-// inLegacyLocale reports whether the locale is "C", which turns UTF-8 mode on (PEP 540).
-func inLegacyLocale(getenv func(string) string) bool {
-	locale := cmp.Or(getenv("LC_ALL"), getenv("LC_CTYPE"), getenv("LANG"), "C")
-	return locale == "C" || locale == "POSIX"
+	if c.IOEncoding == "" && c.IOErrors == "" && (c.UTF8Mode || locale == "POSIX" || strings.HasPrefix(locale+".", "C.")) {
+		c.IOErrors = "surrogateescape"
+	}
+	return err
 }
 
 // lookup returns a setting's value, and how the user named it, or "" if it

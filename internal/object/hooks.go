@@ -11,10 +11,13 @@ import (
 var Hooks struct {
 	// Interrupt handles Signal, Raise and Exit requests at a poll (interp).
 	Interrupt func(t *Thread, requests sched.Request) error
-	// Import is the built-in __import__; globals and fromlist may be Nil (interp).
+	// Import is the built-in __import__; globals and fromlist may be Nil (_imp).
 	Import func(t *Thread, name *Str, globals, fromlist Value, level int) (Value, error)
 	// Unraisable reports an error that nothing can catch; culprit may be Nil (sys).
 	Unraisable func(t *Thread, err error, message string, culprit Value)
+	// RaiseSignal runs the Python handler of a signal that the process sends
+	// itself, which Go would deliver too late. It reports whether there is one (_signal).
+	RaiseSignal func(t *Thread, number int) (caught bool, err error)
 	// Audit calls the audit hooks (sys).
 	Audit func(t *Thread, event string, args ...Value) error
 	// Warn issues a warning; stack level 1 is the calling Python frame (_warnings).

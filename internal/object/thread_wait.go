@@ -33,3 +33,74 @@ func (t *Thread) Sleep(d time.Duration) error {
 	_, err := t.Persist(func() sched.Outcome { return t.Await(sched.Wait{Kind: sched.ForSleep}, nil, deadline) })
 	return err
 }
+
+// ReentrantLock is a latch that its owner may take again. The zero value is free.
+type ReentrantLock struct {
+	latch        sched.Latch
+	owner, depth Word
+}
+
+// Lock takes l, unless the deadline passes or a signal handler raises.
+func (l *ReentrantLock) Lock(t *Thread, deadline time.Time) (bool, error) {
+	if l.TryLock(t) {
+		return true, nil
+	}
+	locked, err := t.LockLatch(&l.latch, deadline)
+	if locked {
+		l.Adopt(int(t.Ident), 1)
+	}
+	return locked, err
+}
+
+// MustLock takes l, and leaves signals for later.
+func (l *ReentrantLock) MustLock(t *Thread) {
+	if !l.TryLock(t) {
+		l.latch.MustLock(&t.Thread)
+		l.Adopt(int(t.Ident), 1)
+	}
+}
+
+// TryLock takes l if that needs no wait.
+func (l *ReentrantLock) TryLock(t *Thread) bool {
+	switch {
+	case l.OwnedBy(t):
+		l.depth.Store(l.depth.Load() + 1)
+	case l.latch.TryLock():
+		l.Adopt(int(t.Ident), 1)
+	default:
+		return false
+	}
+	return true
+}
+
+// Unlock undoes one Lock, and reports whether t owned l.
+func (l *ReentrantLock) Unlock(t *Thread) bool {
+	if !l.OwnedBy(t) {
+		return false
+	}
+	depth := l.depth.Load() - 1
+	if depth > 0 {
+		l.depth.Store(depth)
+	} else {
+		l.Abandon()
+	}
+	return true
+}
+
+// Abandon frees l, whoever owns it and however often.
+func (l *ReentrantLock) Abandon() {
+	l.Adopt(0, 0)
+	l.latch.Unlock()
+}
+
+// Adopt sets what State returns. The caller has taken l.
+func (l *ReentrantLock) Adopt(owner, depth int) {
+	l.owner.Store(owner)
+	l.depth.Store(depth)
+}
+
+// State returns the owner's Ident and how often it has taken l, or zeros.
+func (l *ReentrantLock) State() (owner, depth int) { return l.owner.Load(), l.depth.Load() }
+
+// OwnedBy reports whether t holds l.
+func (l *ReentrantLock) OwnedBy(t *Thread) bool { return l.owner.Load() == int(t.Ident) }

@@ -65,6 +65,15 @@ func (l *Latch) Lock(t *Thread, deadline time.Time) Outcome {
 	}
 }
 
+// MustLock is Lock for a thread that cannot poll.
+func (l *Latch) MustLock(t *Thread) {
+	for l.Lock(t, Forever) != Done {
+	}
+	if t.Requested() {
+		t.ring() // for the next wait, as this one may have taken its turn
+	}
+}
+
 func (l *Latch) noteQueue() {
 	if l.waiters.queue.Len() == 0 {
 		l.state.And(^uint32(latchQueued))

@@ -79,3 +79,11 @@ func (q *Waiters) WakeOne() {
 		q.queue.Remove(first).(*waiter).woken <- struct{}{}
 	}
 }
+
+// After returns the deadline of a wait that starts now. A negative limit means Forever.
+func After(limit time.Duration) time.Time {
+	if limit < 0 {
+		return Forever
+	}
+	return time.Now().Add(limit)
+}

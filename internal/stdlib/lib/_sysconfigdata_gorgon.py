@@ -1,3 +1,27 @@
 """The build configuration that sysconfig reports."""
 
-build_time_vars: dict[str, str | int] = {}
+import sys
+
+_version = f"{sys.version_info.major}.{sys.version_info.minor}"
+_abi = f"{sys.implementation.cache_tag}{sys.abiflags}-{sys.platform}"
+
+build_time_vars: dict[str, str | int] = {
+    "ABIFLAGS": sys.abiflags,
+    "BINDIR": sys.executable.rpartition("/")[0],
+    "EXE": "",
+    "EXT_SUFFIX": f".{_abi}.so",
+    "LDVERSION": _version + sys.abiflags,
+    "MACHDEP": sys.platform,
+    "Py_DEBUG": 0,
+    "Py_ENABLE_SHARED": 0,
+    "Py_GIL_DISABLED": 1,
+    "SIZEOF_LONG": 8,
+    "SIZEOF_SIZE_T": 8,
+    "SIZEOF_VOID_P": 8,
+    "SOABI": _abi,
+    "TZPATH": "/usr/share/zoneinfo:/usr/lib/zoneinfo:/usr/share/lib/zoneinfo:/etc/zoneinfo",
+    "VERSION": _version,
+    "WITH_DOC_STRINGS": 0,
+    "exec_prefix": sys.base_exec_prefix,
+    "prefix": sys.base_prefix,
+}

@@ -1,0 +1,104 @@
+// Package queue is the _queue module.
+package queue
+
+import (
+	"sync"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/oscall"
+	"github.com/gorgon-py/gorgon/internal/sched"
+)
+
+type simpleQueue struct {
+	object.Header
+	mu      sync.Mutex
+	items   []object.Value
+	getters sched.Waiters
+}
+
+var (
+	queueType = object.NewType[simpleQueue]("_queue.SimpleQueue", object.ObjectType, object.Subclassable|object.WeakRefable)
+	emptyType = object.NewExceptionType("_queue.Empty", object.ExceptionType)
+)
+
+func init() {
+	object.RegisterModule("_queue", func(t *object.Thread, m *object.Module) error {
+		m.Add(t, queueType, emptyType)
+		return nil
+	})
+	queueType.Define(object.Spec{
+		Doc: "A first-in, first-out queue with no size limit.",
+		Members: func() []object.Member {
+			return []object.Member{
+				bind.New(bind.F3("SimpleQueue($type, /, *args, **kwargs)", newQueue)),
+				bind.F4("put($self, /, item, block=True, timeout=None)", func(t *object.Thread, q *simpleQueue, item object.Value, _ bool, _ object.Value) (object.Value, error) {
+					return put(t, q, item)
+				}),
+				bind.F2("put_nowait($self, /, item)", put),
+				bind.F3("get($self, /, block=True, timeout=None)", get),
+				bind.F1("get_nowait($self, /)", func(t *object.Thread, q *simpleQueue) (object.Value, error) { return get(t, q, false, object.None) }),
+				bind.F1("qsize($self, /)", func(_ *object.Thread, q *simpleQueue) (object.Value, error) { return object.Int(q.size()), nil }),
+				bind.F1("empty($self, /)", func(_ *object.Thread, q *simpleQueue) (object.Value, error) { return object.Bool(q.size() == 0), nil }),
+				bind.ClassGetItem(),
+			}
+		},
+	})
+}
+
+func newQueue(t *object.Thread, cls *object.Type, args *object.Tuple, kwargs *object.Dict) (object.Value, error) {
+	switch initializer := object.Intern("__init__"); {
+	case cls.Lookup(initializer) != queueType.Lookup(initializer):
+	case args.Len() > 0:
+		return object.Nil, object.TypeError.Errorf("SimpleQueue() takes no positional arguments")
+	case kwargs.Len() > 0:
+		return object.Nil, object.TypeError.Errorf("SimpleQueue() takes no keyword arguments")
+	}
+	return object.Alloc(t, cls), nil
+}
+
+func (q *simpleQueue) size() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.items)
+}
+
+func put(_ *object.Thread, q *simpleQueue, item object.Value) (object.Value, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.items = append(q.items, item)
+	q.getters.WakeOne()
+	return object.None, nil
+}
+
+func get(t *object.Thread, q *simpleQueue, block bool, timeout object.Value) (item object.Value, err error) {
+	deadline := sched.Forever
+	if block && !timeout.IsNone() {
+		limit, err := oscall.Duration(t, timeout)
+		if err != nil {
+			return object.Nil, err
+		}
+		if limit < 0 {
+			return object.Nil, object.ValueError.Errorf("'timeout' must be a non-negative number")
+		}
+		deadline = sched.After(limit)
+	}
+	got, err := t.Persist(func() sched.Outcome {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		for len(q.items) == 0 {
+			if !block {
+				return sched.TimedOut
+			}
+			if outcome := q.getters.Wait(&t.Thread, &q.mu, sched.Wait{Kind: sched.ForLock, On: q}, deadline); outcome != sched.Done {
+				return outcome
+			}
+		}
+		item, q.items[0], q.items = q.items[0], object.Nil, q.items[1:]
+		return sched.Done
+	})
+	if err == nil && !got {
+		err = object.NewException(emptyType)
+	}
+	return item, err
+}

@@ -1,0 +1,19 @@
+package object
+
+// NewBuiltinModule makes a fresh copy of a registered module, without the
+// import system. Only sys and builtins keep the runtime's own namespace.
+func NewBuiltinModule(t *Thread, name string) (*Module, error) {
+	namespace := NewSharedDict()
+	switch name {
+	case "sys":
+		namespace = t.Runtime.Sys
+	case "builtins":
+		namespace = t.Runtime.Builtins
+	}
+	filled := namespace.Len() > 0
+	m := NewModuleWithDict(t, name, namespace)
+	if filled {
+		return m, nil
+	}
+	return m, BuiltinModule(name)(t, m)
+}

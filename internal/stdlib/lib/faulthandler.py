@@ -1,0 +1,99 @@
+"""Write the Python stack of each thread, on request or after a timeout.
+
+No Python program can make Gorgon fault, so enable() has no signal to catch.
+"""
+
+import _thread
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+
+    from _typeshed import FileDescriptorLike
+
+_enabled = False
+_watchdogs: list[_thread.LockType] = []
+
+
+def _descriptor(file: FileDescriptorLike | None) -> int:
+    if isinstance(file, int):
+        if file < 0:
+            raise ValueError("file is not a valid file descriptor")
+        return file
+    if (file := file or sys.stderr) is None:
+        raise RuntimeError("sys.stderr is None")
+    if flush := getattr(file, "flush", None):
+        flush()
+    return file.fileno()
+
+
+def _stack(title: str, frame: FrameType | None) -> str:
+    lines = [f"{title} (most recent call first):\n"]
+    while frame is not None:
+        if frame.f_globals is not globals():
+            lines.append(f'  File "{frame.f_code.co_filename}", line {frame.f_lineno} in {frame.f_code.co_name}\n')
+        frame = frame.f_back
+    return "".join(lines)
+
+
+def _other_stacks() -> list[str]:
+    frames = sys._current_frames()
+    del frames[_thread.get_ident()]
+    return [_stack(f"Thread {ident:#018x}", frame) for ident, frame in reversed(frames.items())]
+
+
+def _write(descriptor: int, text: str) -> None:
+    os.write(descriptor, text.encode("ascii", "backslashreplace"))
+
+
+def enable(file: FileDescriptorLike | None = None, all_threads: bool = True, c_stack: bool = True) -> None:
+    global _enabled
+    _descriptor(file)
+    _enabled = True
+
+
+def disable() -> bool:
+    global _enabled
+    was_enabled, _enabled = _enabled, False
+    return was_enabled
+
+
+def is_enabled() -> bool:
+    return _enabled
+
+
+def dump_traceback(file: FileDescriptorLike | None = None, all_threads: bool = True) -> None:
+    title = f"Current thread {_thread.get_ident():#018x}" if all_threads else "Stack"
+    others = _other_stacks() if all_threads else []
+    _write(_descriptor(file), "\n".join([*others, _stack(title, sys._getframe())]))
+
+
+def dump_traceback_later(
+    timeout: float, repeat: bool = False, file: FileDescriptorLike | None = None, exit: bool = False
+) -> None:
+    from datetime import timedelta
+
+    if timeout <= 0:
+        raise ValueError("timeout must be greater than 0")
+    descriptor, heading = _descriptor(file), f"Timeout ({timedelta(seconds=timeout)})!\n"
+    cancelled = _thread.allocate_lock()
+    cancelled.acquire()
+
+    def watch() -> None:
+        while not cancelled.acquire(timeout=timeout):
+            _write(descriptor, heading + "\n".join(_other_stacks()))
+            if exit:
+                os._exit(1)
+            if not repeat:
+                break
+
+    cancel_dump_traceback_later()
+    _watchdogs.append(cancelled)
+    _thread.start_new_thread(watch, ())
+
+
+def cancel_dump_traceback_later() -> None:
+    while _watchdogs:
+        _watchdogs.pop().release()
