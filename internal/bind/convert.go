@@ -111,7 +111,7 @@ func scalarConverter(goType reflect.Type, what string) any {
 	case reflect.TypeFor[int]():
 		return toInt
 	case reflect.TypeFor[int32]():
-		return toInt32
+		return Int32
 	case reflect.TypeFor[float64]():
 		return skipNil(object.ToFloat)
 	case reflect.TypeFor[bool]():
@@ -119,7 +119,7 @@ func scalarConverter(goType reflect.Type, what string) any {
 	case reflect.TypeFor[[]byte]():
 		return skipNil(object.BytesOf)
 	case reflect.TypeFor[string]():
-		return skipNil(func(_ *object.Thread, v object.Value) (string, error) { return toString(v, what) })
+		return skipNil(func(_ *object.Thread, v object.Value) (string, error) { return String(v, what) })
 	}
 	return nil
 }
@@ -140,7 +140,8 @@ func toInt(t *object.Thread, v object.Value) (int, error) {
 	return toBounded(t, v, math.MaxInt, "ssize_t")
 }
 
-func toInt32(t *object.Thread, v object.Value) (int32, error) {
+// Int32 converts an argument as an int32 parameter does.
+func Int32(t *object.Thread, v object.Value) (int32, error) {
 	n, err := toBounded(t, v, math.MaxInt32, "int")
 	return int32(n), err
 }
@@ -159,7 +160,8 @@ func toBounded(t *object.Thread, v object.Value, limit int64, cType string) (int
 	return 0, object.OverflowError.Errorf("Python int too large to convert to C %s", cType)
 }
 
-func toString(v object.Value, what string) (string, error) {
+// String converts the argument what as a string parameter does.
+func String(v object.Value, what string) (string, error) {
 	s, ok := object.AsStr(v)
 	if !ok {
 		return "", WrongType(what, "str", v)

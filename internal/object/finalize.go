@@ -141,3 +141,12 @@ func Finalize(t *Thread, v Value) {
 		}
 	}
 }
+
+// IsFinalized reports whether v's __del__ has been called, or is about to be.
+func IsFinalized(t *Thread, v Value) bool {
+	q := &t.Runtime.finalizers
+	watchable := v.Type().Slots().Finalize != nil && !v.Type().Has(WatchesItself)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return watchable && q.watched[uintptr(v.p)] == 0
+}

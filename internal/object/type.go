@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"weak"
 )
 
 // Type is a Python type. A static type is written in Go, immutable and shared
@@ -25,6 +26,7 @@ type Type struct {
 	numSlots  int        // of __slots__, the bases' included
 	inline    Ref[Shape] // the shape that new instances start with, if it is not root
 	numShapes int        // guarded by typeMu
+	weakSelf  Ref[weak.Pointer[Type]]
 
 	spec       *Spec         // static types only
 	subclasses *subclassList // heap types only; guarded by typeMu

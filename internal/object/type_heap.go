@@ -140,7 +140,7 @@ func (l *subclassList) add(typ *Type) {
 		l.remove(nil)
 		l.refs = slices.Grow(l.refs, len(l.refs))
 	}
-	l.refs = append(l.refs, weak.Make(typ))
+	l.refs = append(l.refs, typ.Weak())
 }
 
 func (l *subclassList) remove(typ *Type) {

@@ -17,6 +17,17 @@ type WeakRef struct {
 	Hash Field
 }
 
+// WeakRefType is weakref.ref.
+var WeakRefType = NewType[WeakRef]("weakref.ReferenceType", ObjectType, Subclassable)
+
+// Weak returns a weak pointer to typ, faster than weak.Make does.
+func (typ *Type) Weak() weak.Pointer[Type] {
+	if typ.weakSelf.Load() == nil {
+		typ.weakSelf.Store(new(weak.Make(typ)))
+	}
+	return *typ.weakSelf.Load()
+}
+
 // Referent returns what r refers to, or Nil if that is gone.
 func (r *WeakRef) Referent() Value { return r.referent.Value().Value() }
 
