@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/config"
 	"github.com/gorgon-py/gorgon/internal/host"
+	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
 // Runtime is one Python interpreter. All mutable Python state hangs off it.
@@ -27,6 +28,8 @@ type Runtime struct {
 	states     []atomic.Value
 	subclasses map[*Type]*subclassList // of static types; guarded by typeMu
 	finalizers finalizerQueue
+
+	stopping sched.Mutex // held during StopWorld
 
 	mu      sync.Mutex
 	threads []*Thread

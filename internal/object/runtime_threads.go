@@ -34,3 +34,25 @@ func (r *Runtime) Threads() []*Thread {
 	defer r.mu.Unlock()
 	return slices.Clone(r.threads)
 }
+
+// StopWorld runs fn while each other thread of t's runtime is held at a poll or
+// is blocked. fn may take a Lock, but must not run Python code or wait for a Mutex.
+func (t *Thread) StopWorld(fn func()) {
+	r := t.Runtime
+	r.stopping.Lock(&t.Thread)
+	defer r.stopping.Unlock()
+	resume := make(chan struct{})
+	defer close(resume)
+	// A thread may start another before it is paused.
+	paused := map[*Thread]bool{t: true}
+	for before := 0; len(paused) > before; {
+		before = len(paused)
+		for _, other := range r.Threads() {
+			if !paused[other] {
+				other.Pause(&t.Thread, resume)
+				paused[other] = true
+			}
+		}
+	}
+	fn()
+}

@@ -42,8 +42,8 @@ type Wait struct {
 	On   any // the lock or thread, if there is one
 }
 
-// Thread is the scheduler's view of a Python thread. Only Request and Visit
-// may be called on it by another thread.
+// Thread is the scheduler's view of a Python thread. Only Request, Visit and
+// Pause may be called on it by another thread.
 type Thread struct {
 	requests atomic.Uint32
 	token    uint64 // see Lock
@@ -59,6 +59,7 @@ type Thread struct {
 	wait    Wait
 	visits  []*visit
 	alarm   alarm
+	resume  <-chan struct{} // see Pause
 }
 
 type visit struct {
@@ -108,6 +109,11 @@ func (t *Thread) Serve() Request {
 	if r&handshake != 0 {
 		t.mu.Lock()
 		t.runVisits()
+		if t.resume != nil {
+			t.blocked, t.wait = true, Wait{Kind: ForThread}
+			t.stayPaused()
+			t.blocked = false
+		}
 		t.mu.Unlock()
 	}
 	return r &^ handshake
@@ -126,10 +132,27 @@ func (t *Thread) Block(w Wait) {
 // Unblock follows Block.
 func (t *Thread) Unblock() {
 	t.mu.Lock()
+	t.stayPaused()
 	t.blocked, t.wait = false, Wait{}
 	t.alarm.silence()
 	t.mu.Unlock()
 	t.relax()
+}
+
+// Pause returns once t is at a poll or blocked, and keeps it there until resume is closed.
+func (t *Thread) Pause(visitor *Thread, resume <-chan struct{}) {
+	t.Visit(visitor, func() { t.resume = resume })
+}
+
+// stayPaused frees mu while it waits.
+func (t *Thread) stayPaused() {
+	for t.resume != nil {
+		resume := t.resume
+		t.resume = nil
+		t.mu.Unlock()
+		<-resume
+		t.mu.Lock()
+	}
 }
 
 func (t *Thread) runVisits() {
