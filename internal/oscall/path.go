@@ -280,3 +280,6 @@ func (id *ID) FromValue(t *object.Thread, v object.Value, what string) error {
 	*id = ID(n)
 	return err
 }
+
+// LocaleEncoding is the encoding of every locale.
+const LocaleEncoding = "UTF-8"
