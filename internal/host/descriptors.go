@@ -138,3 +138,12 @@ func checkTerminal(h Host, fd int) error {
 func Bytes[T any](structure *T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(structure)), unsafe.Sizeof(*structure))
 }
+
+// SetFlag changes one of the flags that a pair of fcntl commands gets and sets.
+func SetFlag(h Host, fd, getter, setter, flag int, on bool) error {
+	flags, err := h.Fcntl(fd, getter, 0)
+	if err == nil && (flags&flag != 0) != on {
+		_, err = h.Fcntl(fd, setter, flags^flag)
+	}
+	return err
+}

@@ -112,3 +112,9 @@ func WarnUnclosed(t *object.Thread, source object.Value, what string) {
 		object.Hooks.Unraisable(t, err, "Exception ignored while finalizing "+what+object.SafeRepr(t, source), object.Nil)
 	}
 }
+
+// Control makes an ioctl request that reads or fills argument, or raises OSError.
+func Control(t *object.Thread, fd int, request uint, argument []byte) error {
+	_, err := Int(t, func(h host.Host) (int, error) { return h.IoctlBuffer(fd, request, argument) })
+	return err
+}

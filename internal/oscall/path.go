@@ -69,6 +69,16 @@ func Encode(t *object.Thread, v object.Value) (string, error) {
 	return p.Name, nil
 }
 
+// EncodeAll is Encode for the items of an iterable.
+func EncodeAll(t *object.Thread, items object.Value) (names []string, err error) {
+	err = object.Each(t, items, func(item object.Value) error {
+		name, err := Encode(t, item)
+		names = append(names, name)
+		return err
+	})
+	return names, err
+}
+
 // Encoded is a parameter that takes what Encode does.
 type Encoded string
 
@@ -279,6 +289,20 @@ func (id *ID) FromValue(t *object.Thread, v object.Value, what string) error {
 	}
 	*id = ID(n)
 	return err
+}
+
+// GroupIDs converts a sequence of them.
+func GroupIDs(t *object.Thread, groups object.Value) (ids []int, err error) {
+	if !object.IsSequence(groups) {
+		return nil, object.TypeError.Errorf("setgroups argument must be a sequence")
+	}
+	err = object.Each(t, groups, func(group object.Value) error {
+		var id ID
+		err := id.FromValue(t, group, "group")
+		ids = append(ids, int(id))
+		return err
+	})
+	return ids, err
 }
 
 // LocaleEncoding is the encoding of every locale.

@@ -1,7 +1,6 @@
 package oscall
 
 import (
-	"math"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -13,33 +12,6 @@ import (
 
 // Forever is the timeout of a wait without limit.
 const Forever time.Duration = -1
-
-// Duration converts a number of seconds, rounding away from zero.
-func Duration(t *object.Thread, seconds object.Value) (time.Duration, error) {
-	return DurationIn(t, seconds, time.Second)
-}
-
-// DurationIn is Duration for a number of other units.
-func DurationIn(t *object.Thread, count object.Value, unit time.Duration) (time.Duration, error) {
-	if f, ok := object.AsFloat(count); ok {
-		nanoseconds := math.Copysign(math.Ceil(math.Abs(f)*float64(unit)), f)
-		switch {
-		case math.IsNaN(f):
-			return 0, object.ValueError.Errorf("Invalid value NaN (not a number)")
-		case math.Abs(nanoseconds) >= 1<<63:
-			return 0, object.OverflowError.Errorf("timestamp out of range for platform time_t")
-		}
-		return time.Duration(nanoseconds), nil
-	}
-	if !object.HasIndex(count) {
-		return 0, object.TypeError.Errorf("'%s' object cannot be interpreted as an integer or float", count.TypeName())
-	}
-	n, err := object.Size(t, count, nil)
-	if limit := int(math.MaxInt64 / unit); n > limit || n < -limit {
-		return 0, object.OverflowError.Errorf("timestamp too large to convert to C PyTime_t")
-	}
-	return time.Duration(n) * unit, err
-}
 
 // Poll waits until one of fds is ready or the time is up, and runs signal
 // handlers meanwhile. It returns how many are ready.
