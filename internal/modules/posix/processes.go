@@ -2,7 +2,6 @@ package posix
 
 import (
 	"strings"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -88,14 +87,16 @@ func setProcessGroup(t *object.Thread, pid, group int32) (object.Value, error) {
 }
 
 func kill(t *object.Thread, e event, pid int, signal int32) (object.Value, error) {
-	if _, err := e.then(t, func(h host.Host) error { return h.Kill(pid, unix.Signal(signal)) }); err != nil {
+	if err := e.raise(t); err != nil {
 		return object.Nil, err
 	}
 	// Programs expect their handler to have run, but Go delivers signals through a goroutine.
-	if signal != 0 && pid == t.Runtime.Host.Getpid() {
-		return object.None, t.Sleep(2 * time.Millisecond)
+	if 0 < signal && signal <= 64 && pid == t.Runtime.Host.Getpid() {
+		if caught, err := object.Hooks.RaiseSignal(t, int(signal)); caught || err != nil {
+			return object.None, err
+		}
 	}
-	return object.None, nil
+	return oscall.None(t, func(h host.Host) error { return h.Kill(pid, unix.Signal(signal)) })
 }
 
 // execute is execve, or execv if env is Nil.
