@@ -39,6 +39,10 @@ func NewBuffer(owner Value, memory Memory, readOnly bool) *Buffer {
 
 // BufferHooks connect __buffer__ methods to memoryview, whose package sets them.
 var BufferHooks struct {
+	// Type is memoryview.
+	Type *Type
+	// ReleaseView releases view, which must be a memoryview of owner.
+	ReleaseView func(t *Thread, owner, view Value) error
 	// View returns a memoryview of an export.
 	View func(t *Thread, b *Buffer) Value
 	// FromMethod exports v through the __buffer__ that its class defines.

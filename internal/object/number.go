@@ -163,3 +163,16 @@ func CompareReal(x float64, v Value, op CompareOp) Value {
 	}
 	return Bool(op.Holds(-arith.CompareBigFloat(BigOf(v), x)))
 }
+
+// IsClose is the isclose of math and cmath.
+func IsClose(a, b complex128, relative, absolute float64) (Value, error) {
+	if relative < 0 || absolute < 0 {
+		return Nil, ValueError.Errorf("tolerances must be non-negative")
+	}
+	if a == b || arith.HasInf(a) || arith.HasInf(b) {
+		return Bool(a == b), nil
+	}
+	modulus := func(z complex128) float64 { return libm.Norm(real(z), imag(z)) }
+	distance := modulus(a - b)
+	return Bool(distance <= relative*max(modulus(a), modulus(b)) || distance <= absolute), nil
+}

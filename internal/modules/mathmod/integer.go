@@ -1,0 +1,153 @@
+package mathmod
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/gorgon-py/gorgon/internal/arith"
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+func integerFunctions() []object.Member {
+	return []object.Member{
+		fold("gcd", 0, gcd),
+		fold("lcm", 1, lcm),
+		bind.F1("isqrt(n, /)", isqrt),
+		bind.F1("factorial(n, /)", factorial),
+		bind.F2("perm(n, k=None, /)", perm),
+		bind.F2("comb(n, k, /)", comb),
+	}
+}
+
+// fold declares a function that combines any number of ints.
+func fold(name string, identity int, combine func(a, b object.Value) object.Value) object.Member {
+	return bind.Raw(name+"(*integers)", func(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+		if err := noKeywords(name, kw); err != nil {
+			return object.Nil, err
+		}
+		result := object.Int(identity)
+		for _, arg := range args {
+			n, err := object.Index(t, arg)
+			if err != nil {
+				return object.Nil, err
+			}
+			result = combine(result, n)
+		}
+		return result, nil
+	})
+}
+
+func magnitude(v object.Value) int64 { return int64(max(v.Small(), -v.Small())) }
+
+func gcd(a, b object.Value) object.Value {
+	if a.IsSmall() && b.IsSmall() {
+		return object.Int64(arith.GCD(magnitude(a), magnitude(b)))
+	}
+	if a == object.Int(0) && object.Sign(b) > 0 {
+		return b
+	}
+	return object.Big(new(big.Int).GCD(nil, nil, object.BigOf(a), object.BigOf(b)))
+}
+
+func lcm(a, b object.Value) object.Value {
+	if object.Sign(a) == 0 || object.Sign(b) == 0 {
+		return object.Int(0)
+	}
+	divisor := gcd(a, b)
+	if a.IsSmall() && b.IsSmall() && divisor.IsSmall() {
+		if multiple, fits := arith.Mul(magnitude(a)/magnitude(divisor), magnitude(b)); fits {
+			return object.Int64(multiple)
+		}
+	}
+	multiple := new(big.Int).Quo(object.BigOf(a), object.BigOf(divisor))
+	return object.Big(multiple.Abs(multiple.Mul(multiple, object.BigOf(b))))
+}
+
+// natural is operator.index(v), or a ValueError with the message if that is negative.
+func natural(t *object.Thread, v object.Value, message string) (object.Value, error) {
+	n, err := object.Index(t, v)
+	if err == nil && object.Sign(n) < 0 {
+		err = object.ValueError.Errorf("%s", message)
+	}
+	return n, err
+}
+
+func isqrt(t *object.Thread, v object.Value) (object.Value, error) {
+	n, err := natural(t, v, "isqrt() argument must be nonnegative")
+	if err != nil {
+		return object.Nil, err
+	}
+	if n.IsSmall() {
+		return object.Int64(arith.Isqrt(int64(n.Small()))), nil
+	}
+	return object.Big(new(big.Int).Sqrt(object.BigOf(n))), nil
+}
+
+func factorial(t *object.Thread, v object.Value) (object.Value, error) {
+	n, err := natural(t, v, "factorial() not defined for negative values")
+	if err != nil {
+		return object.Nil, err
+	}
+	return choose(n, n, "factorial() argument should", arith.Perm, arith.BigPerm)
+}
+
+// selection converts the arguments of perm and comb, and also returns n - k.
+func selection(t *object.Thread, nValue, kValue object.Value) (n, k, rest object.Value, err error) {
+	if n, err = object.Index(t, nValue); err == nil {
+		k, err = object.Index(t, kValue)
+	}
+	switch {
+	case err != nil:
+	case object.Sign(n) < 0:
+		err = object.ValueError.Errorf("n must be a non-negative integer")
+	case object.Sign(k) < 0:
+		err = object.ValueError.Errorf("k must be a non-negative integer")
+	default:
+		rest, err = object.Binary(t, n, k, object.Sub)
+	}
+	return n, k, rest, err
+}
+
+func perm(t *object.Thread, n, k object.Value) (object.Value, error) {
+	if k.IsNone() {
+		return factorial(t, n)
+	}
+	n, k, rest, err := selection(t, n, k)
+	if err != nil || object.Sign(rest) < 0 {
+		return object.Int(0), err
+	}
+	return choose(n, k, "k must", arith.Perm, arith.BigPerm)
+}
+
+func comb(t *object.Thread, n, k object.Value) (object.Value, error) {
+	n, k, rest, err := selection(t, n, k)
+	if err != nil || object.Sign(rest) < 0 {
+		return object.Int(0), err
+	}
+	fewer, err := object.CompareBool(t, rest, k, object.Lt)
+	if err != nil {
+		return object.Nil, err
+	}
+	if fewer {
+		k = rest
+	}
+	return choose(n, k, "min(n - k, k) must", arith.Comb, arith.BigComb)
+}
+
+// choose counts the ways to choose k of n, in a word if it can.
+func choose(n, kValue object.Value, subject string, small func(n, k int64) (int64, bool), large func(*big.Int, int64) *big.Int) (object.Value, error) {
+	k, fits := object.AsInt64(kValue)
+	if !fits {
+		return object.Nil, object.OverflowError.Errorf("%s not exceed %d", subject, math.MaxInt64)
+	}
+	if n.IsSmall() {
+		if ways, fits := small(int64(n.Small()), k); fits {
+			return object.Int64(ways), nil
+		}
+	}
+	if err := object.CheckAlloc(int(k), object.BigOf(n).BitLen()); err != nil {
+		return object.Nil, err
+	}
+	return object.Big(large(object.BigOf(n), k)), nil
+}
