@@ -1,0 +1,141 @@
+package array
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+func listMethods() []object.Member {
+	return []object.Member{
+		bind.F2("append($self, v, /)", func(t *object.Thread, a *array, v object.Value) (object.Value, error) {
+			return insert(t, a, math.MaxInt, v)
+		}),
+		bind.F3("insert($self, i, v, /)", insert),
+		bind.F2("extend($self, bb, /)", extend),
+		bind.F2("pop($self, i=-1, /)", pop),
+		bind.F2("remove($self, v, /)", remove),
+		bind.F1("clear($self, /)", func(t *object.Thread, a *array) (object.Value, error) {
+			_, err := inplaceRepeat(t, a.Value(), 0)
+			return object.None, err
+		}),
+		bind.F1("reverse($self, /)", reverse),
+		bind.F2("count($self, v, /)", count),
+		bind.F4("index($self, v, start=0, stop=sys.maxsize, /)", index),
+	}
+}
+
+func insert(t *object.Thread, a *array, i int, v object.Value) (object.Value, error) {
+	word, err := a.encode(t, v)
+	if err != nil {
+		return object.Nil, err
+	}
+	var item [8]byte
+	a.item.PutUint(item[:], word)
+	n := a.count(a.lock(t))
+	if i < 0 {
+		i = max(i+n, 0)
+	}
+	offset := min(i, n) * a.size()
+	a.storage.LockedSplice(offset, offset, item[:a.size()])
+	a.unlock(t)
+	return object.None, nil
+}
+
+func (a *array) appendEach(t *object.Thread, iterable object.Value) error {
+	return object.Each(t, iterable, func(v object.Value) error {
+		_, err := insert(t, a, math.MaxInt, v)
+		return err
+	})
+}
+
+func extend(t *object.Thread, a *array, iterable object.Value) (object.Value, error) {
+	other, isArray := asArray(iterable)
+	switch {
+	case !isArray:
+		return object.None, a.appendEach(t, iterable)
+	case other.item != a.item:
+		return object.Nil, object.TypeError.Errorf("can only extend with array of same kind")
+	}
+	return object.None, a.appendBytes(t, other.snapshot(t))
+}
+
+func pop(t *object.Thread, a *array, i int) (object.Value, error) {
+	data := a.lock(t)
+	defer a.unlock(t)
+	offset := a.offset(data, i)
+	if len(data) == 0 {
+		return object.Nil, object.IndexError.Errorf("pop from empty array")
+	} else if offset < 0 {
+		return object.Nil, object.IndexError.Errorf("pop index out of range")
+	}
+	item, err := a.decode(data[offset:])
+	if err == nil {
+		a.storage.LockedSplice(offset, offset+a.size(), nil)
+	}
+	return item, err
+}
+
+// reverse turns all the bytes around, and then those of each item back.
+func reverse(t *object.Thread, a *array) (object.Value, error) {
+	data := a.lock(t)
+	slices.Reverse(data)
+	a.swapBytes(data)
+	a.unlock(t)
+	return object.None, nil
+}
+
+// find returns the first index from start to stop whose item equals x, or -1.
+func (a *array) find(t *object.Thread, x object.Value, start, stop int) (int, error) {
+	for i := start; i < stop; i++ {
+		item, err := a.peek(i)
+		if item.IsNil() || err != nil {
+			return -1, err
+		}
+		if equal, err := object.Equal(t, item, x); equal || err != nil {
+			return i, err
+		}
+	}
+	return -1, nil
+}
+
+func contains(t *object.Thread, v, x object.Value) (bool, error) {
+	i, err := arrayOf(v).find(t, x, 0, math.MaxInt)
+	return i >= 0, err
+}
+
+func count(t *object.Thread, a *array, x object.Value) (object.Value, error) {
+	for n, start := 0, 0; ; n++ {
+		i, err := a.find(t, x, start, math.MaxInt)
+		if i < 0 || err != nil {
+			return object.Int(n), err
+		}
+		start = i + 1
+	}
+}
+
+func index(t *object.Thread, a *array, x, start, stop object.Value) (object.Value, error) {
+	span, err := object.NewSlice(start, stop, object.None).Unpack(t)
+	if err != nil {
+		return object.Nil, err
+	}
+	span.Clip(a.count(a.storage.Bytes()))
+	i, err := a.find(t, x, span.Start, span.Stop)
+	if i < 0 && err == nil {
+		err = object.ValueError.Errorf("array.index(x): x not in array")
+	}
+	return object.Int(i), err
+}
+
+func remove(t *object.Thread, a *array, x object.Value) (object.Value, error) {
+	i, err := a.find(t, x, 0, math.MaxInt)
+	if err != nil {
+		return object.Nil, err
+	}
+	if i < 0 {
+		return object.Nil, object.ValueError.Errorf("array.remove(x): x not in array")
+	}
+	return object.None, a.setSlice(t, object.NewSlice(object.Int(i), object.Int(i+1), object.None), object.Nil)
+}
