@@ -18,6 +18,9 @@ func (typ *Type) slotsFromMethods() *Slots {
 		slot, fn := s.at(m.offset), *dispatchers.at(m.offset)
 		if n := typ.inheritedWrapper(found, m.name); n != nil {
 			if n.special != m {
+				if m.offset == slotOffset(&slotLayout.Inplace[Add]) {
+					*slot = fn // so that a sequence's += comes before a subclass's __add__
+				}
 				continue // the same name in another slot: __add__ as Concat
 			}
 			if own := *n.Owner.spec.Slots.at(m.offset); *slot == nil || *slot == own {

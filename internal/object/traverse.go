@@ -1,7 +1,9 @@
 package object
 
 import (
+	"path"
 	"reflect"
+	"strings"
 	"unsafe"
 )
 
@@ -73,6 +75,14 @@ var opaque = map[reflect.Type]bool{
 	reflect.TypeFor[Native](): true,
 }
 
+// mayOwnValues leaves out Go's own structs and those of other modules, which
+// hold values weakly if at all, and which other goroutines may be changing.
+func mayOwnValues(typ reflect.Type) bool {
+	ours := path.Dir(reflect.TypeFor[Value]().PkgPath())
+	pkg := typ.PkgPath()
+	return !opaque[typ] && (pkg == "" || strings.HasPrefix(pkg, ours) && pkg != ours+"/sched")
+}
+
 func (w *walker) walk(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
@@ -101,12 +111,10 @@ func (w *walker) walkStruct(v reflect.Value) {
 	switch typ := v.Type(); {
 	case typ == reflect.TypeFor[Value]() || typ == reflect.TypeFor[Field]():
 		w.visit(Value{v.Field(0).UnsafePointer()})
-	case typ.NumField() == 2 && typ.Field(0).Type.Kind() == reflect.Array && typ.Field(1).Type.Kind() == reflect.UnsafePointer:
-		// Ref and atomic.Pointer name their target in an empty array.
-		if target := typ.Field(0).Type.Elem(); target.Kind() == reflect.Pointer {
-			w.walkPointer(target.Elem(), v.Field(1).UnsafePointer())
-		}
-	case !opaque[typ]:
+	case strings.HasPrefix(typ.String(), "object.Ref[") || strings.HasPrefix(typ.String(), "atomic.Pointer["):
+		// Both name their target in an empty array, and end with the pointer.
+		w.walkPointer(typ.Field(0).Type.Elem().Elem(), v.Field(typ.NumField()-1).UnsafePointer())
+	case mayOwnValues(typ):
 		for i := range typ.NumField() {
 			w.walk(v.Field(i))
 		}

@@ -38,8 +38,11 @@ func NewHeapType(t *Thread, meta *Type, name *Str, bases []*Type, base *Type, di
 func (typ *Type) SetAncestry(t *Thread, base *Type, bases, mro []*Type) bool {
 	typeMu.Lock()
 	defer typeMu.Unlock()
-	if len(typ.subclasses.refs) > 0 && typ.isAmongBases(bases, map[*Type]bool{}) || slices.Contains(bases, typ) {
+	if slices.Contains(bases, typ) || len(typ.subclasses.refs) > 0 && ancestorsThrough(bases)[typ] {
 		return false
+	}
+	if typ.Type() != TypeType {
+		typ.followAdopted(bases, mro)
 	}
 	old := typ.ancestry.Load()
 	for _, b := range old.bases {
@@ -58,14 +61,27 @@ func (typ *Type) SetAncestry(t *Thread, base *Type, bases, mro []*Type) bool {
 	return true
 }
 
-func (typ *Type) isAmongBases(bases []*Type, seen map[*Type]bool) bool {
-	return slices.ContainsFunc(bases, func(base *Type) bool {
-		if seen[base] {
-			return false
+// ancestorsThrough returns the set of bases, their bases and so on.
+func ancestorsThrough(bases []*Type) map[*Type]bool {
+	found := map[*Type]bool{}
+	for pending := slices.Clone(bases); len(pending) > 0; pending = pending[1:] {
+		if base := pending[0]; !found[base] {
+			found[base] = true
+			pending = append(pending, base.Bases()...)
 		}
-		seen[base] = true
-		return base == typ || typ.isAmongBases(base.Bases(), seen)
-	})
+	}
+	return found
+}
+
+// followAdopted has typ hear of changes to the classes that only a metaclass's mro method made its ancestors.
+func (typ *Type) followAdopted(bases, mro []*Type) {
+	natural := ancestorsThrough(bases)
+	for _, ancestor := range mro {
+		if ancestor != typ && ancestor.Has(Heap) && !natural[ancestor] {
+			ancestor.adopters.remove(typ)
+			ancestor.adopters.add(typ)
+		}
+	}
 }
 
 // SetAttr sets a name in a heap type's namespace, or deletes it if v is Nil, and
@@ -81,7 +97,13 @@ func (typ *Type) SetAttr(t *Thread, name *Str, v Value) (existed bool) {
 		existed = !typ.Dict().GetStr(name).IsNil()
 		typ.Dict().SetStr(t, name, v)
 	}
-	typ.nameChanged(name, v, plain, isSpecialName(name.s))
+	change := nameChange{name, v, plain, isSpecialName(name.s) && specialMethodNames[name.s]}
+	change.spread(typ)
+	for _, ref := range typ.adopters.refs {
+		if adopter := ref.Value(); adopter != nil {
+			change.spread(adopter)
+		}
+	}
 	return existed
 }
 
@@ -89,16 +111,23 @@ func isSpecialName(name string) bool {
 	return len(name) > 4 && name[:2] == "__" && name[len(name)-2:] == "__"
 }
 
-func (typ *Type) nameChanged(name *Str, v Value, plain, special bool) {
-	if special && specialMethodNames[name.s] {
+type nameChange struct {
+	name               *Str
+	value              Value
+	plain, affectsSlot bool
+}
+
+// spread updates the caches of typ and its subclasses.
+func (c *nameChange) spread(typ *Type) {
+	if c.affectsSlot {
 		typ.forgetBindings()
 		typ.slots.Store(nil)
 	} else {
-		typ.rebind(name, v, plain)
+		typ.rebind(c.name, c.value, c.plain)
 	}
 	for _, ref := range typ.subclasses.refs {
 		if sub := ref.Value(); sub != nil {
-			sub.nameChanged(name, v, plain, special)
+			c.spread(sub)
 		}
 	}
 }
