@@ -1,6 +1,9 @@
 package collection
 
-import "github.com/gorgon-py/gorgon/internal/object"
+import (
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/suggest"
+)
 
 var (
 	nameInit = object.Intern("__init__")
@@ -75,4 +78,9 @@ func NextWhere(t *object.Thread, it, predicate object.Value, wanted bool) (objec
 			return object.Nil, err
 		}
 	}
+}
+
+// UnexpectedKeyword returns the error for giving a function a keyword other than those allowed.
+func UnexpectedKeyword(function, given string, allowed ...string) error {
+	return object.TypeError.Errorf("%s() got an unexpected keyword argument '%s'%s", function, given, suggest.DidYouMean(given, allowed))
 }

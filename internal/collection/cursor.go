@@ -1,0 +1,53 @@
+package collection
+
+import "github.com/gorgon-py/gorgon/internal/object"
+
+// A Cursor walks over an iterable, with no iterator object if it is a list or a tuple.
+type Cursor struct {
+	items    []object.Value
+	list     *object.List
+	iterator object.Value
+	index    int
+}
+
+// Open starts at the first item of an iterable.
+func (c *Cursor) Open(t *object.Thread, iterable object.Value) (err error) {
+	if list, ok := object.ExactList(iterable); ok {
+		c.list = list
+	} else if tuple, ok := object.ExactTuple(iterable); ok {
+		c.items = tuple.Items()
+	} else {
+		c.iterator, err = object.Iter(t, iterable)
+	}
+	return err
+}
+
+// OpenSnapshot is Open, but sees a dict, view, set or deque as it was at one moment.
+func (c *Cursor) OpenSnapshot(t *object.Thread, iterable object.Value) error {
+	if take := iterable.Type().Slots().Snapshot; take != nil {
+		c.items = take(t, iterable)
+		return nil
+	}
+	return c.Open(t, iterable)
+}
+
+// Next returns the next item, or Nil at the end or with an error.
+func (c *Cursor) Next(t *object.Thread) (item object.Value, err error) {
+	i := c.index
+	if c.index++; i < len(c.items) {
+		return c.items[i], nil
+	}
+	switch err = t.Poll(); {
+	case err != nil:
+	case c.list != nil:
+		item = c.list.Get(i)
+	case !c.iterator.IsNil():
+		if item, err = object.Next(t, c.iterator); err != nil {
+			item = object.Nil
+		}
+	}
+	return item, err
+}
+
+// OpenItems starts at the first of items.
+func (c *Cursor) OpenItems(items []object.Value) { c.items = items }

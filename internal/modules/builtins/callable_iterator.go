@@ -1,0 +1,64 @@
+package builtins
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+type callableIterator struct {
+	object.Header
+	callable object.Field // Nil once exhausted
+	sentinel object.Value
+}
+
+var callableIteratorType = object.NewType[callableIterator]("callable_iterator", object.ObjectType, 0)
+
+func init() {
+	callableIteratorType.Define(object.Spec{
+		Slots: object.Slots{Iter: object.Self, Next: nextByCalling},
+		Members: func() []object.Member {
+			return []object.Member{bind.F1("__reduce__($self, /)", reduceCallableIterator)}
+		},
+	})
+}
+
+func makeIterator(t *object.Thread, source, sentinel object.Value) (object.Value, error) {
+	if sentinel.IsNil() {
+		return object.Iter(t, source)
+	} else if !object.Callable(source) {
+		return object.Nil, object.TypeError.Errorf("iter(v, w): v must be callable")
+	}
+	return (&callableIterator{callableIteratorType.ObjectHeader(), object.FieldOf(source), sentinel}).Value(), nil
+}
+
+func nextByCalling(t *object.Thread, v object.Value) (object.Value, error) {
+	it := object.Unchecked[callableIterator](v)
+	callable := it.callable.Load()
+	if callable.IsNil() {
+		return object.Nil, nil
+	}
+	item, err := object.Call(t, callable)
+	ended := object.ErrorIs(err, object.StopIteration)
+	if err == nil {
+		if ended = it.callable.Load().IsNil(); !ended {
+			ended, err = object.Equal(t, it.sentinel, item)
+		}
+	}
+	if ended {
+		it.callable.Store(object.Nil)
+		return object.Nil, nil
+	}
+	return item, err
+}
+
+func reduceCallableIterator(t *object.Thread, it *callableIterator) (object.Value, error) {
+	iter, err := collection.Builtin(t, "iter")
+	if err != nil {
+		return object.Nil, err
+	}
+	if callable := it.callable.Load(); !callable.IsNil() {
+		return collection.Tuple(iter, collection.Tuple(callable, it.sentinel)), nil
+	}
+	return collection.Tuple(iter, collection.Tuple(collection.Tuple())), nil
+}

@@ -1,0 +1,156 @@
+package builtins
+
+import (
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// iterationMembers lists the built-ins that consume iterables.
+func iterationMembers() []object.Member {
+	return []object.Member{
+		enumerateType, filterType, mapType, reversedType, zipType,
+		bind.F1("all(iterable, /)", seekTruth(false)).Doc("Return whether every item is true."),
+		bind.F1("any(iterable, /)", seekTruth(true)).Doc("Return whether some item is true."),
+		bind.F2("iter(object, sentinel=?, /)", makeIterator).Doc("Return an iterator over an iterable, or one that calls object until it returns sentinel."),
+		bind.Raw("max(*args, key=None, default=?)", extremum{"max", object.Gt}.call).Doc("Return the first greatest item of an iterable, or of two or more arguments."),
+		bind.Raw("min(*args, key=None, default=?)", extremum{"min", object.Lt}.call).Doc("Return the first least item of an iterable, or of two or more arguments."),
+		bind.Raw("sorted(iterable, /, *, key=None, reverse=False)", sorted).Doc("Return a new list of the items in order. Equal items keep their order."),
+		bind.F2("sum(iterable, /, start=0)", sum).Doc("Return start plus the items, added from left to right."),
+	}
+}
+
+// seekTruth returns any, or with false all.
+func seekTruth(sought bool) object.UnaryFunc {
+	return func(t *object.Thread, iterable object.Value) (object.Value, error) {
+		var items collection.Cursor
+		if err := items.Open(t, iterable); err != nil {
+			return object.Nil, err
+		}
+		for {
+			item, err := items.Next(t)
+			if item.IsNil() {
+				return object.Bool(!sought), err
+			}
+			if truth, err := object.Truth(t, item); err != nil || truth == sought {
+				return object.Bool(sought), err
+			}
+		}
+	}
+}
+
+func sorted(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if given, _ := object.SplitArgs(args, kw); len(given) != 1 {
+		return object.Nil, object.CheckArgCount("sorted", len(given), 1, 1)
+	}
+	list, err := object.ToList(t, args[0])
+	if err != nil {
+		return object.Nil, err
+	}
+	key, option, err := keyAndOption("sort", "reverse", args, kw)
+	reverse := false
+	if err == nil && !option.IsNil() {
+		reverse, err = object.Truth(t, option)
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	return list.Value(), collection.Sort(t, list.LockedItems(), key, reverse) // nobody else sees list yet
+}
+
+// keyAndOption returns the keyword argument key, or None, and the one other that is allowed, or Nil.
+func keyAndOption(function, name string, args []object.Value, kw *object.Tuple) (key, option object.Value, err error) {
+	key = object.None
+	_, values := object.SplitArgs(args, kw)
+	for i, v := range values {
+		switch given := object.Unchecked[object.Str](kw.At(i)).String(); given {
+		case "key":
+			key = v
+		case name:
+			option = v
+		default:
+			return key, option, collection.UnexpectedKeyword(function, given, "key", name)
+		}
+	}
+	return key, option, nil
+}
+
+// An extremum is min or max. An item replaces the best so far if `item better best`.
+type extremum struct {
+	name   string
+	better object.CompareOp
+}
+
+func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if kw == nil && len(args) > 1 && !slices.ContainsFunc(args, isNotSmall) {
+		return e.ofSmallInts(args), nil
+	}
+	given, _ := object.SplitArgs(args, kw)
+	if len(given) == 0 {
+		return object.Nil, object.TypeError.Errorf("%s expected at least 1 argument, got 0", e.name)
+	}
+	key, fallback, err := keyAndOption(e.name, "default", args, kw)
+	var items collection.Cursor
+	switch {
+	case err != nil:
+	case len(given) > 1 && !fallback.IsNil():
+		err = object.TypeError.Errorf("Cannot specify a default for %s() with multiple positional arguments", e.name)
+	case len(given) > 1:
+		items.OpenItems(given)
+	case key.IsNone():
+		err = items.OpenSnapshot(t, given[0])
+	default:
+		err = items.Open(t, given[0])
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	best, err := e.of(t, &items, key)
+	if best.IsNil() && err == nil {
+		if best = fallback; best.IsNil() {
+			err = object.ValueError.Errorf("%s() iterable argument is empty", e.name)
+		}
+	}
+	return best, err
+}
+
+func isNotSmall(v object.Value) bool { return !v.IsSmall() }
+
+func (e extremum) ofSmallInts(items []object.Value) object.Value {
+	least, greatest := items[0].Word(), items[0].Word()
+	for _, item := range items[1:] {
+		least, greatest = min(least, item.Word()), max(greatest, item.Word())
+	}
+	if e.better == object.Lt {
+		return object.FromWord(least)
+	}
+	return object.FromWord(greatest)
+}
+
+func (e extremum) of(t *object.Thread, items *collection.Cursor, key object.Value) (best object.Value, _ error) {
+	var bestRank object.Value
+	for {
+		item, err := items.Next(t)
+		if item.IsNil() {
+			return best, err
+		}
+		rank, better := item, true
+		if !key.IsNone() {
+			if rank, err = object.Call(t, key, item); err != nil {
+				return object.Nil, err
+			}
+		}
+		if !best.IsNil() {
+			if order, ok := object.QuickOrder(rank, bestRank); ok {
+				better = e.better.Holds(order)
+			} else if better, err = object.CompareBool(t, rank, bestRank, e.better); err != nil {
+				return object.Nil, err
+			}
+		}
+		if better {
+			best, bestRank = item, rank
+		}
+	}
+}
