@@ -138,14 +138,14 @@ func (s *summation) addFloats(t *object.Thread) {
 }
 
 func (s *summation) addComplexes(t *object.Thread) {
-	start := object.Unchecked[object.Complex](s.total).C
+	start := object.Unchecked[object.Complex](s.total).Number
 	re, im := compensated{sum: real(start)}, compensated{sum: imag(start)}
 	for {
 		item := s.next(t)
 		if f, ok := s.realOf(item); ok {
 			re.add(f)
 		} else if !item.IsNil() && item.Is(object.ComplexType) {
-			z := object.Unchecked[object.Complex](item).C
+			z := object.Unchecked[object.Complex](item).Number
 			re.add(real(z))
 			im.add(imag(z))
 		} else {
