@@ -98,3 +98,12 @@ func (d *Dict) StorageSize() int {
 	}
 	return 0
 }
+
+// TrimFront removes the oldest entries until at most limit are left.
+func (d *Dict) TrimFront(t *Thread, limit int) {
+	t.Acquire(&d.Lock)
+	defer t.Release(&d.Lock)
+	for d.Len() > limit {
+		d.removeAt(d.Table().first.Load())
+	}
+}

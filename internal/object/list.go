@@ -186,6 +186,14 @@ func (l *List) Capacity() int { return l.store.Load().capacity.load() }
 // LockedSet stores an item. The caller holds Lock.
 func (l *List) LockedSet(i int, v Value) { (*Field)(&l.LockedItems()[i]).Store(v) }
 
+// LockedSwap exchanges two items. The caller holds Lock.
+func (l *List) LockedSwap(i, j int) {
+	items := l.LockedItems()
+	a, b := items[i], items[j]
+	(*Field)(&items[i]).Store(b)
+	(*Field)(&items[j]).Store(a)
+}
+
 // LockedClear removes the items and leaves the list with no capacity. The caller holds Lock.
 func (l *List) LockedClear() {
 	items := l.LockedItems()

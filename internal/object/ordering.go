@@ -11,16 +11,23 @@ func Less(t *Thread, a, b Value) (bool, error) {
 	return CompareBool(t, a, b, Lt)
 }
 
-// QuickOrder compares two ints, floats or strs, or two tuples that differ first in such items.
-// It reports false for anything else.
+// QuickOrder compares two ints, floats or strs, or two tuples or lists that differ first in such
+// items. It reports false for anything else.
 func QuickOrder(a, b Value) (order int, ok bool) {
-	if !a.hasShape(&tupleType.root) || !b.hasShape(&tupleType.root) {
+	var x, y []Value
+	switch {
+	case a.hasShape(&tupleType.root) && b.hasShape(&tupleType.root):
+		x, y = (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()
+	case a.hasShape(&listType.root) && b.hasShape(&listType.root):
+		x, y = (*List)(a.p).LockedItems(), (*List)(b.p).LockedItems() // read as Peek reads them
+	default:
 		return quickOrder(a, b)
 	}
-	x, y := (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()
 	for i := range min(len(x), len(y)) {
-		if x[i] != y[i] {
-			if order, ok = quickOrder(x[i], y[i]); order != 0 || !ok {
+		if a, b = (*Field)(&x[i]).Load(), (*Field)(&y[i]).Load(); a.IsNil() || b.IsNil() {
+			return 0, false
+		} else if a != b {
+			if order, ok = quickOrder(a, b); order != 0 || !ok {
 				return order, ok
 			}
 		}

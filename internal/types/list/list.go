@@ -213,11 +213,8 @@ func remove(t *object.Thread, l *object.List, x object.Value) (object.Value, err
 
 func reverse(t *object.Thread, l *object.List) (object.Value, error) {
 	t.Acquire(&l.Lock)
-	items := l.LockedItems()
-	for i, j := 0, len(items)-1; i < j; i, j = i+1, j-1 {
-		first := items[i]
-		l.LockedSet(i, items[j])
-		l.LockedSet(j, first)
+	for i, j := 0, l.Len()-1; i < j; i, j = i+1, j-1 {
+		l.LockedSwap(i, j)
 	}
 	t.Release(&l.Lock)
 	return object.None, nil

@@ -1,0 +1,66 @@
+package collections
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+type dequeIterator struct {
+	object.Header
+	deque           *deque
+	backward        bool
+	changes, length int // the deque's, at the start
+	remaining       object.Word
+}
+
+var (
+	dequeIteratorType        = object.NewType[dequeIterator]("collections._deque_iterator", object.ObjectType, 0)
+	dequeReverseIteratorType = object.NewType[dequeIterator]("collections._deque_reverse_iterator", object.ObjectType, 0)
+)
+
+func init() {
+	for _, typ := range []*object.Type{dequeIteratorType, dequeReverseIteratorType} {
+		typ.Define(object.Spec{Slots: object.Slots{Iter: object.Self, Next: nextInDeque}, Members: func() []object.Member {
+			return []object.Member{
+				bind.New(bind.F3(typ.ShortName().String()+"($type, deque, index=0, /)", newDequeIterator)),
+				bind.F1("__length_hint__($self, /)", func(_ *object.Thread, it *dequeIterator) (object.Value, error) {
+					return object.Int(it.remaining.Load()), nil
+				}),
+				bind.F1("__reduce__($self, /)", func(_ *object.Thread, it *dequeIterator) (object.Value, error) {
+					return collection.Tuple(typ.Value(), collection.Tuple(it.deque.Value(), object.Int(it.length-it.remaining.Load()))), nil
+				}),
+			}
+		}})
+	}
+}
+
+func iterateDeque(t *object.Thread, v object.Value) (object.Value, error) {
+	return newDequeIterator(t, dequeIteratorType, dequeOf(v), 0)
+}
+
+func newDequeIterator(t *object.Thread, cls *object.Type, d *deque, skip int) (object.Value, error) {
+	t.Acquire(&d.lock)
+	defer t.Release(&d.lock)
+	remaining := object.WordOf(d.len() - min(max(skip, 0), d.len()))
+	return (&dequeIterator{cls.ObjectHeader(), d, cls == dequeReverseIteratorType, d.changes, d.len(), remaining}).Value(), nil
+}
+
+func nextInDeque(t *object.Thread, v object.Value) (object.Value, error) {
+	it := object.Unchecked[dequeIterator](v)
+	d := it.deque
+	t.Acquire(&d.lock)
+	defer t.Release(&d.lock)
+	remaining := it.remaining.Load()
+	if d.changes != it.changes && (remaining > 0 || !it.backward) {
+		it.remaining.Store(0)
+		return object.Nil, mutatedError(object.RuntimeError)
+	} else if remaining == 0 {
+		return object.Nil, nil
+	}
+	it.remaining.Store(remaining - 1)
+	if it.backward {
+		return *d.at(remaining - 1), nil
+	}
+	return *d.at(it.length - remaining), nil
+}

@@ -1,0 +1,145 @@
+package functools
+
+import (
+	"sync/atomic"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// A cache is a function with lru_cache applied. Its dict's order is the order of use.
+type cache struct {
+	object.Header
+	function, infoType object.Value
+	results            *object.Dict
+	limit              int // or unbounded
+	typed              bool
+	hits, misses       atomic.Int64
+}
+
+const unbounded = -1
+
+var (
+	cacheType    = object.NewType[cache]("functools._lru_cache_wrapper", object.ObjectType, object.HasDict|object.WeakRefable)
+	nameQualName = object.Intern("__qualname__")
+	// keywordMark separates positional arguments from keywords in a key.
+	keywordMark = (&placeholderObject{placeholderType.ObjectHeader()}).Value()
+)
+
+func init() {
+	cacheType.Define(object.Spec{
+		Doc:   "A callable that remembers the results of a function, for its latest maxsize calls.",
+		Slots: object.Slots{Call: callCached, DescrGet: bindAsMethod},
+		Members: func() []object.Member {
+			return []object.Member{
+				bind.New(bind.F5("lru_cache($type, /, user_function, maxsize, typed, cache_info_type)", newCache)),
+				bind.F1("cache_info($self, /)", cacheInfo).Doc("Return the hits, misses, maximum size and current size."),
+				bind.F1("cache_clear($self, /)", clearCache).Doc("Forget the results and the statistics."),
+				bind.F1("__reduce__($self, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
+					return object.GetAttr(t, v, nameQualName)
+				}),
+				bind.F1("__copy__($self, /)", object.Self),
+				bind.F2("__deepcopy__($self, memo, /)", func(_ *object.Thread, v, _ object.Value) (object.Value, error) { return v, nil }),
+				bind.DictAttr(),
+			}
+		},
+	})
+}
+
+func newCache(t *object.Thread, cls *object.Type, function, maxSize object.Value, typed bool, infoType object.Value) (object.Value, error) {
+	if !object.Callable(function) {
+		return object.Nil, object.TypeError.Errorf("the first argument must be callable")
+	}
+	limit := unbounded
+	if !maxSize.IsNone() {
+		if !object.HasIndex(maxSize) {
+			return object.Nil, object.TypeError.Errorf("maxsize should be integer or None")
+		}
+		n, err := object.Size(t, maxSize, object.OverflowError)
+		if err != nil {
+			return object.Nil, err
+		}
+		limit = max(n, 0)
+	}
+	c := object.New[cache](t, cls)
+	c.function, c.infoType, c.results, c.limit, c.typed = function, infoType, object.NewDict(t), limit, typed
+	return c.Value(), nil
+}
+
+func (c *cache) key(args []object.Value, kw *object.Tuple) object.Value {
+	if kw == nil && !c.typed {
+		if len(args) == 1 && (args[0].Is(object.IntType) || args[0].Is(object.StrType)) {
+			return args[0]
+		}
+		return object.NewTuple(args...).Value()
+	}
+	given, values := object.SplitArgs(args, kw)
+	parts := append(make([]object.Value, 0, 16), given...)
+	if kw != nil {
+		parts = append(parts, keywordMark)
+	}
+	for i, value := range values {
+		parts = append(parts, kw.At(i), value)
+	}
+	for i := 0; c.typed && i < len(args); i++ {
+		parts = append(parts, args[i].Type().Value())
+	}
+	return object.NewTuple(parts...).Value()
+}
+
+func (c *cache) compute(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	c.misses.Add(1)
+	if err := t.Enter(" while calling a Python object"); err != nil {
+		return object.Nil, err
+	}
+	defer t.Leave()
+	return object.CallKw(t, c.function, args, kw)
+}
+
+func (c *cache) lookUp(t *object.Thread, key object.Value, hash int64) (object.Value, error) {
+	if c.limit == unbounded {
+		return c.results.GetHashed(t, key, hash)
+	}
+	return c.results.MoveToEnd(t, key, hash, true)
+}
+
+func callCached(t *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	c := object.Unchecked[cache](callee)
+	if c.limit == 0 {
+		return c.compute(t, args, kw)
+	}
+	key := c.key(args, kw)
+	hash, err := object.Hash(t, key)
+	if err != nil {
+		return object.Nil, err
+	}
+	result, err := c.lookUp(t, key, hash)
+	if err != nil {
+		return object.Nil, err
+	} else if !result.IsNil() {
+		c.hits.Add(1)
+		return result, nil
+	}
+	if result, err = c.compute(t, args, kw); err == nil {
+		err = c.results.SetHashed(t, key, hash, result)
+	}
+	if c.limit != unbounded {
+		c.results.TrimFront(t, c.limit)
+	}
+	return result, err
+}
+
+func cacheInfo(t *object.Thread, c *cache) (object.Value, error) {
+	limit, size := object.None, c.results.Len()
+	if c.limit != unbounded {
+		limit, size = object.Int(c.limit), min(size, c.limit) // another thread may be about to trim
+	}
+	return object.Call(t, c.infoType, object.Int64(c.hits.Load()), object.Int64(c.misses.Load()), limit, object.Int(size))
+}
+
+func clearCache(t *object.Thread, c *cache) (object.Value, error) {
+	c.results.Clear(t)
+	c.hits.Store(0)
+	c.misses.Store(0)
+	return object.None, nil
+}

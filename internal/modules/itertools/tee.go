@@ -1,0 +1,106 @@
+package itertools
+
+import (
+	"sync/atomic"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// A tee reads a chain of blocks that it shares with its copies. The collector frees the blocks
+// that all of them have passed.
+type tee struct {
+	object.Header
+	source *teeSource
+	block  object.Ref[teeBlock]
+	index  object.Word // in block
+}
+
+type teeSource struct {
+	iterator
+	reading atomic.Bool
+}
+
+// A teeBlock is an object, so that a long chain of them is traversed without recursion.
+type teeBlock struct {
+	object.Header
+	next  object.Ref[teeBlock]
+	items [62]object.Field
+}
+
+var (
+	teeType      = object.NewType[tee]("itertools._tee", object.ObjectType, object.WeakRefable)
+	teeBlockType = object.NewType[teeBlock]("itertools._tee_dataobject", object.ObjectType, 0)
+)
+
+func init() {
+	define(teeType, nextInTee, bind.F2("_tee($type, iterable, /)", func(_ *object.Thread, _ *object.Type, source iterator) (object.Value, error) {
+		return newTee(source).Value(), nil
+	}), "An iterator that can be copied.",
+		bind.F1("__copy__($self, /)", func(_ *object.Thread, original *tee) (object.Value, error) { return original.clone().Value(), nil }))
+}
+
+func newTeeBlock() *teeBlock { return &teeBlock{Header: teeBlockType.ObjectHeader()} }
+
+func newTee(source iterator) *tee {
+	if source.Is(teeType) {
+		return object.Unchecked[tee](source.Value).clone()
+	}
+	return &tee{Header: teeType.ObjectHeader(), source: &teeSource{iterator: source}, block: object.RefOf(newTeeBlock())}
+}
+
+func (it *tee) clone() *tee {
+	return &tee{teeType.ObjectHeader(), it.source, object.RefOf(it.block.Load()), object.WordOf(it.index.Load())}
+}
+
+func makeTees(t *object.Thread, iterable object.Value, n int) (object.Value, error) {
+	if n < 0 {
+		return object.Nil, object.ValueError.Errorf("n must be >= 0")
+	} else if n == 0 {
+		return collection.Tuple(), nil
+	} else if err := object.CheckAlloc(n, 64); err != nil {
+		return object.Nil, err
+	}
+	source, err := object.Iter(t, iterable)
+	if err != nil {
+		return object.Nil, err
+	}
+	first, tees := newTee(iterator{source}), object.MakeTuple(n)
+	for i := range n {
+		tees.Items()[i] = first.clone().Value()
+	}
+	return tees.Value(), nil
+}
+
+func nextInTee(t *object.Thread, v object.Value) (item object.Value, err error) {
+	it := object.Unchecked[tee](v)
+	block, i := it.block.Load(), it.index.Load()
+	if i == len(block.items) {
+		if block.next.Load() == nil {
+			block.next.CompareAndSwap(nil, newTeeBlock())
+		}
+		block, i = block.next.Load(), 0
+	}
+	if item = block.items[i].Load(); item.IsNil() {
+		if item, err = it.source.fill(t, &block.items[i]); item.IsNil() {
+			return object.Nil, err
+		}
+	}
+	it.block.Store(block)
+	it.index.Store(i + 1)
+	return item, nil
+}
+
+// fill reads the next item into place, unless another thread just has.
+func (s *teeSource) fill(t *object.Thread, place *object.Field) (item object.Value, err error) {
+	if !s.reading.CompareAndSwap(false, true) {
+		return object.Nil, object.RuntimeError.Errorf("cannot re-enter the tee iterator")
+	}
+	defer s.reading.Store(false)
+	if item = place.Load(); item.IsNil() {
+		item, err = s.next(t)
+		place.Store(item)
+	}
+	return item, err
+}

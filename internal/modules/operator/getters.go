@@ -1,0 +1,167 @@
+package operator
+
+import (
+	"math"
+	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// A getter is an attrgetter, an itemgetter or a methodcaller.
+type getter struct {
+	object.Header
+	args     []object.Value // what it was made from, as for object.CallKw
+	keywords *object.Tuple
+	paths    [][]*object.Str // of an attrgetter: each argument, split at its dots
+}
+
+var (
+	attrGetterType   = object.NewType[getter]("operator.attrgetter", object.ObjectType, 0)
+	itemGetterType   = object.NewType[getter]("operator.itemgetter", object.ObjectType, 0)
+	methodCallerType = object.NewType[getter]("operator.methodcaller", object.ObjectType, 0)
+)
+
+func init() {
+	defineGetter(attrGetterType, bind.Raw("attrgetter($type, attr, /, *attrs)", newAttrGetter), selector((*getter).attribute),
+		"A callable that returns an attribute of its argument, or a tuple of several.\nThe names may be dotted.")
+	defineGetter(itemGetterType, bind.Raw("itemgetter($type, item, /, *items)", newItemGetter), selector((*getter).item),
+		"A callable that returns an item of its argument, or a tuple of several.")
+	defineGetter(methodCallerType, bind.Raw("methodcaller($type, name, /, *args, **kwargs)", newMethodCaller), (*getter).callMethod,
+		"A callable that calls a method of its argument, with the given arguments.")
+}
+
+type application = func(g *getter, t *object.Thread, operand object.Value) (object.Value, error)
+
+func defineGetter(typ *object.Type, constructor bind.Def, apply application, doc string) {
+	call := func(t *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+		if kw != nil {
+			return object.Nil, collection.NoKeywords(typ.ShortName().String())
+		} else if len(args) != 1 {
+			return object.Nil, object.CheckArgCount(typ.ShortName().String(), len(args), 1, 1)
+		} else if err := t.Enter(" while calling a Python object"); err != nil {
+			return object.Nil, err
+		}
+		result, err := apply(object.Unchecked[getter](callee), t, args[0])
+		t.Leave()
+		return result, err
+	}
+	typ.Define(object.Spec{Doc: doc, Slots: object.Slots{Call: call, Repr: getterRepr}, Members: func() []object.Member {
+		return []object.Member{
+			bind.New(constructor),
+			bind.F1("__reduce__($self, /)", reduceGetter),
+			bind.Getter("__text_signature__", func(*object.Thread, object.Value) (object.Value, error) {
+				return object.Intern("(obj, /)").Value(), nil
+			}),
+		}
+	}})
+}
+
+func newGetter(typ *object.Type, args []object.Value, kw *object.Tuple) *getter {
+	return &getter{Header: typ.ObjectHeader(), args: append([]object.Value(nil), args...), keywords: kw}
+}
+
+// selectorArgs checks the arguments of an attrgetter or itemgetter.
+func selectorArgs(typ *object.Type, args []object.Value, kw *object.Tuple) (*getter, error) {
+	_, args, err := collection.NewArgs(typ, args, kw, 0, math.MaxInt)
+	if err == nil && len(args) == 0 {
+		err = object.CheckArgCount(typ.ShortName().String(), 0, 1, 1)
+	}
+	return newGetter(typ, args, nil), err
+}
+
+func newItemGetter(_ *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	g, err := selectorArgs(itemGetterType, args, kw)
+	return g.Value(), err
+}
+
+func newAttrGetter(_ *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	g, err := selectorArgs(attrGetterType, args, kw)
+	for _, arg := range g.args {
+		dotted, ok := object.AsStr(arg)
+		if !ok {
+			return object.Nil, object.TypeError.Errorf("attribute name must be a string")
+		}
+		var path []*object.Str
+		for name := range strings.SplitSeq(dotted.String(), ".") {
+			path = append(path, object.Intern(name))
+		}
+		g.paths = append(g.paths, path)
+	}
+	return g.Value(), err
+}
+
+func newMethodCaller(_ *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	if given, _ := object.SplitArgs(args[1:], kw); len(given) == 0 {
+		return object.Nil, object.TypeError.Errorf("methodcaller needs at least one argument, the method name")
+	} else if !object.IsStr(given[0]) {
+		return object.Nil, object.TypeError.Errorf("method name must be a string")
+	}
+	return newGetter(methodCallerType, args[1:], kw).Value(), nil
+}
+
+// selector returns an application that picks one part of the operand for each argument.
+func selector(pick func(g *getter, t *object.Thread, operand object.Value, i int) (object.Value, error)) application {
+	return func(g *getter, t *object.Thread, operand object.Value) (_ object.Value, err error) {
+		if len(g.args) == 1 {
+			return pick(g, t, operand, 0)
+		}
+		parts := object.MakeTuple(len(g.args))
+		for i := range g.args {
+			if parts.Items()[i], err = pick(g, t, operand, i); err != nil {
+				return object.Nil, err
+			}
+		}
+		return parts.Value(), nil
+	}
+}
+
+func (g *getter) item(t *object.Thread, operand object.Value, i int) (object.Value, error) {
+	return object.GetItem(t, operand, g.args[i])
+}
+
+func (g *getter) attribute(t *object.Thread, operand object.Value, i int) (_ object.Value, err error) {
+	for _, name := range g.paths[i] {
+		if operand, err = object.GetAttr(t, operand, name); err != nil {
+			break
+		}
+	}
+	return operand, err
+}
+
+func (g *getter) callMethod(t *object.Thread, operand object.Value) (object.Value, error) {
+	method, err := object.GetAttr(t, operand, object.Unchecked[object.Str](g.args[0]))
+	if err != nil {
+		return object.Nil, err
+	}
+	return object.CallKw(t, method, g.args[1:], g.keywords)
+}
+
+func getterRepr(t *object.Thread, v object.Value) (object.Value, error) {
+	g := object.Unchecked[getter](v)
+	given, keywords := object.SplitArgs(g.args, g.keywords)
+	return collection.GuardedRepr(t, v, v.TypeName()+"(...)", func(b *collection.Text) {
+		b.Add(v.TypeName()).Add("(").Items(collection.ItemsOf(given))
+		for i, value := range keywords {
+			b.Add(", ").Add(object.Unchecked[object.Str](g.keywords.At(i)).String()).Add("=").Repr(value)
+		}
+		b.Add(")")
+	})
+}
+
+func reduceGetter(t *object.Thread, g *getter) (object.Value, error) {
+	given, _ := object.SplitArgs(g.args, g.keywords)
+	maker := g.Type().Value()
+	if g.keywords != nil {
+		partial, err := object.ImportFrom(t, "functools", "partial")
+		if err == nil {
+			maker, err = object.CallDict(t, partial, []object.Value{maker, given[0]}, object.KeywordDict(t, g.args, g.keywords))
+		}
+		if err != nil {
+			return object.Nil, err
+		}
+		given = given[1:]
+	}
+	return collection.Tuple(maker, collection.Tuple(given...)), nil
+}
