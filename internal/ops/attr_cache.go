@@ -1,0 +1,338 @@
+package ops
+
+import "github.com/gorgon-py/gorgon/internal/object"
+
+// AttrKind says how an attribute of objects with some shape is found or stored.
+type AttrKind uint8
+
+// The kinds of AttrCache.
+const (
+	// AttrUnknown ends a chain.
+	AttrUnknown AttrKind = iota
+	// AttrInline is at Offset in the object. A store then sets the shape Then, if that is not nil.
+	AttrInline
+	// AttrMethod is Value, a function in the class that the object cannot shadow.
+	AttrMethod
+	// AttrTupleItem is the item with the index Offset.
+	AttrTupleItem
+	// AttrInDict is in the object's dict, probably at the position Offset, or else in the class.
+	AttrInDict
+	// AttrInClass is the binding's value, a plain one that the object cannot shadow.
+	AttrInClass
+	// AttrProperty goes through Value, a property.
+	AttrProperty
+	// AttrDescriptor goes through Value, some other built-in descriptor.
+	AttrDescriptor
+	// AttrOfClass is an attribute of the class Value, not of an instance.
+	AttrOfClass
+	// AttrGeneric takes the type's slot.
+	AttrGeneric
+)
+
+// AttrCache is an immutable record of an inline cache, and the head of a chain
+// of them. It holds for objects with Shape while Binding is valid.
+type AttrCache struct {
+	Shape   *object.Shape
+	Binding *object.Binding
+	Kind    AttrKind
+	Offset  uintptr
+	Value   object.Value
+	Then    *object.Shape
+	Next    *AttrCache
+	// Also is a second binding that must stay valid, for the kinds that need one.
+	Also *object.Binding
+}
+
+// NoAttrs is the empty chain.
+var NoAttrs = &AttrCache{Binding: new(object.Binding)}
+
+const maxChain = 6
+
+// Find returns the record for a shape, or NoAttrs.
+func (c *AttrCache) Find(shape *object.Shape) *AttrCache {
+	for c.Shape != shape && c.Next != nil {
+		c = c.Next
+	}
+	return c
+}
+
+// Holds reports whether c, from Find, applies to v.
+func (c *AttrCache) Holds(v object.Value) bool {
+	return c.Kind != AttrUnknown && c.Binding.Valid() && (c.Also == nil || c.Also.Valid()) && (c.Kind != AttrOfClass || c.Value == v)
+}
+
+// Full reports whether the chain takes no more shapes.
+func (c *AttrCache) Full() bool {
+	n := 0
+	for ; c.Next != nil; c = c.Next {
+		n++
+	}
+	return n >= maxChain
+}
+
+// Before makes the new record c the head of a copy of chain, less what c
+// replaces, what is stale and what no longer fits.
+func (c *AttrCache) Before(chain *AttrCache) *AttrCache {
+	last := c
+	for n := 1; chain.Next != nil && n < maxChain; chain = chain.Next {
+		if chain.Shape != c.Shape && chain.Binding.Valid() {
+			kept := *chain
+			last.Next, last = &kept, &kept
+			n++
+		}
+	}
+	last.Next = NoAttrs
+	return c
+}
+
+var (
+	nameGetAttr      = object.Intern("__getattr__")
+	nameGetAttribute = object.Intern("__getattribute__")
+	nameSetAttr      = object.Intern("__setattr__")
+)
+
+// definer returns the built-in type whose method typ has under name, or nil.
+func definer(typ *object.Type, name *object.Str) *object.Type {
+	if b, ok := object.AsBuiltin(typ.Lookup(name).OrNone()); ok && b.Name == name && b.Self.IsNil() {
+		return b.Owner
+	}
+	return nil
+}
+
+// PlanGet works out how to read the attribute name of objects like v.
+func PlanGet(v object.Value, name *object.Str) *AttrCache {
+	shape := v.Shape()
+	typ := shape.Type
+	// The binding comes first: a later change to anything read below makes it stale.
+	c := &AttrCache{Shape: shape, Binding: typ.Bind(name), Kind: AttrGeneric}
+	switch definer(typ, nameGetAttribute) {
+	case object.ObjectType:
+		if _, isClass := object.AsType(v); !isClass {
+			c.planInstanceGet(v, name)
+		}
+	case object.ModuleType:
+		if c.Binding.Value().IsNil() {
+			c.planDict(v, name)
+		}
+	case object.TypeType:
+		if class, ok := object.AsType(v); ok && c.Binding.Value().IsNil() {
+			c.Kind, c.Value, c.Binding, c.Also = AttrOfClass, v, class.Bind(name), c.Binding
+		}
+	}
+	return c
+}
+
+func (c *AttrCache) planInstanceGet(v object.Value, name *object.Str) {
+	typ, found := c.Shape.Type, c.Binding.Value()
+	c.Value = found
+	switch {
+	case !found.IsNil() && found.Type().Has(object.Heap): // it may become another kind of descriptor
+	case !found.IsNil() && found.Type().Slots().DescrSet != nil:
+		c.planDataDescriptor(v)
+	case c.Shape.Offset(name) != 0:
+		c.Kind, c.Offset = AttrInline, c.Shape.Offset(name)
+	case !c.Shape.Inline() && typ.Has(object.HasDict):
+		c.planDict(v, name)
+	case found.IsNil():
+	case object.BindsAsMethod(found):
+		c.Kind = AttrMethod
+	case c.Binding.Plain():
+		c.Kind = AttrInClass
+	}
+}
+
+func (c *AttrCache) planDict(v object.Value, name *object.Str) {
+	c.Kind = AttrInDict
+	if d := object.ExistingDict(v); d != nil {
+		c.Offset = uintptr(max(d.Table().FindStr(name), 0))
+	}
+}
+
+func (c *AttrCache) planDataDescriptor(v object.Value) {
+	_, isTuple := object.AsTuple(v)
+	switch found := c.Value; {
+	case c.planSlot(v):
+	case found.Is(object.TupleGetterType) && isTuple:
+		c.Kind, c.Offset = AttrTupleItem, uintptr(object.Unchecked[object.TupleGetter](found).Index)
+	case !c.Shape.Type.Lookup(nameGetAttr).IsNil(): // it must see the descriptor's AttributeError
+	case found.Is(object.PropertyType):
+		c.Kind = AttrProperty
+	case found.Type().Slots().DescrGet != nil:
+		c.Kind = AttrDescriptor
+	}
+}
+
+func (c *AttrCache) planSlot(v object.Value) bool {
+	member, ok := object.Cast[object.GetSet](c.Value, object.MemberType)
+	if ok = ok && member.Slot >= 0 && c.Shape.Type.IsPlain() && member.Owner.Accepts(v); ok {
+		c.Kind, c.Offset = AttrInline, object.SlotOffset(member.Slot)
+	}
+	return ok
+}
+
+// PlanSet works out how to store the attribute name of objects like v.
+func PlanSet(v object.Value, name *object.Str) *AttrCache {
+	shape := v.Shape()
+	c := &AttrCache{Shape: shape, Binding: shape.Type.Bind(name), Kind: AttrGeneric}
+	c.Value = c.Binding.Value()
+	_, isClass := object.AsType(v)
+	switch found := c.Value; {
+	case isClass, definer(shape.Type, nameSetAttr) != object.ObjectType:
+	case !found.IsNil() && found.Type().Has(object.Heap):
+	case !found.IsNil() && found.Type().Slots().DescrSet != nil:
+		c.planSlot(v)
+	case shape.Offset(name) != 0:
+		c.Kind, c.Offset = AttrInline, shape.Offset(name)
+	case shape.Inline() && shape.With(name) != nil:
+		c.Then = shape.With(name)
+		c.Kind, c.Offset = AttrInline, c.Then.Offset(name)
+	case shape.Type.Has(object.HasDict):
+		c.Kind = AttrInDict
+	}
+	return c
+}
+
+// PlanSpecial finds the first of the special methods that v's type has. The
+// kind is AttrMethod if that is a Python function. Offset says which it is.
+func PlanSpecial(v object.Value, names ...*object.Str) *AttrCache {
+	c := &AttrCache{Shape: v.Shape(), Kind: AttrGeneric}
+	for i, name := range names {
+		// A change to any special method makes all of the type's bindings stale.
+		c.Binding, c.Also = c.Shape.Type.Bind(name), c.Binding
+		if c.Value, c.Offset = c.Binding.Value(), uintptr(i); !c.Value.IsNil() {
+			if _, ok := object.AsFunction(c.Value); ok {
+				c.Kind = AttrMethod
+			}
+			break
+		}
+	}
+	return c
+}
+
+// Get reads the attribute through c, which holds for v. If method is set and the
+// attribute is a function of the class, it comes unbound, with self set.
+func (c *AttrCache) Get(t *object.Thread, v object.Value, name *object.Str, method bool) (x, self object.Value, err error) {
+	switch c.Kind {
+	case AttrInline:
+		x = v.FieldAt(c.Offset).Load()
+	case AttrTupleItem:
+		x = object.Unchecked[object.Tuple](v).Get(int(c.Offset))
+	case AttrInClass:
+		x = c.Binding.Value()
+	case AttrInDict:
+		if x = c.fromDict(v, name); !x.IsNil() || c.Value.IsNil() || !object.BindsAsMethod(c.Value) {
+			break
+		}
+		fallthrough
+	case AttrMethod:
+		if method {
+			return c.Value, v, nil
+		}
+		x, err = object.BindFound(t, c.Value, v)
+	case AttrDescriptor:
+		x, err = object.BindFound(t, c.Value, v)
+	case AttrOfClass:
+		return c.fromClass(t, v, name, method)
+	}
+	if x.IsNil() && err == nil {
+		x, err = object.GetAttr(t, v, name)
+	}
+	return x, object.Nil, err
+}
+
+func (c *AttrCache) fromDict(v object.Value, name *object.Str) object.Value {
+	d := object.DictField(v).Load()
+	if d == nil {
+		return object.Nil
+	}
+	if tab, pos := d.Table(), int(c.Offset); pos < tab.Used() && tab.Entry(pos).Key.Load() == name.Value() {
+		return tab.Entry(pos).Value.Load()
+	}
+	return d.GetStr(name)
+}
+
+func (c *AttrCache) fromClass(t *object.Thread, class object.Value, name *object.Str, method bool) (x, self object.Value, err error) {
+	switch x = c.Binding.Value(); {
+	case x.IsNil():
+	case x.Is(object.FunctionType), x.Type().Slots().DescrGet == nil:
+		return x, object.Nil, nil
+	case method && x.Is(object.ClassMethodType):
+		if callable := object.Unchecked[object.Decorated](x).Callable.Load(); !callable.IsNil() {
+			return callable, class, nil
+		}
+	}
+	x, err = object.GetAttr(t, class, name)
+	return x, object.Nil, err
+}
+
+// Set stores the attribute through c, which holds for v.
+func (c *AttrCache) Set(t *object.Thread, v object.Value, name *object.Str, x object.Value) error {
+	switch c.Kind {
+	case AttrInline:
+		lock := object.AttrLock(v)
+		t.Acquire(lock)
+		unchanged := v.ObjectShape() == c.Shape
+		if unchanged {
+			c.StoreInline(v, x)
+		}
+		t.Release(lock)
+		if unchanged {
+			return nil
+		}
+	case AttrInDict:
+		object.SetOwnAttr(t, v, name, x)
+		return nil
+	}
+	return object.SetAttr(t, v, name, x)
+}
+
+// StoreInline stores an AttrInline attribute. The caller holds the object's lock.
+func (c *AttrCache) StoreInline(v, x object.Value) {
+	v.FieldAt(c.Offset).Store(x)
+	if c.Then != nil {
+		v.SetShape(c.Then)
+	}
+}
+
+// Swap is the Swapper of an attribute that c, which holds for v, would store.
+func (c *AttrCache) Swap(t *object.Thread, v object.Value, name *object.Str, old, x object.Value) (object.Value, error) {
+	if c.Kind == AttrInline && c.Then == nil {
+		lock := object.AttrLock(v)
+		t.Acquire(lock)
+		if v.ObjectShape() == c.Shape {
+			current := SwapField(v.FieldAt(c.Offset), old, x)
+			t.Release(lock)
+			return current, nil
+		}
+		t.Release(lock)
+	}
+	if c.Kind == AttrInDict && !v.Shape().Inline() {
+		return SwapInDict(t, object.InstanceDict(t, v), name.Value(), old, x)
+	}
+	if class, ok := object.AsType(v); ok && class.Has(object.Heap) && c.Binding.Value().IsNil() &&
+		definer(v.Type(), nameSetAttr) == object.TypeType && !class.Dict().GetStr(name).IsNil() {
+		return class.SwapAttr(t, name, func(current object.Value) bool { return Supersedes(current, old) }, x), nil
+	}
+	return object.Nil, c.Set(t, v, name, x)
+}
+
+// SuperAttr is super(class, self).name, where super is the global of that name.
+// explicit says whether the call had its two arguments. The results are as for Get.
+func SuperAttr(t *object.Thread, super, class, self object.Value, name *object.Str, method, explicit bool) (x, receiver object.Value, err error) {
+	if start, ok := object.AsType(class); ok && method && super == object.SuperType.Value() && self.IsA(start) {
+		if _, isClass := object.AsType(self); !isClass {
+			if found := self.Type().LookupAfter(start, name); !found.IsNil() && object.BindsAsMethod(found) {
+				return found, self, nil
+			}
+		}
+	}
+	if explicit || super == object.SuperType.Value() && class.IsA(object.TypeType) {
+		x, err = object.Call(t, super, class, self)
+	} else {
+		x, err = object.Call(t, super)
+	}
+	if err == nil {
+		x, err = object.GetAttr(t, x, name)
+	}
+	return x, object.Nil, err
+}

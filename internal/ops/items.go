@@ -1,0 +1,166 @@
+package ops
+
+import "github.com/gorgon-py/gorgon/internal/object"
+
+func fromEnd(i, length int) int {
+	if i < 0 {
+		return i + length
+	}
+	return i
+}
+
+// QuickItem is container[key] for the commonest built-in pairs. It returns Nil
+// and no error for others, and for a key that is missing.
+func QuickItem(t *object.Thread, container, key object.Value) (object.Value, error) {
+	if d, ok := object.ExactDict(container); ok {
+		return d.Get(t, key)
+	}
+	if !key.IsSmall() {
+		return object.Nil, nil
+	}
+	if l, ok := object.ExactList(container); ok {
+		return l.Get(fromEnd(key.Small(), l.Len())), nil
+	}
+	if tuple, ok := object.ExactTuple(container); ok {
+		return tuple.Get(fromEnd(key.Small(), tuple.Len())), nil
+	}
+	if s, ok := object.ExactStr(container); ok {
+		if i := fromEnd(key.Small(), s.Len()); uint(i) < uint(s.Len()) {
+			return object.Char(s.At(i)).Value(), nil
+		}
+	}
+	return object.Nil, nil
+}
+
+// SetItem is container[key] = x.
+func SetItem(t *object.Thread, container, key, x object.Value) error {
+	if d, ok := object.ExactDict(container); ok {
+		return d.Set(t, key, x)
+	}
+	if l, ok := object.ExactList(container); ok && key.IsSmall() && l.Set(t, key.Small(), x) {
+		return nil
+	}
+	return object.SetItem(t, container, key, x)
+}
+
+// Slice is container[start:stop].
+func Slice(t *object.Thread, container, start, stop object.Value) (object.Value, error) {
+	if (start.IsSmall() || start.IsNone()) && (stop.IsSmall() || stop.IsNone()) {
+		if s, ok := object.ExactStr(container); ok {
+			return s.Slice(clipBounds(start, stop, s.Len())).Value(), nil
+		}
+		if l, ok := object.ExactList(container); ok {
+			t.Acquire(&l.Lock)
+			items := l.LockedItems()
+			from, to := clipBounds(start, stop, len(items))
+			part := object.NewList(t, items[from:to]...)
+			t.Release(&l.Lock)
+			return part.Value(), nil
+		}
+	}
+	return object.GetItem(t, container, object.NewSlice(start, stop, object.None).Value())
+}
+
+func clipBounds(start, stop object.Value, length int) (from, to int) {
+	to = length
+	if start.IsSmall() {
+		from = min(max(fromEnd(start.Small(), length), 0), length)
+	}
+	if stop.IsSmall() {
+		to = min(fromEnd(stop.Small(), length), length)
+	}
+	return from, max(from, to)
+}
+
+// Iter is iter(v).
+func Iter(t *object.Thread, v object.Value) (object.Value, error) {
+	switch v.Type() {
+	case object.ListType:
+		return object.NewSeqIterator(object.ListIteratorType, v), nil
+	case object.TupleType:
+		return object.NewSeqIterator(object.TupleIteratorType, v), nil
+	}
+	return object.Iter(t, v)
+}
+
+// Extend appends the items of `*iterable` to a list that is being built.
+func Extend(t *object.Thread, l *object.List, iterable object.Value) error {
+	if !object.IsIterable(iterable) {
+		return object.TypeError.Errorf("Value after * must be an iterable, not %s", iterable.TypeName())
+	}
+	return l.Extend(t, iterable)
+}
+
+var nameKeys = object.Intern("keys")
+
+func hasKeys(t *object.Thread, v object.Value) (bool, error) {
+	if v.IsA(object.DictType) {
+		return true, nil
+	}
+	keys, err := object.LookupAttr(t, v, nameKeys)
+	return !keys.IsNil(), err
+}
+
+// Merge adds the items of `**mapping` to a dict that is being built.
+func Merge(t *object.Thread, d *object.Dict, mapping object.Value) error {
+	err := d.Merge(t, mapping)
+	if object.ErrorIs(err, object.AttributeError) {
+		return object.TypeError.Errorf("'%s' object is not a mapping", mapping.TypeName())
+	}
+	return err
+}
+
+// MergeKeywords adds the items of `**mapping` to the keyword arguments for callee.
+func MergeKeywords(t *object.Thread, d *object.Dict, mapping, callee object.Value) error {
+	if ok, err := hasKeys(t, mapping); err != nil {
+		return err
+	} else if !ok {
+		return object.TypeError.Errorf("%s argument after ** must be a mapping, not %s", CalleeName(t, callee), mapping.TypeName())
+	}
+	return object.EachItem(t, mapping, func(key, v object.Value) error {
+		before := d.Len()
+		if err := d.Set(t, key, v); err != nil || d.Len() > before {
+			return err
+		}
+		return object.Raisef(t, object.TypeError, "%s got multiple values for keyword argument '%s'", CalleeName(t, callee), key)
+	})
+}
+
+// CalleeName describes a callable for an error about its arguments.
+func CalleeName(t *object.Thread, callee object.Value) string {
+	text := func(v object.Value) string {
+		if s, err := object.StrOf(t, v); err == nil {
+			return s.String()
+		}
+		return object.DefaultRepr(v).String()
+	}
+	name, err := object.LookupAttr(t, callee, object.Intern("__qualname__"))
+	if name.IsNil() || err != nil {
+		return text(callee)
+	}
+	module, err := object.LookupAttr(t, callee, object.Intern("__module__"))
+	if err != nil || module.IsNilOrNone() || text(module) == "builtins" {
+		return text(name) + "()"
+	}
+	return text(module) + "." + text(name) + "()"
+}
+
+// Concat joins the parts of an f-string, all of them strs.
+func Concat(parts []object.Value) (object.Value, error) {
+	size, length := 0, 0
+	for _, part := range parts {
+		s, ok := object.AsStr(part)
+		if !ok {
+			return object.Nil, object.TypeError.Errorf("expected str instance, %s found", part.TypeName())
+		}
+		size, length = size+len(s.String()), length+s.Len()
+	}
+	if err := object.CheckAlloc(size, 1); err != nil {
+		return object.Nil, err
+	}
+	joined, buf := object.MakeStr(size, length)
+	for _, part := range parts {
+		buf = buf[copy(buf, object.Unchecked[object.Str](part).String()):]
+	}
+	return joined.Value(), nil
+}

@@ -1,0 +1,169 @@
+package ops
+
+import (
+	"math"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+type quickKey struct {
+	name  string
+	count int
+}
+
+// builtinName names a built-in function, method or type, or returns "".
+func builtinName(callee object.Value) string {
+	if class, ok := object.AsType(callee); ok {
+		return class.Name()
+	}
+	switch b, ok := object.AsBuiltin(callee); {
+	case !ok || !b.Self.IsNil():
+		return ""
+	case b.Owner != nil:
+		return b.Owner.Name() + "." + b.Name.String()
+	case b.Module != nil:
+		if module, ok := object.AsStr(object.OwnAttr(b.Module.Value(), nameName).OrNone()); ok {
+			return module.String() + "." + b.Name.String()
+		}
+	}
+	return ""
+}
+
+// quickCalls holds the built-ins whose usual work costs less than a full call.
+var quickCalls = map[quickKey]QuickFunc{
+	{"builtins.len", 1}:        quickLen,
+	{"builtins.isinstance", 2}: quickIsInstance,
+	{"builtins.abs", 1}:        quickAbs,
+	{"builtins.min", 2}:        quickMin,
+	{"builtins.min", 3}:        quickMin,
+	{"builtins.max", 2}:        quickMax,
+	{"builtins.max", 3}:        quickMax,
+	{"math.sqrt", 1}:           quickSqrt,
+	{"type", 1}:                quickType,
+	{"int", 1}:                 quickInt,
+	{"range", 1}:               quickRange,
+	{"range", 2}:               quickRange,
+	{"list.append", 2}:         quickAppend,
+	{"dict.get", 2}:            quickGet,
+	{"dict.get", 3}:            quickGet,
+	{"tuple.__new__", 2}:       quickTupleNew,
+}
+
+func quickLen(t *object.Thread, v, _, _ object.Value) (object.Value, error) {
+	if l, ok := object.ExactList(v); ok {
+		return object.SmallInt(l.Len()), nil
+	}
+	n, err := object.Len(t, v)
+	return object.Int(n), err
+}
+
+func quickIsInstance(t *object.Thread, v, class, _ object.Value) (object.Value, error) {
+	ok, err := object.IsInstance(t, v, class)
+	return object.Bool(ok), err
+}
+
+func quickAbs(t *object.Thread, v, _, _ object.Value) (object.Value, error) {
+	if v.IsSmall() {
+		return object.Int(max(v.Small(), -v.Small())), nil
+	}
+	return object.Abs(t, v)
+}
+
+// less is a < b for two immediate ints or two immediate floats.
+func less(a, b object.Value) (result, ok bool) {
+	switch x, y := a.Word(), b.Word(); {
+	case object.IsIntWord(x & y):
+		return x < y, true
+	case object.IsFloatWord(x & y):
+		return object.WordFloat(x) < object.WordFloat(y), true
+	}
+	return false, false
+}
+
+func quickMin(t *object.Thread, a, b, c object.Value) (object.Value, error) {
+	switch replace, ok := less(b, a); {
+	case !ok:
+		return object.Nil, nil
+	case replace:
+		a = b
+	}
+	if c.IsNil() {
+		return a, nil
+	}
+	return quickMin(t, a, c, object.Nil)
+}
+
+func quickMax(t *object.Thread, a, b, c object.Value) (object.Value, error) {
+	switch replace, ok := less(a, b); {
+	case !ok:
+		return object.Nil, nil
+	case replace:
+		a = b
+	}
+	if c.IsNil() {
+		return a, nil
+	}
+	return quickMax(t, a, c, object.Nil)
+}
+
+func quickSqrt(_ *object.Thread, v, _, _ object.Value) (object.Value, error) {
+	if v.IsObject() || !(immediateFloat(v) >= 0) {
+		return object.Nil, nil
+	}
+	return object.Float(math.Sqrt(immediateFloat(v))), nil
+}
+
+func quickType(_ *object.Thread, v, _, _ object.Value) (object.Value, error) {
+	return v.Type().Value(), nil
+}
+
+func quickInt(_ *object.Thread, v, _, _ object.Value) (object.Value, error) {
+	switch {
+	case v.IsSmall():
+		return v, nil
+	case !v.IsObject() && math.Abs(immediateFloat(v)) < maxExactFloat:
+		return object.SmallInt(int(immediateFloat(v))), nil
+	}
+	return object.Nil, nil
+}
+
+func quickRange(_ *object.Thread, start, stop, _ object.Value) (object.Value, error) {
+	if stop.IsNil() {
+		start, stop = object.SmallInt(0), start
+	}
+	if !start.IsSmall() || !stop.IsSmall() {
+		return object.Nil, nil
+	}
+	length := object.Int(max(stop.Small()-start.Small(), 0))
+	return (&object.Range{Header: object.RangeType.ObjectHeader(), Start: start, Stop: stop, Step: object.SmallInt(1), Length: length}).Value(), nil
+}
+
+func quickAppend(t *object.Thread, list, item, _ object.Value) (object.Value, error) {
+	l, ok := object.AsList(list)
+	if !ok {
+		return object.Nil, nil
+	}
+	l.Append(t, item)
+	return object.None, nil
+}
+
+func quickGet(t *object.Thread, dict, key, otherwise object.Value) (object.Value, error) {
+	d, ok := object.AsDict(dict)
+	if !ok {
+		return object.Nil, nil
+	}
+	v, err := d.Get(t, key)
+	if v.IsNil() {
+		v = otherwise.OrNone()
+	}
+	return v, err
+}
+
+func quickTupleNew(t *object.Thread, class, items, _ object.Value) (object.Value, error) {
+	cls, isClass := object.AsType(class)
+	tuple, isTuple := object.ExactTuple(items)
+	if !isClass || !isTuple || !cls.Has(object.Heap) || cls.StaticBase() != object.TupleType {
+		return object.Nil, nil
+	}
+	return object.NewTupleOf(t, cls, tuple.Items()).Value(), nil
+}

@@ -1,0 +1,71 @@
+package ops
+
+import "github.com/gorgon-py/gorgon/internal/object"
+
+// IteratesAsTuple returns v if it is a tuple whose class has not replaced __iter__.
+func IteratesAsTuple(v object.Value) (*object.Tuple, bool) {
+	tuple, ok := object.AsTuple(v)
+	return tuple, ok && (v.Is(object.TupleType) || object.SameSlot(&v.Type().Slots().Iter, &object.TupleType.Slots().Iter))
+}
+
+// Unpack fills out with the items of v, which must be as many.
+func Unpack(t *object.Thread, v object.Value, out []object.Value) error {
+	if l, ok := object.ExactList(v); ok {
+		t.Acquire(&l.Lock)
+		n := l.Len()
+		copy(out, l.LockedItems())
+		t.Release(&l.Lock)
+		if n == len(out) {
+			return nil
+		}
+	}
+	it, err := unpackFirst(t, v, out, "", len(out))
+	if err != nil {
+		return err
+	}
+	if extra, err := object.Next(t, it); extra.IsNil() || err != nil {
+		return err
+	}
+	if v.Is(object.ListType) || v.Is(object.TupleType) || v.Is(object.DictType) {
+		if n, _ := object.Len(t, v); n > len(out) {
+			return object.ValueError.Errorf("too many values to unpack (expected %d, got %d)", len(out), n)
+		}
+	}
+	return object.ValueError.Errorf("too many values to unpack (expected %d)", len(out))
+}
+
+// UnpackStar is Unpack with a list of the surplus items at the index star.
+func UnpackStar(t *object.Thread, v object.Value, out []object.Value, star int) error {
+	it, err := unpackFirst(t, v, out[:star], "at least ", len(out)-1)
+	if err != nil {
+		return err
+	}
+	rest, err := object.Collect(t, it)
+	if err != nil {
+		return err
+	}
+	surplus := len(rest) - len(out[star+1:])
+	if surplus < 0 {
+		return tooFew("at least ", len(out)-1, star+len(rest))
+	}
+	out[star] = object.NewList(t, rest[:surplus]...).Value()
+	copy(out[star+1:], rest[surplus:])
+	return nil
+}
+
+func unpackFirst(t *object.Thread, v object.Value, out []object.Value, qualifier string, expected int) (object.Value, error) {
+	if !object.IsIterable(v) {
+		return object.Nil, object.TypeError.Errorf("cannot unpack non-iterable %s object", v.TypeName())
+	}
+	it, err := object.Iter(t, v)
+	for i := 0; err == nil && i < len(out); i++ {
+		if out[i], err = object.Next(t, it); err == nil && out[i].IsNil() {
+			err = tooFew(qualifier, expected, i)
+		}
+	}
+	return it, err
+}
+
+func tooFew(qualifier string, expected, got int) error {
+	return object.ValueError.Errorf("not enough values to unpack (expected %s%d, got %d)", qualifier, expected, got)
+}

@@ -1,0 +1,160 @@
+package vm
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/suggest"
+	"github.com/gorgon-py/gorgon/internal/text"
+)
+
+// binding puts a call's arguments into the registers of fn's parameters.
+type binding struct {
+	t     *object.Thread
+	fn    *object.Function
+	code  *object.Code
+	names []*object.Str // of the named parameters
+	regs  []object.Value
+}
+
+func bindArguments(t *object.Thread, fn *object.Function, u *unit, regs, args []object.Value, kw *object.Tuple) error {
+	code := u.code
+	b := binding{t, fn, code, u.localNames[:code.ArgCount+code.KwOnlyArgCount], regs}
+	positional, keywords := object.SplitArgs(args, kw)
+	n, extra := min(len(positional), code.ArgCount), len(b.names)
+	for i, v := range positional[:n] {
+		regs[i] = v
+	}
+	if code.Flags&bytecode.FlagVarArgs != 0 {
+		regs[extra] = object.NewTuple(positional[n:]...).Value()
+		extra++
+	}
+	var others *object.Dict
+	if code.Flags&bytecode.FlagVarKeywords != 0 {
+		others = object.NewDict(t)
+		regs[extra] = others.Value()
+	}
+	for i, v := range keywords {
+		if err := b.bindKeyword(object.Unchecked[object.Str](kw.At(i)), v, others, kw); err != nil {
+			return err
+		}
+	}
+	if len(positional) > n && code.Flags&bytecode.FlagVarArgs == 0 {
+		return b.tooMany(len(positional))
+	}
+	return b.bindDefaults(n)
+}
+
+func (b *binding) fail(format string, args ...any) error {
+	return object.TypeError.Errorf("%s() %s", b.fn.QualName(), fmt.Sprintf(format, args...))
+}
+
+// find returns the index of the parameter that a keyword names, or -1.
+func (b *binding) find(keyword *object.Str) (int, error) {
+	for i := b.code.PosOnlyArgCount; i < len(b.names); i++ {
+		if b.names[i] == keyword {
+			return i, nil
+		}
+	}
+	for i := b.code.PosOnlyArgCount; i < len(b.names); i++ {
+		if equal, err := object.Equal(b.t, keyword.Value(), b.names[i].Value()); equal || err != nil {
+			return i, err
+		}
+	}
+	return -1, nil
+}
+
+func (b *binding) bindKeyword(keyword *object.Str, v object.Value, others *object.Dict, all *object.Tuple) error {
+	switch i, err := b.find(keyword); {
+	case err != nil:
+		return err
+	case i >= 0 && !b.regs[i].IsNil():
+		return b.fail("got multiple values for argument '%s'", keyword)
+	case i >= 0:
+		b.regs[i] = v
+		return nil
+	case others != nil:
+		return others.Set(b.t, keyword.Value(), v)
+	}
+	var misplaced []string
+	for _, name := range b.code.LocalsPlusNames[:b.code.PosOnlyArgCount] {
+		for _, given := range all.Items() {
+			if object.Unchecked[object.Str](given).String() == name {
+				misplaced = append(misplaced, name)
+			}
+		}
+	}
+	if misplaced != nil {
+		return b.fail("got some positional-only arguments passed as keyword arguments: '%s'", strings.Join(misplaced, ", "))
+	}
+	return b.fail("got an unexpected keyword argument '%s'%s", keyword,
+		suggest.DidYouMean(keyword.String(), b.code.LocalsPlusNames[b.code.PosOnlyArgCount:len(b.names)]))
+}
+
+func (b *binding) defaults() []object.Value {
+	if defaults := b.fn.Defaults.Load(); !defaults.IsNil() {
+		return object.Unchecked[object.Tuple](defaults).Items()
+	}
+	return nil
+}
+
+func (b *binding) bindDefaults(given int) error {
+	var missing []string
+	defaults, count := b.defaults(), b.code.ArgCount
+	for i := given; i < count; i++ {
+		if !b.regs[i].IsNil() {
+			continue
+		}
+		if j := i - (count - len(defaults)); j >= 0 {
+			b.regs[i] = defaults[j]
+		} else {
+			missing = append(missing, text.Repr(b.names[i].String()))
+		}
+	}
+	if missing != nil {
+		return b.tooFew("positional", missing)
+	}
+	kwDefaults := b.fn.KwDefaults.Load()
+	for i := count; i < len(b.names); i++ {
+		if b.regs[i].IsNil() && !kwDefaults.IsNil() {
+			b.regs[i] = object.Unchecked[object.Dict](kwDefaults).GetStr(b.names[i])
+		}
+		if b.regs[i].IsNil() {
+			missing = append(missing, text.Repr(b.names[i].String()))
+		}
+	}
+	if missing != nil {
+		return b.tooFew("keyword-only", missing)
+	}
+	return nil
+}
+
+func (b *binding) tooFew(kind string, missing []string) error {
+	n := len(missing)
+	list := missing[n-1]
+	if n > 1 {
+		list = strings.Join(missing[:n-1], ", ") + pick(n > 2, ", and ", " and ") + list
+	}
+	return b.fail("missing %d required %s argument%s: %s", n, kind, object.Plural(n), list)
+}
+
+func (b *binding) tooMany(given int) error {
+	count := b.code.ArgCount
+	takes := fmt.Sprintf("%d positional argument%s", count, object.Plural(count))
+	if defaults := len(b.defaults()); defaults > 0 {
+		takes = fmt.Sprintf("from %d to %d positional arguments", count-defaults, count)
+	}
+	keywordOnly := 0
+	for _, v := range b.regs[count:len(b.names)] {
+		if !v.IsNil() {
+			keywordOnly++
+		}
+	}
+	if keywordOnly > 0 {
+		return b.fail("takes %s but %d positional argument%s (and %d keyword-only argument%s) were given",
+			takes, given, object.Plural(given), keywordOnly, object.Plural(keywordOnly))
+	}
+	return b.fail("takes %s but %d %s given", takes, given, pick(given == 1, "was", "were"))
+}

@@ -1,0 +1,67 @@
+package vm
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+// The ways into Python code from Go.
+
+func init() { object.FunctionType.Define(object.Spec{Slots: object.Slots{Call: callFunction}}) }
+
+func callFunction(ot *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	return own(ot).runFunction(object.Unchecked[object.Function](callee), args, kw, object.Nil)
+}
+
+func (t *thread) runFunction(fn *object.Function, args []object.Value, kw *object.Tuple, locals object.Value) (object.Value, error) {
+	if err := t.Enter(" while calling a Python object"); err != nil {
+		return object.Nil, err
+	}
+	t.noteCall()
+	err := t.push(fn, args, kw, exitToGo)
+	if err == nil {
+		if !locals.IsNil() {
+			t.frame.locals = locals
+		}
+		err = run(t)
+	}
+	t.Leave()
+	return t.takeResult(), err
+}
+
+func (t *thread) takeResult() object.Value {
+	v := t.result
+	t.result = object.Nil
+	return v
+}
+
+// Eval runs code as exec does. locals may be Nil for the globals, and closure nil.
+func Eval(t *object.Thread, code *object.Code, globals *object.Dict, locals object.Value, closure *object.Tuple) (object.Value, error) {
+	fn := NewFunction(t, code, globals)
+	if globals.GetStr(ops.NameBuiltins).IsNil() {
+		globals.SetStr(t, ops.NameBuiltins, fn.Builtins)
+	}
+	fn.Closure = closure
+	if locals.IsNil() {
+		locals = globals.Value()
+	}
+	return own(t).runFunction(fn, nil, nil, locals)
+}
+
+// RunClassBody runs the function made for a class statement, and returns its __class__ cell or None.
+func RunClassBody(t *object.Thread, fn *object.Function, namespace object.Value) (object.Value, error) {
+	return own(t).runFunction(fn, nil, nil, namespace)
+}
+
+// NewFunction returns a function with the built-ins that globals names, or else the caller's.
+func NewFunction(t *object.Thread, code *object.Code, globals *object.Dict) *object.Function {
+	builtins := t.Runtime.Builtins.Value()
+	if f := own(t).frame; f != nil {
+		builtins = f.fn.Builtins
+	}
+	return object.NewFunction(t, code, globals, ops.BuiltinsFor(t, globals, builtins))
+}
+
+// needsNamespace reports whether code keeps its variables in a mapping.
+func needsNamespace(code *object.Code) bool { return code.Flags&bytecode.FlagOptimized == 0 }

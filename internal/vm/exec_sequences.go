@@ -1,0 +1,115 @@
+package vm
+
+import (
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+// gather copies the values of a list of registers.
+func (r registers) gather(out []object.Value, list []reg) {
+	for i, from := range list {
+		out[i] = r.get(from)
+	}
+}
+
+func buildTuple(_ *thread, f *Frame, in *instr) error {
+	tuple := object.MakeTuple(int(in.n))
+	f.regs.gather(tuple.Items(), in.operands())
+	return f.give(in, tuple.Value(), nil)
+}
+
+func buildList(t *thread, f *Frame, in *instr) error {
+	list, items := object.MakeList(&t.Thread, int(in.n))
+	f.regs.gather(items, in.operands())
+	return f.give(in, list.Value(), nil)
+}
+
+// wrongOperand is the error for bytecode that no compiler would emit.
+func wrongOperand(v object.Value) error {
+	return object.SystemError.Errorf("invalid bytecode: unexpected operand of type %s", v.OrNone().TypeName())
+}
+
+func appendItem(t *thread, f *Frame, in *instr) error {
+	list, ok := object.ExactList(f.regs.get(in.b))
+	if !ok {
+		return wrongOperand(f.regs.get(in.b))
+	}
+	list.Append(&t.Thread, f.regs.get(in.c))
+	return nil
+}
+
+func unpack(t *thread, f *Frame, in *instr) error {
+	return t.unpackInto(f.regs, f.regs.get(in.b), in.operands(), int(in.k))
+}
+
+func unpackTwo(t *thread, f *Frame, in *instr) error {
+	return t.unpackInto(f.regs, f.regs.get(in.b), []reg{in.a, in.c}, -1)
+}
+
+func (t *thread) unpackInto(r registers, v object.Value, targets []reg, star int) (err error) {
+	if tuple, ok := ops.IteratesAsTuple(v); ok && star < 0 && tuple.Len() == len(targets) {
+		for i, target := range targets {
+			r.set(target, tuple.Get(i))
+		}
+		return nil
+	}
+	items := t.Push(len(targets))
+	if star < 0 {
+		err = ops.Unpack(&t.Thread, v, items)
+	} else {
+		err = ops.UnpackStar(&t.Thread, v, items, star)
+	}
+	for i := 0; err == nil && i < len(targets); i++ {
+		r.set(targets[i], items[i])
+	}
+	t.Pop(items)
+	return err
+}
+
+func forIter(t *thread, f *Frame, in *instr) error {
+	if err := t.Poll(); err != nil {
+		return err
+	}
+	it := f.regs.get(in.b)
+	typ := it.Type()
+	if typ == GeneratorType {
+		_, err := t.resumeInline(object.Unchecked[Generator](it), object.None, exitForIter)
+		return err
+	}
+	if t.sampled() {
+		in.become(forIterForm(typ))
+	}
+	var item, second object.Value
+	var err error
+	unpack := in.target()
+	if nextPair := typ.Slots().NextPair; nextPair != nil && unpack.opcode() == opUnpackTwo && unpack.b == in.a && int(in.a) >= f.unit.firstTemp {
+		item, second, err = nextPair(&t.Thread, it)
+	} else {
+		item, err = object.Advance(&t.Thread, it)
+	}
+	switch {
+	case err != nil && !object.ErrorIs(err, object.StopIteration):
+		return err
+	case err != nil || item.IsNil():
+	case second.IsNil():
+		f.regs.set(in.a, item)
+		f.jump(in)
+	default:
+		f.regs.set(unpack.a, item)
+		f.regs.set(unpack.c, second)
+		unseen(&f.pc, unpack)
+	}
+	return nil
+}
+
+func forIterForm(typ *object.Type) opcode {
+	switch typ {
+	case object.ListIteratorType:
+		return opForList
+	case object.TupleIteratorType:
+		return opForTuple
+	case object.RangeIteratorType:
+		return opForRange
+	}
+	return opForIter
+}

@@ -1,0 +1,249 @@
+package vm
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// Frame is the state of a call. It belongs to the thread that runs it; other
+// threads reach it through its FrameObject. Between calls, the fields from exit
+// on are zero.
+type Frame struct {
+	pc   *instr // the last instruction to leave the dispatch loop
+	regs registers
+	fn   *object.Function
+	unit *unit
+	back *Frame
+	// calledAt is the last instruction, other than a call, to run Python code.
+	calledAt uintptr
+
+	exit    exit
+	locals  object.Value // the namespace of a module or class body
+	handled *object.Exception
+	kept    object.Value // the instance being initialized
+	object  *FrameObject
+}
+
+// exit says what becomes of a frame's result.
+type exit uint8
+
+const (
+	exitToCaller exit = iota // the calling instruction's a gets it
+	exitToGo                 // run returns
+	exitInit                 // the calling instruction's a gets the instance
+	exitNew                  // it may need its __init__ run
+	exitOperator             // it may be NotImplemented
+	exitForIter              // the frame is a generator's, resumed by opForIter
+	exitSend                 // ... by opSend
+	exitResumed              // ... by Go
+
+	// exitSeen is added once the frame has a FrameObject.
+	exitSeen exit = 0x80
+)
+
+func (f *Frame) isGenerator() bool { return f.exit&^exitSeen >= exitForIter }
+
+// jump makes the instruction's target the next to run.
+func (f *Frame) jump(in *instr) { unseen(&f.pc, in.target().prev()) }
+
+// room reports whether t can push a frame for u with no further checks.
+func (t *thread) room(u *unit) bool {
+	return t.Top+u.frameBytes < t.Limit && t.depth < len(t.frames) && t.depth < t.Runtime.RecursionLimit.Load() && !t.Requested()
+}
+
+// prepare polls, and makes sure that t can go one frame deeper.
+func (t *thread) prepare() error {
+	if err := t.Poll(); err != nil {
+		return err
+	}
+	if t.depth >= t.Runtime.RecursionLimit.Load() {
+		return object.RecursionError.Errorf("maximum recursion depth exceeded")
+	}
+	for t.depth >= len(t.frames) {
+		more := make([]Frame, min(max(len(t.frames), 8), 1024))
+		for i := range more {
+			t.frames = append(t.frames, &more[i])
+		}
+	}
+	return nil
+}
+
+// reserve returns fn's unit and registers for it. link or Pop must follow.
+func (t *thread) reserve(fn *object.Function) (*unit, []object.Value, error) {
+	u := lowered(fn.Code.Load())
+	if u == nil || !t.room(u) {
+		err := t.prepare()
+		if err == nil {
+			u, err = unitOf(fn.Code.Load())
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return u, t.Push(u.size), nil
+}
+
+// link makes a frame of reserved registers the top one.
+func (t *thread) link(fn *object.Function, u *unit, regs []object.Value, exit exit) *Frame {
+	f := t.frames[t.depth]
+	f.fn, f.unit, f.exit = fn, u, exit
+	unseen(&f.pc, u.entry)
+	unseen((**object.Value)(unsafe.Pointer(&f.regs)), &regs[0])
+	t.enter(f)
+	return f
+}
+
+func (t *thread) enter(f *Frame) {
+	unseen(&f.back, t.frame)
+	unseen(&t.frame, f)
+	t.depth++
+}
+
+// noteCall records that the running instruction, which is no call, runs Python code.
+func (t *thread) noteCall() {
+	if f := t.frame; f != nil {
+		f.calledAt = uintptr(unsafe.Pointer(f.pc))
+	}
+}
+
+// release frees the registers of the top frame, f, which has no FrameObject and
+// is no generator's. Its result must have been stored already.
+func (t *thread) release(f *Frame) {
+	for i := range f.unit.size {
+		f.regs.setWord(reg(i), 0)
+	}
+	t.Top = uintptr(f.regs.p)
+	unseen(&f.fn, nil)
+	unseen(&f.unit, nil)
+	unseen(&t.frame, f.back)
+	t.depth--
+}
+
+// pop ends the top frame, f, of any kind.
+func (t *thread) pop(f *Frame) {
+	if f.object != nil {
+		f.object.detach(t, f)
+	}
+	if f.isGenerator() {
+		unseen(&t.frame, f.back)
+		t.depth--
+		f.generator().finish()
+		return
+	}
+	if f.exit != exitToGo || f.handled != nil || !f.locals.IsNil() {
+		f.locals, f.handled, f.kept, f.object = object.Nil, nil, object.Nil, nil
+	}
+	f.exit = exitToCaller
+	t.release(f)
+	if t.Top == t.Base {
+		t.Shrink()
+	}
+}
+
+func (f *Frame) clearDeadRegisters() {
+	live := f.unit.originOf(f.pc).live
+	for i := f.unit.firstTemp; i < min(f.unit.size, f.unit.firstTemp+64); i++ {
+		if live&(1<<(i-f.unit.firstTemp)) == 0 {
+			f.regs.set(reg(i), object.Nil)
+		}
+	}
+}
+
+// Code returns the code that f runs.
+func (f *Frame) Code() *object.Code { return f.unit.code }
+
+// Function returns the function that f is a call of.
+func (f *Frame) Function() *object.Function { return f.fn }
+
+// Globals returns f's globals.
+func (f *Frame) Globals() *object.Dict { return f.fn.Globals }
+
+// Builtins returns f's built-ins.
+func (f *Frame) Builtins() object.Value { return f.fn.Builtins }
+
+// Back returns f's caller, or nil.
+func (f *Frame) Back() *Frame { return f.back }
+
+// Lasti returns the offset of the bytecode instruction that f is running.
+func (f *Frame) Lasti() int { return int(f.unit.originOf(f.pc).offset) }
+
+// Line returns the line that f is running, or -1.
+func (f *Frame) Line() int { return lineAt(f.Code(), f.Lasti()) }
+
+func lineAt(code *object.Code, offset int) int {
+	if line := code.PositionAt(offset).Line; line >= 0 || offset > 0 {
+		return line
+	}
+	return code.FirstLine
+}
+
+// variable returns the register of a local, and its cell if it lives in one.
+func (f *Frame) variable(i int) (object.Value, *object.Cell) {
+	v := f.regs.get(reg(i))
+	if v.IsNil() || f.Code().LocalsPlusKinds[i]&(bytecode.KindCell|bytecode.KindFree) == 0 {
+		return v, nil
+	}
+	if cell, ok := object.AsCell(v); ok {
+		return cell.Content.Load(), cell
+	}
+	return v, nil
+}
+
+// hasHiddenLocals reports whether a comprehension is running in a module or class body.
+func (f *Frame) hasHiddenLocals() bool {
+	for i, kind := range f.Code().LocalsPlusKinds {
+		if v, _ := f.variable(i); kind&bytecode.KindHidden != 0 && !v.IsNil() {
+			return true
+		}
+	}
+	return false
+}
+
+// Locals is locals() in f, one of t's frames.
+func (f *Frame) Locals(t *object.Thread) (object.Value, error) {
+	if needsNamespace(f.Code()) && !f.hasHiddenLocals() {
+		return f.namespace()
+	}
+	snapshot := object.NewDict(t)
+	for i, name := range f.unit.localNames {
+		if v, _ := f.variable(i); !v.IsNil() {
+			snapshot.SetStr(t, name, v)
+		}
+	}
+	if f.object != nil && f.object.extra.Load() != nil {
+		return snapshot.Value(), snapshot.Merge(t, f.object.extra.Load().Value())
+	}
+	return snapshot.Value(), nil
+}
+
+// SuperArgs returns the arguments that super() without any means in the calling frame.
+func SuperArgs(t *object.Thread) (class *object.Type, self object.Value, err error) {
+	fail := func(format string, args ...any) (*object.Type, object.Value, error) {
+		return nil, object.Nil, object.RuntimeError.Errorf("super(): "+format, args...)
+	}
+	f := own(t).frame
+	if f == nil {
+		return fail("no current frame")
+	} else if f.Code().ArgCount == 0 {
+		return fail("no arguments")
+	}
+	if self, _ = f.variable(0); self.IsNil() {
+		return fail("arg[0] deleted")
+	}
+	for i, name := range f.unit.localNames {
+		if name.String() != "__class__" || f.Code().LocalsPlusKinds[i]&bytecode.KindFree == 0 {
+			continue
+		}
+		v, _ := f.variable(i)
+		if v.IsNil() {
+			return fail("empty __class__ cell")
+		}
+		if class, ok := object.AsType(v); ok {
+			return class, self, nil
+		}
+		return fail("__class__ is not a type (%s)", v.TypeName())
+	}
+	return fail("__class__ cell not found")
+}

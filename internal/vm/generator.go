@@ -1,0 +1,294 @@
+package vm
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// Generator is a generator, coroutine or asynchronous generator: a frame on the
+// heap. A thread claims it under lock by setting runner, and has the frame to
+// itself until it clears runner again.
+type Generator struct {
+	object.Header
+	lock   object.Lock
+	runner object.Word // the address of a thread, which is alive while it runs
+	frame  Frame       // its fn is nil once the generator has finished
+
+	Code *object.Code
+	// Name and QualName are Nil while they are the code's.
+	Name, QualName object.Field
+	// Extra belongs to the Python face of coroutines and asynchronous generators.
+	Extra   object.Field
+	watched bool
+}
+
+const generatorFlags = object.WeakRefable | object.WatchesItself
+
+// The types whose struct is Generator.
+var (
+	GeneratorType      = object.NewType[Generator]("generator", object.ObjectType, generatorFlags)
+	CoroutineType      = object.NewType[Generator]("coroutine", object.ObjectType, generatorFlags)
+	AsyncGeneratorType = object.NewType[Generator]("async_generator", object.ObjectType, generatorFlags)
+)
+
+// GeneratorHooks are set by the Python face of generators.
+var GeneratorHooks struct {
+	// Created sees each new coroutine.
+	Created func(t *object.Thread, g *Generator) error
+	// Abandoned is the finalizer. It reports whether it has dealt with g, which is otherwise closed.
+	Abandoned func(t *object.Thread, g *Generator) (bool, error)
+	// WrapYield marks a value that an asynchronous generator yields, not awaits.
+	WrapYield func(v object.Value) object.Value
+}
+
+func init() {
+	for _, typ := range []*object.Type{GeneratorType, CoroutineType, AsyncGeneratorType} {
+		typ.Define(object.Spec{Slots: object.Slots{
+			Finalize: func(t *object.Thread, v object.Value) error { return object.Unchecked[Generator](v).finalize(t) },
+			Traverse: func(v object.Value, visit func(object.Value)) {
+				g := object.Unchecked[Generator](v)
+				if visit(g.Extra.Load()); g.frame.fn != nil {
+					g.frame.traverse(visit)
+				}
+			},
+		}})
+	}
+}
+
+// AsGenerator returns v if it is a generator or a coroutine.
+func AsGenerator(v object.Value) (*Generator, bool) {
+	if typ := v.Type(); typ == GeneratorType || typ == CoroutineType {
+		return object.Unchecked[Generator](v), true
+	}
+	return nil, false
+}
+
+func generate(t *thread, f *Frame, _ *instr) error {
+	u, typ := f.unit, GeneratorType
+	if u.code.Flags&bytecode.FlagCoroutine != 0 {
+		typ = CoroutineType
+	} else if u.code.Flags&bytecode.FlagAsyncGenerator != 0 {
+		typ = AsyncGeneratorType
+	}
+	if f.isGenerator() {
+		return wrongOperand(f.generator().Value())
+	}
+	regs := make([]object.Value, u.size)
+	copy(regs, f.regs.slice(u.firstTemp))
+	g := &Generator{Header: typ.ObjectHeader(), lock: t.NewLock(), Code: u.code}
+	g.frame = Frame{pc: f.pc, regs: registers{unsafe.Pointer(&regs[0])}, fn: f.fn, unit: u, exit: exitResumed, locals: f.locals}
+	if details := f.fn.Details.Load(); details != nil {
+		g.Name.Store(details.Name.Load())
+		g.QualName.Store(details.QualName.Load())
+	}
+	if typ == CoroutineType {
+		if !f.isAwaitedAtOnce() {
+			g.watch(t)
+		}
+		if err := GeneratorHooks.Created(&t.Thread, g); err != nil {
+			return err
+		}
+	}
+	return t.leave(f, g.Value())
+}
+
+// isAwaitedAtOnce reports whether f's caller awaits its result, which then cannot go unawaited.
+func (f *Frame) isAwaitedAtOnce() bool {
+	if f.exit != exitToCaller {
+		return false
+	}
+	next := f.back.pc.next()
+	return next.opcode() == opBytecode && bytecode.Op(next.b) == bytecode.GetAwaitable
+}
+
+// watch has g finalized once it is unreachable. The caller has g to itself.
+func (g *Generator) watch(t *thread) {
+	if !g.watched {
+		g.watched = true
+		t.WatchLifetime(g.Value())
+	}
+}
+
+func (g *Generator) kindName() string {
+	if g.Type() == AsyncGeneratorType {
+		return "async generator"
+	}
+	return g.Type().Name()
+}
+
+func (g *Generator) started() bool { return g.frame.pc.opcode() != opGenerate }
+
+// claim makes t the runner. It reports false if g has finished.
+func (g *Generator) claim(t *thread) (bool, error) {
+	t.Acquire(&g.lock)
+	free := g.runner.Load() == 0
+	alive := free && g.frame.fn != nil
+	if alive {
+		g.runner.Store(int(uintptr(unsafe.Pointer(t))))
+	}
+	t.Release(&g.lock)
+	if !free {
+		return false, object.ValueError.Errorf("%s already executing", g.kindName())
+	}
+	return alive, nil
+}
+
+func (g *Generator) letGo() { g.runner.Store(0) }
+
+// finish ends g, whose frame has been popped or never ran.
+func (g *Generator) finish() {
+	g.frame = Frame{}
+	g.letGo()
+}
+
+// resumeInline pushes g's frame, with sent as the value of its yield. It reports false if g has finished.
+func (t *thread) resumeInline(g *Generator, sent object.Value, exit exit) (bool, error) {
+	if t.depth >= t.Runtime.RecursionLimit.Load() {
+		if err := t.prepare(); err != nil {
+			return false, err
+		}
+	}
+	alive, err := g.claim(t)
+	if !alive {
+		if err == nil && g.Type() == CoroutineType {
+			err = object.RuntimeError.Errorf("cannot reuse already awaited coroutine")
+		}
+		return false, err
+	}
+	f := &g.frame
+	if !sent.IsNone() && !g.started() {
+		g.letGo()
+		return false, object.TypeError.Errorf("can't send non-None value to a just-started %s", g.kindName())
+	}
+	f.regs.set(f.pc.a, sent)
+	f.exit = f.exit&exitSeen | exit
+	t.enter(f)
+	return true, nil
+}
+
+func yield(t *thread, f *Frame, in *instr) error {
+	if !f.isGenerator() {
+		return wrongOperand(object.None)
+	}
+	g, v, exit, caller := f.generator(), f.regs.get(in.b), f.exit&^exitSeen, f.back
+	if in.n&yieldInTry != 0 {
+		g.watch(t)
+	}
+	if exit == exitResumed {
+		t.result, t.yielded = v, true
+	} else {
+		caller.regs.set(caller.pc.a, v)
+	}
+	t.suspend(g)
+	if exit == exitResumed {
+		return toGo{}
+	}
+	return caller.jumpIf(caller.pc, exit == exitForIter, nil)
+}
+
+// suspend pops g's frame, to be resumed later.
+func (t *thread) suspend(g *Generator) {
+	unseen(&t.frame, g.frame.back)
+	unseen(&g.frame.back, nil)
+	t.depth--
+	g.letGo()
+}
+
+// generator returns the generator that f is part of.
+func (f *Frame) generator() *Generator {
+	return (*Generator)(unsafe.Add(unsafe.Pointer(f), -int(unsafe.Offsetof(Generator{}.frame))))
+}
+
+var nameSend = object.Intern("send")
+
+func send(t *thread, f *Frame, in *instr) error {
+	receiver, sent := f.regs.get(in.b), f.regs.get(in.c)
+	var v object.Value
+	var err error
+	if g, ok := AsGenerator(receiver); ok {
+		if alive, err := t.resumeInline(g, sent, exitSend); alive || err != nil {
+			return err
+		}
+	} else if sent.IsNone() && object.IsIterator(receiver) {
+		v, err = object.Advance(&t.Thread, receiver)
+	} else {
+		v, err = object.CallMethod(&t.Thread, receiver, nameSend, sent)
+	}
+	if result, stopped := object.StopValue(err); stopped || err == nil && v.IsNil() {
+		f.regs.set(in.a, result.OrNone())
+		return f.jumpIf(in, true, nil)
+	}
+	return f.give(in, v, err)
+}
+
+// visit runs fn while nothing else touches g's frame, unless g has finished, and reports whether it did.
+func (g *Generator) visit(t *object.Thread, fn func(runner *thread)) bool {
+	for {
+		t.Acquire(&g.lock)
+		address := g.runner.Load()
+		if address == 0 {
+			defer t.Release(&g.lock)
+			if g.frame.fn != nil {
+				fn(nil)
+			}
+			return g.frame.fn != nil
+		}
+		t.Release(&g.lock)
+		done := false
+		for _, candidate := range t.Runtime.Threads() {
+			if int(uintptr(unsafe.Pointer(candidate))) != address {
+				continue
+			}
+			candidate.Visit(&t.Thread, func() {
+				if done = g.runner.Load() == address; done {
+					fn(own(candidate))
+				}
+			})
+			if done {
+				return true
+			}
+			address = 0
+		}
+		if address != 0 && g.runner.Load() == address { // its thread has died under it
+			return false
+		}
+	}
+}
+
+// Running reports whether a thread is running g.
+func (g *Generator) Running() bool { return g.runner.Load() != 0 }
+
+// Finished reports whether g has returned, raised or been closed.
+func (g *Generator) Finished(t *object.Thread) bool { return !g.visit(t, func(*thread) {}) }
+
+// Suspended reports whether g is waiting at a yield.
+func (g *Generator) Suspended(t *object.Thread) (suspended bool) {
+	g.visit(t, func(runner *thread) { suspended = runner == nil && g.started() })
+	return suspended
+}
+
+// Delegate returns what g is suspended in `yield from` or `await` on, or Nil.
+func (g *Generator) Delegate(t *object.Thread) object.Value {
+	g.visit(t, func(runner *thread) {
+		if runner == nil {
+			own(t).result = g.delegate() // through the heap, as the register may lose it unseen
+		}
+	})
+	return own(t).takeResult()
+}
+
+func (g *Generator) delegate() object.Value {
+	if f := &g.frame; f.pc.opcode() == opYield && f.pc.n&yieldDelegates != 0 {
+		return f.regs.get(f.pc.c)
+	}
+	return object.Nil
+}
+
+// FrameObject returns gi_frame.
+func (g *Generator) FrameObject(t *object.Thread) object.Value {
+	frame := object.None
+	g.visit(t, func(runner *thread) { frame = g.frame.objectOn(runner).Value() })
+	return frame
+}

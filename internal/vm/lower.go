@@ -1,0 +1,217 @@
+package vm
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// lowering turns checked bytecode into a unit, in one pass.
+type lowering struct {
+	*unit
+	listing *bytecode.Listing
+	at      int // the bytecode instruction being lowered
+
+	stack              []slot
+	uses               []int // by register
+	live, operandsLive uint64
+	listRoom           []reg
+	hoisted            map[object.Value]reg
+
+	// results points to where the last instruction names its results.
+	results []*reg
+	// calmSince is the first instruction after the last that called or stored anything, or was jumped to.
+	calmSince int
+	// updateFrom and updateAt are the load and the operator of the update that the next store completes, or 0.
+	updateFrom, updateAt int
+
+	isTarget []bool
+	starts   []int       // each bytecode instruction's first instruction
+	forIters map[int]int // each FOR_ITER's instruction
+	jumps    []pendingJump
+}
+
+type pendingJump struct{ from, toBytecode int }
+
+const (
+	maxHoisted   = 48
+	maxRegisters = int(noReg) - 1
+)
+
+func lower(code *object.Code, listing *bytecode.Listing) (*unit, error) {
+	l := &lowering{
+		unit:     newUnit(code, len(listing.Instrs)),
+		listing:  listing,
+		starts:   make([]int, len(listing.Instrs)),
+		forIters: map[int]int{},
+	}
+	l.findTargets()
+	constants := l.hoistConstants()
+	l.firstTemp = len(l.localNames) + len(constants)
+	l.size = l.firstTemp
+	// The spare temporaries break cycles of moves, and keep an update's operands.
+	registers := l.firstTemp + listing.MaxDepth + 4
+	if registers > maxRegisters {
+		return nil, object.SystemError.Errorf("%s needs more than %d variables and temporaries", code.QualName, maxRegisters)
+	}
+	l.uses = make([]int, registers)
+
+	l.emit(instr{op: opEntry})
+	if len(constants) > 0 {
+		l.emit(instr{op: opConsts, a: reg(len(l.localNames)), n: uint16(len(constants)), aux: unsafe.Pointer(&constants[0])})
+	}
+	l.lowerAll()
+	l.at = 0
+	l.emit(instr{op: opEntry})
+	l.link()
+	return l.unit, nil
+}
+
+func newUnit(code *object.Code, length int) *unit {
+	u := &unit{
+		simpleArgs: code.ArgCount,
+		code:       code,
+		instrs:     make([]instr, 0, length*2/3+4),
+		origins:    make([]origin, 0, length*2/3+4),
+		names:      internAll(code.Names),
+		localNames: internAll(code.LocalsPlusNames),
+	}
+	if code.TotalArgs() != code.ArgCount {
+		u.simpleArgs = -1
+	}
+	return u
+}
+
+func (l *lowering) findTargets() {
+	l.isTarget = make([]bool, len(l.listing.Instrs)+1)
+	for _, in := range l.listing.Instrs {
+		if in.Target >= 0 && in.Op != bytecode.EndAsyncFor {
+			l.isTarget[in.Target] = true
+		}
+	}
+	for _, entry := range l.listing.Entry {
+		l.isTarget[entry] = true
+	}
+}
+
+// hoistConstants gives a register to each constant that a loop uses, to be loaded on entry.
+func (l *lowering) hoistConstants() (constants []object.Value) {
+	instrs := l.listing.Instrs
+	loopStart := len(instrs)
+	for i := len(instrs) - 1; i >= 0 && len(constants) < maxHoisted; i-- {
+		if instrs[i].Op == bytecode.JumpBackward && l.listing.Depth[i] >= 0 {
+			loopStart = min(loopStart, instrs[i].Target)
+		}
+		v := l.constantOf(&instrs[i])
+		if _, known := l.hoisted[v]; i < loopStart || v.IsNil() || known || l.isFolded(i, v) {
+			continue
+		}
+		if l.hoisted == nil {
+			l.hoisted = map[object.Value]reg{}
+		}
+		l.hoisted[v] = reg(len(l.localNames) + len(constants))
+		constants = append(constants, v)
+	}
+	return constants
+}
+
+// isFolded reports whether the constant v, loaded at i, needs no register of its own.
+func (l *lowering) isFolded(i int, v object.Value) bool {
+	if i+1 == len(l.listing.Instrs) {
+		return true
+	}
+	switch next := &l.listing.Instrs[i+1]; next.Op {
+	case bytecode.ReturnValue, bytecode.StoreFast, bytecode.CallKw, bytecode.MakeFunction:
+		return true
+	case bytecode.BinaryOp:
+		_, folds := addend(next.Arg, v)
+		return folds
+	}
+	return false
+}
+
+func (l *lowering) constantOf(in *bytecode.Instr) object.Value {
+	switch in.Op {
+	case bytecode.LoadConst:
+		return l.code.Constants.At(in.Arg)
+	case bytecode.LoadSmallInt:
+		return object.Int(in.Arg)
+	}
+	return object.Nil
+}
+
+func (l *lowering) lowerAll() {
+	fallsIn := true
+	for l.at = 0; l.at < len(l.listing.Instrs); l.at++ {
+		depth := l.listing.Depth[l.at]
+		if depth < 0 {
+			continue
+		}
+		if l.isTarget[l.at] {
+			if fallsIn {
+				l.settle(len(l.stack))
+			}
+			l.restart(depth)
+		}
+		l.starts[l.at] = len(l.instrs)
+		in := &l.listing.Instrs[l.at]
+		if !l.rearrange(in) {
+			if covering := l.listing.Covering[l.at]; covering >= 0 {
+				l.settle(min(l.listing.Handlers[covering].Depth, len(l.stack)))
+			}
+			l.lowerOne(in)
+		}
+		fallsIn = !in.Op.Is(bytecode.Stops)
+	}
+}
+
+// following returns the n'th bytecode instruction after this one, if control can only run straight to it.
+func (l *lowering) following(n int) bytecode.Instr {
+	for i := l.at + 1; i <= l.at+n; i++ {
+		if i >= len(l.listing.Instrs) || l.isTarget[i] || l.listing.Covering[i] != l.listing.Covering[l.at] {
+			return bytecode.Instr{Op: bytecode.Nop}
+		}
+	}
+	return l.listing.Instrs[l.at+n]
+}
+
+func (l *lowering) emit(in instr) *instr {
+	l.instrs = append(l.instrs, in)
+	l.origins = append(l.origins, origin{
+		offset: int32(l.listing.Instrs[l.at].Offset), catcher: int32(l.listing.Covering[l.at]), live: l.live | l.operandsLive,
+	})
+	l.results = nil
+	if in.op != opMove && in.op != opConst {
+		l.operandsLive = 0
+	}
+	return &l.instrs[len(l.instrs)-1]
+}
+
+// produce emits an instruction and pushes its result, a.
+func (l *lowering) produce(in instr) *instr {
+	emitted := l.emit(in)
+	emitted.a = l.result()
+	l.results = []*reg{&emitted.a}
+	return emitted
+}
+
+// disturb notes that the last instruction may have changed anything.
+func (l *lowering) disturb() { l.calmSince = len(l.instrs) }
+
+func (l *lowering) emitJump(in instr, toBytecode int) {
+	l.emit(in)
+	l.jumps = append(l.jumps, pendingJump{len(l.instrs) - 1, toBytecode})
+}
+
+func (l *lowering) link() {
+	for _, jump := range l.jumps {
+		l.instrs[jump.from].k = int32((l.starts[jump.toBytecode] - jump.from) * instrSize)
+	}
+	for i, h := range l.listing.Handlers {
+		l.catchers = append(l.catchers, catcher{l.starts[l.listing.Entry[i]], l.home(h.Depth), h.Lasti})
+	}
+	l.entry = &l.instrs[0]
+	l.size = max(l.size, 1)
+	l.frameBytes = uintptr(l.size+1) * unsafe.Sizeof(object.Nil)
+}

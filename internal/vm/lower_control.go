@@ -1,0 +1,172 @@
+package vm
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+// lowerControl lowers jumps, with the tests before them, and the ways out of a frame.
+func (l *lowering) lowerControl(in *bytecode.Instr) bool {
+	switch in.Op {
+	case bytecode.JumpForward, bytecode.JumpBackwardNoInterrupt:
+		l.branch(instr{op: opJump}, 0, in.Target)
+	case bytecode.JumpBackward:
+		l.lowerBackEdge(in.Target)
+	case bytecode.PopJumpIfTrue, bytecode.PopJumpIfFalse:
+		l.branch(instr{op: pick(in.Op == bytecode.PopJumpIfTrue, opJumpTrue, opJumpFalse)}, 1, in.Target)
+	case bytecode.PopJumpIfNone, bytecode.PopJumpIfNotNone:
+		l.branch(instr{op: pick(in.Op == bytecode.PopJumpIfNone, opJumpNone, opJumpNotNone)}, 1, in.Target)
+	case bytecode.ToBool, bytecode.CompareOp, bytecode.IsOp, bytecode.ContainsOp:
+		return l.lowerTest(in)
+	case bytecode.ForIter:
+		l.lowerForIter(in.Target)
+	case bytecode.Send:
+		l.settle(len(l.stack))
+		l.emitJump(instr{op: opSend, a: l.peek(1), b: l.peek(2), c: l.peek(1)}, in.Target)
+		l.restart(len(l.stack))
+	case bytecode.YieldValue:
+		l.lowerYield(in.Arg != 0)
+	case bytecode.ReturnGenerator:
+		l.produce(instr{op: opGenerate})
+	case bytecode.ReturnValue:
+		l.emit(instr{op: opReturn, b: l.take(1)[0]})
+	case bytecode.RaiseVarargs:
+		x := append(l.take(in.Arg), 0, 0)
+		l.emit(instr{op: opRaise, b: x[0], c: x[1], n: uint16(in.Arg)})
+	case bytecode.Reraise:
+		lasti := l.peek(in.Arg + 1)
+		l.emit(instr{op: opReraise, b: l.take(1)[0], c: lasti, n: uint16(min(in.Arg, 1))})
+	default:
+		return false
+	}
+	return true
+}
+
+func pick[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// branch emits a jump that tests the top n slots, as b and c.
+func (l *lowering) branch(in instr, n, target int) {
+	l.settle(len(l.stack) - n)
+	x := l.take(n)
+	if n > 0 {
+		in.b = x[0]
+	}
+	if n > 1 {
+		in.c = x[1]
+	}
+	l.emitJump(in, target)
+}
+
+// lowerTest fuses a test with the jump that follows it, and reports whether there is one.
+func (l *lowering) lowerTest(in *bytecode.Instr) bool {
+	jump := l.following(1)
+	if jump.Op != bytecode.PopJumpIfTrue && jump.Op != bytecode.PopJumpIfFalse {
+		return false
+	}
+	sense := jump.Op == bytecode.PopJumpIfTrue
+	switch in.Op {
+	case bytecode.ToBool:
+		l.branch(instr{op: pick(sense, opJumpTrue, opJumpFalse)}, 1, jump.Target)
+	case bytecode.IsOp:
+		l.branch(instr{op: pick(sense == (in.Arg == 0), opJumpIs, opJumpIsNot)}, 2, jump.Target)
+	case bytecode.ContainsOp:
+		l.branch(instr{op: opJumpIn, n: pick[uint16](sense == (in.Arg == 0), 1, 0)}, 2, jump.Target)
+	default:
+		l.lowerComparison(newTest(object.CompareOp(in.Arg>>bytecode.CompareShift), sense), jump.Target)
+	}
+	l.at++
+	return true
+}
+
+func (l *lowering) lowerComparison(test test, target int) {
+	in := instr{op: test.intForm(), n: uint16(test), a: test.outcomes()}
+	right := l.top(1).constant
+	if !right.IsSmall() || right.Small() != int(int32(right.Small())) {
+		l.branch(in, 2, target)
+		return
+	}
+	limit := right.Small()
+	switch in.op {
+	case opJumpLe:
+		in.op, limit = opJumpLtK, limit+1
+	case opJumpGe:
+		in.op, limit = opJumpGtK, limit-1
+	default:
+		in.op = map[opcode]opcode{opJumpLt: opJumpLtK, opJumpEq: opJumpEqK, opJumpNe: opJumpNeK, opJumpGt: opJumpGtK}[in.op]
+	}
+	in.c, in.aux, in.cache = noReg, right.Pointer(), object.SmallInt(limit).Pointer()
+	l.pop()
+	l.branch(in, 1, target)
+}
+
+// test is a comparison and the result that makes a jump.
+type test uint16
+
+func newTest(op object.CompareOp, sense bool) test { return test(op)<<1 | pick[test](sense, 1, 0) }
+
+func (c test) op() object.CompareOp { return object.CompareOp(c >> 1) }
+func (c test) sense() bool          { return c&1 != 0 }
+
+func (c test) outcomes() uint16 {
+	return pick(c.sense(), ops.Outcomes(c.op()), ops.AnyOutcome&^ops.Outcomes(c.op()))
+}
+
+func (c test) intForm() opcode {
+	if c.sense() {
+		return opJumpLt + opcode(c.op())
+	}
+	return [...]opcode{opJumpGe, opJumpGt, opJumpNe, opJumpEq, opJumpLe, opJumpLt}[c.op()]
+}
+
+// lowerForIter emits the head of a loop: it jumps over a jump to the exit.
+func (l *lowering) lowerForIter(exit int) {
+	l.settle(len(l.stack))
+	head := len(l.instrs)
+	l.forIters[l.at] = head
+	l.emit(instr{op: opForList, b: l.peek(1), k: int32(2 * instrSize)})
+	l.emitJump(instr{op: opJump}, exit)
+	l.disturb()
+	l.instrs[head].a = l.result()
+	l.results = []*reg{&l.instrs[head].a}
+}
+
+// lowerBackEdge repeats the head of a for loop in place of a jump to it.
+func (l *lowering) lowerBackEdge(target int) {
+	head, isFor := l.forIters[target]
+	if !isFor {
+		l.branch(instr{op: opLoop}, 0, target)
+		return
+	}
+	l.settle(len(l.stack))
+	again := l.instrs[head]
+	again.k = int32((head + 2 - len(l.instrs)) * instrSize)
+	l.emit(again)
+	l.origins[len(l.origins)-1] = l.origins[head]
+	l.emitJump(instr{op: opJump}, l.listing.Instrs[target].Target)
+}
+
+// The flags of opYield.
+const (
+	yieldDelegates = 1 << iota // in `yield from` or `await`
+	yieldInTry                 // closing the generator here runs code
+)
+
+func (l *lowering) lowerYield(delegates bool) {
+	in := instr{op: opYield, n: yieldInTry}
+	if next := l.listing.Instrs[l.at+1]; next.Op == bytecode.Resume && next.Arg&bytecode.ResumeOutsideTry != 0 {
+		in.n = 0
+	}
+	if delegates && len(l.stack) > 1 {
+		in.n, in.c = in.n|yieldDelegates, l.peek(2)
+	}
+	in.b = l.take(1)[0]
+	l.operandsLive = 0
+	l.produce(in)
+	l.disturb()
+}

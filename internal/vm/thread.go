@@ -1,0 +1,93 @@
+package vm
+
+import (
+	"fmt"
+	"runtime/debug"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// thread is a Thread with its Python frames.
+type thread struct {
+	object.Thread
+	frame *Frame
+	depth int
+	// frames holds a Frame for each depth reached so far, for reuse.
+	frames []*Frame
+	// result carries a value from a frame to the Go code that entered it.
+	result  object.Value
+	yielded bool // whether a generator yielded result, or returned it
+	// misses counts down to the next miss that respecializes its instruction.
+	misses int
+	// The padding keeps the next allocation off this thread's cache lines.
+	_ [64]byte
+}
+
+// NewThread returns a running thread of r. Its Detach method ends it.
+func NewThread(r *object.Runtime) *object.Thread {
+	t := new(thread)
+	r.Attach(&t.Thread)
+	return &t.Thread
+}
+
+func own(t *object.Thread) *thread { return (*thread)(unsafe.Pointer(t)) }
+
+// respecializeEvery is prime, so that every instruction that keeps missing gets its turn.
+const respecializeEvery = 127
+
+// sampled reports whether this miss should change the instruction. Doing so for
+// only a sample, counted per thread, keeps threads from writing to shared code
+// all the time, yet follows a change of types however long the code has run.
+func (t *thread) sampled() bool {
+	if t.misses--; t.misses > 0 {
+		return false
+	}
+	t.misses = respecializeEvery
+	return true
+}
+
+// Depth returns the number of t's Python frames.
+func Depth(t *object.Thread) int { return own(t).depth }
+
+// Caller returns the Python frame that is running, or the one depth levels further out, or nil.
+func Caller(t *object.Thread, depth int) *Frame {
+	f := own(t).frame
+	for ; f != nil && depth > 0; depth-- {
+		f = f.back
+	}
+	return f
+}
+
+// Handled returns the exception being handled, or nil.
+func Handled(t *object.Thread) *object.Exception {
+	for f := own(t).frame; f != nil; f = f.back {
+		if f.handled != nil {
+			return f.handled
+		}
+	}
+	return nil
+}
+
+// Recover, deferred where a thread starts to run Python code, turns a panic into
+// an exception in *err, and abandons the frames that it interrupted.
+func Recover(t *object.Thread, err *error) {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	own(t).frame, own(t).depth, own(t).frames, t.Stack = nil, 0, nil, object.Stack{}
+	if e, ok := cause.(*object.Exception); ok {
+		*err = e
+		return
+	}
+	*err = object.SystemError.Errorf("internal error in Gorgon: %s\n%s", fmt.Sprint(cause), debug.Stack())
+}
+
+// ClearDeadRegisters drops the finished temporaries of t's frames, so that they keep nothing alive.
+func ClearDeadRegisters(t *object.Thread) {
+	own(t).result = object.Nil
+	for f := own(t).frame; f != nil; f = f.back {
+		f.clearDeadRegisters()
+	}
+}

@@ -1,0 +1,72 @@
+package vm
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// unit is a code object lowered to register code.
+type unit struct {
+	// simpleArgs is the number of parameters if all are positional, or else -1.
+	simpleArgs int
+	size       int     // registers
+	frameBytes uintptr // what Stack.Push takes for them
+	entry      *instr
+
+	code       *object.Code
+	instrs     []instr
+	origins    []origin // one for each instruction
+	catchers   []catcher
+	names      []*object.Str
+	localNames []*object.Str
+	keywords   []*object.Tuple
+	firstTemp  int
+}
+
+// origin ties an instruction to the bytecode that it came from.
+type origin struct {
+	offset  int32
+	catcher int32 // or -1
+	// live has a bit for each of the first temporaries that holds something needed.
+	live uint64
+}
+
+// catcher is an exception handler.
+type catcher struct {
+	start int // the first instruction
+	slot  reg // where the offset, if it is wanted, and then the exception go
+	lasti bool
+}
+
+func lowered(code *object.Code) *unit { return (*unit)(unsafe.Pointer(code.Lowered.Load())) }
+
+// unitOf lowers code if it has not been. Threads may race to; one result wins.
+func unitOf(code *object.Code) (*unit, error) {
+	if u := lowered(code); u != nil {
+		return u, nil
+	}
+	listing, err := bytecode.Check(&code.Code, code.Constants.Len())
+	if err != nil {
+		return nil, object.SystemError.Errorf("invalid bytecode in %s: %s", code.QualName, err)
+	}
+	u, err := lower(code, listing)
+	if err != nil {
+		return nil, err
+	}
+	code.Lowered.CompareAndSwap(nil, (*struct{})(unsafe.Pointer(u)))
+	return lowered(code), nil
+}
+
+func (u *unit) originOf(in *instr) *origin {
+	return &u.origins[int(uintptr(unsafe.Pointer(in))-uintptr(unsafe.Pointer(u.entry)))/instrSize]
+}
+
+func internAll(names []string) []*object.Str {
+	strs := make([]*object.Str, len(names))
+	for i, name := range names {
+		strs[i] = object.Intern(name)
+	}
+	return strs
+}

@@ -1,0 +1,111 @@
+package vm
+
+import (
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+// reraised is what a handler returns for an exception whose traceback has this frame already.
+type reraised struct {
+	*object.Exception
+	lasti int // where the frame first raised it, or -1 for here
+}
+
+func raise(t *thread, f *Frame, in *instr) error {
+	switch in.n {
+	case 1:
+		return ops.Raise(&t.Thread, f.regs.get(in.b), object.Nil)
+	case 2:
+		return ops.Raise(&t.Thread, f.regs.get(in.b), f.regs.get(in.c))
+	}
+	if e := Handled(&t.Thread); e != nil {
+		return reraised{e, -1}
+	}
+	return object.RuntimeError.Errorf("No active exception to reraise")
+}
+
+func reraise(_ *thread, f *Frame, in *instr) error {
+	if lasti := f.regs.get(in.c); in.n != 0 && lasti.IsSmall() {
+		return raiseAgain(f.regs.get(in.b), lasti.Small())
+	}
+	return raiseAgain(f.regs.get(in.b), -1)
+}
+
+func raiseAgain(v object.Value, lasti int) error {
+	e, ok := object.AsException(v)
+	if !ok {
+		return wrongOperand(v)
+	}
+	return reraised{e, lasti}
+}
+
+// unwind pops frames until one catches err, and returns nil, or until it has
+// popped one that Go entered, and returns the exception.
+func (t *thread) unwind(err error) error {
+	again, isAgain := err.(reraised)
+	e, lasti := again.Exception, again.lasti
+	if !isAgain {
+		e, lasti = object.AsError(err), -1
+		t.setContext(e)
+	}
+	for {
+		f := t.frame
+		origin := f.unit.originOf(f.pc)
+		if lasti < 0 {
+			lasti = int(origin.offset)
+		}
+		if !isAgain {
+			e.Traceback.Store(f.addTraceback(t, e, lasti).Value())
+		}
+		if origin.catcher >= 0 {
+			f.catch(f.unit.catchers[origin.catcher], e, lasti)
+			return nil
+		}
+		exit, seen := f.exit&^exitSeen, f.object
+		t.pop(f)
+		if seen != nil {
+			seen.lasti.Store(lasti)
+		}
+		if exit == exitToGo || exit == exitResumed {
+			return e
+		}
+		isAgain, lasti = false, -1
+	}
+}
+
+// setContext links a newly raised exception to the one being handled.
+func (t *thread) setContext(e *object.Exception) {
+	if e.Fresh.Load() == 0 {
+		return
+	}
+	e.Fresh.Store(0)
+	if handled := Handled(&t.Thread); handled != nil {
+		e.SetContext(handled)
+	}
+}
+
+func (f *Frame) addTraceback(t *thread, e *object.Exception, lasti int) *object.Traceback {
+	return &object.Traceback{
+		Header: object.TracebackType.ObjectHeader(),
+		Next:   object.RefOf(object.Unchecked[object.Traceback](e.Traceback.Load())),
+		Frame:  f.objectOn(t).Value(), Lasti: lasti, Line: -1,
+	}
+}
+
+func (f *Frame) catch(c catcher, e *object.Exception, lasti int) {
+	slot := c.slot
+	if c.lasti {
+		f.regs.set(slot, object.SmallInt(lasti))
+		slot++
+	}
+	f.regs.set(slot, e.Value())
+	unseen(&f.pc, &f.unit.instrs[c.start-1])
+}
+
+// TracebackLine returns the line of a traceback's entry, or -1.
+func TracebackLine(tb *object.Traceback) int {
+	if tb.Line >= 0 {
+		return tb.Line
+	}
+	return lineAt(FrameCode(tb.Frame), tb.Lasti)
+}
