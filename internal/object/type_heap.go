@@ -97,14 +97,18 @@ func (typ *Type) SetAttr(t *Thread, name *Str, v Value) (existed bool) {
 		existed = !typ.Dict().GetStr(name).IsNil()
 		typ.Dict().SetStr(t, name, v)
 	}
-	change := nameChange{name, v, plain, isSpecialName(name.s) && specialMethodNames[name.s]}
+	typ.nameChanged(name, v, plain, isSpecialName(name.s))
+	return existed
+}
+
+func (typ *Type) nameChanged(name *Str, v Value, plain, special bool) {
+	change := nameChange{name, v, plain, special && specialMethodNames[name.s]}
 	change.spread(typ)
 	for _, ref := range typ.adopters.refs {
 		if adopter := ref.Value(); adopter != nil {
 			change.spread(adopter)
 		}
 	}
-	return existed
 }
 
 func isSpecialName(name string) bool {
