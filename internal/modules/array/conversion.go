@@ -119,11 +119,15 @@ func toUnicode(t *object.Thread, a *array) (object.Value, error) {
 	if err := a.requireText("tounicode"); err != nil {
 		return object.Nil, err
 	}
-	return decodeText(t, a.snapshot(t), "utf-32-le")
+	handler := "strict"
+	if a.item.Code == 'u' {
+		handler = "surrogatepass"
+	}
+	return decodeText(t, a.snapshot(t), "utf-32-le", handler)
 }
 
-func decodeText(t *object.Thread, data []byte, encoding string) (object.Value, error) {
-	text, err := object.Hooks.Decode(t, data, encoding, "surrogatepass")
+func decodeText(t *object.Thread, data []byte, encoding, handler string) (object.Value, error) {
+	text, err := object.Hooks.Decode(t, data, encoding, handler)
 	if err != nil {
 		return object.Nil, err
 	}

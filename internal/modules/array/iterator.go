@@ -2,6 +2,7 @@ package array
 
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -44,7 +45,7 @@ func next(_ *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func reduceIterator(t *object.Thread, it *iterator) (object.Value, error) {
-	iter, err := object.GetItem(t, t.Runtime.Builtins.Value(), object.Intern("iter").Value())
+	iter, err := collection.Builtin(t, "iter")
 	if err != nil {
 		return object.Nil, err
 	}

@@ -81,7 +81,7 @@ func decodeForeign(t *object.Thread, item binfmt.Item, format int, data []byte) 
 	code := machineFormats[format]
 	if code == 'u' || code == 'w' {
 		encodings := []string{"utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"}
-		text, err := decodeText(t, data, encodings[format-strings.IndexByte(machineFormats, 'u')])
+		text, err := decodeText(t, data, encodings[format-strings.IndexByte(machineFormats, 'u')], "surrogatepass")
 		return item, text, err
 	}
 	foreign, _ := binfmt.Standard(code, isBigEndian(format))

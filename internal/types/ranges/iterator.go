@@ -2,6 +2,7 @@ package ranges
 
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -26,7 +27,7 @@ func iteratorMembers[T any](remaining func(*T) *object.Range, skip func(*object.
 	return []object.Member{
 		bind.F1("__length_hint__($self, /)", func(_ *object.Thread, it *T) (object.Value, error) { return remaining(it).Length, nil }),
 		bind.F1("__reduce__($self, /)", func(t *object.Thread, it *T) (object.Value, error) {
-			iter, err := object.GetItem(t, t.Runtime.Builtins.Value(), object.Intern("iter").Value())
+			iter, err := collection.Builtin(t, "iter")
 			if err != nil {
 				return object.Nil, err
 			}
