@@ -1,0 +1,106 @@
+package builtins
+
+import (
+	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+var (
+	nameFlush    = object.Intern("flush")
+	nameReadline = object.Intern("readline")
+	nameStderr   = object.Intern("stderr")
+	nameStdin    = object.Intern("stdin")
+	nameStdout   = object.Intern("stdout")
+	nameWrite    = object.Intern("write")
+)
+
+func consoleMembers() []object.Member {
+	return []object.Member{
+		bind.F5(`print(*args, sep=' ', end='\n', file=None, flush=False)`, printValues).Doc("Write the values to a stream, by default sys.stdout."),
+		bind.F1("input(prompt='', /)", input).Doc("Read a line from sys.stdin and return it without its newline."),
+	}
+}
+
+func printValues(t *object.Thread, values *object.Tuple, sep, end, file object.Value, flush bool) (_ object.Value, err error) {
+	if file.IsNone() {
+		if file, err = fromSys(t, nameStdout); err != nil || file.IsNone() {
+			return object.None, err
+		}
+	}
+	if sep, err = punctuation("sep", sep, ' '); err != nil {
+		return object.Nil, err
+	}
+	end, err = punctuation("end", end, '\n')
+	for i := 0; err == nil && i < values.Len(); i++ {
+		if i > 0 {
+			err = write(t, file, sep)
+		}
+		if err == nil {
+			err = write(t, file, values.At(i))
+		}
+	}
+	if err == nil {
+		err = write(t, file, end)
+	}
+	if err == nil && flush {
+		_, err = object.CallMethod(t, file, nameFlush)
+	}
+	return object.None, err
+}
+
+func punctuation(name string, v object.Value, usual rune) (object.Value, error) {
+	if v.IsNone() {
+		return object.Char(usual).Value(), nil
+	}
+	if !object.IsStr(v) {
+		return object.Nil, object.TypeError.Errorf("%s must be None or a string, not %s", name, v.TypeName())
+	}
+	return v, nil
+}
+
+func write(t *object.Thread, file, v object.Value) error {
+	text, err := object.StrOf(t, v)
+	if err == nil {
+		_, err = object.CallMethod(t, file, nameWrite, text.Value())
+	}
+	return err
+}
+
+func input(t *object.Thread, prompt object.Value) (object.Value, error) {
+	var streams [3]object.Value
+	for i, name := range [...]*object.Str{nameStdin, nameStdout, nameStderr} {
+		if streams[i] = t.Runtime.Sys.GetStr(name); streams[i].IsNilOrNone() {
+			return object.Nil, object.RuntimeError.Errorf("lost sys.%s", name)
+		}
+	}
+	stdin, stdout, stderr := streams[0], streams[1], streams[2]
+	if err := object.Hooks.Audit(t, "builtins.input", prompt); err != nil {
+		return object.Nil, err
+	}
+	// A stream that cannot be flushed is no reason not to read.
+	_, _ = object.CallMethod(t, stderr, nameFlush)
+	if err := write(t, stdout, prompt); err != nil {
+		return object.Nil, err
+	}
+	_, _ = object.CallMethod(t, stdout, nameFlush)
+	line, err := object.CallMethod(t, stdin, nameReadline)
+	if err != nil {
+		return object.Nil, err
+	}
+	return withoutNewline(line)
+}
+
+func withoutNewline(line object.Value) (object.Value, error) {
+	if s, ok := object.AsStr(line); ok && s.Len() > 0 {
+		return object.NewStr(strings.TrimSuffix(s.String(), "\n")).Value(), nil
+	}
+	if b, ok := object.AsBytes(line); ok && b.Len() > 0 {
+		return object.NewBytesFromString(strings.TrimSuffix(b.String(), "\n")).Value(), nil
+	}
+	if object.IsStr(line) || line.IsA(object.BytesType) {
+		return object.Nil, object.EOFError.Errorf("EOF when reading a line")
+	}
+	return object.Nil, object.TypeError.Errorf("object.readline() returned non-string")
+}

@@ -1,0 +1,128 @@
+package builtins
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+var nameRound = object.Intern("__round__")
+
+func valueMembers() []object.Member {
+	return []object.Member{
+		bind.F1("abs(x, /)", object.Abs).Doc("Return the absolute value of the argument."),
+		bind.F1("ascii(obj, /)", textOf(object.ASCII)).Doc("Return repr(obj), with all characters outside ASCII escaped."),
+		bind.F1("bin(number, /)", inBase(2, "0b")).Doc("Return an integer in binary notation."),
+		bind.F1("callable(obj, /)", callable).Doc("Return whether the object can be called."),
+		bind.F1("chr(i, /)", chr).Doc("Return the character with the code point i."),
+		bind.F2("divmod(x, y, /)", divMod).Doc("Return the tuple (x//y, x%y)."),
+		bind.F2("format(value, format_spec='', /)", format).Doc("Return type(value).__format__(value, format_spec)."),
+		bind.F1("hash(obj, /)", hash).Doc("Return an object's hash. Equal objects have equal hashes."),
+		bind.F1("hex(number, /)", inBase(16, "0x")).Doc("Return an integer in hexadecimal notation."),
+		bind.F1("id(obj, /)", id).Doc("Return an integer that no other living object has."),
+		bind.F1("len(obj, /)", length).Doc("Return the number of items in a container."),
+		bind.F1("oct(number, /)", inBase(8, "0o")).Doc("Return an integer in octal notation."),
+		bind.F1("ord(character, /)", ord).Doc("Return the code point of a character, or the value of a single byte."),
+		bind.F3("pow(base, exp, mod=None)", object.PowMod).Doc("Return base**exp, or with three arguments base**exp % mod."),
+		bind.F1("repr(obj, /)", textOf(object.Repr)).Doc("Return the text that stands for an object."),
+		bind.F2("round(number, ndigits=None)", round).Doc("Round a number to ndigits decimal places, or to an integer."),
+	}
+}
+
+func textOf(convert func(*object.Thread, object.Value) (*object.Str, error)) object.UnaryFunc {
+	return func(t *object.Thread, v object.Value) (object.Value, error) {
+		s, err := convert(t, v)
+		return s.Value(), err
+	}
+}
+
+func inBase(base int, prefix string) object.UnaryFunc {
+	return func(t *object.Thread, v object.Value) (object.Value, error) {
+		n, err := object.Index(t, v)
+		if err != nil {
+			return object.Nil, err
+		}
+		var digits string
+		if n.IsSmall() {
+			digits = strconv.FormatInt(int64(n.Small()), base)
+		} else {
+			digits = object.BigOf(n).Text(base)
+		}
+		if magnitude, negative := strings.CutPrefix(digits, "-"); negative {
+			return object.NewStr("-" + prefix + magnitude).Value(), nil
+		}
+		return object.NewStr(prefix + digits).Value(), nil
+	}
+}
+
+func callable(_ *object.Thread, v object.Value) (object.Value, error) {
+	return object.Bool(object.Callable(v)), nil
+}
+
+func chr(t *object.Thread, v object.Value) (_ object.Value, err error) {
+	if !v.IsSmall() {
+		if v, err = object.Index(t, v); err != nil {
+			return object.Nil, err
+		}
+	}
+	n, fits := object.AsInt64(v)
+	if !fits || n < 0 || n > unicode.MaxRune {
+		return object.Nil, object.ValueError.Errorf("chr() arg not in range(0x110000)")
+	}
+	return object.Char(rune(n)).Value(), nil
+}
+
+func ord(t *object.Thread, v object.Value) (object.Value, error) {
+	var size int
+	if s, ok := object.AsStr(v); ok {
+		if size = s.Len(); size == 1 {
+			return object.SmallInt(int(s.At(0))), nil
+		}
+	} else if v.IsA(object.BytesType) || v.IsA(object.ByteArrayType) {
+		data, err := object.BytesOf(t, v)
+		if size = len(data); err != nil {
+			return object.Nil, err
+		} else if size == 1 {
+			return object.SmallInt(int(data[0])), nil
+		}
+	} else {
+		return object.Nil, object.TypeError.Errorf("ord() expected string of length 1, but %s found", v.TypeName())
+	}
+	return object.Nil, object.TypeError.Errorf("ord() expected a character, but string of length %d found", size)
+}
+
+func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
+	return object.Binary(t, a, b, object.DivMod)
+}
+
+func format(t *object.Thread, v object.Value, spec *object.Str) (object.Value, error) {
+	s, err := object.Format(t, v, spec)
+	return s.Value(), err
+}
+
+func hash(t *object.Thread, v object.Value) (object.Value, error) {
+	h, err := object.Hash(t, v)
+	return object.Int64(h), err
+}
+
+func id(_ *object.Thread, v object.Value) (object.Value, error) { return object.Uint64(v.ID()), nil }
+
+func length(t *object.Thread, v object.Value) (object.Value, error) {
+	n, err := object.Len(t, v)
+	return object.Int(n), err
+}
+
+func round(t *object.Thread, v, digits object.Value) (result object.Value, err error) {
+	if digits.IsNone() {
+		result, err = object.CallSpecial(t, v, nameRound)
+	} else {
+		result, err = object.CallSpecial(t, v, nameRound, digits)
+	}
+	if err == nil && result.IsNil() {
+		err = object.TypeError.Errorf("type %s doesn't define __round__ method", v.TypeName())
+	}
+	return result, err
+}
