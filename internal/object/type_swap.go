@@ -10,6 +10,6 @@ func (typ *Type) SwapAttr(t *Thread, name *Str, superseded func(current Value) b
 		return current
 	}
 	typ.Dict().SetStr(t, name, v)
-	typ.nameChanged(name, v, plain, isSpecialName(name.s))
+	(&nameChange{name, v, plain, specialMethodNames[name.s]}).spread(typ)
 	return Nil
 }

@@ -1,11 +1,11 @@
 package ops
 
 import (
-	"fmt"
-	"path"
+	"cmp"
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 var (
@@ -48,79 +48,40 @@ func ImportFrom(t *object.Thread, module object.Value, name *object.Str) (object
 	return object.Nil, cannotImport(t, module, moduleName, name)
 }
 
-// optionalAttr returns an attribute that is only wanted for a message, or None.
-func optionalAttr(t *object.Thread, v object.Value, name string) object.Value {
-	x, err := object.LookupAttr(t, v, object.Intern(name))
-	if err != nil {
-		return object.None
-	}
-	return x.OrNone()
-}
-
-func optionalFlag(t *object.Thread, v object.Value, name string) bool {
-	set, err := object.Truth(t, optionalAttr(t, v, name))
-	return set && err == nil
-}
-
 func cannotImport(t *object.Thread, module, moduleName object.Value, name *object.Str) error {
-	shown := "'<unknown module name>'"
+	shown := object.NewStr("<unknown module name>")
 	if !moduleName.IsNil() {
-		shown = object.SafeRepr(t, moduleName)
+		shown = object.Unchecked[object.Str](moduleName)
 	}
-	spec := optionalAttr(t, module, "__spec__")
-	origin, located := object.AsStr(optionalAttr(t, spec, "origin"))
-	if located = located && optionalFlag(t, spec, "has_location"); !located {
-		origin = nil
-		if module.IsA(object.ModuleType) {
-			origin, _ = object.AsStr(object.OwnAttr(module, object.Intern("__file__")).OrNone())
-		}
+	spec, err := object.LookupAttr(t, module, object.Intern("__spec__"))
+	if err != nil {
+		return err
 	}
-	shadowing, initializing := located && isBesideScript(t, origin.String()), optionalFlag(t, spec, "_initializing")
-	detail := fmt.Sprintf("%s (unknown location)", shown)
+	d, err := object.DiagnoseModule(t, shown, spec)
+	if err != nil {
+		return err
+	}
+	if file, ok := object.AsStr(object.OwnAttr(module, object.Intern("__file__")).OrNone()); ok && d.Origin == "" && module.IsA(object.ModuleType) {
+		d.Origin = file.String()
+	}
+	detail := text.Repr(shown.String())
 	switch {
-	case shadowing && isStandardModule(t, moduleName):
-		detail = fmt.Sprintf("%s (consider renaming %s since it has the same name as the standard library module named %[1]s "+
-			"and prevents importing that standard library module)", shown, object.SafeRepr(t, origin.Value()))
-	case shadowing && initializing:
-		detail = fmt.Sprintf("%s (consider renaming %s if it has the same name as a library you intended to import)",
-			shown, object.SafeRepr(t, origin.Value()))
-	case initializing:
-		if detail = "partially initialized module " + shown + " (most likely due to a circular import)"; origin != nil {
-			detail += " (" + origin.String() + ")"
+	case d.Advice != "":
+		detail += " (" + d.Advice + ")"
+	case d.Initializing:
+		if detail = "partially initialized module " + detail + " (most likely due to a circular import)"; d.Origin != "" {
+			detail += " (" + d.Origin + ")"
 		}
-	case origin != nil:
-		detail = shown + " (" + origin.String() + ")"
+	default:
+		detail += " (" + cmp.Or(d.Origin, "unknown location") + ")"
 	}
-	e := object.AsError(object.ImportError.Errorf("cannot import name %s from %s", object.SafeRepr(t, name.Value()), detail))
+	e := object.AsError(object.ImportError.Errorf("cannot import name %s from %s", text.Repr(name.String()), detail))
 	e.Set("name", moduleName)
 	e.Set("name_from", name.Value())
-	if origin != nil {
-		e.Set("path", origin.Value())
+	if d.Origin != "" {
+		e.Set("path", object.NewStr(d.Origin).Value())
 	}
 	return e
-}
-
-// isBesideScript reports whether a module's file lies in the folder that starts sys.path.
-func isBesideScript(t *object.Thread, file string) bool {
-	sys := t.Runtime.Sys
-	if optionalFlag(t, sys.GetStr(object.Intern("flags")).OrNone(), "safe_path") {
-		return false
-	}
-	entries, ok := object.AsList(sys.GetStr(object.Intern("path")).OrNone())
-	if !ok {
-		return false
-	}
-	first, ok := object.AsStr(entries.Get(0).OrNone())
-	return ok && first.String() == path.Dir(strings.TrimSuffix(file, "/__init__.py"))
-}
-
-func isStandardModule(t *object.Thread, name object.Value) bool {
-	names, ok := object.AsSet(t.Runtime.Sys.GetStr(object.Intern("stdlib_module_names")).OrNone())
-	if !ok || name.IsNil() {
-		return false
-	}
-	found, err := names.Contains(t, name)
-	return found && err == nil
 }
 
 // ImportStar binds in locals what `from module import *` does.

@@ -36,7 +36,7 @@ var (
 // GeneratorHooks are set by the Python face of generators.
 var GeneratorHooks struct {
 	// Created sees each new coroutine.
-	Created func(t *object.Thread, g *Generator) error
+	Created func(t *object.Thread, g *Generator)
 	// Abandoned is the finalizer. It reports whether it has dealt with g, which is otherwise closed.
 	Abandoned func(t *object.Thread, g *Generator) (bool, error)
 	// WrapYield marks a value that an asynchronous generator yields, not awaits.
@@ -83,24 +83,26 @@ func generate(t *thread, f *Frame, _ *instr) error {
 		g.Name.Store(details.Name.Load())
 		g.QualName.Store(details.QualName.Load())
 	}
-	if typ == CoroutineType {
-		if !f.isAwaitedAtOnce() {
+	if typ == AsyncGeneratorType {
+		g.watch(t)
+	} else if typ == CoroutineType {
+		if f.exit != exitToCaller || !f.back.awaitsResult() {
 			g.watch(t)
 		}
-		if err := GeneratorHooks.Created(&t.Thread, g); err != nil {
-			return err
-		}
+		GeneratorHooks.Created(&t.Thread, g)
 	}
 	return t.leave(f, g.Value())
 }
 
-// isAwaitedAtOnce reports whether f's caller awaits its result, which then cannot go unawaited.
-func (f *Frame) isAwaitedAtOnce() bool {
-	if f.exit != exitToCaller {
-		return false
-	}
-	next := f.back.pc.next()
-	return next.opcode() == opBytecode && bytecode.Op(next.b) == bytecode.GetAwaitable
+// awaitsResult reports whether f awaits the result of its instruction, which then cannot go unawaited.
+func (f *Frame) awaitsResult() bool {
+	is := func(in *instr, op bytecode.Op) bool { return in.opcode() == opBytecode && bytecode.Op(in.b) == op }
+	return is(f.pc, bytecode.GetANext) || is(f.pc.next(), bytecode.GetAwaitable)
+}
+
+// ResultIsAwaited reports whether the calling frame will await what a built-in is about to return.
+func ResultIsAwaited(t *object.Thread) bool {
+	return own(t).frame != nil && own(t).frame.awaitsResult()
 }
 
 // watch has g finalized once it is unreachable. The caller has g to itself.
