@@ -1,0 +1,71 @@
+// Command gorgon runs Python 3.14 programs, with the command line of python.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/pprof"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gorgon-py/gorgon/internal/config"
+	"github.com/gorgon-py/gorgon/internal/host"
+	"github.com/gorgon-py/gorgon/internal/interp"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/signals"
+)
+
+const (
+	statusFailed = 1
+	statusUsage  = 2
+)
+
+func main() {
+	c, err := config.Parse(os.Args, os.Getenv)
+	if _, ok := errors.AsType[config.UsageError](err); ok {
+		fmt.Fprintf(os.Stderr, "%v\n%sRun with -h to list the options.\n", err, config.Usage(os.Args[0]))
+		os.Exit(statusUsage)
+	}
+	exitOn(err)
+	switch c.Action {
+	case config.PrintText:
+		fmt.Print(c.Target)
+	case config.PrintVersion:
+		fmt.Println("Python", config.PythonVersion())
+	case config.PrintBuild:
+		fmt.Println("Python", config.Build())
+	default:
+		run(c)
+	}
+}
+
+func exitOn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "Fatal Python error:", err)
+		os.Exit(statusFailed)
+	}
+}
+
+func run(c *config.Config) {
+	exitOn(c.Locate())
+	if c.FixedHashSeed {
+		object.SetHashSeed(c.HashSeed)
+	}
+	tuneGoRuntime()
+	if path := os.Getenv("GORGON_CPUPROFILE"); path != "" {
+		file, err := os.Create(path)
+		exitOn(err)
+		exitOn(pprof.StartCPUProfile(file))
+	}
+	table := signals.TakeOver()
+	status := interp.Run(host.OS{}, c, table)
+	pprof.StopCPUProfile()
+	if status == interp.StatusInterrupted {
+		// A shell stops its own script only if its child died of the signal.
+		exitOn(table.Set(unix.SIGINT, signals.Default))
+		exitOn(table.Raise(unix.SIGINT))
+		status = 128 + int(unix.SIGINT)
+	}
+	os.Exit(status)
+}

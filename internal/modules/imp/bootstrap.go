@@ -1,0 +1,47 @@
+package imp
+
+import (
+	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// Bootstrap starts the import system of a runtime that has only sys and builtins.
+func Bootstrap(t *object.Thread, sys *object.Module) error {
+	const name = "_frozen_importlib"
+	code, err := frozenCode(t, name)
+	if err != nil {
+		return err
+	}
+	importlib := object.NewModule(t, name)
+	importlib.Set(t, "__origname__", object.NewStr(frozen[name]).Value())
+	importlib.Set(t, "__builtins__", t.Runtime.Builtins.Value())
+	t.Runtime.Modules.SetStr(t, object.Intern(name), importlib.Value())
+	states.Get(t).importlib = importlib
+	if _, err := vm.Eval(t, code, importlib.Dict(t), importlib.Dict(t).Value(), nil); err != nil {
+		return err
+	}
+	imp, err := object.NewBuiltinModule(t, "_imp")
+	if err != nil {
+		return err
+	}
+	t.Runtime.Modules.SetStr(t, object.Intern("_imp"), imp.Value())
+	if _, err := callImportlib(t, object.Intern("_install"), sys.Value(), imp.Value()); err != nil {
+		return err
+	}
+	if _, err := callImportlib(t, object.Intern("_install_external_importers")); err != nil {
+		return err
+	}
+	_, err = object.Import(t, "_library_importer")
+	return err
+}
+
+func callImportlib(t *object.Thread, function *object.Str, args ...object.Value) (object.Value, error) {
+	return object.CallMethod(t, states.Get(t).importlib.Value(), function, args...)
+}
+
+func frozenCode(t *object.Thread, name string) (*object.Code, error) {
+	original := frozen[name]
+	return libraries.Get(t).code(t, strings.ReplaceAll(original, ".", "/")+".py", "<frozen "+original+">")
+}

@@ -1,0 +1,133 @@
+// Package sys is the sys module.
+package sys
+
+import (
+	"math"
+	"time"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/config"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+type state struct {
+	auditHooks object.Ref[[]object.Value]
+	// switchInterval is only remembered, as threads never take turns. 0 is the default.
+	switchInterval object.Word
+}
+
+var states = object.NewPerRuntime[state]()
+
+func init() {
+	object.RegisterModule("sys", fill)
+	object.Hooks.Audit = audit
+	object.Hooks.Unraisable = reportUnraisable
+}
+
+func fill(t *object.Thread, m *object.Module) error {
+	addSettings(t, m)
+	addVersion(t, m)
+	addLimits(t, m)
+	addFrameFunctions(t, m)
+	addThreadSettings(t, m)
+	addHooks(t, m)
+	m.Add(t,
+		bind.Const("monitoring", newMonitoring(t)),
+		bind.Const("_jit", newJIT(t)),
+		bind.F1("exit(status=None, /)", exit),
+		bind.F1("intern(string, /)", intern),
+		bind.F2("getsizeof(object, default=?)", getSizeOf),
+		bind.F0("is_finalizing()", func(t *object.Thread) (object.Value, error) { return object.Bool(t.Runtime.Finalizing.Load()), nil }),
+		bind.F0("getrecursionlimit()", func(t *object.Thread) (object.Value, error) { return object.Int(t.Runtime.RecursionLimit.Load()), nil }),
+		bind.F1("setrecursionlimit(limit, /)", setRecursionLimit),
+		bind.F0("get_int_max_str_digits()", func(t *object.Thread) (object.Value, error) { return object.Int(t.Runtime.MaxStrDigits.Load()), nil }),
+		bind.F1("set_int_max_str_digits(maxdigits)", setMaxStrDigits),
+		bind.F0("getswitchinterval()", getSwitchInterval),
+		bind.F1("setswitchinterval(interval, /)", setSwitchInterval),
+		fact("getdefaultencoding()", str("utf-8")),
+		fact("getfilesystemencoding()", str("utf-8")),
+		fact("getfilesystemencodeerrors()", str("surrogateescape")),
+		fact("getallocatedblocks()", object.Int(0)), // the documented answer where it cannot be computed
+		fact("_is_gil_enabled()", object.False),
+		fact("is_remote_debug_enabled()", object.False),
+		fact("is_stack_trampoline_active()", object.False),
+	)
+	return addModuleNames(t, m)
+}
+
+// fact declares a function whose answer never changes.
+func fact(signature string, answer object.Value) bind.Def {
+	return bind.F0(signature, func(*object.Thread) (object.Value, error) { return answer, nil })
+}
+
+func str(s string) object.Value { return object.NewStr(s).Value() }
+
+func newJIT(t *object.Thread) *object.Module {
+	m := object.NewModule(t, "sys._jit")
+	m.Add(t, fact("is_available()", object.False), fact("is_enabled()", object.False), fact("is_active()", object.False))
+	return m
+}
+
+func exit(t *object.Thread, status object.Value) (object.Value, error) {
+	if status.IsNone() {
+		return object.Nil, object.Raise(t, object.SystemExit.Value())
+	}
+	return object.Nil, object.Raise(t, object.SystemExit.Value(), status)
+}
+
+func intern(_ *object.Thread, s *object.Str) (object.Value, error) {
+	if !s.Value().Is(object.StrType) {
+		return object.Nil, object.TypeError.Errorf("can't intern subclass of string")
+	}
+	return s.Interned().Value(), nil
+}
+
+func getSizeOf(t *object.Thread, v, fallback object.Value) (object.Value, error) {
+	size, err := sizeOf(t, v)
+	if !fallback.IsNil() && object.ErrorIs(err, object.TypeError) {
+		return fallback, nil
+	}
+	return object.Int(size), err
+}
+
+func sizeOf(t *object.Thread, v object.Value) (int, error) {
+	result, err := object.CallSpecial(t, v, object.Intern("__sizeof__"))
+	switch {
+	case err != nil:
+		return 0, err
+	case result.IsNil():
+		return 0, object.TypeError.Errorf("Type %s doesn't define __sizeof__", v.TypeName())
+	case !object.IsInt(result):
+		return 0, object.TypeError.Errorf("an integer is required")
+	}
+	size, err := object.Size(t, result, object.OverflowError)
+	if err == nil && size < 0 {
+		err = object.ValueError.Errorf("__sizeof__() should return >= 0")
+	}
+	return size, err
+}
+
+func setMaxStrDigits(t *object.Thread, digits int32) (object.Value, error) {
+	if digits != 0 && digits < config.MinIntMaxStrDigits {
+		return object.Nil, object.ValueError.Errorf("maxdigits must be >= %d or 0", config.MinIntMaxStrDigits)
+	}
+	t.Runtime.MaxStrDigits.Store(int(digits))
+	return object.None, nil
+}
+
+func getSwitchInterval(t *object.Thread) (object.Value, error) {
+	interval := time.Duration(states.Get(t).switchInterval.Load())
+	if interval == 0 {
+		interval = 5 * time.Millisecond
+	}
+	return object.Float(interval.Seconds()), nil
+}
+
+func setSwitchInterval(t *object.Thread, seconds float64) (object.Value, error) {
+	if seconds <= 0 || math.IsNaN(seconds) {
+		return object.Nil, object.ValueError.Errorf("switch interval must be strictly positive")
+	}
+	const longest = 1 << 30
+	states.Get(t).switchInterval.Store(max(int(min(seconds, longest)*float64(time.Second)), 1))
+	return object.None, nil
+}

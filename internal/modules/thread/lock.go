@@ -1,0 +1,110 @@
+package thread
+
+import (
+	"time"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/oscall"
+	"github.com/gorgon-py/gorgon/internal/sched"
+)
+
+type lock struct {
+	object.Header
+	latch sched.Latch
+}
+
+var lockType = object.NewType[lock]("_thread.lock", object.ObjectType, object.WeakRefable)
+
+const acquireParameters = "($self, /, blocking=True, timeout=-1)"
+
+func init() {
+	lockType.Define(object.Spec{
+		Doc:   "A lock that one thread takes and any thread may release.",
+		Slots: object.Slots{Repr: lockRepr},
+		Members: func() []object.Member {
+			return []object.Member{
+				bind.New(bind.F1("lock($type, /)", func(t *object.Thread, _ *object.Type) (object.Value, error) { return allocateLock(t) })),
+				bind.F3("acquire"+acquireParameters, lockAcquire),
+				bind.F3("acquire_lock"+acquireParameters, lockAcquire),
+				bind.F1("release($self, /)", lockRelease),
+				bind.F1("release_lock($self, /)", lockRelease),
+				bind.F1("locked($self, /)", lockLocked),
+				bind.F1("locked_lock($self, /)", lockLocked),
+				bind.F1("__enter__($self, /)", func(t *object.Thread, l *lock) (object.Value, error) {
+					return toBool(t.LockLatch(&l.latch, sched.Forever))
+				}),
+				exitMethod(lockRelease),
+				bind.F1("_at_fork_reinit($self, /)", func(_ *object.Thread, l *lock) (object.Value, error) {
+					l.latch.Unlock()
+					return object.None, nil
+				}),
+			}
+		},
+	})
+}
+
+func exitMethod[T any](release func(*object.Thread, *T) (object.Value, error)) bind.Def {
+	return bind.Raw("__exit__($self, /, *exc_info)", func(t *object.Thread, args []object.Value, _ *object.Tuple) (object.Value, error) {
+		return release(t, object.Unchecked[T](args[0]))
+	})
+}
+
+func toBool(b bool, err error) (object.Value, error) { return object.Bool(b), err }
+
+func allocateLock(*object.Thread) (object.Value, error) {
+	return (&lock{Header: lockType.ObjectHeader()}).Value(), nil
+}
+
+// patience returns how long acquire() may wait; a negative time has no limit.
+func patience(t *object.Thread, blocking bool, timeout object.Value) (time.Duration, error) {
+	const unset = -time.Second
+	limit, err := unset, error(nil)
+	if timeout != object.SmallInt(-1) {
+		limit, err = oscall.Duration(t, timeout)
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case !blocking && limit != unset:
+		return 0, object.ValueError.Errorf("can't specify a timeout for a non-blocking call")
+	case !blocking:
+		return 0, nil
+	case limit < 0 && limit != unset:
+		return 0, object.ValueError.Errorf("timeout value must be a non-negative number")
+	}
+	return limit, nil
+}
+
+func lockAcquire(t *object.Thread, l *lock, blocking bool, timeout object.Value) (object.Value, error) {
+	limit, err := patience(t, blocking, timeout)
+	if err != nil {
+		return object.Nil, err
+	}
+	if limit == 0 {
+		return object.Bool(l.latch.TryLock()), nil
+	}
+	return toBool(t.LockLatch(&l.latch, sched.After(limit)))
+}
+
+func lockRelease(_ *object.Thread, l *lock) (object.Value, error) {
+	if !l.latch.Unlock() {
+		return object.Nil, object.RuntimeError.Errorf("release unlocked lock")
+	}
+	return object.None, nil
+}
+
+func lockLocked(_ *object.Thread, l *lock) (object.Value, error) {
+	return object.Bool(l.latch.Held()), nil
+}
+
+func lockRepr(t *object.Thread, v object.Value) (object.Value, error) {
+	return object.Sprintf(t, "<%s %s object at %#x>", heldWord(object.Unchecked[lock](v).latch.Held()), v.TypeName(), v.ID())
+}
+
+func heldWord(held bool) string {
+	if held {
+		return "locked"
+	}
+	return "unlocked"
+}
