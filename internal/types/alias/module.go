@@ -3,6 +3,7 @@ package alias
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 func init() {
@@ -76,5 +77,8 @@ func checkType(t *thread, v value, message string) (value, error) {
 
 // callerModule returns the name of the module whose code is running, or None.
 func callerModule(t *thread) value {
-	return object.None //VM
+	if frame := vm.Caller(t, 0); frame != nil {
+		return frame.Globals().GetStr(object.Intern("__name__")).OrNone()
+	}
+	return object.None
 }
