@@ -22,6 +22,15 @@ func iterationMembers() []object.Member {
 	}
 }
 
+func makeIterator(t *object.Thread, source, sentinel object.Value) (object.Value, error) {
+	if sentinel.IsNil() {
+		return object.Iter(t, source)
+	} else if !object.Callable(source) {
+		return object.Nil, object.TypeError.Errorf("iter(v, w): v must be callable")
+	}
+	return collection.NewCallableIterator(source, sentinel), nil
+}
+
 // seekTruth returns any, or with false all.
 func seekTruth(sought bool) object.UnaryFunc {
 	return func(t *object.Thread, iterable object.Value) (object.Value, error) {

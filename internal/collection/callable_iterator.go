@@ -1,8 +1,7 @@
-package builtins
+package collection
 
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
-	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -23,13 +22,9 @@ func init() {
 	})
 }
 
-func makeIterator(t *object.Thread, source, sentinel object.Value) (object.Value, error) {
-	if sentinel.IsNil() {
-		return object.Iter(t, source)
-	} else if !object.Callable(source) {
-		return object.Nil, object.TypeError.Errorf("iter(v, w): v must be callable")
-	}
-	return (&callableIterator{callableIteratorType.ObjectHeader(), object.FieldOf(source), sentinel}).Value(), nil
+// NewCallableIterator returns iter(callable, sentinel).
+func NewCallableIterator(callable, sentinel object.Value) object.Value {
+	return (&callableIterator{callableIteratorType.ObjectHeader(), object.FieldOf(callable), sentinel}).Value()
 }
 
 func nextByCalling(t *object.Thread, v object.Value) (object.Value, error) {
@@ -53,12 +48,12 @@ func nextByCalling(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func reduceCallableIterator(t *object.Thread, it *callableIterator) (object.Value, error) {
-	iter, err := collection.Builtin(t, "iter")
+	iter, err := Builtin(t, "iter")
 	if err != nil {
 		return object.Nil, err
 	}
 	if callable := it.callable.Load(); !callable.IsNil() {
-		return collection.Tuple(iter, collection.Tuple(callable, it.sentinel)), nil
+		return Tuple(iter, Tuple(callable, it.sentinel)), nil
 	}
-	return collection.Tuple(iter, collection.Tuple(collection.Tuple())), nil
+	return Tuple(iter, Tuple(Tuple())), nil
 }
