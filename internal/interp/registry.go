@@ -32,6 +32,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/queue"
 	_ "github.com/gorgon-py/gorgon/internal/modules/random"
 	_ "github.com/gorgon-py/gorgon/internal/modules/signal"
+	_ "github.com/gorgon-py/gorgon/internal/modules/sre"
 	_ "github.com/gorgon-py/gorgon/internal/modules/stat"
 	_ "github.com/gorgon-py/gorgon/internal/modules/stringmod"
 	_ "github.com/gorgon-py/gorgon/internal/modules/structmod"
