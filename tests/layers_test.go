@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/structseq"},
 	{"internal/bind"},
 	{"internal/object"},
-	{"internal/compile"},
+	{"internal/compile", "internal/wire"},
 	{"internal/scope"},
 	{"internal/syntax", "internal/bytecode"},
 }

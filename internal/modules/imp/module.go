@@ -73,6 +73,9 @@ func fill(t *object.Thread, m *object.Module) error {
 		bind.F0("_frozen_module_names()", func(t *object.Thread) (object.Value, error) {
 			return object.NewList(t, object.StrTuple(slices.Sorted(maps.Keys(frozen))...).Items()...).Value(), nil
 		}),
+		bind.F1("_override_frozen_modules_for_tests(override, /)", func(*object.Thread, int) (object.Value, error) {
+			return object.None, nil // it never applies to the import system's own modules, and no other is frozen
+		}),
 		bind.F2("_fix_co_filename(code, path, /)", fixFilename),
 		bind.F2("source_hash(key, source)", sourceHash),
 	)
