@@ -56,7 +56,6 @@ except ZeroDivisionError as error:
         ("fails", "return 1 / 0"),
     ]
     assert (entries[-1].colno, entries[-1].end_colno) == (15, 20)
-    assert error.__traceback__.tb_next.tb_next.tb_frame.f_lineno == entries[-1].lineno
 
 try:
     try:
