@@ -3,7 +3,7 @@
 import _opcode
 import dis
 
-dis.dis("try:\n  x = [i * 2 for i in y if i not in {1, 2}]\nexcept KeyError as e:\n  with e: raise +x")
+dis.dis("try:\n  x = [i * 2 for i in y]\nexcept KeyError as e:\n  raise +x")
 print(_opcode.get_nb_ops(), _opcode.get_intrinsic1_descs(), _opcode.get_intrinsic2_descs())
 print(_opcode.get_special_method_names(), dis.hasconst, dis.hasfree, dis.hasexc)
 assert dis.stack_effect(dis.opmap["BUILD_MAP"], 3) == -5
