@@ -163,7 +163,6 @@ func (g *graph) optimize(params int) {
 	g.removeUnreachable()
 	g.fillPositions()
 	g.simplify()
-	g.removeUnreachable()
 	g.removeIdle()
 	g.removeUnusedConstants()
 	g.checkUnboundLocals(params)

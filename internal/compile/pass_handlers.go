@@ -29,6 +29,7 @@ func (g *graph) assignHandlers() {
 			case in.op.Is(bc.HasHandler):
 				in.target.wantsOffset = in.op != bc.SetupFinally
 				r = &region{in.target, r}
+				continue
 			case in.op == bc.PopBlock:
 				in.clear()
 				r = r.outer

@@ -13,6 +13,7 @@ func (g *graph) simplify() {
 		}
 		b.simplifySwaps()
 	}
+	g.removeUnreachable()
 	for b := range g.blocks {
 		for b.removeNops(); b.removeDroppedValues(); {
 			b.removeNops()
@@ -61,6 +62,8 @@ func (g *graph) simplifyAt(b *block, i int) {
 	case bc.ToBool, bc.UnaryNot:
 		if next == bc.ToBool {
 			b.absorbNext(i)
+		} else if in.op == bc.UnaryNot && next == bc.UnaryNot {
+			b.absorbNext(i).clear()
 		} else {
 			g.fold(b, i)
 		}
@@ -106,16 +109,22 @@ func (in *instr) keepsCondition() bool { return in.op == bc.JumpIfFalse || in.op
 // removeDroppedValues clears each push of a constant or copy that is then popped.
 func (b *block) removeDroppedValues() (changed bool) {
 	for i := 1; i < len(b.instrs); i++ {
-		if b.instrs[i].op != bc.PopTop {
-			continue
-		}
-		if push := &b.instrs[i-1]; push.loadsConstant() || push.op == bc.Copy && push.arg == 1 {
-			push.clear()
-			b.instrs[i].clear()
-			changed = true
-		}
+		changed = cancelPush(&b.instrs[i-1], &b.instrs[i]) || changed
+	}
+	// A jump on a constant may have ended the block.
+	if b.fallsThrough() && b.next.entries == 1 && len(b.next.instrs) > 0 {
+		changed = cancelPush(b.last(), &b.next.instrs[0]) || changed
 	}
 	return changed
+}
+
+func cancelPush(push, pop *instr) bool {
+	cancels := pop.op == bc.PopTop && (push.loadsConstant() || push.op == bc.Copy && push.arg == 1)
+	if cancels {
+		push.clear()
+		pop.clear()
+	}
+	return cancels
 }
 
 // fuseInstructions pairs up neighbouring uses of the first sixteen locals.

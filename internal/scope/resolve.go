@@ -20,7 +20,7 @@ func (s *Scope) bindingOf(sym Symbol) Binding {
 	case sym.Flags&Bound != 0:
 		return Local
 	}
-	if s.SeesClass {
+	if s.SeesClass && sym.Name != ClassDictCell && sym.Name != ConditionalsCell {
 		// As in the class body itself, a name that the class binds skips the
 		// functions around it.
 		switch flags := s.enclosingClass().Lookup(sym.Name).Flags; {
