@@ -217,9 +217,7 @@ func hideMachinery(e *object.Exception) {
 			beforeRun.Store(entry.Next.Load())
 		}
 	}
-	if first = head.Load(); first == nil {
-		e.Traceback.Store(object.Nil)
-	} else {
+	e.Traceback.Store(head.Load().Value())
 		e.Traceback.Store(first.Value())
 	}
 }
