@@ -1,0 +1,42 @@
+"""Sorting is stable for every kind of key, and survives comparisons that misbehave."""
+
+import random
+from collections import namedtuple
+from functools import cmp_to_key
+
+from support import raises
+
+rng = random.Random(2)
+Row = namedtuple("Row", "first second")
+KINDS = [
+    lambda: rng.randint(-50, 50),
+    lambda: rng.randint(-(2**70), 2**70),
+    lambda: rng.choice([0.0, -0.0, 1e300, float("-inf"), rng.uniform(-1, 1)]),
+    lambda: rng.choice([2**53 + rng.randint(0, 4), 2.0**53, 2.0**53 + 2, 1.5]),
+    lambda: "shared prefix " + "".join(rng.choices("a\0é\ud800\U0001f600", k=rng.randint(0, 10))),
+    lambda: (rng.randint(0, 5), rng.choice("abc"))[: rng.randint(1, 2)],
+    lambda: Row(rng.choice(["x", "y", "xy"]), rng.random()),
+    lambda: [rng.randint(0, 3), rng.randint(0, 3)],
+]
+
+by_operators = cmp_to_key(lambda a, b: (a > b) - (a < b))
+for kind in KINDS:
+    for size in (0, 1, 2, 10, 64, 700):
+        keys = [kind() for _ in range(size)]
+        for reverse in (False, True):
+            order = sorted(range(size), key=keys.__getitem__, reverse=reverse)
+            assert order == sorted(range(size), key=lambda i: by_operators(keys[i]), reverse=reverse)
+            in_place = keys[:]
+            in_place.sort(reverse=reverse)
+            assert repr(in_place) == repr([keys[i] for i in order])
+            print(order[:12])
+
+mixed = [*range(200), "text", *range(200)]
+with raises(TypeError):
+    mixed.sort()
+assert sorted(map(str, mixed)) == sorted(map(str, [*range(200), "text", *range(200)]))
+
+changing = [3, 1, 2]
+with raises(ValueError, "list modified during sort"):
+    changing.sort(key=lambda item: changing.append(0) or changing.pop() or item)
+assert changing == [1, 2, 3]
