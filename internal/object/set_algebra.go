@@ -261,6 +261,13 @@ func (s *Set) SymmetricDifference(t *Thread, iterable Value) (*Set, error) {
 
 // SymmetricDifferenceUpdate removes the items of an iterable that s has, and adds the others.
 func (s *Set) SymmetricDifferenceUpdate(t *Thread, iterable Value) error {
+	if iterable.Is(DictType) {
+		return EachHashed(t, iterable, func(key Value, hash int64) error {
+			t.Acquire(&s.lock)
+			defer t.Release(&s.lock)
+			return s.toggle(t, key, hash)
+		})
+	}
 	other, err := toSet(t, iterable)
 	if err != nil {
 		return err
@@ -271,15 +278,21 @@ func (s *Set) SymmetricDifferenceUpdate(t *Thread, iterable Value) error {
 	source, _, _ := s.lockBeside(t, other)
 	defer t.Release(&s.lock)
 	for key, hash := range source.all {
-		if e, found, err := s.locate(t, key, hash); err != nil {
+		if err := s.toggle(t, key, hash); err != nil {
 			return err
-		} else if found {
-			s.vacate(e)
-		} else {
-			s.occupy(e, key, hash)
 		}
 	}
 	return nil
+}
+
+func (s *Set) toggle(t *Thread, key Value, hash int64) error {
+	e, found, err := s.locate(t, key, hash)
+	if found {
+		s.vacate(e)
+	} else if err == nil {
+		s.occupy(e, key, hash)
+	}
+	return err
 }
 
 func toSet(t *Thread, iterable Value) (*Set, error) {

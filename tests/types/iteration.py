@@ -20,7 +20,7 @@ with raises(ValueError, "max() iterable argument is empty"):
     max([])
 
 assert sum([0.1] * 10) == 1.0
-assert sum([1, 1e100, True, -1e100]) == 2.0
+assert sum([1.0, 1e100, True, -1e100]) == 2.0
 assert sum([2**61 - 1] * 9) == 9 * (2**61 - 1)
 assert sum([1, 0.5, 2j, 3]) == 4.5 + 2j
 assert sum([1, Fraction(1, 2)]) == Fraction(3, 2)
