@@ -218,6 +218,4 @@ func hideMachinery(e *object.Exception) {
 		}
 	}
 	e.Traceback.Store(head.Load().Value())
-		e.Traceback.Store(first.Value())
-	}
 }
