@@ -10,6 +10,12 @@ import (
 // GetTerminalAttributes is the ioctl request behind tcgetattr.
 const GetTerminalAttributes = unix.TIOCGETA
 
+// PipeBuffer is the size of the longest write to a pipe that is atomic.
+const PipeBuffer = 512
+
+// SocketNonBlocking is zero, as no flag in a socket's type makes it non-blocking.
+const SocketNonBlocking = 0
+
 const monotonicClock = unix.CLOCK_UPTIME_RAW
 
 func volumeOf(st *unix.Statfs_t) Volume {

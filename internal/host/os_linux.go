@@ -11,6 +11,12 @@ import (
 // GetTerminalAttributes is the ioctl request behind tcgetattr.
 const GetTerminalAttributes = unix.TCGETS
 
+// PipeBuffer is the size of the longest write to a pipe that is atomic.
+const PipeBuffer = 4096
+
+// SocketNonBlocking is the flag in a socket's type that makes it non-blocking.
+const SocketNonBlocking = unix.SOCK_NONBLOCK
+
 const monotonicClock = unix.CLOCK_MONOTONIC
 
 func volumeOf(st *unix.Statfs_t) Volume {

@@ -1,0 +1,173 @@
+// Package hashes is the modules behind hashlib: _md5, _sha1, _sha2, _sha3 and _blake2.
+package hashes
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha3"
+	"crypto/sha512"
+	"encoding"
+	"encoding/hex"
+	"hash"
+	"io"
+	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/sched"
+)
+
+// largeInput is the size from which hashing counts as a long computation.
+const largeInput = 2048
+
+// state is a hash.Hash or a *sha3.SHAKE.
+type state interface {
+	io.Writer
+	BlockSize() int
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+type algorithm struct {
+	name  string
+	typ   *object.Type
+	start func() any // returns a state
+}
+
+type hasher struct {
+	object.Header
+	algorithm *algorithm
+	mu        sched.Mutex
+	state     state
+}
+
+func newAlgorithm[H any](name, typeName string, start func() H) *algorithm {
+	return &algorithm{name, object.NewType[hasher](typeName, object.ObjectType, 0), func() any { return start() }}
+}
+
+var modules = map[string][]*algorithm{
+	"_md5":  {newAlgorithm("md5", "_md5.md5", md5.New)},
+	"_sha1": {newAlgorithm("sha1", "_sha1.sha1", sha1.New)},
+	"_sha2": {
+		newAlgorithm("sha224", "_sha2.SHA224Type", sha256.New224), newAlgorithm("sha256", "_sha2.SHA256Type", sha256.New),
+		newAlgorithm("sha384", "_sha2.SHA384Type", sha512.New384), newAlgorithm("sha512", "_sha2.SHA512Type", sha512.New),
+	},
+	"_sha3": {
+		newAlgorithm("sha3_224", "_sha3.sha3_224", sha3.New224), newAlgorithm("sha3_256", "_sha3.sha3_256", sha3.New256),
+		newAlgorithm("sha3_384", "_sha3.sha3_384", sha3.New384), newAlgorithm("sha3_512", "_sha3.sha3_512", sha3.New512),
+		newAlgorithm("shake_128", "_sha3.shake_128", sha3.NewSHAKE128), newAlgorithm("shake_256", "_sha3.shake_256", sha3.NewSHAKE256),
+	},
+}
+
+func init() {
+	for module, algorithms := range modules {
+		for _, a := range algorithms {
+			a.typ.Define(object.Spec{Members: a.members})
+		}
+		object.RegisterModule(module, func(t *object.Thread, m *object.Module) error {
+			m.Add(t, bind.Const("_GIL_MINSIZE", largeInput))
+			for _, a := range algorithms {
+				m.Add(t, bind.F3(a.name+"(data=?, *, usedforsecurity=True, string=?)",
+					func(t *object.Thread, data object.Value, _ bool, text object.Value) (object.Value, error) {
+						return a.newHasher(t, a.start().(state), data, text)
+					}))
+			}
+			return nil
+		})
+	}
+}
+
+func (a *algorithm) members() []object.Member {
+	members := []object.Member{
+		bind.F2("update($self, data, /)", update),
+		bind.F1("copy($self, /)", func(t *object.Thread, h *hasher) (object.Value, error) {
+			return a.newHasher(t, h.snapshot(t), object.Nil, object.Nil)
+		}),
+		bind.ReadOnly("name", func(*hasher) object.Value { return object.Intern(a.name).Value() }),
+		bind.ReadOnly("block_size", func(h *hasher) object.Value { return object.Int(h.state.BlockSize()) }),
+		bind.ReadOnly("digest_size", digestSize),
+	}
+	for name, show := range map[string]func([]byte) object.Value{
+		"digest":    func(sum []byte) object.Value { return object.NewBytes(sum).Value() },
+		"hexdigest": func(sum []byte) object.Value { return object.NewStr(hex.EncodeToString(sum)).Value() },
+	} {
+		if strings.HasPrefix(a.name, "shake") {
+			members = append(members, bind.F2(name+"($self, /, length)", func(t *object.Thread, h *hasher, length int) (object.Value, error) {
+				sum, err := h.squeeze(t, length)
+				return show(sum), err
+			}))
+		} else {
+			members = append(members, bind.F1(name+"($self, /)", func(t *object.Thread, h *hasher) (object.Value, error) { return show(h.sum(t)), nil }))
+		}
+	}
+	return members
+}
+
+// newHasher takes the first input under either of its names.
+func (a *algorithm) newHasher(t *object.Thread, s state, data, text object.Value) (_ object.Value, err error) {
+	h := &hasher{Header: a.typ.ObjectHeader(), algorithm: a, state: s}
+	switch {
+	case !data.IsNil() && !text.IsNil():
+		err = object.TypeError.Errorf("'data' and 'string' are mutually exclusive and support for 'string' keyword parameter is slated for removal in a future version.")
+	case !data.IsNil():
+		_, err = update(t, h, data)
+	case !text.IsNil():
+		_, err = update(t, h, text)
+	}
+	return h.Value(), err
+}
+
+func digestSize(h *hasher) object.Value {
+	if fixed, ok := h.state.(hash.Hash); ok {
+		return object.Int(fixed.Size())
+	}
+	return object.Int(0)
+}
+
+func update(t *object.Thread, h *hasher, v object.Value) (object.Value, error) {
+	if object.IsStr(v) {
+		return object.Nil, object.TypeError.Errorf("Strings must be encoded before hashing")
+	} else if !object.HasBuffer(v) {
+		return object.Nil, object.TypeError.Errorf("object supporting the buffer API required")
+	}
+	data, err := object.BytesOf(t, v)
+	if err != nil {
+		return object.Nil, err
+	}
+	h.mu.Lock(&t.Thread)
+	defer h.mu.Unlock()
+	if len(data) >= largeInput {
+		t.Block(sched.Wait{Kind: sched.ForWork})
+		defer t.Unblock()
+	}
+	_, err = h.state.Write(data)
+	return object.None, err
+}
+
+func (h *hasher) sum(t *object.Thread) []byte {
+	h.mu.Lock(&t.Thread)
+	defer h.mu.Unlock()
+	return h.state.(hash.Hash).Sum(nil)
+}
+
+// snapshot copies the state. Go's hashes always accept what they have marshalled.
+func (h *hasher) snapshot(t *object.Thread) state {
+	h.mu.Lock(&t.Thread)
+	defer h.mu.Unlock()
+	saved, _ := h.state.MarshalBinary()
+	copied := h.algorithm.start().(state)
+	_ = copied.UnmarshalBinary(saved)
+	return copied
+}
+
+func (h *hasher) squeeze(t *object.Thread, length int) ([]byte, error) {
+	if length < 0 {
+		return nil, object.ValueError.Errorf("Cannot convert negative int")
+	} else if length >= 1<<29 {
+		return nil, object.ValueError.Errorf("length is too large")
+	}
+	sum := make([]byte, length)
+	_, err := h.snapshot(t).(io.Reader).Read(sum)
+	return sum, err
+}

@@ -1,0 +1,29 @@
+package termios
+
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/gorgon-py/gorgon/internal/host"
+)
+
+type flags = uint32
+
+const (
+	controlCharacters = 32 // as the C library has it; the kernel knows fewer
+	setAttributesNow  = unix.TCSETS
+	bytesWaiting      = unix.TIOCINQ
+)
+
+func speeds(mode *unix.Termios) (input, output flags) {
+	return mode.Cflag & unix.CBAUD, mode.Cflag & unix.CBAUD
+}
+
+func setSpeeds(mode *unix.Termios, _, output flags) {
+	mode.Cflag = mode.Cflag&^unix.CBAUD | output&unix.CBAUD
+}
+
+func drain(h host.Host, fd int) (int, error) { return h.Ioctl(fd, unix.TCSBRK, 1) }
+
+func discard(h host.Host, fd int, queue int32) (int, error) {
+	return h.Ioctl(fd, unix.TCFLSH, int(queue))
+}
