@@ -65,7 +65,7 @@ func (g *graph) moveHandlersToEnd() {
 			continue
 		}
 		if b.fallsThrough() && b.next.visited {
-			b.insertAfter(instr{op: bc.JumpNoInterrupt, span: nowhere, target: b.next, handler: b.last().handler})
+			b.insertAfter(instr{op: bc.JumpNoInterrupt, span: nowhere, target: b.next})
 		}
 		rareTail.next, rareTail = b, b
 	}
