@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/pprof"
 
 	"golang.org/x/sys/unix"
 
@@ -53,14 +52,10 @@ func run(c *config.Config) {
 		object.SetHashSeed(c.HashSeed)
 	}
 	tuneGoRuntime()
-	if path := os.Getenv("GORGON_CPUPROFILE"); path != "" {
-		file, err := os.Create(path)
-		exitOn(err)
-		exitOn(pprof.StartCPUProfile(file))
-	}
+	stopProfiles := startProfiles()
 	table := signals.TakeOver()
 	status := interp.Run(host.OS{}, c, table)
-	pprof.StopCPUProfile()
+	stopProfiles()
 	if status == interp.StatusInterrupted {
 		// A shell stops its own script only if its child died of the signal.
 		exitOn(table.Set(unix.SIGINT, signals.Default))

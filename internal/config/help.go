@@ -47,6 +47,7 @@ const environmentHelp = `Variables, beside those that stand for an option:
   PYTHONSTARTUP      a file to run before the first prompt
   PYTHONUSERBASE     the folder above the user's site-packages
   GORGON_CPUPROFILE  a file to receive a Go CPU profile of the run
+  GORGON_MEMPROFILE  a file to receive a Go profile of its allocations
 `
 
 const xOptionsHelp = `-X options, with the variable that does the same:
