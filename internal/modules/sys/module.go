@@ -37,6 +37,7 @@ func fill(t *object.Thread, m *object.Module) error {
 		bind.F1("exit(status=None, /)", exit),
 		bind.F1("intern(string, /)", intern),
 		bind.F2("getsizeof(object, default=?)", getSizeOf),
+		bind.F1("_clear_type_descriptors(type, /)", clearTypeDescriptors),
 		bind.F0("is_finalizing()", func(t *object.Thread) (object.Value, error) { return object.Bool(t.Runtime.Finalizing.Load()), nil }),
 		bind.F0("getrecursionlimit()", func(t *object.Thread) (object.Value, error) { return object.Int(t.Runtime.RecursionLimit.Load()), nil }),
 		bind.F1("setrecursionlimit(limit, /)", setRecursionLimit),
@@ -80,6 +81,16 @@ func intern(_ *object.Thread, s *object.Str) (object.Value, error) {
 		return object.Nil, object.TypeError.Errorf("can't intern subclass of string")
 	}
 	return s.Interned().Value(), nil
+}
+
+// clearTypeDescriptors lets a class that dataclasses has replaced with a copy be collected.
+func clearTypeDescriptors(t *object.Thread, class *object.Type) (object.Value, error) {
+	if !class.Has(object.Heap) {
+		return object.Nil, object.TypeError.Errorf("argument is immutable")
+	}
+	class.SetAttr(t, object.Intern("__dict__"), object.Nil)
+	class.SetAttr(t, object.Intern("__weakref__"), object.Nil)
+	return object.None, nil
 }
 
 func getSizeOf(t *object.Thread, v, fallback object.Value) (object.Value, error) {
