@@ -56,28 +56,40 @@ func loads(t *thread, data []byte, allowCode bool) (value, error) {
 }
 
 func load(t *thread, file value, allowCode bool) (value, error) {
-	source := func(n int) ([]byte, error) { return readFile(t, file, n) }
-	if _, err := source(0); err != nil {
+	probe, err := object.CallMethod(t, file, object.Intern("read"), object.Int(0))
+	if err != nil {
 		return object.Nil, err
+	}
+	if !probe.IsA(object.BytesType) {
+		return object.Nil, object.TypeError.Errorf("file.read() returned not bytes but %s", probe.TypeName())
 	}
 	if err := object.Hooks.Audit(t, "marshal.load"); err != nil {
 		return object.Nil, err
 	}
-	return read(t, wire.Reader{Source: source}, allowCode)
+	return read(t, wire.Reader{Source: func(n int) ([]byte, error) { return readFile(t, file, n) }}, allowCode)
 }
 
+// maxRead bounds one read, so that a false size allocates little.
+const maxRead = 1 << 20
+
 // readFile takes no more than it needs, so that the next value can follow.
-func readFile(t *thread, file value, n int) ([]byte, error) {
-	result, err := object.CallMethod(t, file, object.Intern("read"), object.Int(n))
-	if err != nil {
-		return nil, err
+func readFile(t *thread, file value, n int) (data []byte, err error) {
+	for len(data) < n {
+		size := min(n-len(data), maxRead)
+		buffer := object.NewByteArray(t, make([]byte, size))
+		result, err := object.CallMethod(t, file, object.Intern("readinto"), buffer.Value())
+		if err != nil {
+			return nil, err
+		}
+		count, err := object.Size(t, result, object.ValueError)
+		if err != nil || count <= 0 {
+			return data, err
+		}
+		filled := buffer.Bytes()
+		if count > min(size, len(filled)) {
+			return nil, object.ValueError.Errorf("read() returned too much data: %d bytes requested, %d returned", size, count)
+		}
+		data = append(data, filled[:count]...)
 	}
-	switch data, ok := object.AsBytes(result); {
-	case !ok:
-		return nil, object.TypeError.Errorf("file.read() returned not bytes but %s", result.TypeName())
-	case data.Len() > n:
-		return nil, object.ValueError.Errorf("read() returned too much data: %d bytes requested, %d returned", n, data.Len())
-	default:
-		return data.Bytes(), nil
-	}
+	return data, nil
 }

@@ -133,9 +133,9 @@ func (r *reader) numbered(tag byte, number int) value {
 	case wire.TagDict:
 		return r.dict(number)
 	case wire.TagSet:
-		return r.set(object.SetType)
+		return r.set(object.SetType, number)
 	case wire.TagFrozenSet:
-		return r.set(object.FrozenSetType)
+		return r.set(object.FrozenSetType, -1)
 	case wire.TagSlice:
 		return object.NewSlice(r.item("slice"), r.item("slice"), r.item("slice")).Value()
 	}
@@ -167,21 +167,15 @@ func (r *reader) textFloat() float64 {
 	return f
 }
 
-// items reads values one by one, so that a false count allocates nothing.
-func (r *reader) items(count int, container string) (items []value) {
-	for ; count > 0 && r.Err == nil; count-- {
-		items = append(items, r.item(container))
-	}
-	return items
-}
-
 // maxUnseenItems is the longest tuple that is allocated before its items have been
 // read, which a cycle through it requires.
 const maxUnseenItems = 1024
 
 func (r *reader) tuple(count, number int) value {
 	if count > maxUnseenItems {
-		return object.NewTuple(r.items(count, "tuple")...).Value()
+		list := object.NewList(r.t)
+		r.fill(list, count, "tuple")
+		return list.Tuple(r.t).Value()
 	}
 	tuple := object.MakeTuple(count)
 	items := tuple.Items()
@@ -198,10 +192,15 @@ func (r *reader) tuple(count, number int) value {
 func (r *reader) list(number int) value {
 	list := object.NewList(r.t)
 	r.share(number, list.Value())
-	for count := r.Size("list"); count > 0 && r.Err == nil; count-- {
-		list.Append(r.t, r.item("list"))
-	}
+	r.fill(list, r.Size("list"), "list")
 	return list.Value()
+}
+
+// fill appends values one by one, so that a false count allocates nothing.
+func (r *reader) fill(list *object.List, count int, container string) {
+	for ; count > 0 && r.Err == nil; count-- {
+		list.Append(r.t, r.item(container))
+	}
 }
 
 func (r *reader) dict(number int) value {
@@ -217,9 +216,13 @@ func (r *reader) dict(number int) value {
 	return dict.Value()
 }
 
-func (r *reader) set(typ *object.Type) value {
-	items := object.NewTuple(r.items(r.Size("set"), "set")...)
-	return r.check(object.Call(r.t, typ.Value(), items.Value()))
+func (r *reader) set(typ *object.Type, number int) value {
+	set := object.NewSetOf(r.t, typ)
+	r.share(number, set.Value())
+	for count := r.Size("set"); count > 0 && r.Err == nil; count-- {
+		r.check(object.Nil, set.Add(r.t, r.item("set")))
+	}
+	return set.Value()
 }
 
 func (r *reader) code() value {

@@ -32,7 +32,9 @@ type writer struct {
 	allowCode bool
 	depth     int
 	numbers   map[value]int // of the objects written so far
-	err       error
+	// unfinished holds the open values that a reader cannot make before their parts.
+	unfinished []value
+	err        error
 }
 
 func newWriter(t *thread, version int, allowCode bool) *writer {
@@ -61,6 +63,9 @@ func (w *writer) value(v value) {
 		}
 	}
 	if number, seen := w.numbers[v]; seen {
+		if slices.Contains(w.unfinished, v) {
+			w.fail(object.ValueError.Errorf("cannot marshal recursion %s objects", v.TypeName()))
+		}
 		w.Counted(wire.TagRef, number)
 		return
 	}
@@ -68,9 +73,13 @@ func (w *writer) value(v value) {
 	if shared {
 		w.numbers[v] = len(w.numbers)
 	}
+	outer := w.unfinished
+	if v.Is(object.CodeType) || v.Is(object.SliceType) || v.Is(object.FrozenSetType) {
+		w.unfinished = append(outer, v)
+	}
 	w.depth++
 	w.object(v)
-	w.depth--
+	w.depth, w.unfinished = w.depth-1, outer
 	if shared && w.err == nil {
 		w.Buf[start] |= wire.Shared
 	}

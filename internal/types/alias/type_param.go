@@ -180,7 +180,11 @@ func typeParamRepr(_ *thread, v value) (value, error) {
 }
 
 // prepareTypeVar appends p's default to args if they end just before it.
-func prepareTypeVar(t *thread, p *typeParam, alias value, args *object.Tuple) (value, error) {
+func prepareTypeVar(t *thread, p *typeParam, alias, given value) (value, error) {
+	args, err := object.ToTuple(t, given)
+	if err != nil {
+		return object.Nil, err
+	}
 	params, _, err := tupleAttr(t, alias, nameParameters)
 	switch i := slices.Index(params, p.Value()); {
 	case err != nil:
@@ -188,7 +192,7 @@ func prepareTypeVar(t *thread, p *typeParam, alias value, args *object.Tuple) (v
 	case i < 0:
 		return object.Nil, object.ValueError.Errorf("sequence.index(x): x not in sequence")
 	case i < args.Len():
-		return args.Value(), nil
+		return given, nil
 	case i > args.Len() || !p.hasDefault():
 		return object.Nil, object.Raisef(t, object.TypeError, "Too few arguments for %s; actual %d, expected at least %d", alias, args.Len(), i+1)
 	}
