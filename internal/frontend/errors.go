@@ -38,6 +38,8 @@ func Raise(t *object.Thread, err error, filename string) error {
 	}
 	if e.EndLine != 0 {
 		details = append(details, object.Int(e.EndLine), object.Int(e.EndOffset))
+	} else if e.HasText {
+		details = append(details, object.None, object.None)
 	}
 	return object.Raise(t, cls.Value(), msg, object.NewTuple(details...).Value())
 }

@@ -22,6 +22,7 @@ type Tokenizer struct {
 	source   strings.Builder
 	unclosed bool // the last line had no newline, so one was added
 	done     bool
+	lastLine int32
 
 	// The last column computed, so that a long line takes linear time.
 	columnLine, columnAt, column int
@@ -72,7 +73,7 @@ func (z *Tokenizer) Next() (_ Token, ok bool, err error) {
 		return Token{}, false, z.reword(err)
 	}
 	z.done = t.kind == tEOF
-	return z.export(t), true, nil
+	return z.export(t), t.Line > 0 || z.lex.trivia, nil
 }
 
 // reword gives an error of layout the form that the tokenize module expects.
@@ -104,7 +105,10 @@ func (z *Tokenizer) export(t token) Token {
 	if z.unclosed {
 		linesEnd--
 	}
-	out.Lines = l.src[linesStart:linesEnd]
+	// The end of input has no line of its own, and repeats the last token's if it is on that one.
+	if !l.hitEOF || t.Line == z.lastLine {
+		out.Lines, z.lastLine = l.src[linesStart:linesEnd], t.EndLine
+	}
 	if t.Col >= 0 || l.trivia {
 		out.Text = l.src[start:min(end, max(linesEnd, start))]
 		out.Col, out.EndCol = z.columnOf(start, linesStart), z.columnOf(end, l.lineStart)
@@ -126,8 +130,6 @@ func (z *Tokenizer) extent(t token) (start, end int) {
 	case t.kind == tIndent:
 		start = l.lineStart
 	case t.kind == tNewline && !l.trivia:
-		end--
-	case t.kind == tNL && z.unclosed:
 		end--
 	}
 	return start, end
