@@ -1,6 +1,10 @@
 package collection
 
-import "github.com/gorgon-py/gorgon/internal/object"
+import (
+	"math"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
 
 // A Cursor walks over an iterable, with no iterator object if it is a list or a tuple.
 type Cursor struct {
@@ -51,3 +55,24 @@ func (c *Cursor) Next(t *object.Thread) (item object.Value, err error) {
 
 // OpenItems starts at the first of items.
 func (c *Cursor) OpenItems(items []object.Value) { c.items = items }
+
+// TakeSmall passes over the immediate ints that come next in a list, tuple or snapshot, and
+// returns how many there were, with the least, the greatest and the sum. It takes only ints so
+// small that the sum cannot overflow.
+func (c *Cursor) TakeSmall() (count, least, greatest, sum int) {
+	items := c.items
+	if c.list != nil {
+		items = c.list.LockedItems() // read as Peek reads them
+	}
+	least, greatest = math.MaxInt, math.MinInt
+	for i := c.index; i < len(items); i++ {
+		item := (*object.Field)(&items[i]).Load()
+		n := item.Small()
+		if n != int(int32(n)) || !item.IsSmall() {
+			break
+		}
+		count, least, greatest, sum = count+1, min(least, n), max(greatest, n), sum+n
+	}
+	c.index += count
+	return count, least, greatest, sum
+}

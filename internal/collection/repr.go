@@ -1,6 +1,10 @@
 package collection
 
-import "github.com/gorgon-py/gorgon/internal/object"
+import (
+	"strconv"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
 
 // Text builds a repr. After a failure it ignores what it is given.
 type Text struct {
@@ -20,6 +24,10 @@ func (b *Text) Add(s string) *Text {
 
 // Repr appends v's repr.
 func (b *Text) Repr(v object.Value) *Text {
+	if v.IsSmall() {
+		b.buf = strconv.AppendInt(b.buf, int64(v.Small()), 10)
+		return b
+	}
 	var s *object.Str
 	if b.err == nil {
 		s, b.err = object.Repr(b.T, v)

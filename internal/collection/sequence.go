@@ -77,7 +77,9 @@ func (b Bound) In(length int) int {
 func Compare(t *object.Thread, a, b Items, op object.CompareOp) (object.Value, error) {
 	for i := 0; ; i++ {
 		x, y := a(i), b(i)
-		if !x.IsNil() && !y.IsNil() {
+		if x == y && !x.IsNil() {
+			continue
+		} else if !x.IsNil() && !y.IsNil() {
 			equal, err := object.Equal(t, x, y)
 			if err != nil {
 				return object.Nil, err
@@ -134,6 +136,12 @@ func RepeatedLength(length, times int) (int, error) {
 
 // Repeat fills dst with copies of items.
 func Repeat(dst, items []object.Value) {
+	if len(items) == 1 && len(dst) <= 32 {
+		for i := range dst {
+			dst[i] = items[0]
+		}
+		return
+	}
 	for n := copy(dst, items); n < len(dst); {
 		n += copy(dst[n:], dst[:n])
 	}

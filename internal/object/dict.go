@@ -1,5 +1,7 @@
 package object
 
+import "sync/atomic"
+
 // Dict is a dict. Readers take no lock. A writer finds the key without the lock,
 // since comparing keys can run Python code, then takes it and checks that the
 // answer still holds.
@@ -116,18 +118,22 @@ func (d *Dict) removeAt(pos int) Pair {
 
 func (e *DictEntry) pair() Pair { return Pair{e.Key.Load(), e.Value.Load(), int64(e.hash.Load())} }
 
-func hashDictKey(t *Thread, key Value) (int64, error) {
-	if key.hasShape(&strType.root) {
-		return (*Str)(key.p).Hash(), nil
-	}
-	return HashKey(t, key, "dict key")
-}
+func hashDictKey(t *Thread, key Value) (int64, error) { return hashKeyAs(t, key, "dict key") }
 
 // Get returns the value of key, or Nil.
 func (d *Dict) Get(t *Thread, key Value) (Value, error) {
 	hash, err := hashDictKey(t, key)
 	if err != nil {
 		return Nil, err
+	}
+	// Most keys are the very object that the first probe finds.
+	tab := d.Table()
+	if index := int(atomic.LoadInt32(tab.index(uint64(hash)))); index > 0 {
+		if e := tab.Entry(index - 1); e.Key.Load() == key {
+			if v := e.Value.Load(); !v.IsNil() {
+				return v, nil
+			}
+		}
 	}
 	return d.GetHashed(t, key, hash)
 }

@@ -1,5 +1,7 @@
 package object
 
+import "github.com/gorgon-py/gorgon/internal/arith"
+
 // Set is a set or a frozenset. Readers take no lock. A writer holds the lock, except while it
 // compares two keys by a method that may run Python code.
 type Set struct {
@@ -70,11 +72,16 @@ func (s *Set) Frozen() bool { return s.Type().layout == frozenSetType.layout }
 // Len returns the number of keys.
 func (s *Set) Len() int { return s.length.Load() }
 
-func hashSetKey(t *Thread, key Value) (int64, error) {
-	if key.hasShape(&strType.root) {
+func hashSetKey(t *Thread, key Value) (int64, error) { return hashKeyAs(t, key, "set element") }
+
+// hashKeyAs is HashKey with a shorter way for the commonest keys.
+func hashKeyAs(t *Thread, key Value, role string) (int64, error) {
+	if key.IsSmall() {
+		return arith.HashInt(int64(key.Small())), nil
+	} else if key.hasShape(&strType.root) {
 		return (*Str)(key.p).Hash(), nil
 	}
-	return HashKey(t, key, "set element")
+	return HashKey(t, key, role)
 }
 
 // hashSoughtKey is hashSetKey for a key that won't be added: a set stands for its frozenset.
@@ -121,6 +128,9 @@ func (s *Set) Contains(t *Thread, key Value) (bool, error) {
 
 func (s *Set) has(t *Thread, key Value, hash int64) (bool, error) {
 	tab := s.table.Load()
+	if k := tab.entries[int(hash)&(len(tab.entries)-1)].key.Load(); k == key || k.IsNil() {
+		return k == key, nil
+	}
 	for p := probeFor(hash); ; p = p.next() {
 		run := tab.run(p)
 		for i := range run {

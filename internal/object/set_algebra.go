@@ -117,25 +117,50 @@ func EachHashed(t *Thread, iterable Value, visit func(key Value, hash int64) err
 	return err
 }
 
+type hashedKey struct {
+	key  Value
+	hash int64
+}
+
 // addWhere adds to an empty set, which nobody else sees yet, the keys of source whose presence in
-// filter is as wanted. Unless source grows meanwhile, they need not be compared with each other.
+// filter is as wanted.
 func (s *Set) addWhere(t *Thread, source, filter *Set, wanted bool) error {
 	adds := source.adds.Load()
 	tab, _, _ := source.stable(t)
+	keys := make([]hashedKey, 0, 24)
 	for key, hash := range tab.all {
-		switch found, err := filter.has(t, key, hash); {
-		case err != nil:
+		if found, err := filter.has(t, key, hash); err != nil {
 			return err
-		case found != wanted:
-		case adds == source.adds.Load():
-			s.occupy(s.table.Load().unused(hash), key, hash)
-		default:
-			if err := s.addHashed(t, key, hash); err != nil {
-				return err
-			}
+		} else if found == wanted {
+			keys = append(keys, hashedKey{key, hash})
+		}
+	}
+	if adds == source.adds.Load() {
+		s.addDistinct(keys)
+		return nil
+	}
+	for _, k := range keys { // a key that was removed and added again may be here twice
+		if err := s.addHashed(t, k.key, k.hash); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// addDistinct fills an empty set that nobody else sees yet.
+func (s *Set) addDistinct(keys []hashedKey) {
+	if len(keys) == 0 || !IsStr(keys[0].key) {
+		for _, k := range keys {
+			s.occupy(s.table.Load().unused(k.hash), k.key, k.hash)
+		}
+		return
+	}
+	// The order of strs is random anyway, so their table need not grow by CPython's steps.
+	tab := newSetTable(len(keys)*5/3 + 1)
+	for _, k := range keys {
+		tab.unused(k.hash).store(k.key, k.hash)
+	}
+	s.install(tab, len(keys), len(keys))
 }
 
 // Intersection returns the keys that are also in an iterable.

@@ -72,6 +72,13 @@ func (e *setEntry) store(key Value, hash int64) {
 
 // unused returns the first entry that has never held a key, of those that hash leads to.
 func (tab *setTable) unused(hash int64) *setEntry {
+	if e := &tab.entries[int(hash)&(len(tab.entries)-1)]; e.key.Load().IsNil() {
+		return e
+	}
+	return tab.unusedAfterCollision(hash)
+}
+
+func (tab *setTable) unusedAfterCollision(hash int64) *setEntry {
 	for p := probeFor(hash); ; p = p.next() {
 		run := tab.run(p)
 		for i := range run {
@@ -84,12 +91,25 @@ func (tab *setTable) unused(hash int64) *setEntry {
 
 // all iterates over the keys and their hashes.
 func (tab *setTable) all(yield func(key Value, hash int64) bool) {
-	for i := range tab.entries {
-		e := &tab.entries[i]
-		if key := e.key.Load(); isLive(key) && !yield(key, int64(e.hash.Load())) {
-			return
+	for start := 0; start < len(tab.entries); start += 64 {
+		for used := tab.usedFrom(start); used != 0; used &= used - 1 {
+			e := &tab.entries[start+bits.TrailingZeros64(used)]
+			if key := e.key.Load(); key != removedKey && !yield(key, int64(e.hash.Load())) {
+				return
+			}
 		}
 	}
+}
+
+// usedFrom returns a bit for each of up to 64 entries, set if it has ever held a key. Which have
+// is unpredictable, so this takes no branch on it.
+func (tab *setTable) usedFrom(start int) (used uint64) {
+	entries := tab.entries[start:min(start+64, len(tab.entries))]
+	for i := len(entries) - 1; i >= 0; i-- {
+		_, isUsed := bits.Sub64(0, entries[i].key.Load().Word(), 0)
+		used = used<<1 | isUsed
+	}
+	return used
 }
 
 // rehashed returns a table of more than n slots with tab's keys.

@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"slices"
-
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -93,9 +91,6 @@ type extremum struct {
 }
 
 func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if kw == nil && len(args) > 1 && !slices.ContainsFunc(args, isNotSmall) {
-		return e.ofSmallInts(args), nil
-	}
 	given, _ := object.SplitArgs(args, kw)
 	if len(given) == 0 {
 		return object.Nil, object.TypeError.Errorf("%s expected at least 1 argument, got 0", e.name)
@@ -125,21 +120,15 @@ func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	return best, err
 }
 
-func isNotSmall(v object.Value) bool { return !v.IsSmall() }
-
-func (e extremum) ofSmallInts(items []object.Value) object.Value {
-	least, greatest := items[0].Word(), items[0].Word()
-	for _, item := range items[1:] {
-		least, greatest = min(least, item.Word()), max(greatest, item.Word())
-	}
-	if e.better == object.Lt {
-		return object.FromWord(least)
-	}
-	return object.FromWord(greatest)
-}
-
 func (e extremum) of(t *object.Thread, items *collection.Cursor, key object.Value) (best object.Value, _ error) {
-	var bestRank object.Value
+	if key.IsNone() {
+		if count, least, greatest, _ := items.TakeSmall(); count > 0 && e.better == object.Lt {
+			best = object.SmallInt(least)
+		} else if count > 0 {
+			best = object.SmallInt(greatest)
+		}
+	}
+	bestRank := best
 	for {
 		item, err := items.Next(t)
 		if item.IsNil() {

@@ -23,6 +23,10 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 	if err := refuseText(start); err != nil {
 		return object.Nil, err
 	}
+	if s.total == object.SmallInt(0) {
+		_, _, _, total := s.items.TakeSmall()
+		s.total = object.Int(total)
+	}
 	if s.total.Is(object.IntType) {
 		s.addInts(t)
 	}

@@ -77,6 +77,9 @@ func compare(t *object.Thread, a, b object.Value, op object.CompareOp) (object.V
 	if op.IsEquality() && listOf(a).Len() != other.Len() {
 		return object.Bool(op == object.Ne), nil
 	}
+	if order, ok := object.QuickOrder(a, b); ok {
+		return object.Bool(op.Holds(order)), nil
+	}
 	return collection.Compare(t, listOf(a).Get, other.Get, op)
 }
 
