@@ -145,7 +145,7 @@ func validateExpr(e Expr) {
 		invalidIf(len(e.Comparators) == 0, "Compare with no comparators")
 		invalidIf(len(e.Comparators) != len(e.Ops), "Compare has a different number of comparators and operands")
 	case *NamedExpr:
-		needName(e.Target, "NamedExpr target isn't a Name")
+		needName(e.Target, "NamedExpr target must be a Name")
 	case *ListComp:
 		invalidIf(len(e.Generators) == 0, noClauses)
 	case *SetComp:

@@ -13,10 +13,11 @@ import (
 // A reader keeps nothing between rows, so it needs no lock.
 type reader struct {
 	object.Header
-	dialect *dialect
-	lines   object.Value
-	limit   *atomic.Int64
-	lineNum atomic.Int64
+	dialect  *dialect
+	lines    object.Value
+	limit    *atomic.Int64
+	lineNum  atomic.Int64
+	lastUser object.Ref[object.Thread]
 }
 
 var readerType = object.NewType[reader]("_csv.reader", object.ObjectType, object.Subclassable)
@@ -76,6 +77,7 @@ func nextRow(t *object.Thread, v object.Value) (object.Value, error) {
 	r := object.Unchecked[reader](v)
 	p := rowParser{dialect: r.dialect, t: t, limit: int(r.limit.Load()), row: object.NewListSized(t, 8)}
 	for {
+		before := r.lineNum.Load()
 		item, err := object.Next(t, r.lines)
 		if err != nil {
 			return object.Nil, err
@@ -87,7 +89,10 @@ func nextRow(t *object.Thread, v object.Value) (object.Value, error) {
 		if !ok {
 			return object.Nil, csvError.Errorf("iterator should return strings, not %s (the file should be opened in text mode)", item.TypeName())
 		}
-		r.lineNum.Add(1)
+		if r.lineNum.Add(1) != before+1 && r.lastUser.Load() == t {
+			return object.Nil, csvError.Errorf("iterator has already advanced the reader")
+		}
+		r.lastUser.Store(t)
 		if err := p.line(line.String()); err != nil || p.place == atRowStart {
 			return p.row.Value(), err
 		}
