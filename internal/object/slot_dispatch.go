@@ -121,7 +121,16 @@ func callOperator(t *Thread, v Value, name *Str, args ...Value) (Value, error) {
 	if method.IsNil() {
 		return NotImplemented, nil
 	}
-	return CallFound(t, method, v, args...)
+	if BindsAsMethod(method) {
+		return CallFound(t, method, v, args...)
+	}
+	bound, err := BindFound(t, method, v)
+	if ErrorIs(err, AttributeError) {
+		return NotImplemented, nil
+	} else if err != nil {
+		return Nil, err
+	}
+	return Call(t, bound, args...)
 }
 
 func dispatchOperator(name *Str) BinaryFunc {

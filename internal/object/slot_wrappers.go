@@ -1,6 +1,9 @@
 package object
 
-import "unsafe"
+import (
+	"strings"
+	"unsafe"
+)
 
 // specialMethod ties a method's name to a slot. A static type gets the method
 // from the slot, through wrap. A heap type gets the slot from the method.
@@ -238,6 +241,8 @@ func (m *specialMethod) checkCall(owner *Type, args []Value, kw *Tuple) error {
 	switch n := len(args) - 1; {
 	case kw != nil:
 		return TypeError.Errorf("wrapper %s() takes no keyword arguments", m.name.s)
+	case (n < m.min || n > m.max) && strings.HasSuffix(m.name.s, "pow__") && m.max == 2:
+		return TypeError.Errorf("expected 1 or 2 arguments, got %d", n)
 	case (n < m.min || n > m.max) && m.max == 2:
 		return CheckArgCount(m.name.s, n, m.min, m.max)
 	case n < m.min || n > m.max:

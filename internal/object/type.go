@@ -49,6 +49,8 @@ type ancestry struct {
 	base  *Type
 	bases []*Type
 	mro   []*Type
+	// The same as tuples, made on demand.
+	basesTuple, mroTuple Ref[Tuple]
 }
 
 // Flags describe a type.
@@ -162,6 +164,33 @@ func (typ *Type) Bases() []*Type { return typ.ancestry.Load().bases }
 
 // MRO returns __mro__, which is nil while a class is being made. The slice must not be changed.
 func (typ *Type) MRO() []*Type { return typ.ancestry.Load().mro }
+
+// BasesTuple is Bases as a tuple.
+func (typ *Type) BasesTuple() *Tuple {
+	a := typ.ancestry.Load()
+	return cachedTuple(&a.basesTuple, a.bases)
+}
+
+// KeepBasesTuple makes BasesTuple return bases, which may be of a subclass of tuple, if that lists typ's bases.
+func (typ *Type) KeepBasesTuple(bases *Tuple) {
+	a := typ.ancestry.Load()
+	if slices.EqualFunc(a.bases, bases.Items(), func(base *Type, v Value) bool { return base.Value() == v }) {
+		a.basesTuple.Store(bases)
+	}
+}
+
+// MROTuple is MRO as a tuple.
+func (typ *Type) MROTuple() *Tuple {
+	a := typ.ancestry.Load()
+	return cachedTuple(&a.mroTuple, a.mro)
+}
+
+func cachedTuple(cache *Ref[Tuple], types []*Type) *Tuple {
+	if cache.Load() == nil {
+		cache.CompareAndSwap(nil, TypeTuple(types))
+	}
+	return cache.Load()
+}
 
 // IsSubtype reports whether typ is other or derives from it.
 func (typ *Type) IsSubtype(other *Type) bool { return typ == other || typ.derivesFrom(other) }

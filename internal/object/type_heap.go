@@ -55,7 +55,7 @@ func (typ *Type) SetAncestry(t *Thread, base *Type, bases, mro []*Type) bool {
 			t.Runtime.subclassesOf(b).add(typ)
 		}
 	}
-	typ.ancestry.Store(&ancestry{base, bases, mro})
+	typ.ancestry.Store(&ancestry{base: base, bases: bases, mro: mro})
 	typ.forgetBindings()
 	typ.slots.Store(nil)
 	return true
@@ -97,12 +97,26 @@ func (typ *Type) SetAttr(t *Thread, name *Str, v Value) (existed bool) {
 		existed = !typ.Dict().GetStr(name).IsNil()
 		typ.Dict().SetStr(t, name, v)
 	}
-	typ.nameChanged(name, v, plain, isSpecialName(name.s))
+	typ.nameChanged(name, v, plain)
 	return existed
 }
 
-func (typ *Type) nameChanged(name *Str, v Value, plain, special bool) {
-	change := nameChange{name, v, plain, special && specialMethodNames[name.s]}
+// SwapAttr is SetAttr for a number v, unless superseded reports true of the
+// value that the class holds. Then it stores nothing and returns that value.
+func (typ *Type) SwapAttr(t *Thread, name *Str, superseded func(current Value) bool, v Value) Value {
+	plain := isPlainValue(v)
+	typeMu.Lock()
+	defer typeMu.Unlock()
+	if current := typ.Dict().GetStr(name); superseded(current) {
+		return current
+	}
+	typ.Dict().SetStr(t, name, v)
+	(&nameChange{name, v, plain, specialMethodNames[name.s]}).spread(typ)
+	return Nil
+}
+
+func (typ *Type) nameChanged(name *Str, v Value, plain bool) {
+	change := nameChange{name, v, plain, isSpecialName(name.s) && specialMethodNames[name.s]}
 	change.spread(typ)
 	for _, ref := range typ.adopters.refs {
 		if adopter := ref.Value(); adopter != nil {

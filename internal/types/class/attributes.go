@@ -90,6 +90,7 @@ func flags(typ *object.Type) object.Value {
 	heap := typ.Has(object.Heap)
 	bits := 0
 	for bit, set := range [...]bool{
+		2: typ.IsPlain() && typ.Has(object.HasDict),
 		3: heap && typ.Has(object.WeakRefable), 4: heap && typ.Has(object.HasDict),
 		5: typ.Has(object.MatchSequence), 6: typ.Has(object.MatchMapping), 7: !typ.Instantiable(),
 		8: !heap, 9: heap, 10: typ.Has(object.Subclassable), 12: true, 14: heap,
@@ -163,14 +164,14 @@ func checkEncodable(t *object.Thread, s *object.Str) (err error) {
 }
 
 func getBases(_ *object.Thread, typ *object.Type) (object.Value, error) {
-	return object.TypeTuple(typ.Bases()).Value(), nil
+	return typ.BasesTuple().Value(), nil
 }
 
 func getMRO(_ *object.Thread, typ *object.Type) (object.Value, error) {
 	if typ.MRO() == nil {
 		return object.None, nil
 	}
-	return object.TypeTuple(typ.MRO()).Value(), nil
+	return typ.MROTuple().Value(), nil
 }
 
 func getDict(_ *object.Thread, typ *object.Type) (object.Value, error) {

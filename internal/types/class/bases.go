@@ -72,6 +72,7 @@ func setBases(t *object.Thread, typ *object.Type, v object.Value) error {
 			typ.SetAncestry(t, oldBase, oldBases, typ.MRO())
 		}
 	}
+	typ.KeepBasesTuple(object.Unchecked[object.Tuple](v))
 	return err
 }
 

@@ -1,6 +1,8 @@
 package class
 
 import (
+	"slices"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/vm"
@@ -30,6 +32,7 @@ func newClass(t *object.Thread, args []object.Value, kw *object.Tuple) (object.V
 	}
 	typ, err := create(t, winner, name, baseTuple, namespace.SharedCopy(t))
 	if err == nil {
+		typ.KeepBasesTuple(baseTuple)
 		err = announceNames(t, typ)
 	}
 	if err != nil {
@@ -211,6 +214,9 @@ func announceNames(t *object.Thread, typ *object.Type) error {
 }
 
 func announceSubclass(t *object.Thread, typ *object.Type, keywords []object.Value, kw *object.Tuple) error {
+	if !slices.Contains(typ.MRO(), typ) {
+		return object.TypeError.Errorf("super(type, obj): obj (type %[1]s) is not an instance or subtype of type (%[1]s).", typ.Name())
+	}
 	hook, err := object.GetAttr(t, object.NewSuper(typ, typ, typ.Value()), nameInitSubclass)
 	if err != nil {
 		return err
