@@ -16,6 +16,16 @@ const (
 	PrintBuild
 )
 
+// GILPolicy says whether threads take turns, and how.
+type GILPolicy string
+
+// The values of -X gil.
+const (
+	NoGIL    GILPolicy = "0"
+	TimedGIL GILPolicy = "1"
+	TicksGIL GILPolicy = "ticks"
+)
+
 // Config is everything that is fixed when a runtime starts.
 type Config struct {
 	Action   Action
@@ -34,6 +44,8 @@ type Config struct {
 	DontWriteBytecode, NoUserSite, NoSite, IgnoreEnvironment            bool
 	Isolated, DevMode, UTF8Mode, WarnDefaultEncoding, SafePath          bool
 	ThreadInheritContext, ContextAwareWarnings                          bool
+
+	GIL GILPolicy
 
 	FixedHashSeed bool
 	HashSeed      uint32
@@ -63,7 +75,7 @@ func (e UsageError) Error() string { return string(e) }
 
 // Default returns the settings that an empty command line and environment leave.
 func Default() *Config {
-	return &Config{IntMaxStrDigits: DefaultIntMaxStrDigits, CheckHashBasedPycs: "default"}
+	return &Config{GIL: NoGIL, IntMaxStrDigits: DefaultIntMaxStrDigits, CheckHashBasedPycs: "default"}
 }
 
 // Parse reads args, which start with the program's name, and the environment.

@@ -47,7 +47,7 @@ func TestMistakes(t *testing.T) {
 		{"-X utf8=2", `-X utf8 must be "0" or "1"`, false},
 		{"-X int_max_str_digits=639", "invalid limit", false},
 		{"-X cpu_count=0", "greater than 0", false},
-		{"-X gil=1", "not supported", false},
+		{"-X gil=2", `"0", "1" or "ticks"`, false},
 	} {
 		_, err := parse(c.line, nil)
 		_, usage := errors.AsType[UsageError](err)

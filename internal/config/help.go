@@ -56,6 +56,8 @@ const xOptionsHelp = `-X options, with the variable that does the same:
   cpu_count=N|default         what os.cpu_count() reports (PYTHON_CPU_COUNT)
   dev                         development mode: show all warnings (PYTHONDEVMODE)
   faulthandler                enable the faulthandler module (PYTHONFAULTHANDLER)
+  gil=0|1|ticks               no GIL (default), the GIL of Python 3, or that of
+                              Python 2 (PYTHON_GIL)
   int_max_str_digits=N        the most digits that int and str convert; 0 lifts
                               the limit (PYTHONINTMAXSTRDIGITS)
   pycache_prefix=PATH         keep .pyc files under PATH (PYTHONPYCACHEPREFIX)

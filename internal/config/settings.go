@@ -33,7 +33,7 @@ func (c *Config) readSettings(getenv func(string) string) error {
 		s.readBool(&c.UTF8Mode, "utf8", "PYTHONUTF8", "1"),
 		s.readBool(&c.ThreadInheritContext, "thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT", ""),
 		s.readBool(&c.ContextAwareWarnings, "context_aware_warnings", "PYTHON_CONTEXT_AWARE_WARNINGS", ""),
-		s.refuseGIL(), s.readHashSeed(), s.readIntMaxStrDigits(), s.readCPUCount(),
+		s.readGIL(), s.readHashSeed(), s.readIntMaxStrDigits(), s.readCPUCount(),
 	)
 	if c.IOEncoding == "" && c.IOErrors == "" && (c.UTF8Mode || locale == "POSIX" || strings.HasPrefix(locale+".", "C.")) {
 		c.IOErrors = "surrogateescape"
@@ -121,12 +121,15 @@ func (s settings) readBool(setting *bool, option, variable, bare string) error {
 	return nil
 }
 
-func (s settings) refuseGIL() error {
-	var wanted bool
-	if err := s.readBool(&wanted, "gil", "PYTHON_GIL", ""); err != nil || !wanted {
-		return err
+func (s settings) readGIL() error {
+	switch value, source := s.lookup("gil", "PYTHON_GIL", ""); {
+	case source == "":
+	case slices.Contains([]GILPolicy{NoGIL, TimedGIL, TicksGIL}, GILPolicy(value)):
+		s.GIL = GILPolicy(value)
+	default:
+		return fmt.Errorf("%s must be %q, %q or %q", source, NoGIL, TimedGIL, TicksGIL)
 	}
-	return errors.New("enabling the GIL is not supported by this build")
+	return nil
 }
 
 func (s settings) readHashSeed() error {

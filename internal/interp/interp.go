@@ -5,6 +5,8 @@ package interp
 //go:generate go run ./gen
 
 import (
+	"time"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/config"
@@ -45,7 +47,9 @@ func interrupt(t *object.Thread, requests sched.Request) error {
 func Run(h host.Host, c *config.Config, table *signals.Table) (status int) {
 	runtime := object.NewRuntime(h)
 	runtime.Config = c
+	runtime.GIL = newGIL(runtime)
 	t := vm.NewThread(runtime)
+	t.Join(runtime.GIL)
 	runtime.Main = t
 	defer t.Detach()
 	if err := guarded(t, func() error { return start(t, table) }); object.ErrorIs(err, object.SystemExit) {
@@ -66,6 +70,16 @@ func Run(h host.Host, c *config.Config, table *signals.Table) (status int) {
 		return statusFailed
 	}
 	return status
+}
+
+func newGIL(r *object.Runtime) *sched.GIL {
+	switch r.Config.GIL {
+	case config.TimedGIL:
+		return sched.NewTimedGIL(func() time.Duration { return time.Duration(r.SwitchInterval.Load()) })
+	case config.TicksGIL:
+		return sched.NewTicksGIL()
+	}
+	return nil
 }
 
 // guarded turns a panic into an error.

@@ -9,7 +9,7 @@ import (
 // Hooks are the services that higher layers give to lower ones. The package
 // named beside each sets it in an init function.
 var Hooks struct {
-	// Interrupt handles Signal, Raise and Exit requests at a poll (interp).
+	// Interrupt handles Signal and Exit requests at a poll (interp).
 	Interrupt func(t *Thread, requests sched.Request) error
 	// Import is the built-in __import__; globals and fromlist may be Nil (_imp).
 	Import func(t *Thread, name *Str, globals, fromlist Value, level int) (Value, error)

@@ -20,6 +20,10 @@ type Runtime struct {
 	RecursionLimit Word
 	// MaxStrDigits is the limit on converting ints to and from text, or 0.
 	MaxStrDigits Word
+	// GIL is nil unless the settings ask for one.
+	GIL *sched.GIL
+	// SwitchInterval is sys.getswitchinterval, as a time.Duration.
+	SwitchInterval Word
 	// Main is the thread that started the runtime, and handles its signals.
 	Main *Thread
 	// Finalizing is set once only the main thread may run, as the runtime shuts down.
@@ -43,6 +47,7 @@ func NewRuntime(h host.Host) *Runtime {
 		Builtins:       NewSharedDict(),
 		Sys:            NewSharedDict(),
 		Modules:        NewSharedDict(),
+		SwitchInterval: WordOf(int(sched.DefaultSwitchInterval)),
 		RecursionLimit: WordOf(1000),
 		MaxStrDigits:   WordOf(config.DefaultIntMaxStrDigits),
 		states:         make([]atomic.Value, perRuntimeKeys),

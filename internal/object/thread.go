@@ -36,6 +36,15 @@ func (t *Thread) Poll() error {
 	return nil
 }
 
+// SwitchPoint is the interpreter's Poll. Unlike a built-in, it may lose the GIL there.
+func (t *Thread) SwitchPoint() error {
+	if t.Requested() {
+		t.Yield()
+		return t.serve()
+	}
+	return nil
+}
+
 func (t *Thread) serve() error {
 	requests := t.Serve()
 	if requests&sched.Finalize != 0 {

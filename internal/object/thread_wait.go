@@ -30,7 +30,7 @@ func (t *Thread) LockLatch(l *sched.Latch, deadline time.Time) (bool, error) {
 // Sleep waits for d, unless a signal handler raises.
 func (t *Thread) Sleep(d time.Duration) error {
 	deadline := time.Now().Add(d)
-	_, err := t.Persist(func() sched.Outcome { return t.Await(sched.Wait{Kind: sched.ForSleep}, nil, deadline) })
+	_, err := t.Persist(func() sched.Outcome { return t.SleepUntil(deadline) })
 	return err
 }
 

@@ -24,7 +24,7 @@ func (t *Thread) WakeDescriptor() (fd int, err error) {
 // soundAlarm makes the descriptor readable if t may be waiting on it in vain.
 func (t *Thread) soundAlarm() {
 	a := &t.alarm
-	if a.open && !a.ringing && t.blocked && t.wait.Kind != ForLock && Request(t.requests.Load())&^handshake != 0 {
+	if a.open && !a.ringing && t.blocked && t.wait.Kind != ForLock && Request(t.requests.Load())&^(handshake|dropGIL) != 0 {
 		_, err := unix.Write(a.write, []byte{0: 1, 7: 0})
 		a.ringing = err == nil
 	}

@@ -139,11 +139,12 @@ func (t *Thread) currentToken() uint64 {
 }
 
 func (t *Thread) takeFirstToken() {
-	serial := lastSerial.Add(1)
-	t.token = tokenTag | serial<<epochBits
+	t.token = newToken()
 	t.stamp = t.token
-	tokenHolders.Store(serial, t)
+	tokenHolders.Store(serialOf(t.token), t)
 }
+
+func newToken() uint64 { return tokenTag | lastSerial.Add(1)<<epochBits }
 
 // retire gives t a new token if it still holds old. It runs in a Visit.
 func (t *Thread) retire(old uint64) {

@@ -2,6 +2,7 @@ package sched
 
 import (
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -49,7 +50,7 @@ func TestLatchExcludesWhileWaitersGiveUp(t *testing.T) {
 			}
 		}
 	})
-	if total != threads*rounds || latch.state.Load() != 0 || latch.Unlock() {
+	if total != threads*rounds || latch.state.Load()%latchTaken != 0 || latch.Unlock() {
 		t.Errorf("counted %d, and left the state %d", total, latch.state.Load())
 	}
 }
@@ -121,4 +122,39 @@ func TestOwnedLocksPassBetweenThreads(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestGILRunsOneThreadAtATimeAndStarvesNone(t *testing.T) {
+	const threads, turns = 4, 5
+	for name, gil := range map[string]*GIL{
+		"timed": NewTimedGIL(func() time.Duration { return 100 * time.Microsecond }),
+		"ticks": NewTicksGIL(),
+	} {
+		// Each thread spins until its turn comes, so only a switch lets another go on.
+		var running atomic.Int32
+		step := 0
+		inParallel(threads, func(thread *Thread, index int) {
+			for thread.Join(gil); step < threads*turns; {
+				if running.Add(1) != 1 {
+					t.Errorf("%s: two threads ran at once", name)
+				}
+				if step%threads == index {
+					step++
+				}
+				running.Add(-1)
+				if thread.Yield(); thread.Ticking {
+					thread.Tick(1)
+				}
+			}
+		})
+	}
+}
+
+func TestSleepNeverEndsEarly(t *testing.T) {
+	inParallel(2*maxNappers, func(thread *Thread, index int) {
+		deadline := After(time.Duration(index) * 30 * time.Microsecond)
+		if got := thread.SleepUntil(deadline); got != TimedOut || time.Now().Before(deadline) {
+			t.Errorf("outcome %d, %v early", got, time.Until(deadline))
+		}
+	})
 }

@@ -16,11 +16,11 @@ const (
 	Signal Request = 1 << iota
 	// Finalize says that finalizers or weak reference callbacks are queued.
 	Finalize
-	// Raise asks the thread to raise an exception that another has set.
-	Raise
 	// Exit asks a thread to stop for good, as the runtime is shutting down.
 	Exit
 	handshake
+	// dropGIL stays set until the thread has given the GIL up; see Yield.
+	dropGIL
 )
 
 // WaitKind says what sort of thing a blocked thread waits for.
@@ -34,6 +34,7 @@ const (
 	ForThread
 	// ForWork is a long computation that touches no Python object.
 	ForWork
+	ForGIL
 )
 
 // Wait describes what a blocked thread waits for.
@@ -54,6 +55,12 @@ type Thread struct {
 	Wake   chan struct{}
 	waiter waiter
 
+	gil  *GIL // nil unless it has joined one
+	turn chan struct{}
+	// Ticking says that the interpreter must call Tick.
+	Ticking bool
+	ticks   int
+
 	mu      sync.Mutex
 	blocked bool
 	wait    Wait
@@ -71,6 +78,7 @@ type visit struct {
 func (t *Thread) Start() {
 	t.Wake = make(chan struct{}, 1)
 	t.waiter.woken = make(chan struct{}, 1)
+	t.turn = make(chan struct{}, 1)
 	t.takeFirstToken()
 }
 
@@ -93,6 +101,9 @@ func (t *Thread) Request(r Request) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.soundAlarm()
+	if r&Signal != 0 && t.gil != nil {
+		t.gil.signalPending.Store(Request(t.requests.Load())&Signal != 0)
+	}
 }
 
 func (t *Thread) ring() {
@@ -105,16 +116,20 @@ func (t *Thread) ring() {
 // Serve answers pending handshakes, and returns and clears the other requests.
 // The thread must hold no Lock.
 func (t *Thread) Serve() Request {
-	r := Request(t.requests.Swap(0))
-	if r&handshake != 0 {
-		t.mu.Lock()
-		t.runVisits()
-		if t.resume != nil {
-			t.blocked, t.wait = true, Wait{Kind: ForThread}
-			t.stayPaused()
-			t.blocked = false
-		}
-		t.mu.Unlock()
+	r := Request(t.requests.And(uint32(dropGIL))) &^ dropGIL
+	if r == 0 {
+		return 0
+	}
+	t.mu.Lock()
+	t.runVisits()
+	if r&Signal != 0 && t.gil != nil {
+		t.gil.signalPending.Store(false)
+	}
+	paused := t.resume != nil
+	t.mu.Unlock()
+	if paused {
+		t.Block(Wait{Kind: ForThread})
+		t.Unblock()
 	}
 	return r &^ handshake
 }
@@ -127,32 +142,43 @@ func (t *Thread) Block(w Wait) {
 	t.runVisits()
 	t.soundAlarm()
 	t.mu.Unlock()
+	if t.gil != nil {
+		t.gil.policy.drop(t)
+	}
 }
 
 // Unblock follows Block.
 func (t *Thread) Unblock() {
+	for {
+		if t.gil != nil {
+			t.gil.policy.take(t)
+		}
+		resume := t.runUnlessPaused()
+		if resume == nil {
+			t.relax()
+			return
+		}
+		if t.gil != nil {
+			t.gil.policy.drop(t)
+		}
+		<-resume
+	}
+}
+
+// runUnlessPaused ends t's block and returns nil, or returns what it must wait for first.
+func (t *Thread) runUnlessPaused() (resume <-chan struct{}) {
 	t.mu.Lock()
-	t.stayPaused()
-	t.blocked, t.wait = false, Wait{}
-	t.alarm.silence()
-	t.mu.Unlock()
-	t.relax()
+	defer t.mu.Unlock()
+	if resume, t.resume = t.resume, nil; resume == nil {
+		t.blocked, t.wait = false, Wait{}
+		t.alarm.silence()
+	}
+	return resume
 }
 
 // Pause returns once t is at a poll or blocked, and keeps it there until resume is closed.
 func (t *Thread) Pause(visitor *Thread, resume <-chan struct{}) {
 	t.Visit(visitor, func() { t.resume = resume })
-}
-
-// stayPaused frees mu while it waits.
-func (t *Thread) stayPaused() {
-	for t.resume != nil {
-		resume := t.resume
-		t.resume = nil
-		t.mu.Unlock()
-		<-resume
-		t.mu.Lock()
-	}
 }
 
 func (t *Thread) runVisits() {

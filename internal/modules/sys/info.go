@@ -46,7 +46,7 @@ func flags(t *object.Thread, c *config.Config) object.Value {
 		oneIf(c.DontWriteBytecode), oneIf(c.NoUserSite), oneIf(c.NoSite), oneIf(c.IgnoreEnvironment),
 		n(c.Verbose), n(c.BytesWarning), n(c.Quiet), oneIf(!c.FixedHashSeed || c.HashSeed != 0), oneIf(c.Isolated),
 		object.Bool(c.DevMode), oneIf(c.UTF8Mode), oneIf(c.WarnDefaultEncoding), object.Bool(c.SafePath), n(c.IntMaxStrDigits),
-		n(0), oneIf(c.ThreadInheritContext), oneIf(c.ContextAwareWarnings))
+		oneIf(c.GIL != config.NoGIL), oneIf(c.ThreadInheritContext), oneIf(c.ContextAwareWarnings))
 }
 
 func decodedList(t *object.Thread, names []string) *object.List {

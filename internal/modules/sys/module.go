@@ -2,9 +2,6 @@
 package sys
 
 import (
-	"math"
-	"time"
-
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/config"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -12,8 +9,6 @@ import (
 
 type state struct {
 	auditHooks object.Ref[[]object.Value]
-	// switchInterval is only remembered, as threads never take turns. 0 is the default.
-	switchInterval object.Word
 }
 
 var states = object.NewPerRuntime[state]()
@@ -31,6 +26,7 @@ func fill(t *object.Thread, m *object.Module) error {
 	addFrameFunctions(t, m)
 	addThreadSettings(t, m)
 	addHooks(t, m)
+	addGILFunctions(t, m)
 	m.Add(t,
 		bind.Const("monitoring", newMonitoring(t)),
 		bind.Const("_jit", newJIT(t)),
@@ -43,13 +39,10 @@ func fill(t *object.Thread, m *object.Module) error {
 		bind.F1("setrecursionlimit(limit, /)", setRecursionLimit),
 		bind.F0("get_int_max_str_digits()", func(t *object.Thread) (object.Value, error) { return object.Int(t.Runtime.MaxStrDigits.Load()), nil }),
 		bind.F1("set_int_max_str_digits(maxdigits)", setMaxStrDigits),
-		bind.F0("getswitchinterval()", getSwitchInterval),
-		bind.F1("setswitchinterval(interval, /)", setSwitchInterval),
 		fact("getdefaultencoding()", str("utf-8")),
 		fact("getfilesystemencoding()", str("utf-8")),
 		fact("getfilesystemencodeerrors()", str("surrogateescape")),
 		fact("getallocatedblocks()", object.Int(0)), // the documented answer where it cannot be computed
-		fact("_is_gil_enabled()", object.False),
 		fact("is_remote_debug_enabled()", object.False),
 		fact("is_stack_trampoline_active()", object.False),
 	)
@@ -123,22 +116,5 @@ func setMaxStrDigits(t *object.Thread, digits int32) (object.Value, error) {
 		return object.Nil, object.ValueError.Errorf("maxdigits must be >= %d or 0", config.MinIntMaxStrDigits)
 	}
 	t.Runtime.MaxStrDigits.Store(int(digits))
-	return object.None, nil
-}
-
-func getSwitchInterval(t *object.Thread) (object.Value, error) {
-	interval := time.Duration(states.Get(t).switchInterval.Load())
-	if interval == 0 {
-		interval = 5 * time.Millisecond
-	}
-	return object.Float(interval.Seconds()), nil
-}
-
-func setSwitchInterval(t *object.Thread, seconds float64) (object.Value, error) {
-	if seconds <= 0 || math.IsNaN(seconds) {
-		return object.Nil, object.ValueError.Errorf("switch interval must be strictly positive")
-	}
-	const longest = 1 << 30
-	states.Get(t).switchInterval.Store(max(int(min(seconds, longest)*float64(time.Second)), 1))
 	return object.None, nil
 }

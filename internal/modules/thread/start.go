@@ -103,6 +103,7 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 	}
 	r.running.Add(1)
 	go func() {
+		t.Join(t.Runtime.GIL)
 		j.run(t)
 		dropLocals(t)
 		t.RunFinalizers() // in case it was the only thread asked to
