@@ -6,9 +6,9 @@ import "github.com/gorgon-py/gorgon/internal/object"
 
 // F0 declares a built-in whose Go function takes that many values after the thread.
 func F0(declaration string, fn func(*object.Thread) (object.Value, error)) Def {
-	return Def{declaration: declaration, adapt: func(s *signature, owner *object.Type) exactFunc {
+	return Def{declaration: declaration, direct: func(s *signature, owner *object.Type) object.DirectFunc {
 		s.requireWidth(0)
-		return func(t *object.Thread, args []object.Value) (object.Value, error) {
+		return func(t *object.Thread, _, _, _, _ object.Value) (object.Value, error) {
 			return fn(t)
 		}
 	}}
@@ -16,11 +16,16 @@ func F0(declaration string, fn func(*object.Thread) (object.Value, error)) Def {
 
 // F1 declares a built-in whose Go function takes that many values after the thread.
 func F1[A0 any](declaration string, fn func(*object.Thread, A0) (object.Value, error)) Def {
-	return Def{declaration: declaration, adapt: func(s *signature, owner *object.Type) exactFunc {
+	return Def{declaration: declaration, direct: func(s *signature, owner *object.Type) object.DirectFunc {
 		s.requireWidth(1)
 		c0 := converterFor[A0](s, owner, 0)
-		return func(t *object.Thread, args []object.Value) (object.Value, error) {
-			a0, err := c0.apply(t, args[0])
+		if c0 == nil {
+			return func(t *object.Thread, v0, _, _, _ object.Value) (object.Value, error) {
+				return fn(t, asIs[A0](v0))
+			}
+		}
+		return func(t *object.Thread, v0, _, _, _ object.Value) (object.Value, error) {
+			a0, err := c0.apply(t, v0)
 			if err != nil {
 				return object.Nil, err
 			}
@@ -31,16 +36,21 @@ func F1[A0 any](declaration string, fn func(*object.Thread, A0) (object.Value, e
 
 // F2 declares a built-in whose Go function takes that many values after the thread.
 func F2[A0, A1 any](declaration string, fn func(*object.Thread, A0, A1) (object.Value, error)) Def {
-	return Def{declaration: declaration, adapt: func(s *signature, owner *object.Type) exactFunc {
+	return Def{declaration: declaration, direct: func(s *signature, owner *object.Type) object.DirectFunc {
 		s.requireWidth(2)
 		c0 := converterFor[A0](s, owner, 0)
 		c1 := converterFor[A1](s, owner, 1)
-		return func(t *object.Thread, args []object.Value) (object.Value, error) {
-			a0, err := c0.apply(t, args[0])
+		if c0 == nil && c1 == nil {
+			return func(t *object.Thread, v0, v1, _, _ object.Value) (object.Value, error) {
+				return fn(t, asIs[A0](v0), asIs[A1](v1))
+			}
+		}
+		return func(t *object.Thread, v0, v1, _, _ object.Value) (object.Value, error) {
+			a0, err := c0.apply(t, v0)
 			if err != nil {
 				return object.Nil, err
 			}
-			a1, err := c1.apply(t, args[1])
+			a1, err := c1.apply(t, v1)
 			if err != nil {
 				return object.Nil, err
 			}
@@ -51,21 +61,26 @@ func F2[A0, A1 any](declaration string, fn func(*object.Thread, A0, A1) (object.
 
 // F3 declares a built-in whose Go function takes that many values after the thread.
 func F3[A0, A1, A2 any](declaration string, fn func(*object.Thread, A0, A1, A2) (object.Value, error)) Def {
-	return Def{declaration: declaration, adapt: func(s *signature, owner *object.Type) exactFunc {
+	return Def{declaration: declaration, direct: func(s *signature, owner *object.Type) object.DirectFunc {
 		s.requireWidth(3)
 		c0 := converterFor[A0](s, owner, 0)
 		c1 := converterFor[A1](s, owner, 1)
 		c2 := converterFor[A2](s, owner, 2)
-		return func(t *object.Thread, args []object.Value) (object.Value, error) {
-			a0, err := c0.apply(t, args[0])
+		if c0 == nil && c1 == nil && c2 == nil {
+			return func(t *object.Thread, v0, v1, v2, _ object.Value) (object.Value, error) {
+				return fn(t, asIs[A0](v0), asIs[A1](v1), asIs[A2](v2))
+			}
+		}
+		return func(t *object.Thread, v0, v1, v2, _ object.Value) (object.Value, error) {
+			a0, err := c0.apply(t, v0)
 			if err != nil {
 				return object.Nil, err
 			}
-			a1, err := c1.apply(t, args[1])
+			a1, err := c1.apply(t, v1)
 			if err != nil {
 				return object.Nil, err
 			}
-			a2, err := c2.apply(t, args[2])
+			a2, err := c2.apply(t, v2)
 			if err != nil {
 				return object.Nil, err
 			}
@@ -76,26 +91,31 @@ func F3[A0, A1, A2 any](declaration string, fn func(*object.Thread, A0, A1, A2) 
 
 // F4 declares a built-in whose Go function takes that many values after the thread.
 func F4[A0, A1, A2, A3 any](declaration string, fn func(*object.Thread, A0, A1, A2, A3) (object.Value, error)) Def {
-	return Def{declaration: declaration, adapt: func(s *signature, owner *object.Type) exactFunc {
+	return Def{declaration: declaration, direct: func(s *signature, owner *object.Type) object.DirectFunc {
 		s.requireWidth(4)
 		c0 := converterFor[A0](s, owner, 0)
 		c1 := converterFor[A1](s, owner, 1)
 		c2 := converterFor[A2](s, owner, 2)
 		c3 := converterFor[A3](s, owner, 3)
-		return func(t *object.Thread, args []object.Value) (object.Value, error) {
-			a0, err := c0.apply(t, args[0])
+		if c0 == nil && c1 == nil && c2 == nil && c3 == nil {
+			return func(t *object.Thread, v0, v1, v2, v3 object.Value) (object.Value, error) {
+				return fn(t, asIs[A0](v0), asIs[A1](v1), asIs[A2](v2), asIs[A3](v3))
+			}
+		}
+		return func(t *object.Thread, v0, v1, v2, v3 object.Value) (object.Value, error) {
+			a0, err := c0.apply(t, v0)
 			if err != nil {
 				return object.Nil, err
 			}
-			a1, err := c1.apply(t, args[1])
+			a1, err := c1.apply(t, v1)
 			if err != nil {
 				return object.Nil, err
 			}
-			a2, err := c2.apply(t, args[2])
+			a2, err := c2.apply(t, v2)
 			if err != nil {
 				return object.Nil, err
 			}
-			a3, err := c3.apply(t, args[3])
+			a3, err := c3.apply(t, v3)
 			if err != nil {
 				return object.Nil, err
 			}

@@ -21,10 +21,12 @@ type converter[T any] func(t *object.Thread, v object.Value) (T, error)
 
 func (c converter[T]) apply(t *object.Thread, v object.Value) (T, error) {
 	if c == nil {
-		return *(*T)(unsafe.Pointer(&v)), nil
+		return asIs[T](v), nil
 	}
 	return c(t, v)
 }
+
+func asIs[T any](v object.Value) T { return *(*T)(unsafe.Pointer(&v)) }
 
 // converterFor returns the converter for the i'th value of s. An omitted
 // argument with no default becomes T's zero value.

@@ -16,9 +16,10 @@ type exactFunc = func(t *object.Thread, args []object.Value) (object.Value, erro
 type Def struct {
 	declaration, doc string
 	role             string // "__new__", "__init__" or ""
-	// Exactly one of these is set. adapt gets the owner, or nil, to check the receiver.
-	adapt func(s *signature, owner *object.Type) exactFunc
-	raw   object.NativeFunc
+	// Exactly one of these is set. The first two get the owner, or nil, to check the receiver.
+	direct func(s *signature, owner *object.Type) object.DirectFunc
+	adapt  func(s *signature, owner *object.Type) exactFunc
+	raw    object.NativeFunc
 }
 
 // Raw declares a function that parses its own arguments, for one that takes any
@@ -59,7 +60,7 @@ func (d Def) Function() object.Value {
 // Build makes the built-in.
 func (d Def) Build(owner *object.Type, module *object.Module) (string, object.Value) {
 	s := parseSignature(d.declaration)
-	n := &object.Native{Name: object.Intern(s.name), Owner: owner, Module: module, Signature: s.text, Doc: d.doc, Call: d.raw, Arity: -1}
+	n := &object.Native{Name: object.Intern(s.name), Owner: owner, Module: module, Signature: s.text, Doc: d.doc, Call: d.raw}
 	if d.role != "" {
 		n.Name = object.Intern(d.role)
 	} else if owner != nil {
@@ -69,7 +70,9 @@ func (d Def) Build(owner *object.Type, module *object.Module) (string, object.Va
 			s.qualName = name.String() + "." + s.name
 		}
 	}
-	if d.adapt != nil {
+	if d.direct != nil {
+		s.implementDirect(n, d.direct(s, owner))
+	} else if d.adapt != nil {
 		s.implement(n, d.adapt(s, owner))
 	}
 	return n.Name.String(), d.object(s, n)
@@ -78,7 +81,9 @@ func (d Def) Build(owner *object.Type, module *object.Module) (string, object.Va
 func (d Def) object(s *signature, n *object.Native) object.Value {
 	switch {
 	case d.role == "__new__":
-		n.Construct, n.Call, n.Arity = n.Call, object.CheckedNew(n.Owner, n.Call), -1
+		unchecked := *n
+		n.Constructor, n.Construct = &unchecked, unchecked.Invoke
+		n.Call, n.Direct = object.CheckedNew(n.Owner, n.Construct), nil
 	case d.role == "__init__":
 		return object.NewBuiltin(object.WrapperDescriptorType, n).Value()
 	case s.receiver == "$self":
@@ -91,14 +96,31 @@ func (d Def) object(s *signature, n *object.Native) object.Value {
 	return object.NewBuiltin(object.BuiltinType, n).Value()
 }
 
+func (s *signature) implementDirect(n *object.Native, direct object.DirectFunc) {
+	s.implement(n, func(t *object.Thread, args []object.Value) (object.Value, error) {
+		var x [object.MaxDirect]object.Value
+		copy(x[:], args)
+		return direct(t, x[0], x[1], x[2], x[3])
+	})
+	if s.varArgs || s.varKeywords {
+		return
+	}
+	d := &object.Direct{Func: direct, Needs: s.needs, Takes: s.positional}
+	for i, p := range s.params {
+		if i >= s.positional && !p.optional {
+			return
+		}
+		if d.Defaults[i] = p.fallback; i >= s.posOnly {
+			d.Keywords[i] = p.name
+		}
+	}
+	n.Direct = d
+}
+
 func (s *signature) implement(n *object.Native, exact exactFunc) {
 	width := s.width()
-	if width == s.positional {
-		n.Exact, n.Arity = exact, width
-	}
-	arity := n.Arity
 	n.Call = func(t *object.Thread, args []object.Value, kw *object.Tuple) (result object.Value, err error) {
-		if kw == nil && len(args) == arity {
+		if kw == nil && len(args) == width && width == s.positional {
 			return exact(t, args)
 		}
 		arranged := t.Push(width)

@@ -14,14 +14,34 @@ type Native struct {
 	Signature, Doc string
 	// Call takes any arguments. A method's receiver has been checked already.
 	Call NativeFunc
-	// Exact is a shorter way in for exactly Arity positional arguments. Arity is -1 if there is none.
-	Exact func(t *Thread, args []Value) (Value, error)
-	Arity int
-	// Construct is set for __new__. It is Call without the checks of the class.
-	Construct NativeFunc
+	// Direct is a shorter way in, or nil.
+	Direct *Direct
+	// Constructor is set for __new__: the same function without the checks of
+	// the class. Construct calls it.
+	Constructor *Native
+	Construct   NativeFunc
 
 	special *specialMethod
 }
+
+// MaxDirect is the most parameters that a DirectFunc has.
+const MaxDirect = 4
+
+// DirectFunc takes a value for each parameter, in machine registers.
+type DirectFunc = func(t *Thread, a, b, c, d Value) (Value, error)
+
+// Direct describes a built-in that has few parameters, and neither *args nor **kwargs.
+type Direct struct {
+	Func DirectFunc
+	// Needs and Takes bound the number of positional arguments.
+	Needs, Takes int
+	Defaults     [MaxDirect]Value
+	// Keywords names the parameters that are not positional-only.
+	Keywords [MaxDirect]*Str
+}
+
+// Fits reports whether d, which may be nil, takes n positional arguments.
+func (d *Direct) Fits(n int) bool { return d != nil && d.Needs <= n && n <= d.Takes }
 
 // Builtin is the object for a Native: a function, a method descriptor, or a
 // method bound to Self.
@@ -61,16 +81,38 @@ func init() {
 	ClassMethodDescriptorType.Define(Spec{Slots: Slots{Call: callClassMethodDescriptor, DescrGet: bindClassMethodDescriptor}})
 }
 
-// Invoke calls n. Built-ins can call each other without end, so it counts as recursion.
-func (n *Native) Invoke(t *Thread, args []Value, kw *Tuple) (result Value, err error) {
+// Invoke calls n.
+func (n *Native) Invoke(t *Thread, args []Value, kw *Tuple) (Value, error) {
+	return n.InvokeOn(t, Nil, args, kw)
+}
+
+// InvokeOn calls n with first before args, unless it is Nil. Built-ins can call
+// each other without end, so it counts as recursion.
+func (n *Native) InvokeOn(t *Thread, first Value, args []Value, kw *Tuple) (result Value, err error) {
 	if t.nesting >= maxNesting {
 		return Nil, tooDeep(" while calling a Python object")
 	}
 	t.nesting++
-	if kw == nil && len(args) == n.Arity {
-		result, err = n.Exact(t, args)
-	} else {
+	skip := 1
+	if first.IsNil() {
+		skip = 0
+	}
+	switch d := n.Direct; {
+	case kw == nil && d.Fits(skip+len(args)):
+		x := d.Defaults
+		if skip != 0 {
+			x[0] = first
+		}
+		for i, arg := range args {
+			x[skip+i] = arg
+		}
+		result, err = d.Func(t, x[0], x[1], x[2], x[3])
+	case skip == 0:
 		result, err = n.Call(t, args, kw)
+	default:
+		pushed := t.prepend(first, args)
+		result, err = n.Call(t, pushed, kw)
+		t.Pop(pushed)
 	}
 	t.nesting--
 	return result, err
@@ -78,13 +120,7 @@ func (n *Native) Invoke(t *Thread, args []Value, kw *Tuple) (result Value, err e
 
 func callBuiltin(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {
 	b := (*Builtin)(callee.p)
-	if b.Self.IsNil() {
-		return b.Invoke(t, args, kw)
-	}
-	pushed := t.prepend(b.Self, args)
-	result, err := b.Invoke(t, pushed, kw)
-	t.Pop(pushed)
-	return result, err
+	return b.InvokeOn(t, b.Self, args, kw)
 }
 
 func callMethodDescriptor(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {
@@ -166,7 +202,9 @@ func CheckedNew(owner *Type, construct NativeFunc) NativeFunc {
 		case !cls.IsSubtype(owner) || !cls.layout.extends(owner.layout):
 			return Nil, TypeError.Errorf("%s.__new__(%s): %s is not a subtype of %s", name, cls.Name(), cls.Name(), name)
 		}
-		if static := cls.StaticBase(); static != owner && !static.sharesNew(owner) {
+		if static := cls.StaticBase(); static != owner && !static.Instantiable() {
+			return Nil, TypeError.Errorf("cannot create '%s' instances", cls.Name())
+		} else if static != owner && !static.sharesNew(owner) {
 			return Nil, TypeError.Errorf("%s.__new__(%s) is not safe, use %s.__new__()", name, cls.Name(), static.Name())
 		}
 		return construct(t, args, kw)

@@ -19,9 +19,7 @@ func Callable(v Value) bool { return v.Type().Slots().Call != nil }
 // Call calls callee with positional arguments. It allocates nothing.
 func Call(t *Thread, callee Value, args ...Value) (Value, error) {
 	pushed := t.Push(len(args))
-	for i, arg := range args {
-		pushed[i] = arg
-	}
+	fill(pushed, args)
 	result, err := CallKw(t, callee, pushed, nil)
 	t.Pop(pushed)
 	return result, err
@@ -200,16 +198,15 @@ func callNew(t *Thread, typ *Type, args []Value, kw *Tuple) (result Value, err e
 	if found.IsNil() || isMemberOf(found, ObjectType) && !typ.Instantiable() || typ.Has(NoNew) {
 		return Nil, TypeError.Errorf("cannot create '%s' instances", typ.Name())
 	}
+	if b, ok := AsBuiltin(found); ok && b.Constructor != nil && (b.Owner == typ || typ.StaticBase().sharesNew(b.Owner)) {
+		return b.Constructor.InvokeOn(t, typ.Value(), args, kw)
+	}
 	if err := t.Enter(" while calling a Python object"); err != nil {
 		return Nil, err
 	}
-	pushed := t.prepend(typ.Value(), args)
-	if b, ok := AsBuiltin(found); ok && b.Construct != nil && (b.Owner == typ || typ.StaticBase().sharesNew(b.Owner)) {
-		result, err = b.Construct(t, pushed, kw)
-	} else if found, err = BindToClass(t, found, typ); err == nil {
-		result, err = CallKw(t, found, pushed, kw)
+	if found, err = BindToClass(t, found, typ); err == nil {
+		result, err = CallPrepended(t, found, typ.Value(), args, kw)
 	}
-	t.Pop(pushed)
 	t.Leave()
 	return result, err
 }

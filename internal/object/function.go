@@ -45,7 +45,7 @@ func (f *Function) Detail() *FunctionDetails {
 	if f.Details.Load() == nil {
 		code := f.Code.Load()
 		f.Details.CompareAndSwap(nil, &FunctionDetails{
-			Name: FieldOf(NewStr(code.Name).Value()), QualName: FieldOf(NewStr(code.QualName).Value()), Doc: FieldOf(code.Doc()),
+			Name: FieldOf(Intern(code.Name).Value()), QualName: FieldOf(Intern(code.QualName).Value()), Doc: FieldOf(code.Doc()),
 		})
 	}
 	return f.Details.Load()

@@ -222,7 +222,7 @@ func wrapDescrGet(t *Thread, f func(*Thread, Value, Value, Value) (Value, error)
 }
 
 func newSlotWrapper(owner *Type, m *specialMethod) Value {
-	n := &Native{Name: m.name, Owner: owner, Signature: "($self" + m.params + ", /)", Arity: -1, special: m}
+	n := &Native{Name: m.name, Owner: owner, Signature: "($self" + m.params + ", /)", special: m}
 	slots := &owner.spec.Slots
 	n.Call = func(t *Thread, args []Value, kw *Tuple) (Value, error) {
 		if err := m.checkCall(owner, args, kw); err != nil {

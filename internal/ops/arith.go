@@ -20,7 +20,7 @@ func Arithmetic(a, b object.Value, op object.BinaryOp) object.Value {
 	if a.IsObject() || b.IsObject() {
 		return object.Nil
 	}
-	switch x, y := immediateFloat(a), immediateFloat(b); {
+	switch x, y := AsFloat(a), AsFloat(b); {
 	case op == object.Add:
 		return object.Float(x + y)
 	case op == object.Sub:
@@ -33,7 +33,8 @@ func Arithmetic(a, b object.Value, op object.BinaryOp) object.Value {
 	return object.Nil
 }
 
-func immediateFloat(v object.Value) float64 {
+// AsFloat returns the value of an immediate number.
+func AsFloat(v object.Value) float64 {
 	if v.IsSmall() {
 		return float64(v.Small())
 	}
@@ -109,13 +110,16 @@ func CompareBool(t *object.Thread, a, b object.Value, op object.CompareOp) (bool
 				return (left == right || left.String() == right.String()) == (op == object.Eq), nil
 			}
 		}
-	} else if comparesAsFloat(a) && comparesAsFloat(b) {
-		return Outcomes(op)&FloatOutcome(immediateFloat(a), immediateFloat(b)) != 0, nil
+	} else if ComparesAsFloat(a) && ComparesAsFloat(b) {
+		return Outcomes(op)&FloatOutcome(AsFloat(a), AsFloat(b)) != 0, nil
 	}
 	return object.CompareBool(t, a, b, op)
 }
 
-func comparesAsFloat(v object.Value) bool { return !v.IsSmall() || isExactFloat(int64(v.Small())) }
+// ComparesAsFloat reports whether v is an immediate number that AsFloat converts exactly.
+func ComparesAsFloat(v object.Value) bool {
+	return object.IsFloatWord(v.Word()) || isExactFloat(int64(v.Small()))
+}
 
 // The outcomes of comparing two floats.
 const (
@@ -156,7 +160,7 @@ func Negate(t *object.Thread, v object.Value) (object.Value, error) {
 	case v.IsSmall():
 		return object.Int(-v.Small()), nil
 	case !v.IsObject():
-		return object.Float(-immediateFloat(v)), nil
+		return object.Float(-AsFloat(v)), nil
 	}
 	return object.Neg(t, v)
 }

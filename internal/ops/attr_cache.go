@@ -15,7 +15,7 @@ const (
 	AttrMethod
 	// AttrTupleItem is the item with the index Offset.
 	AttrTupleItem
-	// AttrInDict is in the object's dict, probably at the position Offset, or else in the class.
+	// AttrInDict is in the object's dict, probably as Key at the position Offset, or else in the class.
 	AttrInDict
 	// AttrInClass is the binding's value, a plain one that the object cannot shadow.
 	AttrInClass
@@ -37,6 +37,7 @@ type AttrCache struct {
 	Kind    AttrKind
 	Offset  uintptr
 	Value   object.Value
+	Key     object.Value
 	Then    *object.Shape
 	Next    *AttrCache
 	// Also is a second binding that must stay valid, for the kinds that need one.
@@ -142,7 +143,7 @@ func (c *AttrCache) planInstanceGet(v object.Value, name *object.Str) {
 }
 
 func (c *AttrCache) planDict(v object.Value, name *object.Str) {
-	c.Kind = AttrInDict
+	c.Kind, c.Key = AttrInDict, name.Value()
 	if d := object.ExistingDict(v); d != nil {
 		c.Offset = uintptr(max(d.Table().FindStr(name), 0))
 	}
@@ -220,7 +221,7 @@ func (c *AttrCache) Get(t *object.Thread, v object.Value, name *object.Str, meth
 	case AttrInClass:
 		x = c.Binding.Value()
 	case AttrInDict:
-		if x = c.fromDict(v, name); !x.IsNil() || c.Value.IsNil() || !object.BindsAsMethod(c.Value) {
+		if x = object.OwnAttr(v, name); !x.IsNil() || c.Value.IsNil() || !object.BindsAsMethod(c.Value) {
 			break
 		}
 		fallthrough
@@ -240,15 +241,14 @@ func (c *AttrCache) Get(t *object.Thread, v object.Value, name *object.Str, meth
 	return x, object.Nil, err
 }
 
-func (c *AttrCache) fromDict(v object.Value, name *object.Str) object.Value {
-	d := object.DictField(v).Load()
-	if d == nil {
-		return object.Nil
+// Hinted returns an AttrInDict attribute if it is where it was before, or Nil.
+func (c *AttrCache) Hinted(d *object.Dict) object.Value {
+	if tab := d.Table(); int(c.Offset) < tab.Used() {
+		if entry := tab.Entry(int(c.Offset)); entry.Key.Load() == c.Key {
+			return entry.Value.Load()
+		}
 	}
-	if tab, pos := d.Table(), int(c.Offset); pos < tab.Used() && tab.Entry(pos).Key.Load() == name.Value() {
-		return tab.Entry(pos).Value.Load()
-	}
-	return d.GetStr(name)
+	return object.Nil
 }
 
 func (c *AttrCache) fromClass(t *object.Thread, class object.Value, name *object.Str, method bool) (x, self object.Value, err error) {
@@ -256,8 +256,10 @@ func (c *AttrCache) fromClass(t *object.Thread, class object.Value, name *object
 	case x.IsNil():
 	case x.Is(object.FunctionType), x.Type().Slots().DescrGet == nil:
 		return x, object.Nil, nil
-	case method && x.Is(object.ClassMethodType):
-		if callable := object.Unchecked[object.Decorated](x).Callable.Load(); !callable.IsNil() {
+	case x.Is(object.StaticMethodType), method && x.Is(object.ClassMethodType):
+		if callable := object.Unchecked[object.Decorated](x).Callable.Load(); !callable.IsNil() && x.Is(object.StaticMethodType) {
+			return callable, object.Nil, nil
+		} else if !callable.IsNil() {
 			return callable, class, nil
 		}
 	}

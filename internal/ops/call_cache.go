@@ -1,6 +1,10 @@
 package ops
 
-import "github.com/gorgon-py/gorgon/internal/object"
+import (
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
 
 // CallKind says how a call site calls one callee.
 type CallKind uint8
@@ -9,24 +13,31 @@ type CallKind uint8
 const (
 	// CallGeneric takes the callee's slot.
 	CallGeneric CallKind = iota
-	// CallQuick tries Quick first.
-	CallQuick
+	// CallDirect puts each argument in its place among Values, and calls Direct.
+	// If that returns Nil and no error, it has declined.
+	CallDirect
+	// CallStatic makes an instance of a built-in type with New, and then Init unless that is nil.
+	CallStatic
 	// CallInit allocates a plain instance and runs Function, its __init__.
 	CallInit
 	// CallNew runs Function, the __new__ of a class whose __init__ does nothing.
 	CallNew
 )
 
-// QuickFunc is a built-in's short way for up to three positional arguments, the
-// rest being Nil. It returns Nil and no error to decline.
-type QuickFunc = func(t *object.Thread, a, b, c object.Value) (object.Value, error)
-
 // CallCache is the immutable record of a call site's callee.
 type CallCache struct {
-	Callee   object.Value
-	Kind     CallKind
-	Quick    QuickFunc
-	Count    int // the number of arguments that Quick is for
+	Callee object.Value
+	Count  int // of the arguments
+	Kind   CallKind
+
+	Places [object.MaxDirect]uint8
+	Values [object.MaxDirect]object.Value
+	Direct object.DirectFunc
+	// Receiver, if set, must accept the first argument.
+	Receiver *object.Type
+
+	New, Init *object.Native
+
 	Function *object.Function
 	// Binding goes stale with any of a class's special methods.
 	Binding *object.Binding
@@ -40,15 +51,81 @@ var (
 	nameNew  = object.Intern("__new__")
 )
 
-// PlanCall works out how to call callee with n positional arguments, and perhaps keywords.
-func PlanCall(callee object.Value, n int, keywords bool) *CallCache {
-	c := &CallCache{Callee: callee, Count: n}
-	if class, ok := object.AsType(callee); ok && class.Has(object.Heap) {
+// PlanCall works out how to call a class or an unbound built-in with n
+// arguments, of which kw names the last. It returns nil for other callees,
+// which a cache should not keep alive.
+func PlanCall(callee object.Value, n int, kw *object.Tuple) *CallCache {
+	class, isClass := object.AsType(callee)
+	b, isBuiltin := object.AsBuiltin(callee)
+	if !isClass && (!isBuiltin || !b.Self.IsNil()) {
+		return nil
+	}
+	c := &CallCache{Callee: callee, Count: n, Places: [...]uint8{0, 1, 2, 3}}
+	switch quick := quickCalls[quickKey{builtinName(callee), n}]; {
+	case isClass && class.Has(object.Heap):
 		c.planClass(class)
-	} else if c.Quick = quickCalls[quickKey{builtinName(callee), n}]; c.Quick != nil && !keywords {
-		c.Kind = CallQuick
+	case quick != nil && kw == nil:
+		c.Kind, c.Direct = CallDirect, quick
+	case isClass:
+		c.planStatic(class, kw)
+	case callee.Is(object.BuiltinType):
+		c.planDirect(b.Direct, object.Nil, kw)
+	case callee.Is(object.MethodDescriptorType):
+		c.Receiver = b.Owner
+		c.planDirect(b.Direct, object.Nil, kw)
 	}
 	return c
+}
+
+// planDirect places the arguments after first, unless that is Nil, if they fit.
+func (c *CallCache) planDirect(d *object.Direct, first object.Value, kw *object.Tuple) {
+	var keywords []object.Value
+	if kw != nil {
+		keywords = kw.Items()
+	}
+	skip, positional := 0, c.Count-len(keywords)
+	if !first.IsNil() {
+		skip = 1
+	}
+	if !d.Fits(skip+positional) || skip+c.Count > object.MaxDirect {
+		return
+	}
+	for i := range c.Count {
+		place := skip + i
+		if i >= positional {
+			if place = slices.Index(d.Keywords[:], object.Unchecked[object.Str](keywords[i-positional])); place < skip+positional {
+				return
+			}
+		}
+		c.Places[i] = uint8(place)
+	}
+	c.Kind, c.Direct, c.Values = CallDirect, d.Func, d.Defaults
+	if skip != 0 {
+		c.Values[0] = first
+	}
+}
+
+func (c *CallCache) planStatic(class *object.Type, kw *object.Tuple) {
+	constructor, ok := object.AsBuiltin(class.Lookup(nameNew).OrNone())
+	init, hasInit := object.AsBuiltin(class.Lookup(nameInit).OrNone())
+	if !ok || !hasInit || constructor.Constructor == nil || constructor.Owner == object.ObjectType ||
+		class == object.TypeType || class.Has(object.NoNew) || class.IsSubtype(object.OSError) || class.IsSubtype(object.BaseExceptionGroup) {
+		return // these may make an instance of another class, or none
+	}
+	if c.Kind, c.New = CallStatic, constructor.Constructor; init.Owner != object.ObjectType {
+		c.Init = init.Native
+	} else {
+		c.planDirect(c.New.Direct, class.Value(), kw)
+	}
+}
+
+// Construct makes the call that c, of kind CallStatic, describes.
+func (c *CallCache) Construct(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	v, err := c.New.InvokeOn(t, c.Callee, args, kw)
+	if err == nil && c.Init != nil && c.Init.Owner.Accepts(v) {
+		_, err = c.Init.InvokeOn(t, v, args, kw)
+	}
+	return v, err
 }
 
 func (c *CallCache) planClass(class *object.Type) {

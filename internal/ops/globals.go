@@ -48,7 +48,7 @@ func PlanGlobal(fn *object.Function, name *object.Str) *GlobalCache {
 // LookupName returns the value of name in a namespace of any type, or Nil.
 func LookupName(t *object.Thread, namespace object.Value, name *object.Str) (object.Value, error) {
 	if d, ok := object.ExactDict(namespace); ok {
-		return d.GetStr(name), nil
+		return d.Get(t, name.Value())
 	}
 	return object.LookupItem(t, namespace, name.Value())
 }

@@ -112,6 +112,9 @@ func Merge(t *object.Thread, d *object.Dict, mapping object.Value) error {
 
 // MergeKeywords adds the items of `**mapping` to the keyword arguments for callee.
 func MergeKeywords(t *object.Thread, d *object.Dict, mapping, callee object.Value) error {
+	if other, ok := object.ExactDict(mapping); ok && (d.Len() == 0 || other.Len() == 0) {
+		return d.Merge(t, mapping)
+	}
 	if ok, err := hasKeys(t, mapping); err != nil {
 		return err
 	} else if !ok {

@@ -30,7 +30,7 @@ func builtinName(callee object.Value) string {
 }
 
 // quickCalls holds the built-ins whose usual work costs less than a full call.
-var quickCalls = map[quickKey]QuickFunc{
+var quickCalls = map[quickKey]object.DirectFunc{
 	{"builtins.len", 1}:        quickLen,
 	{"builtins.isinstance", 2}: quickIsInstance,
 	{"builtins.abs", 1}:        quickAbs,
@@ -49,22 +49,31 @@ var quickCalls = map[quickKey]QuickFunc{
 	{"tuple.__new__", 2}:       quickTupleNew,
 }
 
-func quickLen(t *object.Thread, v, _, _ object.Value) (object.Value, error) {
+func quickLen(t *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
 	if l, ok := object.ExactList(v); ok {
 		return object.SmallInt(l.Len()), nil
+	}
+	if s, ok := object.ExactStr(v); ok {
+		return object.SmallInt(s.Len()), nil
 	}
 	n, err := object.Len(t, v)
 	return object.Int(n), err
 }
 
-func quickIsInstance(t *object.Thread, v, class, _ object.Value) (object.Value, error) {
+func quickIsInstance(t *object.Thread, v, class, _, _ object.Value) (object.Value, error) {
+	if v.Type().Value() == class {
+		return object.True, nil
+	}
 	ok, err := object.IsInstance(t, v, class)
 	return object.Bool(ok), err
 }
 
-func quickAbs(t *object.Thread, v, _, _ object.Value) (object.Value, error) {
-	if v.IsSmall() {
+func quickAbs(t *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
+	switch {
+	case v.IsSmall():
 		return object.Int(max(v.Small(), -v.Small())), nil
+	case !v.IsObject():
+		return object.Float(math.Abs(AsFloat(v))), nil
 	}
 	return object.Abs(t, v)
 }
@@ -80,7 +89,7 @@ func less(a, b object.Value) (result, ok bool) {
 	return false, false
 }
 
-func quickMin(t *object.Thread, a, b, c object.Value) (object.Value, error) {
+func quickMin(t *object.Thread, a, b, c, _ object.Value) (object.Value, error) {
 	switch replace, ok := less(b, a); {
 	case !ok:
 		return object.Nil, nil
@@ -90,10 +99,10 @@ func quickMin(t *object.Thread, a, b, c object.Value) (object.Value, error) {
 	if c.IsNil() {
 		return a, nil
 	}
-	return quickMin(t, a, c, object.Nil)
+	return quickMin(t, a, c, object.Nil, object.Nil)
 }
 
-func quickMax(t *object.Thread, a, b, c object.Value) (object.Value, error) {
+func quickMax(t *object.Thread, a, b, c, _ object.Value) (object.Value, error) {
 	switch replace, ok := less(a, b); {
 	case !ok:
 		return object.Nil, nil
@@ -103,31 +112,31 @@ func quickMax(t *object.Thread, a, b, c object.Value) (object.Value, error) {
 	if c.IsNil() {
 		return a, nil
 	}
-	return quickMax(t, a, c, object.Nil)
+	return quickMax(t, a, c, object.Nil, object.Nil)
 }
 
-func quickSqrt(_ *object.Thread, v, _, _ object.Value) (object.Value, error) {
-	if v.IsObject() || !(immediateFloat(v) >= 0) {
+func quickSqrt(_ *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
+	if v.IsObject() || !(AsFloat(v) >= 0) {
 		return object.Nil, nil
 	}
-	return object.Float(math.Sqrt(immediateFloat(v))), nil
+	return object.Float(math.Sqrt(AsFloat(v))), nil
 }
 
-func quickType(_ *object.Thread, v, _, _ object.Value) (object.Value, error) {
+func quickType(_ *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
 	return v.Type().Value(), nil
 }
 
-func quickInt(_ *object.Thread, v, _, _ object.Value) (object.Value, error) {
+func quickInt(_ *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
 	switch {
 	case v.IsSmall():
 		return v, nil
-	case !v.IsObject() && math.Abs(immediateFloat(v)) < maxExactFloat:
-		return object.SmallInt(int(immediateFloat(v))), nil
+	case !v.IsObject() && math.Abs(AsFloat(v)) < maxExactFloat:
+		return object.SmallInt(int(AsFloat(v))), nil
 	}
 	return object.Nil, nil
 }
 
-func quickRange(_ *object.Thread, start, stop, _ object.Value) (object.Value, error) {
+func quickRange(_ *object.Thread, start, stop, _, _ object.Value) (object.Value, error) {
 	if stop.IsNil() {
 		start, stop = object.SmallInt(0), start
 	}
@@ -138,7 +147,7 @@ func quickRange(_ *object.Thread, start, stop, _ object.Value) (object.Value, er
 	return (&object.Range{Header: object.RangeType.ObjectHeader(), Start: start, Stop: stop, Step: object.SmallInt(1), Length: length}).Value(), nil
 }
 
-func quickAppend(t *object.Thread, list, item, _ object.Value) (object.Value, error) {
+func quickAppend(t *object.Thread, list, item, _, _ object.Value) (object.Value, error) {
 	l, ok := object.AsList(list)
 	if !ok {
 		return object.Nil, nil
@@ -147,7 +156,7 @@ func quickAppend(t *object.Thread, list, item, _ object.Value) (object.Value, er
 	return object.None, nil
 }
 
-func quickGet(t *object.Thread, dict, key, otherwise object.Value) (object.Value, error) {
+func quickGet(t *object.Thread, dict, key, otherwise, _ object.Value) (object.Value, error) {
 	d, ok := object.AsDict(dict)
 	if !ok {
 		return object.Nil, nil
@@ -159,7 +168,7 @@ func quickGet(t *object.Thread, dict, key, otherwise object.Value) (object.Value
 	return v, err
 }
 
-func quickTupleNew(t *object.Thread, class, items, _ object.Value) (object.Value, error) {
+func quickTupleNew(t *object.Thread, class, items, _, _ object.Value) (object.Value, error) {
 	cls, isClass := object.AsType(class)
 	tuple, isTuple := object.ExactTuple(items)
 	if !isClass || !isTuple || !cls.Has(object.Heap) || cls.StaticBase() != object.TupleType {

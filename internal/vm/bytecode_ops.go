@@ -44,7 +44,7 @@ var bytecodeOps [bytecode.NumOps]bytecodeOp
 
 func runBytecode(t *thread, f *Frame, in *instr) error {
 	v, err := bytecodeOps[in.b].run(step{t, f, in})
-	if in.a == noReg {
+	if in.a == noReg || t.frame != f { // a frame that it has pushed will give the result
 		return err
 	}
 	return f.give(in, v, err)

@@ -162,6 +162,9 @@ func (s step) callFunctionEx() (object.Value, error) {
 		return object.Nil, err
 	}
 	kwargs, _ := object.AsDict(s.operand(3).OrNone())
+	if fn, ok := object.AsFunction(callee); ok && (kwargs == nil || kwargs.Len() == 0) {
+		return object.Nil, s.push(fn, args.Items(), nil, exitToCaller)
+	}
 	return object.CallDict(s.py(), callee, args.Items(), kwargs)
 }
 

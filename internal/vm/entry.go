@@ -22,7 +22,7 @@ func (t *thread) runFunction(fn *object.Function, args []object.Value, kw *objec
 	err := t.push(fn, args, kw, exitToGo)
 	if err == nil {
 		if !locals.IsNil() {
-			t.frame.locals = locals
+			t.frame.locals, t.frame.exit = locals, exitToGo|exitSeen
 		}
 		err = run(t)
 	}
@@ -32,7 +32,7 @@ func (t *thread) runFunction(fn *object.Function, args []object.Value, kw *objec
 
 func (t *thread) takeResult() object.Value {
 	v := t.result
-	t.result = object.Nil
+	t.result = object.Nil // with the barrier, which tells the collector that Go has v now
 	return v
 }
 

@@ -15,121 +15,111 @@ func (f *Frame) arguments(in *instr) ([]reg, *object.Tuple) {
 }
 
 func call(t *thread, f *Frame, in *instr) error {
-	callee := f.regs.get(in.b)
-	list, kw := f.arguments(in)
+	r := f.regs
+	callee, first := r.get(in.b), r.firstArgument(in)
 	c := in.callee()
-	if c.Callee != callee {
-		if fn, ok := object.AsFunction(callee); ok {
-			return t.callFrom(f, fn, object.Nil, list, kw, exitToCaller)
-		}
-		if method, ok := object.AsMethod(callee); ok {
-			if fn, ok := object.AsFunction(method.Func); ok {
-				return t.callFrom(f, fn, method.Self, list, kw, exitToCaller)
-			}
-		} else if (c == ops.NoCall || t.sampled()) && isLasting(callee) {
-			setCache(in, ops.PlanCall(callee, len(list), kw != nil))
-		}
-		return t.callGeneric(f, in, callee, list, kw)
+	if c.Callee != callee || c.Count != int(in.n)-first {
+		return t.callUnplanned(f, in, callee)
 	}
-	switch c.Kind {
-	case ops.CallQuick:
-		if len(list) != c.Count {
-			break
+	if c.Kind != ops.CallDirect {
+		return t.callPlanned(f, in, c)
+	}
+	x := c.Values
+	for i := range c.Count {
+		x[c.Places[i&3]&3] = r.get(in.operand(first + i))
+	}
+	if c.Receiver == nil || x[0].Is(c.Receiver) || c.Receiver.Accepts(x[0]) {
+		if v, err := c.Direct(&t.Thread, x[0], x[1], x[2], x[3]); err != nil {
+			return err
+		} else if !v.IsNil() {
+			r.set(in.a, v)
+			return t.Poll()
 		}
-		var x [3]object.Value
-		f.regs.gather(x[:], list)
-		if v, err := c.Quick(&t.Thread, x[0], x[1], x[2]); !v.IsNil() || err != nil {
-			return f.give(in, v, err)
-		}
-	case ops.CallInit, ops.CallNew:
-		if c.Constructs() {
-			return t.construct(f, c, list, kw)
-		} else if t.sampled() {
+	}
+	return t.callGeneric(f, in, callee, nil)
+}
+
+func (t *thread) callPlanned(f *Frame, in *instr, c *ops.CallCache) error {
+	switch {
+	case c.Kind == ops.CallGeneric:
+	case c.Kind == ops.CallStatic:
+		return t.callGeneric(f, in, c.Callee, c)
+	case !c.Constructs():
+		if t.sampled() {
 			setCache(in, ops.NoCall)
 		}
+	case c.Kind == ops.CallNew:
+		return t.callFrom(f, in, c.Function, c.Callee, exitNew)
+	default:
+		instance := object.NewInstance(&t.Thread, object.Unchecked[object.Type](c.Callee).InstanceShape())
+		return t.callFrom(f, in, c.Function, instance, exitInit)
 	}
-	return t.callGeneric(f, in, callee, list, kw)
+	return t.callGeneric(f, in, c.Callee, nil)
 }
 
-// isLasting reports whether callee is worth a cache, which keeps it alive.
-func isLasting(callee object.Value) bool {
-	if b, ok := object.AsBuiltin(callee); ok {
-		return b.Self.IsNil()
+func (t *thread) callUnplanned(f *Frame, in *instr, callee object.Value) error {
+	if fn, ok := object.AsFunction(callee); ok {
+		return t.callFrom(f, in, fn, object.Nil, exitToCaller)
 	}
-	_, isClass := object.AsType(callee)
-	return isClass
+	if method, ok := object.AsMethod(callee); ok {
+		if fn, ok := object.AsFunction(method.Func); ok {
+			return t.callFrom(f, in, fn, method.Self, exitToCaller)
+		}
+	} else if in.callee() == ops.NoCall || t.sampled() {
+		list, kw := f.arguments(in)
+		if c := ops.PlanCall(callee, len(list), kw); c != nil {
+			setCache(in, c)
+		}
+	}
+	return t.callGeneric(f, in, callee, nil)
 }
 
-func (t *thread) callGeneric(f *Frame, in *instr, callee object.Value, list []reg, kw *object.Tuple) (err error) {
+// callGeneric calls callee through its slot, or else through static, a record of kind CallStatic.
+func (t *thread) callGeneric(f *Frame, in *instr, callee object.Value, static *ops.CallCache) (err error) {
+	list, kw := f.arguments(in)
 	args := t.Push(len(list))
 	f.regs.gather(args, list)
 	var v object.Value
-	if n := exactNative(callee, args); n != nil && kw == nil {
-		v, err = n.Exact(&t.Thread, args)
+	if static != nil {
+		v, err = static.Construct(&t.Thread, args, kw)
 	} else {
 		v, err = object.CallKw(&t.Thread, callee, args, kw)
 	}
 	t.Pop(args)
-	if err == nil && v.IsNil() {
+	switch {
+	case err != nil:
+		return err
+	case v.IsNil():
 		return object.SystemError.Errorf("%s returned nothing without raising an exception", object.SafeRepr(&t.Thread, callee))
 	}
-	if err = f.give(in, v, err); err == nil {
-		err = t.Poll()
-	}
-	return err
+	f.regs.set(in.a, v)
+	return t.Poll()
 }
 
-// exactNative returns callee's Native if it can take args as they are, or nil.
-func exactNative(callee object.Value, args []object.Value) *object.Native {
-	switch callee.Type() {
-	case object.BuiltinType:
-		if b := object.Unchecked[object.Builtin](callee); b.Arity == len(args) && b.Self.IsNil() {
-			return b.Native
-		}
-	case object.MethodDescriptorType:
-		if b := object.Unchecked[object.Builtin](callee); b.Arity == len(args) && (args[0].Is(b.Owner) || b.Owner.Accepts(args[0])) {
-			return b.Native
-		}
-	}
-	return nil
-}
-
-func (t *thread) construct(f *Frame, c *ops.CallCache, list []reg, kw *object.Tuple) error {
-	if c.Kind == ops.CallNew {
-		return t.callFrom(f, c.Function, c.Callee, list, kw, exitNew)
-	}
-	instance := object.NewInstance(&t.Thread, object.Unchecked[object.Type](c.Callee).InstanceShape())
-	err := t.callFrom(f, c.Function, instance, list, kw, exitInit)
-	if err == nil {
-		t.frame.kept = instance
-	}
-	return err
-}
-
-// callFrom pushes a frame for fn, with arguments from f's registers after first, unless that is Nil.
-func (t *thread) callFrom(f *Frame, fn *object.Function, first object.Value, list []reg, kw *object.Tuple, exit exit) error {
-	u, regs, err := t.reserve(fn)
-	if err != nil {
-		return err
-	}
+// callFrom pushes a frame for fn, with the arguments of the call in after first, unless that is Nil.
+func (t *thread) callFrom(f *Frame, in *instr, fn *object.Function, first object.Value, exit exit) error {
+	list, kw := f.arguments(in)
 	skip := pick(first.IsNil(), 0, 1)
-	if kw == nil && u.simpleArgs == skip+len(list) {
-		regs[0] = first
-		f.regs.gather(regs[skip:], list)
-	} else if err = t.bindFrom(f, fn, u, regs, first, list, kw); err != nil {
-		t.Pop(regs)
-		return err
+	if u := lowered(fn.Code.Load()); kw == nil && u != nil && u.simpleArgs == skip+len(list) && t.room(u) {
+		regs := registers{t.TopPointer()}
+		regs.set(0, first)
+		for i, from := range list {
+			regs.setWord(reg(skip+i), f.regs.word(from))
+		}
+		t.launch(fn, u, exit)
+	} else {
+		args := append(make([]object.Value, 0, 8), first)[:skip]
+		for _, from := range list {
+			args = append(args, f.regs.get(from))
+		}
+		if err := t.pushBound(fn, args, kw, exit); err != nil {
+			return err
+		}
 	}
-	t.link(fn, u, regs, exit)
+	if exit != exitToCaller {
+		t.frame.kept = first
+	}
 	return nil
-}
-
-func (t *thread) bindFrom(f *Frame, fn *object.Function, u *unit, regs []object.Value, first object.Value, list []reg, kw *object.Tuple) error {
-	args := t.Push(len(list) + 1)
-	defer t.Pop(args)
-	args[0] = first
-	f.regs.gather(args[1:], list)
-	return bindArguments(&t.Thread, fn, u, regs, args[pick(first.IsNil(), 1, 0):], kw)
 }
 
 // callInline pushes a frame for a function that an instruction other than a call runs.
@@ -138,20 +128,39 @@ func (t *thread) callInline(fn *object.Function, exit exit, args ...object.Value
 	return t.push(fn, args, nil, exit)
 }
 
+// push pushes a frame for a call of fn.
 func (t *thread) push(fn *object.Function, args []object.Value, kw *object.Tuple, exit exit) error {
-	u, regs, err := t.reserve(fn)
-	if err != nil {
-		return err
+	u := lowered(fn.Code.Load())
+	if kw != nil || u == nil || u.simpleArgs != len(args) || !t.room(u) {
+		return t.pushBound(fn, args, kw, exit)
 	}
-	if kw == nil && u.simpleArgs == len(args) {
-		for i, arg := range args {
-			regs[i] = arg
+	regs := registers{t.TopPointer()}
+	for i, arg := range args {
+		regs.set(reg(i), arg)
+	}
+	t.launch(fn, u, exit)
+	return nil
+}
+
+// pushBound is push for the calls that need more than a copy of their arguments.
+func (t *thread) pushBound(fn *object.Function, args []object.Value, kw *object.Tuple, exit exit) (err error) {
+	u := lowered(fn.Code.Load())
+	if u == nil || !t.room(u) {
+		if err = t.prepare(); err == nil {
+			u, err = unitOf(fn.Code.Load())
 		}
-	} else if err = bindArguments(&t.Thread, fn, u, regs, args, kw); err != nil {
+		if err != nil {
+			return err
+		}
+	}
+	// Binding can run Python code, so the registers are reserved meanwhile.
+	regs := t.Push(u.size)
+	if err = bindArguments(&t.Thread, fn, u, regs, args, kw); err != nil {
 		t.Pop(regs)
 		return err
 	}
-	t.link(fn, u, regs, exit)
+	t.Top -= u.frameBytes
+	t.launch(fn, u, exit)
 	return nil
 }
 
@@ -178,7 +187,7 @@ func (t *thread) leave(f *Frame, v object.Value) error {
 			return finishOperator(t, caller, caller.pc)
 		}
 	case exitNew:
-		if class := caller.regs.get(caller.pc.b); v.Type().Value() != class {
+		if class := f.kept; v.Type().Value() != class {
 			t.result = v
 			t.pop(f)
 			return t.finishNew(caller, class, v)
@@ -197,9 +206,5 @@ func (t *thread) finishNew(f *Frame, class, v object.Value) error {
 	args := t.Push(len(list))
 	defer t.Pop(args)
 	f.regs.gather(args, list)
-	typ, ok := object.AsType(class)
-	if !ok { // f_locals has replaced the variable that held it
-		return f.give(f.pc, v, nil)
-	}
-	return f.give(f.pc, v, ops.InitAfterNew(&t.Thread, typ, v, args, kw))
+	return f.give(f.pc, v, ops.InitAfterNew(&t.Thread, object.Unchecked[object.Type](class), v, args, kw))
 }

@@ -13,6 +13,7 @@ var (
 	intForms = [object.NumBinaryOps]opcode{
 		object.Add: opAddInt, object.Sub: opSubInt, object.Mul: opMulInt,
 		object.FloorDiv: opFloorDivInt, object.Mod: opModInt, object.And: opAndInt,
+		object.Or: opOrInt, object.Xor: opXorInt, object.Lshift: opLshiftInt, object.Rshift: opRshiftInt,
 	}
 	floatForms = [object.NumBinaryOps]opcode{
 		object.Add: opAddFloat, object.Sub: opSubFloat, object.Mul: opMulFloat, object.TrueDiv: opDivFloat,
@@ -38,8 +39,8 @@ func binary(t *thread, f *Frame, in *instr) error {
 	a, b := f.regs.get(in.b), f.regs.right(in)
 	op, inplace := in.operator()
 	if !a.IsObject() {
-		if in.c != noReg && t.sampled() {
-			specializeBinary(in, op, a.Word()&b.Word())
+		if !b.IsObject() && t.sampled() {
+			in.become(arithmeticForm(in, op, a.Word()&b.Word()))
 		}
 	} else if left, right := a.Type(), b.Type(); left.Has(object.Heap) && (right == left || !right.Has(object.Heap)) {
 		names := [2]*object.Str{object.InplaceNames[op], object.BinaryNames[op]}
@@ -51,12 +52,17 @@ func binary(t *thread, f *Frame, in *instr) error {
 	return f.give(in, v, err)
 }
 
-func specializeBinary(in *instr, op object.BinaryOp, tags uint64) {
-	if object.IsIntWord(tags) && intForms[op] != 0 {
-		in.become(intForms[op])
-	} else if object.IsFloatWord(tags) && floatForms[op] != 0 {
-		in.become(floatForms[op])
+// arithmeticForm returns the form for immediate operands whose words' conjunction is tags.
+func arithmeticForm(in *instr, op object.BinaryOp, tags uint64) opcode {
+	switch {
+	case object.IsIntWord(tags):
+		return pick(in.c == noReg, opAddIntK, max(intForms[op], opBinary))
+	case floatForms[op] == 0:
+		return opBinary
+	case object.IsFloatWord(tags):
+		return floatForms[op]
 	}
+	return opMixed
 }
 
 // special returns the cached record for the first of the special methods that v has.
@@ -109,14 +115,14 @@ func jumpOnMembership(t *thread, f *Frame, in *instr) error {
 
 func jumpOnComparison(t *thread, f *Frame, in *instr) error {
 	a, b, test := f.regs.get(in.b), f.regs.right(in), test(in.n)
-	if in.c != noReg && t.sampled() {
+	if t.sampled() {
 		switch tags := a.Word() & b.Word(); {
-		case object.IsIntWord(tags):
-			in.become(test.intForm())
-		case object.IsFloatWord(tags):
-			in.become(opJumpFloat)
-		default:
+		case a.IsObject() || b.IsObject():
 			in.become(opJumpCompare)
+		case object.IsIntWord(tags):
+			in.become(test.intForm(in.c == noReg))
+		default:
+			in.become(pick(object.IsFloatWord(tags), opJumpFloat, opJumpMixed))
 		}
 	}
 	holds, err := ops.CompareBool(&t.Thread, a, b, test.op())
@@ -130,7 +136,7 @@ func getItem(t *thread, f *Frame, in *instr) error {
 	if t.sampled() {
 		switch container.Type() {
 		case object.ListType:
-			in.become(opGetListItem)
+			in.become(pick(key.Small() < 0, opGetLastItem, opGetListItem))
 		case object.TupleType:
 			in.become(opGetTupleItem)
 		default:

@@ -66,18 +66,53 @@ func (t *thread) unpackInto(r registers, v object.Value, targets []reg, star int
 	return err
 }
 
+// isCounted reports whether a loop can go through v with a counter.
+func isCounted(v object.Value) bool {
+	if v.Is(object.RangeType) {
+		span := object.Unchecked[object.Range](v)
+		return span.Start.IsSmall() && span.Stop.IsSmall() && span.Step.IsSmall() && span.Length.IsSmall()
+	}
+	return v.Is(object.ListType) || v.Is(object.TupleType)
+}
+
+func getIter(t *thread, f *Frame, in *instr) (err error) {
+	v := f.regs.get(in.b)
+	if f.regs.set(in.c, object.SmallInt(0)); !isCounted(v) {
+		v, err = object.Iter(&t.Thread, v)
+	}
+	return f.give(in, v, err)
+}
+
+// countedItem returns the item of a loop's list, tuple or range, or Nil at the end.
+func countedItem(v object.Value, i int) object.Value {
+	if l, ok := object.ExactList(v); ok {
+		return l.Get(i)
+	} else if tuple, ok := object.ExactTuple(v); ok {
+		return tuple.Get(i)
+	} else if span := object.Unchecked[object.Range](v); i < span.Length.Small() {
+		return object.Int(span.Start.Small() + i*span.Step.Small())
+	}
+	return object.Nil
+}
+
 func forIter(t *thread, f *Frame, in *instr) error {
 	if err := t.Poll(); err != nil {
 		return err
 	}
 	it := f.regs.get(in.b)
 	typ := it.Type()
-	if typ == GeneratorType {
-		_, err := t.resumeInline(object.Unchecked[Generator](it), object.None, exitForIter)
-		return err
-	}
-	if t.sampled() {
-		in.become(forIterForm(typ))
+	if form := forIterForm(typ, in.c != noReg); form != opForIter {
+		if t.sampled() {
+			in.become(form)
+		}
+		if form == opForGenerator {
+			_, err := t.resumeInline(object.Unchecked[Generator](it), object.None, exitForIter)
+			return err
+		} else if form != opForListIterator {
+			i := f.regs.get(in.c).Small()
+			f.regs.set(in.c, object.Int(i+1))
+			return f.jumpIf(in, f.regs.setFound(in, countedItem(it, i)), nil)
+		}
 	}
 	var item, second object.Value
 	var err error
@@ -102,13 +137,18 @@ func forIter(t *thread, f *Frame, in *instr) error {
 	return nil
 }
 
-func forIterForm(typ *object.Type) opcode {
-	switch typ {
-	case object.ListIteratorType:
+func forIterForm(typ *object.Type, counted bool) opcode {
+	switch {
+	case typ == GeneratorType:
+		return opForGenerator
+	case typ == object.ListIteratorType:
+		return opForListIterator
+	case !counted:
+	case typ == object.ListType:
 		return opForList
-	case object.TupleIteratorType:
+	case typ == object.TupleType:
 		return opForTuple
-	case object.RangeIteratorType:
+	case typ == object.RangeType:
 		return opForRange
 	}
 	return opForIter

@@ -22,7 +22,7 @@ type Frame struct {
 	exit    exit
 	locals  object.Value // the namespace of a module or class body
 	handled *object.Exception
-	kept    object.Value // the instance being initialized
+	kept    object.Value // the instance being initialized, or the class being instantiated
 	object  *FrameObject
 }
 
@@ -39,11 +39,22 @@ const (
 	exitSend                 // ... by opSend
 	exitResumed              // ... by Go
 
-	// exitSeen is added once the frame has a FrameObject.
+	// exitSeen is added once the frame has a FrameObject or a namespace.
 	exitSeen exit = 0x80
 )
 
 func (f *Frame) isGenerator() bool { return f.exit&^exitSeen >= exitForIter }
+
+// plainResult returns what the caller of f gets when f returns v, or Nil if that takes more work.
+func (f *Frame) plainResult(v object.Value) object.Value {
+	switch {
+	case f.exit == exitInit && v.IsNone():
+		return f.kept
+	case f.exit == exitOperator && v != object.NotImplemented, f.exit == exitNew && v.Type().Value() == f.kept:
+		return v
+	}
+	return object.Nil
+}
 
 // jump makes the instruction's target the next to run.
 func (f *Frame) jump(in *instr) { unseen(&f.pc, in.target().prev()) }
@@ -70,29 +81,23 @@ func (t *thread) prepare() error {
 	return nil
 }
 
-// reserve returns fn's unit and registers for it. link or Pop must follow.
-func (t *thread) reserve(fn *object.Function) (*unit, []object.Value, error) {
-	u := lowered(fn.Code.Load())
-	if u == nil || !t.room(u) {
-		err := t.prepare()
-		if err == nil {
-			u, err = unitOf(fn.Code.Load())
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	return u, t.Push(u.size), nil
+// start takes a frame for fn, whose arguments are above the stack's top. There
+// must be room, and the caller's registers must keep fn alive.
+func (t *thread) start(fn *object.Function, u *unit) *Frame {
+	f := t.frames[t.depth]
+	unseen(&f.fn, fn)
+	unseen(&f.unit, u)
+	*(*uintptr)(unsafe.Pointer(&f.regs)) = t.Top
+	t.Top += u.frameBytes
+	return f
 }
 
-// link makes a frame of reserved registers the top one.
-func (t *thread) link(fn *object.Function, u *unit, regs []object.Value, exit exit) *Frame {
-	f := t.frames[t.depth]
-	f.fn, f.unit, f.exit = fn, u, exit
+// launch starts a frame for any fn, and makes it the top one.
+func (t *thread) launch(fn *object.Function, u *unit, exit exit) {
+	f := t.start(fn, u)
+	f.fn, f.exit = fn, exit
 	unseen(&f.pc, u.entry)
-	unseen((**object.Value)(unsafe.Pointer(&f.regs)), &regs[0])
 	t.enter(f)
-	return f
 }
 
 func (t *thread) enter(f *Frame) {
@@ -132,10 +137,7 @@ func (t *thread) pop(f *Frame) {
 		f.generator().finish()
 		return
 	}
-	if f.exit != exitToGo || f.handled != nil || !f.locals.IsNil() {
-		f.locals, f.handled, f.kept, f.object = object.Nil, nil, object.Nil, nil
-	}
-	f.exit = exitToCaller
+	f.exit, f.locals, f.handled, f.kept, f.object = exitToCaller, object.Nil, nil, object.Nil, nil
 	t.release(f)
 	if t.Top == t.Base {
 		t.Shrink()

@@ -145,8 +145,26 @@ func (g *Generator) finish() {
 	g.letGo()
 }
 
+// mayResume reports whether t can resume g with no lock and no further checks.
+func (t *thread) mayResume(g *Generator) bool {
+	return t.Owns(&g.lock) && g.runner.Load() == 0 && g.frame.fn != nil && t.depth < t.Runtime.RecursionLimit.Load()
+}
+
+// resumeOwned makes t the runner of g, and returns its frame for t to enter.
+func (t *thread) resumeOwned(g *Generator, exit exit) *Frame {
+	g.runner.Store(int(uintptr(unsafe.Pointer(t))))
+	g.frame.exit = g.frame.exit&exitSeen | exit
+	return &g.frame
+}
+
 // resumeInline pushes g's frame, with sent as the value of its yield. It reports false if g has finished.
 func (t *thread) resumeInline(g *Generator, sent object.Value, exit exit) (bool, error) {
+	if sent.IsNone() && t.mayResume(g) {
+		f := t.resumeOwned(g, exit)
+		f.regs.set(f.pc.a, sent)
+		t.enter(f)
+		return true, nil
+	}
 	if t.depth >= t.Runtime.RecursionLimit.Load() {
 		if err := t.prepare(); err != nil {
 			return false, err

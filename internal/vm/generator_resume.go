@@ -22,21 +22,11 @@ func (g *Generator) Send(ot *object.Thread, sent object.Value) (Step, error) {
 	alive, err := t.resumeInline(g, sent, exitResumed)
 	step := Step{object.None, true}
 	if alive {
-		step, err = t.runGenerator(nil)
+		err = run(t)
+		step = Step{t.takeResult(), !t.yielded}
 	}
 	t.Leave()
 	return step, err
-}
-
-// runGenerator runs the generator's frame on top of t, first raising thrown in it unless that is nil.
-func (t *thread) runGenerator(thrown error) (Step, error) {
-	if thrown != nil {
-		if err := t.unwind(thrown); err != nil {
-			return Step{}, err
-		}
-	}
-	err := run(t)
-	return Step{t.takeResult(), !t.yielded}, err
 }
 
 var (
@@ -89,7 +79,10 @@ func (g *Generator) Throw(ot *object.Thread, args []object.Value, closes bool, e
 	} else {
 		e.Fresh.Store(0)
 	}
-	return t.runGenerator(thrown)
+	if err = t.unwind(thrown); err == nil {
+		err = run(t)
+	}
+	return Step{t.takeResult(), !t.yielded}, err
 }
 
 func (g *Generator) throwIntoFinished(exception func() (*object.Exception, error)) error {

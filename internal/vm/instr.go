@@ -12,7 +12,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
-// reg is the index of a register: the locals, then the constants that loops use, then temporaries.
+// reg is the index of a register: the locals, the constants that loops use, their counters, then temporaries.
 type reg = uint16
 
 // noReg in place of c means that the operand is the instruction's constant.

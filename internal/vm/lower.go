@@ -29,6 +29,7 @@ type lowering struct {
 	isTarget []bool
 	starts   []int       // each bytecode instruction's first instruction
 	forIters map[int]int // each FOR_ITER's instruction
+	counters map[int]reg // of the GET_ITERs and FOR_ITERs that have one
 	jumps    []pendingJump
 }
 
@@ -49,6 +50,7 @@ func lower(code *object.Code, listing *bytecode.Listing) (*unit, error) {
 	l.findTargets()
 	constants := l.hoistConstants()
 	l.firstTemp = len(l.localNames) + len(constants)
+	l.firstTemp += l.allotCounters(l.firstTemp)
 	l.size = l.firstTemp
 	// The spare temporaries break cycles of moves, and keep an update's operands.
 	registers := l.firstTemp + listing.MaxDepth + 4

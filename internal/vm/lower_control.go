@@ -19,6 +19,12 @@ func (l *lowering) lowerControl(in *bytecode.Instr) bool {
 		l.branch(instr{op: pick(in.Op == bytecode.PopJumpIfNone, opJumpNone, opJumpNotNone)}, 1, in.Target)
 	case bytecode.ToBool, bytecode.CompareOp, bytecode.IsOp, bytecode.ContainsOp:
 		return l.lowerTest(in)
+	case bytecode.GetIter:
+		counter, ok := l.counters[l.at]
+		if ok {
+			l.produce(instr{op: opGetIter, b: l.take(1)[0], c: counter})
+		}
+		return ok
 	case bytecode.ForIter:
 		l.lowerForIter(in.Target)
 	case bytecode.Send:
@@ -85,20 +91,19 @@ func (l *lowering) lowerTest(in *bytecode.Instr) bool {
 }
 
 func (l *lowering) lowerComparison(test test, target int) {
-	in := instr{op: test.intForm(), n: uint16(test), a: test.outcomes()}
 	right := l.top(1).constant
-	if !right.IsSmall() || right.Small() != int(int32(right.Small())) {
+	folds := right.IsSmall() && right.Small() == int(int32(right.Small()))
+	in := instr{op: test.intForm(folds), n: uint16(test), a: test.outcomes()}
+	if !folds {
 		l.branch(in, 2, target)
 		return
 	}
 	limit := right.Small()
-	switch in.op {
+	switch test.intForm(false) {
 	case opJumpLe:
-		in.op, limit = opJumpLtK, limit+1
+		limit++
 	case opJumpGe:
-		in.op, limit = opJumpGtK, limit-1
-	default:
-		in.op = map[opcode]opcode{opJumpLt: opJumpLtK, opJumpEq: opJumpEqK, opJumpNe: opJumpNeK, opJumpGt: opJumpGtK}[in.op]
+		limit--
 	}
 	in.c, in.aux, in.cache = noReg, right.Pointer(), object.SmallInt(limit).Pointer()
 	l.pop()
@@ -117,11 +122,51 @@ func (c test) outcomes() uint16 {
 	return pick(c.sense(), ops.Outcomes(c.op()), ops.AnyOutcome&^ops.Outcomes(c.op()))
 }
 
-func (c test) intForm() opcode {
-	if c.sense() {
-		return opJumpLt + opcode(c.op())
+// intForm returns the form for two ints, or for an int and a limit.
+func (c test) intForm(limit bool) opcode {
+	op := c.op()
+	if !c.sense() {
+		op = [...]object.CompareOp{object.Ge, object.Gt, object.Ne, object.Eq, object.Le, object.Lt}[op]
 	}
-	return [...]opcode{opJumpGe, opJumpGt, opJumpNe, opJumpEq, opJumpLe, opJumpLt}[c.op()]
+	if limit {
+		return [...]opcode{opJumpLtK, opJumpLtK, opJumpEqK, opJumpNeK, opJumpGtK, opJumpGtK}[op]
+	}
+	return opJumpLt + opcode(op)
+}
+
+// loopOf returns the FOR_ITER that is the only user of the GET_ITER at i, or -1.
+func (l *lowering) loopOf(i int) int {
+	for i++; i < len(l.listing.Instrs); i++ {
+		switch l.listing.Instrs[i].Op {
+		case bytecode.ForIter:
+			return i
+		case bytecode.LoadFastAndClear, bytecode.MakeCell, bytecode.Swap, bytecode.BuildList, bytecode.BuildSet, bytecode.BuildMap:
+			// the start of a comprehension
+		default:
+			return -1
+		}
+	}
+	return -1
+}
+
+// allotCounters gives each loop a register to count in, so that a list, tuple
+// or range needs no iterator. Loops at one stack depth share it.
+func (l *lowering) allotCounters(first int) (count int) {
+	var byDepth map[int]reg
+	for i := range l.listing.Instrs {
+		if l.listing.Instrs[i].Op != bytecode.GetIter || l.loopOf(i) < 0 {
+			continue
+		}
+		if byDepth == nil {
+			byDepth, l.counters = map[int]reg{}, map[int]reg{}
+		}
+		depth := l.listing.Depth[l.loopOf(i)]
+		if _, ok := byDepth[depth]; !ok {
+			byDepth[depth] = reg(first + len(byDepth))
+		}
+		l.counters[i], l.counters[l.loopOf(i)] = byDepth[depth], byDepth[depth]
+	}
+	return len(byDepth)
 }
 
 // lowerForIter emits the head of a loop: it jumps over a jump to the exit.
@@ -129,7 +174,11 @@ func (l *lowering) lowerForIter(exit int) {
 	l.settle(len(l.stack))
 	head := len(l.instrs)
 	l.forIters[l.at] = head
-	l.emit(instr{op: opForList, b: l.peek(1), k: int32(2 * instrSize)})
+	in := instr{op: opForIter, b: l.peek(1), c: noReg, k: int32(2 * instrSize)}
+	if counter, ok := l.counters[l.at]; ok {
+		in.op, in.c = opForList, counter
+	}
+	l.emit(in)
 	l.emitJump(instr{op: opJump}, exit)
 	l.disturb()
 	l.instrs[head].a = l.result()

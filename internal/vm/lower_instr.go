@@ -116,7 +116,7 @@ func (l *lowering) lowerLoadAttr(name int32, method bool) {
 		l.produceLoad(get)
 		return
 	}
-	get.op = opGetMethod
+	get.n = 1
 	l.produce(get).c = l.result()
 	l.results = nil
 }
@@ -214,8 +214,9 @@ func addend(arg int, v object.Value) (int32, bool) {
 
 func (l *lowering) lowerBinary(arg int) {
 	if arg == bytecode.NbSubscr {
+		fromEnd := l.top(1).constant.IsSmall() && l.top(1).constant.Small() < 0
 		x := l.take(2)
-		l.produceLoad(instr{op: opGetListItem, b: x[0], c: x[1], cache: noAttrs})
+		l.produceLoad(instr{op: pick(fromEnd, opGetLastItem, opGetListItem), b: x[0], c: x[1], cache: noAttrs})
 		return
 	}
 	in := instr{n: uint16(arg), c: noReg, cache: noAttrs}

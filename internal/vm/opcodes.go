@@ -42,6 +42,7 @@ const (
 	opJumpNeK     //
 	opJumpGtK     //
 	opJumpFloat   //   floats; a holds the outcomes that jump
+	opJumpMixed   // any immediate numbers
 
 	opBinary      // a = b op c, where n is BINARY_OP's argument
 	opAddInt      //
@@ -51,6 +52,11 @@ const (
 	opFloorDivInt //
 	opModInt      //
 	opAndInt      //
+	opOrInt       //
+	opXorInt      //
+	opLshiftInt   //
+	opRshiftInt   //
+	opMixed       // an int and a float
 	opAddFloat    //
 	opSubFloat    //
 	opMulFloat    //
@@ -58,6 +64,7 @@ const (
 
 	opGetItem      // a = b[c]
 	opGetListItem  //
+	opGetLastItem  // a list and a negative index
 	opGetTupleItem //
 	opSetItem      // b[c] = a; n > 0 for the end of an update
 	opSetListItem  //
@@ -68,8 +75,7 @@ const (
 	opSetName   // name = a; n as for opSetItem
 	opGetCell   // a = the content of b
 	opSetCell   // the content of b = a; n as for opSetItem
-	opGetAttr   // a = b.name
-	opGetMethod // a, c = the method b.name and its receiver or Nil
+	opGetAttr   // a = b.name; if n, it may be a method, and c = its receiver or Nil
 	opSetAttr   // b.name = a; n as for opSetItem
 
 	opCall     // a = b(list); if c, the first of list may be Nil; k-1 indexes the keywords
@@ -80,10 +86,13 @@ const (
 	opRaise    // raise b from c, with n operands
 	opReraise  // raise b again; if n, from the offset in c
 
-	opForIter  // poll; a = next(b) and goto k, or go on at the end
-	opForList  //
-	opForTuple //
-	opForRange //
+	opGetIter         // a = iter(b), or b itself with the counter c = 0 if it is a list, tuple or range
+	opForIter         // poll; a = next(b) and goto k, or go on at the end; c is the counter, or noReg
+	opForList         //
+	opForTuple        //
+	opForRange        //
+	opForListIterator //
+	opForGenerator    //
 
 	numOpcodes
 )
@@ -112,7 +121,7 @@ func init() {
 		{opLoop, opLoop, loop},
 		{opJumpTrue, opJumpFalse, jumpOnTruth},
 		{opJumpIn, opJumpIn, jumpOnMembership},
-		{opJumpCompare, opJumpFloat, jumpOnComparison},
+		{opJumpCompare, opJumpMixed, jumpOnComparison},
 		{opBinary, opDivFloat, binary},
 		{opGetItem, opGetTupleItem, getItem},
 		{opSetItem, opSetListItem, setItem},
@@ -122,7 +131,7 @@ func init() {
 		{opSetName, opSetName, setName},
 		{opGetCell, opGetCell, getCell},
 		{opSetCell, opSetCell, setCell},
-		{opGetAttr, opGetMethod, getAttr},
+		{opGetAttr, opGetAttr, getAttr},
 		{opSetAttr, opSetAttr, setAttr},
 		{opCall, opCall, call},
 		{opReturn, opReturn, returnValue},
@@ -131,7 +140,8 @@ func init() {
 		{opSend, opSend, send},
 		{opRaise, opRaise, raise},
 		{opReraise, opReraise, reraise},
-		{opForIter, opForRange, forIter},
+		{opGetIter, opGetIter, getIter},
+		{opForIter, opForGenerator, forIter},
 	} {
 		for op := family.first; op <= family.last; op++ {
 			handlers[op] = family.run

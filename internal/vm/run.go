@@ -164,6 +164,13 @@ dispatch:
 			}
 			goto next
 		}
+	case opJumpMixed:
+		if x, y := r.get(in.b), r.right(in); ops.ComparesAsFloat(x) && ops.ComparesAsFloat(y) {
+			if in.a&ops.FloatOutcome(ops.AsFloat(x), ops.AsFloat(y)) != 0 {
+				goto jump
+			}
+			goto next
+		}
 
 	case opAddInt:
 		if x, y, ok := r.ints(in); ok && r.setInt(in, x+y-object.IntBias) {
@@ -196,6 +203,31 @@ dispatch:
 			r.setWord(in.a, (x-object.IntBias)&(y-object.IntBias)+object.IntBias)
 			goto next
 		}
+	case opOrInt:
+		if x, y, ok := r.ints(in); ok {
+			r.setWord(in.a, ((x-object.IntBias)|(y-object.IntBias))+object.IntBias)
+			goto next
+		}
+	case opXorInt:
+		if x, y, ok := r.ints(in); ok {
+			r.setWord(in.a, ((x-object.IntBias)^(y-object.IntBias))+object.IntBias)
+			goto next
+		}
+	case opLshiftInt:
+		if x, y, ok := r.ints(in); ok && y-object.IntBias < 31 && r.setInt(in, multiply(x, 1<<(y&31)+object.IntBias)) {
+			goto next
+		}
+	case opRshiftInt:
+		if x, y, ok := r.ints(in); ok && y-object.IntBias < 64 {
+			r.setWord(in.a, uint64(int64(x-object.IntBias)>>(y&63))+object.IntBias)
+			goto next
+		}
+	case opMixed:
+		if x, y := r.get(in.b), r.right(in); !x.IsObject() && !y.IsObject() && !object.IsIntWord(x.Word()&y.Word()) {
+			if r.setFloat(in, floatArithmetic(in.n, ops.AsFloat(x), ops.AsFloat(y))) {
+				goto next
+			}
+		}
 	case opAddFloat:
 		if x, y, ok := r.floats(in); ok && r.setFloat(in, object.WordFloat(x)+object.WordFloat(y)) {
 			goto next
@@ -216,6 +248,10 @@ dispatch:
 	case opGetListItem:
 		// The word of anything but an immediate int is far out of range.
 		if l, ok := object.ExactList(r.get(in.b)); ok && r.setFound(in, l.Peek(r.get(in.c).Small())) {
+			goto next
+		}
+	case opGetLastItem:
+		if l, ok := object.ExactList(r.get(in.b)); ok && r.get(in.c).Small() < 0 && r.setFound(in, l.Peek(r.get(in.c).Small()+l.Len())) {
 			goto next
 		}
 	case opGetTupleItem:
@@ -250,23 +286,28 @@ dispatch:
 			goto next
 		}
 	case opGetAttr:
-		v := r.get(in.b)
+		v, x := r.get(in.b), object.Nil
 		switch c := in.attrs().Find(v.Shape()); {
 		case !c.Binding.Valid():
 		case c.Kind == ops.AttrInline:
-			if r.setFound(in, v.FieldAt(c.Offset).Load()) {
-				goto next
-			}
-		case c.Kind == ops.AttrTupleItem:
-			if r.setFound(in, (*object.Tuple)(v.Pointer()).Get(int(c.Offset))) {
-				goto next
-			}
-		}
-	case opGetMethod:
-		v := r.get(in.b)
-		if c := in.attrs().Find(v.Shape()); c.Kind == ops.AttrMethod && c.Binding.Valid() {
+			x = v.FieldAt(c.Offset).Load()
+		case c.Kind == ops.AttrMethod && in.n != 0:
 			r.set(in.c, v)
 			r.set(in.a, c.Value)
+			goto next
+		case c.Kind == ops.AttrTupleItem:
+			x = (*object.Tuple)(v.Pointer()).Get(int(c.Offset))
+		case c.Kind == ops.AttrInClass:
+			x = c.Binding.Value()
+		case c.Kind == ops.AttrInDict:
+			if d := object.DictField(v).Load(); d != nil {
+				x = c.Hinted(d)
+			}
+		}
+		if r.setFound(in, x) {
+			if in.n != 0 {
+				r.setWord(in.c, 0)
+			}
 			goto next
 		}
 	case opSetAttr:
@@ -294,36 +335,87 @@ dispatch:
 		t.enter(f)
 		goto next
 	case opReturn:
-		if f.exit != exitToCaller || uintptr(r.p) == t.Base {
+		v, caller := r.get(in.b), f.back
+		if uintptr(r.p) == t.Base {
+			break
+		} else if f.exit == exitToCaller {
+			caller.regs.set(caller.pc.a, v)
+		} else if f.exit == exitToGo {
+			t.result, f.exit = v, exitToCaller
+			t.release(f)
+			return nil
+		} else if v = f.plainResult(v); !v.IsNil() {
+			caller.regs.set(caller.pc.a, v)
+			f.exit, *(*uintptr)(unsafe.Pointer(&f.kept)) = exitToCaller, 0
+		} else {
 			break
 		}
-		caller := f.back
-		caller.regs.set(caller.pc.a, r.get(in.b))
 		t.release(f)
 		f, r, in = caller, caller.regs, caller.pc
 		goto next
+	case opYield:
+		if f.exit != exitForIter && f.exit != exitResumed || in.n&yieldInTry != 0 && !f.generator().watched {
+			break
+		}
+		unseen(&f.pc, in)
+		if f.exit == exitResumed {
+			t.result, t.yielded = r.get(in.b), true
+			t.suspend(f.generator())
+			return nil
+		}
+		caller := f.back
+		caller.regs.set(caller.pc.a, r.get(in.b))
+		t.suspend(f.generator())
+		f, r, in = caller, caller.regs, caller.pc
+		goto jump
 
+	case opGetIter:
+		if v := r.get(in.b); v.Is(object.ListType) || v.Is(object.TupleType) {
+			r.set(in.a, v)
+			r.setWord(in.c, object.IntBias)
+			goto next
+		}
 	case opForList:
+		if l, ok := object.ExactList(r.get(in.b)); ok && !t.Requested() {
+			if i := r.get(in.c).Small(); r.setFound(in, l.Peek(i)) {
+				r.setWord(in.c, r.word(in.c)+1)
+				goto jump
+			} else if i >= l.Len() {
+				goto next
+			}
+		}
+	case opForTuple:
+		if tuple, ok := object.ExactTuple(r.get(in.b)); ok && !t.Requested() {
+			if r.setFound(in, tuple.Get(r.get(in.c).Small())) {
+				r.setWord(in.c, r.word(in.c)+1)
+				goto jump
+			}
+			goto next
+		}
+	case opForRange:
+		if v := r.get(in.b); v.Is(object.RangeType) && !t.Requested() {
+			if span, i := (*object.Range)(v.Pointer()), r.word(in.c); i >= span.Length.Word() {
+				goto next
+			} else if r.setInt(in, span.Start.Word()+(i-object.IntBias)*uint64(span.Step.Small())) {
+				r.setWord(in.c, i+1)
+				goto jump
+			}
+		}
+	case opForListIterator:
 		if it, seq := seqIterator(r.get(in.b), object.ListIteratorType); seq != nil && !t.Requested() {
 			if i := it.Index.Load(); r.setFound(in, (*object.List)(seq).Peek(i)) {
 				it.Index.Store(i + 1)
 				goto jump
 			}
 		}
-	case opForTuple:
-		if it, seq := seqIterator(r.get(in.b), object.TupleIteratorType); seq != nil && !t.Requested() {
-			if i := it.Index.Load(); r.setFound(in, (*object.Tuple)(seq).Get(i)) {
-				it.Index.Store(i + 1)
-				goto jump
-			}
-		}
-	case opForRange:
-		if v := r.get(in.b); v.Is(object.RangeIteratorType) && !t.Requested() {
-			it := (*object.RangeIterator)(v.Pointer())
-			if i := it.Index.Load(); i < it.Length && r.setInt(in, uint64(it.Start+i*it.Step)+object.IntBias) {
-				it.Index.Store(i + 1)
-				goto jump
-			}
+	case opForGenerator:
+		if v := r.get(in.b); v.Is(GeneratorType) && t.mayResume((*Generator)(v.Pointer())) && !t.Requested() {
+			unseen(&f.pc, in)
+			f = t.resumeOwned((*Generator)(v.Pointer()), exitForIter)
+			t.enter(f)
+			r, in = f.regs, f.pc
+			r.setWord(in.a, object.None.Word())
+			goto next
 		}
 	}
 
@@ -347,86 +439,3 @@ jump:
 type toGo struct{}
 
 func (toGo) Error() string { return "the frame has left" }
-
-// No word has the tag 11, so two words have a tag just if their conjunction has.
-
-func (r registers) ints(in *instr) (x, y uint64, ok bool) {
-	x, y = r.word(in.b), r.word(in.c)
-	return x, y, object.IsIntWord(x & y)
-}
-
-func (r registers) floats(in *instr) (x, y uint64, ok bool) {
-	x, y = r.word(in.b), r.word(in.c)
-	return x, y, object.IsFloatWord(x & y)
-}
-
-// setInt, setFloat and setFound store the instruction's result if it is one, and report whether it was.
-func (r registers) setInt(in *instr, w uint64) bool {
-	if !object.IsIntWord(w) {
-		return false
-	}
-	r.setWord(in.a, w)
-	return true
-}
-
-func (r registers) setFloat(in *instr, f float64) bool {
-	w := object.FloatWord(f)
-	if !object.IsFloatWord(w) {
-		return false
-	}
-	r.setWord(in.a, w)
-	return true
-}
-
-func (r registers) setFound(in *instr, v object.Value) bool {
-	if v.IsNil() {
-		return false
-	}
-	r.set(in.a, v)
-	return true
-}
-
-// multiply returns the word of the product of two ints' words, or 0 if it may overflow.
-func multiply(x, y uint64) uint64 {
-	a, b := int64(x-object.IntBias), int64(y-object.IntBias)
-	if a != int64(int32(a)) || b != int64(int32(b)) {
-		return 0
-	}
-	return uint64(a*b) + object.IntBias
-}
-
-func isPlainlyTrue(v object.Value) bool {
-	return v == object.True || v.IsSmall() && v.Word() != object.IntBias
-}
-
-func isPlainlyFalse(v object.Value) bool {
-	return v == object.False || v.IsNone() || v.Word() == object.IntBias
-}
-
-// seqIterator returns v and its sequence if it is an iterator of the type that has not ended.
-func seqIterator(v object.Value, typ *object.Type) (*object.SeqIterator, unsafe.Pointer) {
-	if !v.Is(typ) {
-		return nil, nil
-	}
-	it := (*object.SeqIterator)(v.Pointer())
-	return it, it.Seq.Load().Pointer()
-}
-
-// firstArgument returns 1 if a call's list starts with the Nil that stands for no receiver.
-func (r registers) firstArgument(in *instr) int {
-	if in.c != 0 && r.word(in.operand(0)) == 0 {
-		return 1
-	}
-	return 0
-}
-
-// start takes a frame for fn, whose arguments are above the stack's top. There
-// must be room, and the caller's registers or a cache must keep fn alive.
-func (t *thread) start(fn *object.Function, u *unit) *Frame {
-	f := t.frames[t.depth]
-	unseen(&f.fn, fn)
-	unseen(&f.unit, u)
-	*(*uintptr)(unsafe.Pointer(&f.regs)) = t.Top
-	t.Top += u.frameBytes
-	return f
-}

@@ -65,7 +65,7 @@ func nameOr(field *object.Field, otherwise string) object.Value {
 	if v := field.Load(); !v.IsNil() {
 		return v
 	}
-	return object.NewStr(otherwise).Value()
+	return object.Intern(otherwise).Value()
 }
 
 func nameAttr(attr string, get func(*generator) object.Value, field func(*generator) *object.Field) bind.Attr {
