@@ -11,7 +11,7 @@ import (
 func EncodeHex(data []byte, sep byte, group int) []byte {
 	size := max(group, -group)
 	if size == 0 || size >= len(data) {
-		return hex.AppendEncode(nil, data)
+		return hex.AppendEncode(make([]byte, 0, 2*len(data)), data)
 	}
 	first := size
 	if group > 0 {

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/wtf8"
@@ -47,7 +48,7 @@ func withoutIncompleteTail(in string, final bool) string {
 
 func validPrefix(s string) int {
 	for i, r := range s {
-		if r == utf8.RuneError && !(len(s) >= i+3 && s[i:i+3] == string(utf8.RuneError)) {
+		if r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
 			return i
 		}
 	}

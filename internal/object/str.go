@@ -36,6 +36,7 @@ const (
 	indexStride = 32
 	// A str of up to shortStr bytes is never a longStr.
 	shortStr = 128
+	strGroup = 256
 	strSize  = int(unsafe.Sizeof(Str{}))
 )
 
@@ -81,10 +82,57 @@ func MakeStr(size, length int) (*Str, []byte) {
 		buf := make([]byte, size)
 		return &newLongStr(buf, length).Str, buf
 	}
-	p := allocBytes(strSize + size)
-	text := (*byte)(unsafe.Add(p, strSize))
-	*(*Str)(p) = Str{Header: staticHeader(&strType.root), s: unsafe.String(text, size), length: length}
-	return (*Str)(p), unsafe.Slice(text, size)
+	return placeStr(allocBytes(strSize+size), size, length)
+}
+
+// placeStr lays out a str in zeroed memory that the collector does not scan.
+func placeStr(p unsafe.Pointer, size, length int) (*Str, []byte) {
+	str, text := (*Str)(p), (*byte)(unsafe.Add(p, strSize))
+	str.Header, str.s, str.length = staticHeader(&strType.root), unsafe.String(text, size), length
+	return str, unsafe.Slice(text, size)
+}
+
+// FillWithStrs makes items[i] a str holding texts[i]; ascii says that all are ASCII.
+// Short neighbours share an allocation of up to strGroup bytes, which lives as long as any of them.
+func FillWithStrs(items []Value, texts []string, ascii bool) {
+	var group unsafe.Pointer
+	used, size := 0, 0
+	for i, text := range texts {
+		length, need := len(text), groupedSize(text)
+		if !ascii {
+			length = wtf8.Count(text)
+		}
+		if need == 0 {
+			items[i] = NewStrLen(text, length).Value()
+			continue
+		}
+		if used == size {
+			used, size = 0, groupSize(texts[i:])
+			group = allocBytes(size)
+		}
+		str, room := placeStr(unsafe.Add(group, used), len(text), length)
+		copy(room, text)
+		items[i], used = str.Value(), used+need
+	}
+}
+
+// groupedSize returns the room that text takes in a group, or 0 if it is better made alone.
+func groupedSize(text string) int {
+	if len(text) < 2 || len(text) > shortStr {
+		return 0
+	}
+	return (strSize + len(text) + 7) &^ 7
+}
+
+func groupSize(texts []string) (size int) {
+	for _, text := range texts {
+		need := groupedSize(text)
+		if size+need > strGroup {
+			break
+		}
+		size += need
+	}
+	return size
 }
 
 func newLongStr(buf []byte, length int) *longStr {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/ucd"
@@ -61,12 +62,19 @@ func convertASCII(b []byte, conversion Case) {
 
 // flipCase changes the case of the 26 letters that start at first.
 func flipCase(b []byte, first byte) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	// Adding these sets the high bit of each byte from the first letter on, or beyond the last.
+	toFirst, pastLast := ones*uint64(0x80-first), ones*uint64(0x80-first-26)
+	for ; len(b) >= 8; b = b[8:] {
+		word := binary.LittleEndian.Uint64(b)
+		low := word &^ highs
+		letters := (low + toFirst) &^ (low + pastLast) &^ word & highs
+		binary.LittleEndian.PutUint64(b, word^letters>>2)
+	}
 	for i, c := range b {
-		var flip byte
 		if c-first < 26 {
-			flip = caseBit
+			b[i] ^= caseBit
 		}
-		b[i] = c ^ flip
 	}
 }
 
@@ -74,6 +82,11 @@ func appendUnicodeCase(b []byte, s string, conversion Case) []byte {
 	inWord := false
 	for i, r := range wtf8.Runes(s) {
 		switch {
+		case r < utf8.RuneSelf && conversion <= CaseFold:
+			b = append(b, byte(r))
+			if first := [...]rune{Lower: 'A', Upper: 'a', CaseFold: 'A'}[conversion]; first <= r && r < first+26 {
+				b[len(b)-1] ^= caseBit
+			}
 		case conversion == CaseFold:
 			b = ucd.AppendFold(b, r)
 		case conversion == Upper, conversion == SwapCase && ucd.IsLower(r):

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"strings"
@@ -34,6 +35,11 @@ func (k Kind) Count(s, sub string, limit int) int {
 
 // AppendReplaced appends s to b with the first count occurrences of old replaced.
 func (k Kind) AppendReplaced(b []byte, s, old, replacement string, count int) []byte {
+	if len(old) == 1 && len(replacement) == 1 {
+		b = append(b, s...)
+		replaceByte(b[len(b)-len(s):], old[0], replacement[0], count)
+		return b
+	}
 	for n := range count {
 		i := strings.Index(s, old)
 		if i < 0 {
@@ -46,6 +52,16 @@ func (k Kind) AppendReplaced(b []byte, s, old, replacement string, count int) []
 		s = s[i+len(old):]
 	}
 	return append(b, s...)
+}
+
+func replaceByte(b []byte, old, replacement byte, count int) {
+	for range count {
+		i := bytes.IndexByte(b, old)
+		if i < 0 {
+			return
+		}
+		b[i], b = replacement, b[i+1:]
+	}
 }
 
 // AppendRepeated appends count copies of s to b.

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 
@@ -43,7 +44,7 @@ func (k Kind) Fields(s string, limit int, emit func(string)) {
 		}
 		end := len(s)
 		if limit != 0 {
-			end = k.spaceRun(s, false)
+			end = k.wordEnd(s)
 		}
 		emit(s[:end])
 		s = s[end:]
@@ -79,7 +80,7 @@ func (k Kind) Lines(s string, keepEnds bool, emit func(string)) {
 
 // lineBreak returns where the first line break of s starts and ends, or the length of s twice.
 func (k Kind) lineBreak(s string) (start, end int) {
-	for i := range len(s) {
+	for i := plainWords(s); i < len(s); i++ {
 		switch c := s[i]; {
 		case ' ' <= c && c < utf8.RuneSelf:
 		case c == '\r' && strings.HasPrefix(s[i+1:], "\n"):
@@ -93,6 +94,17 @@ func (k Kind) lineBreak(s string) (start, end int) {
 		}
 	}
 	return len(s), len(s)
+}
+
+// plainWords returns how many bytes of s, eight at a time, are ASCII from the space on.
+func plainWords(s string) (n int) {
+	const spaces, highs = 0x2020202020202020, 0x8080808080808080
+	for ; n+8 <= len(s); n += 8 {
+		if word := binary.LittleEndian.Uint64([]byte(s[n : n+8])); (word|(word-spaces))&highs != 0 {
+			break
+		}
+	}
+	return n
 }
 
 // Sides selects the ends of a string.

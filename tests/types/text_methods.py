@@ -73,3 +73,9 @@ assert "abç".translate({97: "xy", 98: None, 231: 0x1F600}) == "xy😀"
 assert "abc".translate(str.maketrans("ab", "ba", "c")) == "ba"
 assert b"abc".translate(bytes.maketrans(b"ab", b"ba"), delete=b"c") == b"ba"
 assert "\ud83d" + "\ude00" != "😀"
+
+# Long text is scanned a word at a time.
+every = bytes(range(256))
+assert every.lower() == b"".join(bytes([c]).lower() for c in every)
+assert every.upper() == b"".join(bytes([c]).upper() for c in every)
+print(ascii(every.decode("latin-1").splitlines()), ascii(("wide words, " * 9 + "x" * 200 + " é é").split()))

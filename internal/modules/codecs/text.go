@@ -134,9 +134,11 @@ func decodeText(t *object.Thread, data []byte, name, errors string) (*object.Str
 // verbatim returns data as a str if decoding would not change it, or else nil.
 // It checks the copy, since another thread may be writing to data.
 func (c *builtin) verbatim(data []byte) *object.Str {
-	length := wtf8.Count(text.View(data))
-	if !c.keepsASCII || length != len(data) && c != utf8Codec {
+	length := len(data)
+	if ascii := wtf8.IsASCII(text.View(data)); !c.keepsASCII || !ascii && c != utf8Codec {
 		return nil
+	} else if !ascii {
+		length = wtf8.Count(text.View(data))
 	}
 	s, room := object.MakeStr(len(data), length)
 	copy(room, data)

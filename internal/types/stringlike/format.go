@@ -139,18 +139,29 @@ func (f *formatter) appendField(t *object.Thread, out []byte, piece *text.Piece,
 	}
 	spec := piece.Spec
 	if piece.SpecHasFields {
-		// The spec is built after the output, which then overwrites it.
-		extended, err := f.expand(t, out, spec, levels-1)
+		expanded, err := f.expand(t, nil, spec, levels-1)
 		if err != nil {
 			return nil, err
 		}
-		spec = text.View(extended[len(out):])
+		spec = string(expanded)
 	}
-	s, err := object.Format(t, v, object.NewStr(spec))
+	formatted, err := formatValue(t, v, spec)
 	if err != nil {
 		return nil, err
 	}
-	return append(out, s.String()...), object.CheckAlloc(len(out), 1)
+	return append(out, formatted...), object.CheckAlloc(len(out), 1)
+}
+
+// formatValue is format(v, spec).
+func formatValue(t *object.Thread, v object.Value, spec string) (string, error) {
+	if s, ok := object.ExactStr(v); ok && spec == "" {
+		return s.String(), nil
+	}
+	s, err := object.Format(t, v, object.NewStr(spec))
+	if err != nil {
+		return "", err
+	}
+	return s.String(), nil
 }
 
 func convert(t *object.Thread, v object.Value, conversion rune) (_ object.Value, err error) {

@@ -4,6 +4,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/text"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // The Index of these iterators is a byte offset.
@@ -42,6 +43,14 @@ func iterStr(_ *object.Thread, v object.Value) (object.Value, error) {
 		return object.NewSeqIterator(asciiIteratorType, v), nil
 	}
 	return object.NewSeqIterator(strIteratorType, v), nil
+}
+
+func characters(_ *object.Thread, v object.Value) []object.Value {
+	items := make([]object.Value, 0, asStr(v).Len())
+	for _, r := range wtf8.Runes(asStr(v).String()) {
+		items = append(items, object.Char(r).Value())
+	}
+	return items
 }
 
 func iterAs(typ *object.Type) object.UnaryFunc {

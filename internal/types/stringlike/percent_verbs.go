@@ -109,11 +109,7 @@ func (p *percentFormatter) toInteger(t *object.Thread, v object.Value, base int)
 	if !object.ErrorIs(err, object.TypeError) {
 		return integer, err
 	}
-	verb := p.Verb
-	if verb == 'i' && p.kind == text.Bytes {
-		verb = 'd'
-	}
-	return object.Nil, object.TypeError.Errorf("%%%c format: %s is required, not %s", verb, want, v.TypeName())
+	return object.Nil, object.TypeError.Errorf("%%%c format: %s is required, not %s", p.Verb, want, v.TypeName())
 }
 
 func (p *percentFormatter) appendFloat(t *object.Thread, out []byte, v object.Value) ([]byte, error) {

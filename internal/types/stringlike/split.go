@@ -49,8 +49,8 @@ func splitMethod(name string, from text.Sides) bind.Def {
 func split(t *object.Thread, self object.Value, separator string, limit int, from text.Sides) object.Value {
 	s := open(t, self)
 	defer s.close(t)
-	parts := make([]object.Value, 0, fewParts)
-	emit := func(part string) { parts = append(parts, s.part(t, part)) }
+	parts := make([]string, 0, fewParts)
+	emit := func(part string) { parts = appendDoubling(parts, part) }
 	switch {
 	case separator == "" && from == text.Left:
 		s.kind.Fields(s.s, limit, emit)
@@ -64,15 +64,36 @@ func split(t *object.Thread, self object.Value, separator string, limit int, fro
 	if from == text.Right {
 		slices.Reverse(parts)
 	}
-	return object.NewList(t, parts...).Value()
+	return s.list(t, parts)
 }
 
 func splitLines(t *object.Thread, self object.Value, keepEnds bool) (object.Value, error) {
 	s := open(t, self)
 	defer s.close(t)
-	lines := make([]object.Value, 0, fewParts)
-	s.kind.Lines(s.s, keepEnds, func(line string) { lines = append(lines, s.part(t, line)) })
-	return object.NewList(t, lines...).Value(), nil
+	lines := make([]string, 0, fewParts)
+	s.kind.Lines(s.s, keepEnds, func(line string) { lines = appendDoubling(lines, line) })
+	return s.list(t, lines), nil
+}
+
+// appendDoubling grows a temporary slice faster than append does.
+func appendDoubling(parts []string, part string) []string {
+	if len(parts) == cap(parts) {
+		parts = append(make([]string, 0, 2*len(parts)), parts...)
+	}
+	return append(parts, part)
+}
+
+// list returns substrings as a list of results.
+func (s *subject) list(t *object.Thread, parts []string) object.Value {
+	list, items := object.MakeList(t, len(parts))
+	if s.kind != text.Bytes && len(parts) > 1 {
+		object.FillWithStrs(items, parts, s.kind == text.ASCIIStr)
+		return list.Value()
+	}
+	for i, part := range parts {
+		items[i] = s.part(t, part)
+	}
+	return list.Value()
 }
 
 func partitionMethod(name string, from text.Sides) bind.Def {

@@ -19,6 +19,7 @@ func init() {
 		GetItem:  strGetItem,
 		Contains: strContains,
 		Iter:     iterStr,
+		Snapshot: characters,
 		Concat:   concatStr,
 		Repeat:   repeat,
 	}
@@ -33,7 +34,7 @@ func init() {
 
 func strMembers() []object.Member {
 	return append(sharedMembers("' '"),
-		bind.New(bind.F4("str($type, /, object=?, encoding=?, errors=?)", newStr)),
+		bind.New(strConstructor()),
 		bind.F3("encode($self, /, encoding='utf-8', errors='strict')", encode),
 		bind.F4("replace($self, old, new, /, count=-1)", replace),
 		bind.F2("join($self, iterable, /)", joinStr),
@@ -76,6 +77,25 @@ func codecArgument(function, name string, v object.Value, absent string) (string
 		return "", object.ValueError.Errorf("embedded null character")
 	}
 	return s.String(), nil
+}
+
+// strConstructor gives calls without keywords, nearly all of them, a way around argument parsing.
+func strConstructor() bind.Def {
+	const declaration = "str($type, /, object=?, encoding=?, errors=?)"
+	_, withKeywords := bind.New(bind.F4(declaration, newStr)).Build(object.StrType, nil)
+	return bind.Raw(declaration, func(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+		if kw != nil {
+			return object.CallKw(t, withKeywords, args, kw)
+		}
+		var given [3]object.Value
+		if len(args[1:]) > len(given) {
+			return object.Nil, object.CheckArgCount("str", len(args[1:]), 0, len(given))
+		}
+		for i, v := range args[1:] {
+			given[i] = v
+		}
+		return newStr(t, object.Unchecked[object.Type](args[0]), given[0], given[1], given[2])
+	})
 }
 
 func newStr(t *object.Thread, cls *object.Type, source, encoding, errors object.Value) (_ object.Value, err error) {

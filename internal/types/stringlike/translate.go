@@ -105,7 +105,7 @@ func tableOf(t *object.Thread, pairs []object.Pair) (object.Value, error) {
 	return table.Value(), nil
 }
 
-func translateBytes(t *object.Thread, self, tableValue object.Value, deleted []byte) (_ object.Value, err error) {
+func translateBytes(t *object.Thread, self, tableValue, deletedValue object.Value) (_ object.Value, err error) {
 	table := identity[:]
 	if !tableValue.IsNone() {
 		if table, err = object.BytesOf(t, tableValue); err != nil {
@@ -114,6 +114,10 @@ func translateBytes(t *object.Thread, self, tableValue object.Value, deleted []b
 	}
 	if len(table) != len(identity) {
 		return object.Nil, object.ValueError.Errorf("translation table must be 256 characters long")
+	}
+	deleted, err := object.BytesOf(t, deletedValue)
+	if err != nil {
+		return object.Nil, err
 	}
 	var drop [len(identity)]bool
 	for _, c := range deleted {
