@@ -7,7 +7,9 @@ from support import raises
 
 def search(name):
     if name == "back_wards":
-        return codecs.CodecInfo(lambda s, _="": (s[::-1].encode(), len(s)), lambda b, _="": (bytes(b)[::-1].decode(), len(b)))
+        return codecs.CodecInfo(
+            lambda s, _="": (s[::-1].encode(), len(s)), lambda b, _="": (bytes(b)[::-1].decode(), len(b))
+        )
     return None
 
 

@@ -17,7 +17,9 @@ def outcome(function, *args, **kwargs):
 
 for _ in range(3000):
     flags = "".join(rng.sample("-+ #0", rng.randrange(3)))
-    template = f"<%{flags}{rng.choice(['', '7', '*'])}{rng.choice(['', '.', '.3', '.*'])}{rng.choice('sradiuoxXeEfFgGcbz%')}>"
+    template = (
+        f"<%{flags}{rng.choice(['', '7', '*'])}{rng.choice(['', '.', '.3', '.*'])}{rng.choice('sradiuoxXeEfFgGcbz%')}>"
+    )
     args = (*(rng.randint(-8, 8) for _ in range(template.count("*"))), rng.choice(VALUES))
     print(template, ascii(args), outcome(template.__mod__, args), outcome(template.encode().__mod__, args))
 

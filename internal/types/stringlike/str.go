@@ -91,9 +91,7 @@ func strConstructor() bind.Def {
 		if len(args[1:]) > len(given) {
 			return object.Nil, object.CheckArgCount("str", len(args[1:]), 0, len(given))
 		}
-		for i, v := range args[1:] {
-			given[i] = v
-		}
+		copy(given[:], args[1:])
 		return newStr(t, object.Unchecked[object.Type](args[0]), given[0], given[1], given[2])
 	})
 }
