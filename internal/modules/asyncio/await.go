@@ -1,0 +1,91 @@
+package asyncio
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// awaiter is what `await future` drives. It yields the future to the task if that
+// has to wait, and then returns its result.
+type awaiter struct {
+	object.Header
+	future object.Ref[future] // nil once closed
+}
+
+var awaiterType = object.NewType[awaiter]("_asyncio.FutureIter", object.ObjectType, 0)
+
+func init() {
+	awaiterType.Define(object.Spec{
+		Slots: object.Slots{Iter: object.Self, Next: advance},
+		Members: func() []object.Member {
+			return []object.Member{
+				bind.F2("send($self, value, /)", func(t *thread, self, _ value) (value, error) { return advance(t, self) }),
+				bind.F4("throw($self, type, value=?, traceback=?, /)", throw),
+				bind.F1("close($self, /)", func(_ *thread, a *awaiter) (value, error) {
+					a.future.Store(nil)
+					return object.None, nil
+				}),
+			}
+		},
+	})
+}
+
+func awaitFuture(_ *thread, v value) (value, error) {
+	f := object.Unchecked[future](v)
+	return (&awaiter{awaiterType.ObjectHeader(), object.RefOf(f)}).Value(), f.checkInitialized()
+}
+
+func advance(t *thread, v value) (value, error) {
+	switch f := object.Unchecked[awaiter](v).future.Load(); {
+	case f == nil:
+		return object.Nil, vm.Stop(object.None)
+	case !f.isPending():
+		result, err := futureResult(t, f)
+		if err != nil {
+			return object.Nil, err
+		}
+		return object.Nil, vm.Stop(result)
+	case f.blocking.Load() != 0:
+		return object.Nil, object.RuntimeError.Errorf("await wasn't used with future")
+	default:
+		f.blocking.Store(1)
+		return f.Value(), nil
+	}
+}
+
+func throw(t *thread, a *awaiter, thrown, argument, traceback value) (_ value, err error) {
+	if !argument.IsNil() {
+		const message = "the (type, exc, tb) signature of throw() is deprecated, use the single-arg signature instead."
+		if err := object.Warn(t, object.DeprecationWarning, message); err != nil {
+			return object.Nil, err
+		}
+	}
+	if !traceback.IsNilOrNone() && !traceback.Is(object.TracebackType) {
+		return object.Nil, object.TypeError.Errorf("throw() third argument must be a traceback")
+	}
+	if thrown, err = instantiate(t, thrown, argument.OrNone()); err != nil {
+		return object.Nil, err
+	}
+	if e, ok := object.AsException(thrown); ok && !traceback.IsNilOrNone() {
+		e.Traceback.Store(traceback)
+	}
+	a.future.Store(nil)
+	return object.Nil, raise(thrown, nil)
+}
+
+func instantiate(t *thread, thrown, argument value) (value, error) {
+	switch class, isClass := object.AsExceptionClass(thrown); {
+	case isClass && argument.IsA(class):
+		return argument, nil
+	case isClass && argument.IsNone():
+		return object.Call(t, thrown)
+	case isClass:
+		return object.Call(t, thrown, argument)
+	case !thrown.IsA(object.BaseException):
+		return object.Nil, object.TypeError.Errorf("exceptions must be classes deriving BaseException or instances of such a class")
+	case !argument.IsNone():
+		return object.Nil, object.TypeError.Errorf("instance exception may not have a separate value")
+	}
+	return thrown, nil
+}
