@@ -8,6 +8,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/accounts"
 	_ "github.com/gorgon-py/gorgon/internal/modules/array"
 	_ "github.com/gorgon-py/gorgon/internal/modules/ast"
+	_ "github.com/gorgon-py/gorgon/internal/modules/asyncio"
 	_ "github.com/gorgon-py/gorgon/internal/modules/atexit"
 	_ "github.com/gorgon-py/gorgon/internal/modules/binascii"
 	_ "github.com/gorgon-py/gorgon/internal/modules/bisect"
