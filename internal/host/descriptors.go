@@ -7,7 +7,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func (OS) Close(fd int) error                                 { return unix.Close(fd) }
 func (OS) Read(fd int, p []byte) (int, error)                 { return unix.Read(fd, p) }
 func (OS) Write(fd int, p []byte) (int, error)                { return unix.Write(fd, p) }
 func (OS) Pread(fd int, p []byte, offset int64) (int, error)  { return unix.Pread(fd, p, offset) }
@@ -101,7 +100,7 @@ func (o OS) OpenDescriptors() (fds []int, err error) {
 			return fds, err
 		}
 		for _, entry := range entries {
-			if fd, err := strconv.Atoi(entry.Name); err == nil && fd != dir {
+			if fd, err := strconv.Atoi(entry.Name); err == nil && fd != dir && !isReserved(fd) {
 				fds = append(fds, fd)
 			}
 		}

@@ -1,6 +1,10 @@
 package host
 
-import "golang.org/x/sys/unix"
+import (
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
 
 func (OS) Open(dir int, path string, flags int, mode uint32) (int, error) {
 	return unix.Openat(dir, path, flags|unix.O_CLOEXEC, mode)
@@ -67,13 +71,17 @@ func ReadFile(h Host, path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = h.Close(fd) }()
-	var data []byte
-	chunk := make([]byte, 32<<10)
-	for {
-		n, err := h.Read(fd, chunk)
+	st, err := h.Fstat(fd)
+	if err != nil {
+		return nil, err
+	}
+	// One byte more leaves room for the read that finds the end.
+	for data := make([]byte, 0, st.Size+1); ; {
+		data = slices.Grow(data, 1)
+		n, err := h.Read(fd, data[len(data):cap(data)])
 		if err != nil || n == 0 {
 			return data, err
 		}
-		data = append(data, chunk[:n]...)
+		data = data[:len(data)+n]
 	}
 }

@@ -26,6 +26,7 @@ type Host interface {
 	Identity
 	Environment
 	Clock
+	Extensions
 }
 
 // Stat is the status of a file.

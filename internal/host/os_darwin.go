@@ -16,6 +16,9 @@ const PipeBuffer = 512
 // SocketNonBlocking is zero, as no flag in a socket's type makes it non-blocking.
 const SocketNonBlocking = 0
 
+// Extensions is what only macOS has.
+type Extensions interface{}
+
 const monotonicClock = unix.CLOCK_UPTIME_RAW
 
 func volumeOf(st *unix.Statfs_t) Volume {
@@ -48,10 +51,7 @@ func (OS) FsetTimes(fd int, times []unix.Timespec) error {
 	return unix.Futimes(fd, coarse)
 }
 
-func (OS) Dup2(fd, target int, inheritable bool) error {
-	if inheritable {
-		return unix.Dup2(fd, target)
-	}
+func dup2ClosingOnExec(fd, target int) error {
 	return closingOnExec(func() ([]int, error) { return []int{target}, unix.Dup2(fd, target) })
 }
 

@@ -44,12 +44,7 @@ func (OS) FsetTimes(fd int, times []unix.Timespec) error {
 	return err
 }
 
-func (OS) Dup2(fd, target int, inheritable bool) error {
-	if inheritable {
-		return unix.Dup2(fd, target)
-	}
-	return unix.Dup3(fd, target, unix.O_CLOEXEC)
-}
+func dup2ClosingOnExec(fd, target int) error { return unix.Dup3(fd, target, unix.O_CLOEXEC) }
 
 func (OS) Pipe(flags int) (r, w int, err error) {
 	var fds [2]int

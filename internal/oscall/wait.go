@@ -13,6 +13,25 @@ import (
 // Forever is the timeout of a wait without limit.
 const Forever time.Duration = -1
 
+// A Deadline is a timeout that has begun to run.
+type Deadline struct{ start, timeout time.Duration }
+
+// NewDeadline starts a timeout, which may be Forever.
+func NewDeadline(t *object.Thread, timeout time.Duration) Deadline {
+	if timeout <= 0 {
+		return Deadline{timeout: timeout}
+	}
+	return Deadline{t.Runtime.Host.Monotonic(), timeout}
+}
+
+// Left returns the timeout that remains.
+func (d Deadline) Left(t *object.Thread) time.Duration {
+	if d.timeout <= 0 {
+		return d.timeout
+	}
+	return max(0, d.timeout-(t.Runtime.Host.Monotonic()-d.start))
+}
+
 // Poll waits until one of fds is ready or the time is up, and runs signal
 // handlers meanwhile. It returns how many are ready.
 func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, error) {
@@ -25,7 +44,8 @@ func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, erro
 		return 0, err
 	}
 	all := append(fds[:len(fds):len(fds)], unix.PollFd{Fd: int32(wake), Events: unix.POLLIN})
-	for start, left := h.Monotonic(), timeout; ; {
+	for deadline := NewDeadline(t, timeout); ; {
+		left := deadline.Left(t)
 		t.Block(sched.Wait{Kind: sched.ForIO})
 		ready, err := h.Poll(all, left)
 		t.Unblock()
@@ -38,10 +58,7 @@ func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, erro
 			}
 			ready--
 		}
-		if timeout > 0 {
-			left = max(0, timeout-(h.Monotonic()-start))
-		}
-		if ready > 0 || left == 0 {
+		if ready > 0 || deadline.Left(t) == 0 {
 			copy(fds, all)
 			return max(ready, 0), nil
 		}
@@ -76,14 +93,37 @@ func Read(t *object.Thread, fd int, p []byte) (int, error) {
 	return Get(t, func(h host.Host) (int, error) { return h.Read(fd, p) })
 }
 
-// Write writes to a descriptor of any kind.
-func Write(t *object.Thread, fd int, p []byte) (int, error) {
-	if len(p) > 0 {
-		if err := AwaitReady(t, fd, unix.POLLOUT); err != nil {
-			return 0, err
+// Write writes to a descriptor of any kind. If a signal handler raises, it also
+// returns how much has been written.
+func Write(t *object.Thread, fd int, p []byte) (done int, err error) {
+	// A pipe with any room takes this much at once. With more, the call could block.
+	step := len(p)
+	if step > host.PipeBuffer && isBlockingPipe(t.Runtime.Host, fd) {
+		step = host.PipeBuffer
+	}
+	for {
+		piece := p[done:min(done+step, len(p))]
+		if len(piece) > 0 {
+			if err := AwaitReady(t, fd, unix.POLLOUT); err != nil {
+				return done, err
+			}
+		}
+		n, err := Get(t, func(h host.Host) (int, error) { return h.Write(fd, piece) })
+		if _, failed := err.(unix.Errno); failed && done > 0 {
+			return done, nil // the next write meets the error
+		}
+		if done += max(n, 0); err != nil || n < len(piece) || done == len(p) {
+			return done, err
 		}
 	}
-	return Get(t, func(h host.Host) (int, error) { return h.Write(fd, p) })
+}
+
+func isBlockingPipe(h host.Host, fd int) bool {
+	if st, err := h.Fstat(fd); err != nil || st.Mode&unix.S_IFMT != unix.S_IFIFO {
+		return false
+	}
+	flags, err := h.Fcntl(fd, unix.F_GETFL, 0)
+	return err == nil && flags&unix.O_NONBLOCK == 0
 }
 
 // Retry calls attempt, which must not block, until it is done. It pauses a

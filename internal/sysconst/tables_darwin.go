@@ -159,6 +159,8 @@ var Posix = []Constant{
 	{"WSTOPPED", int64(unix.WSTOPPED)},
 	{"WUNTRACED", int64(unix.WUNTRACED)},
 	{"W_OK", int64(unix.W_OK)},
+	{"XATTR_CREATE", int64(unix.XATTR_CREATE)},
+	{"XATTR_REPLACE", int64(unix.XATTR_REPLACE)},
 	{"X_OK", int64(unix.X_OK)},
 }
 

@@ -154,7 +154,15 @@ func (s *stream) closeLayer(t *object.Thread, below object.Value, closeBelow fun
 	if err := closeBelow(); err != nil {
 		return object.WithContext(err, flushErr)
 	}
+	s.unwatch(t)
 	return flushErr
+}
+
+// unwatch spares a closed stream its finalizer, unless a subclass may have a use for it.
+func (s *stream) unwatch(t *object.Thread) {
+	if !s.Type().Has(object.Heap) {
+		t.UnwatchLifetime(s.Value())
+	}
 }
 
 func finalizeStream(t *object.Thread, self object.Value) error {

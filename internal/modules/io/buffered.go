@@ -108,6 +108,7 @@ func (b *buffered) init(t *object.Thread, raw object.Value, size int, readable, 
 		return err
 	}
 	b.current.Store(&buffer{raw: newRawStream(raw), size: size, readable: readable, writable: writable})
+	t.WatchLifetime(b.Value())
 	return nil
 }
 

@@ -16,7 +16,7 @@ func (c *buffer) drain(t *object.Thread, p []byte, keep int) (rest []byte, block
 	for len(p) >= keep {
 		n, err := c.raw.write(t, p)
 		if err != nil || n == wouldBlock {
-			return p, err == nil, err
+			return p[max(n, 0):], err == nil, err
 		}
 		// A signal can be what cut a write short.
 		if p = p[n:]; len(p) > 0 {

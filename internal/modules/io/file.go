@@ -64,7 +64,7 @@ func init() {
 				f.warnUnclosed(t, source)
 				return object.None, nil
 			}),
-			fileAttr("closed", func(o *openFile) object.Value { return object.Bool(o.closed()) }),
+			fileAttr("closed", func(o *openFile) object.Value { return object.Bool(o.closed()) }).Doc("True if the file is closed"),
 			fileAttr("closefd", func(o *openFile) object.Value { return object.Bool(o.ownsFD) }),
 			fileAttr("mode", func(o *openFile) object.Value { return object.Intern(o.String()).Value() }),
 			fileAttr("_blksize", func(o *openFile) object.Value { return object.Int(o.blockSize) }),
@@ -128,7 +128,7 @@ func transferred(t *object.Thread, n int, err error) (int, error) {
 	case unix.EAGAIN:
 		return wouldBlock, nil
 	}
-	return 0, object.OSErrorFrom(t, err)
+	return max(n, 0), object.OSErrorFrom(t, err)
 }
 
 func (f *file) read(t *object.Thread, p []byte) (n int, err error) {
@@ -260,6 +260,7 @@ func fileClose(t *object.Thread, f *file) (object.Value, error) {
 	if err := f.state().release(t); err != nil {
 		return object.Nil, object.WithContext(err, flushErr)
 	}
+	f.unwatch(t)
 	return orNone(flushErr)
 }
 

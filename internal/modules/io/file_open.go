@@ -96,6 +96,7 @@ func fileInit(t *object.Thread, f *file, name object.Value, mode string, closeFD
 	}
 	if err == nil {
 		f.opened.Store(o)
+		t.WatchLifetime(f.Value())
 	} else if byName {
 		_ = o.release(t) // the first error matters more
 	}

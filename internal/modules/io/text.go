@@ -137,6 +137,7 @@ func textInit(t *object.Thread, w *textStream, buffer object.Value, encoding, er
 	w.input.forget()
 	w.chunkSize.Store(defaultChunkSize)
 	w.setup.Store(s)
+	t.WatchLifetime(w.Value())
 	return object.None, nil
 }
 

@@ -22,7 +22,7 @@ const exitStatuses = "USAGE DATAERR NOINPUT NOUSER NOHOST UNAVAILABLE SOFTWARE O
 func init() {
 	object.RegisterModule("posix", func(t *object.Thread, m *object.Module) error {
 		m.Add(t, slices.Concat(statMembers(), pathMembers(), directoryMembers(), descriptorMembers(),
-			terminalMembers(), processMembers(), identityMembers(), systemMembers())...)
+			terminalMembers(), processMembers(), programMembers(), identityMembers(), systemMembers(), extensionMembers())...)
 		m.Add(t, bind.Const("error", object.OSError), bind.Const("environ", environ(t)), bind.Const("EX_OK", 0))
 		oscall.AddConstants(t, m, sysconst.Posix)
 		for i, name := range strings.Fields(exitStatuses) {

@@ -1,8 +1,6 @@
 package posix
 
 import (
-	"strings"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -49,11 +47,6 @@ func processMembers() []object.Member {
 			return oscall.None(t, func(h host.Host) error { return h.Exit(int(status)) })
 		}),
 		bind.F0("abort()", func(t *object.Thread) (object.Value, error) { return oscall.None(t, host.Host.Abort) }),
-		bind.F2("execv(path, argv, /)", func(t *object.Thread, path oscall.Path, args object.Value) (object.Value, error) {
-			return execute(t, path, args, object.Nil)
-		}),
-		bind.F3("execve(path, argv, env)", execute),
-		bind.F1("system(command)", system),
 		bind.F0("wait()", func(t *object.Thread) (object.Value, error) { return waitPid(t, -1, 0) }),
 		bind.F2("waitpid(pid, options, /)", waitPid),
 		bind.F1("wait3(options)", func(t *object.Thread, options int32) (object.Value, error) { return waitWithUsage(t, -1, options) }),
@@ -97,64 +90,6 @@ func kill(t *object.Thread, e event, pid int, signal int32) (object.Value, error
 		}
 	}
 	return oscall.None(t, func(h host.Host) error { return h.Kill(pid, unix.Signal(signal)) })
-}
-
-// execute is execve, or execv if env is Nil.
-func execute(t *object.Thread, path oscall.Path, argv, env object.Value) (object.Value, error) {
-	subject, variables, filenames := "execv() arg 2", t.Runtime.Host.Environ(), []object.Value(nil)
-	if !env.IsNil() {
-		subject, filenames = "execve: argv", []object.Value{path.Object}
-	}
-	if !argv.IsA(object.ListType) && !argv.IsA(object.TupleType) {
-		return object.Nil, object.TypeError.Errorf("%s must be a tuple or list", subject)
-	}
-	args, err := oscall.EncodeAll(t, argv)
-	switch {
-	case err != nil:
-	case len(args) == 0:
-		err = object.ValueError.Errorf("%s must not be empty", subject)
-	case args[0] == "":
-		err = object.ValueError.Errorf("%s first element cannot be empty", subject)
-	case !env.IsNil():
-		variables, err = encodeEnvironment(t, env)
-	}
-	if err != nil {
-		return object.Nil, err
-	}
-	oscall.FlushRegularFiles(t)
-	return audit("os.exec", path.Object, argv, env.OrNone()).then(t, func(h host.Host) error { return h.Exec(path.Name, args, variables) }, filenames...)
-}
-
-func encodeEnvironment(t *object.Thread, env object.Value) (variables []string, err error) {
-	if env.Type().Slots().GetItem == nil {
-		return nil, object.TypeError.Errorf("execve: environment must be a mapping object")
-	}
-	err = object.EachItem(t, env, func(name, value object.Value) error {
-		pair, err := oscall.EncodeAll(t, object.NewTuple(name, value).Value())
-		if err != nil {
-			return err
-		} else if pair[0] == "" || strings.Contains(pair[0][1:], "=") {
-			return errVariableName()
-		}
-		variables = append(variables, pair[0]+"="+pair[1])
-		return nil
-	})
-	return variables, err
-}
-
-func system(t *object.Thread, command oscall.Encoded) (object.Value, error) {
-	if err := audit("os.system", bytesValue(string(command))).raise(t); err != nil {
-		return object.Nil, err
-	}
-	oscall.FlushRegularFiles(t)
-	pid, err := oscall.Get(t, func(h host.Host) (int, error) {
-		return h.Spawn(&host.Child{Path: "/bin/sh", Args: []string{"sh", "-c", string(command)}, Env: h.Environ(), Inherit: true})
-	})
-	if err != nil {
-		return object.Nil, object.OSErrorFrom(t, err)
-	}
-	_, status, err := wait(t, pid, 0, nil)
-	return object.Int(status), err
 }
 
 // wait never blocks in the system call, which no signal could interrupt.

@@ -84,6 +84,10 @@ func random(t *object.Thread, size int) (object.Value, error) {
 	if size < 0 {
 		return object.Nil, object.ValueError.Errorf("negative argument not allowed")
 	}
+	return randomBytes(t, size)
+}
+
+func randomBytes(t *object.Thread, size int) (object.Value, error) {
 	return readBytes(t, size, func(p []byte) (int, error) {
 		return size, oscall.Do(t, func(h host.Host) error { return h.Random(p) })
 	})

@@ -71,8 +71,7 @@ func forkExec(t *object.Thread, args []object.Value) (object.Value, error) {
 	if err := object.Hooks.Audit(t, "_posixsubprocess.fork_exec", args[argExecutables], args[argArgs], args[argEnv]); err != nil {
 		return object.Nil, err
 	}
-	oscall.FlushRegularFiles(t)
-	pid, err := oscall.Get(t, r.start)
+	pid, err := oscall.Spawn(t, &r.Child, r.executables)
 	switch err {
 	case nil:
 		return object.Int(pid), nil
@@ -80,23 +79,6 @@ func forkExec(t *object.Thread, args []object.Value) (object.Value, error) {
 		return object.Nil, object.OSErrorFrom(t, err)
 	}
 	return object.Nil, object.OSErrorFrom(t, err, r.executableAsGiven())
-}
-
-// start tries each executable, and reports the first error that says more than "not there".
-func (r *request) start(h host.Host) (int, error) {
-	var failure error = unix.ENOENT
-	for _, r.Path = range r.executables {
-		if path.IsAbs(r.Path) && h.Access(host.Cwd, r.Path, unix.F_OK, 0) == unix.ENOENT {
-			continue
-		}
-		pid, err := h.Spawn(&r.Child)
-		if err == nil {
-			return pid, nil
-		} else if failure == unix.ENOENT || failure == unix.ENOTDIR {
-			failure = err
-		}
-	}
-	return 0, failure
 }
 
 // executableAsGiven undoes subprocess's search of PATH, for an error's file name.

@@ -24,6 +24,7 @@ func init() {
 			bind.F0("poll()", func(t *object.Thread) (object.Value, error) {
 				return (&poller{Header: pollerType.ObjectHeader(), events: object.NewDict(t)}).Value(), nil
 			}))
+		m.Add(t, epollMembers()...)
 		oscall.AddConstants(t, m, sysconst.Poll)
 		return nil
 	})
@@ -82,8 +83,8 @@ func selectFiles(t *object.Thread, readers, writers, others, seconds object.Valu
 }
 
 func awaitWatches(t *object.Thread, fds []unix.PollFd, watches []watch, limit time.Duration) (ready [3][]object.Value, err error) {
-	for start, left := t.Runtime.Host.Monotonic(), limit; ; {
-		if n, err := oscall.Poll(t, fds, left); n == 0 || err != nil {
+	for deadline := oscall.NewDeadline(t, limit); ; {
+		if n, err := oscall.Poll(t, fds, deadline.Left(t)); n == 0 || err != nil {
 			return ready, err
 		}
 		found := false
@@ -99,8 +100,6 @@ func awaitWatches(t *object.Thread, fds []unix.PollFd, watches []watch, limit ti
 		}
 		if found {
 			return ready, nil
-		} else if limit > 0 {
-			left = max(0, limit-(t.Runtime.Host.Monotonic()-start))
 		}
 	}
 }

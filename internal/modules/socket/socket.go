@@ -195,38 +195,48 @@ func setBlocking(t *object.Thread, s *socket, blocking bool) (object.Value, erro
 
 // An operation is one or more calls that share the socket's timeout.
 type operation struct {
-	t            *object.Thread
-	fd           int
-	limit, start time.Duration
+	t        *object.Thread
+	fd       int
+	limit    time.Duration
+	deadline oscall.Deadline
 }
 
 func (s *socket) begin(t *object.Thread) operation {
-	return operation{t, s.descriptor(), time.Duration(s.timeout.Load()), t.Runtime.Host.Monotonic()}
+	limit := time.Duration(s.timeout.Load())
+	return operation{t, s.descriptor(), limit, oscall.NewDeadline(t, limit)}
 }
 
-// await waits for events as long as the timeout, which is positive, allows.
+// await waits for events as long as the timeout allows.
 func (o operation) await(events int16) error {
-	left := max(0, o.limit-(o.t.Runtime.Host.Monotonic()-o.start))
-	ready, err := oscall.Poll(o.t, []unix.PollFd{{Fd: int32(o.fd), Events: events}}, left)
+	ready, err := oscall.Poll(o.t, []unix.PollFd{{Fd: int32(o.fd), Events: events}}, o.deadline.Left(o.t))
 	if ready == 0 && err == nil {
 		return object.TimeoutError.Errorf("timed out")
 	}
 	return err
 }
 
-// do makes a call that needs events, and raises OSError if it fails.
-func (o operation) do(events int16, flags int32, call func(host.Host) error) (err error) {
-	if o.limit < 0 && flags&(unix.MSG_DONTWAIT|unix.MSG_OOB) == 0 {
-		err = oscall.AwaitReady(o.t, o.fd, events)
+// mayWait reports whether a call that found the socket not ready should wait for it.
+func (o operation) mayWait(flags int32) bool {
+	if o.limit >= 0 {
+		return o.limit > 0
 	}
-	for err == nil {
-		if err = oscall.Do(o.t, call); err == nil {
-			return nil
-		} else if err == unix.EAGAIN && o.limit > 0 {
+	status, err := o.t.Runtime.Host.Fcntl(o.fd, unix.F_GETFL, 0)
+	return err == nil && status&unix.O_NONBLOCK == 0 && flags&(unix.MSG_DONTWAIT|unix.MSG_OOB) == 0
+}
+
+// do repeats a call that does not block until it has had its events, or raises OSError.
+func (o operation) do(events int16, flags int32, call func(host.Host) (int, error)) (int, error) {
+	for {
+		n, err := oscall.Get(o.t, call)
+		if err == nil {
+			return n, nil
+		} else if err == unix.EAGAIN && o.mayWait(flags) {
 			err = o.await(events)
 		}
+		if err != nil {
+			return 0, object.OSErrorFrom(o.t, err)
+		}
 	}
-	return object.OSErrorFrom(o.t, err)
 }
 
 func socketBind(t *object.Thread, s *socket, given object.Value) (object.Value, error) {
@@ -238,12 +248,19 @@ func socketBind(t *object.Thread, s *socket, given object.Value) (object.Value, 
 }
 
 func accept(t *object.Thread, s *socket) (object.Value, error) {
-	var fd int
-	var peer unix.Sockaddr
 	o := s.begin(t)
-	err := o.do(unix.POLLIN, 0, func(h host.Host) (err error) {
+	// No flag keeps accept from blocking.
+	if o.limit < 0 {
+		if listening, _ := intOption(t.Runtime.Host, o.fd, unix.SOL_SOCKET, unix.SO_ACCEPTCONN); listening != 0 {
+			if err := oscall.AwaitReady(t, o.fd, unix.POLLIN); err != nil {
+				return object.Nil, object.OSErrorFrom(t, err)
+			}
+		}
+	}
+	var peer unix.Sockaddr
+	fd, err := o.do(unix.POLLIN, 0, func(h host.Host) (fd int, err error) {
 		fd, peer, err = h.Accept(o.fd)
-		return err
+		return fd, err
 	})
 	return object.NewTuple(object.Int(fd), addressValue(peer)).Value(), err
 }

@@ -27,19 +27,27 @@ func transferMembers() []object.Member {
 }
 
 func (o operation) receive(p, control []byte, flags int32) (r host.Received, err error) {
-	err = o.do(unix.POLLIN, flags, func(h host.Host) (err error) {
-		r, err = h.Receive(o.fd, p, control, int(flags))
-		return err
+	hurry := 0
+	if flags&unix.MSG_WAITALL == 0 {
+		hurry = unix.MSG_DONTWAIT
+	}
+	_, err = o.do(unix.POLLIN, flags, func(h host.Host) (_ int, err error) {
+		r, err = h.Receive(o.fd, p, control, int(flags)|hurry)
+		return r.Size, err
 	})
 	return r, err
 }
 
-func (o operation) send(p, control []byte, to unix.Sockaddr, flags int32) (n int, err error) {
-	err = o.do(unix.POLLOUT, flags, func(h host.Host) (err error) {
-		n, err = h.Send(o.fd, p, control, to, int(flags))
-		return err
-	})
-	return n, err
+// send sends all of p on a blocking socket, yet waits only where a signal can end the wait.
+func (o operation) send(p, control []byte, to unix.Sockaddr, flags int32) (done int, err error) {
+	for ; ; control = nil {
+		n, err := o.do(unix.POLLOUT, flags, func(h host.Host) (int, error) {
+			return h.Send(o.fd, p[done:], control, to, int(flags)|unix.MSG_DONTWAIT)
+		})
+		if done += n; err != nil || done == len(p) || o.limit >= 0 || flags&unix.MSG_DONTWAIT != 0 {
+			return done, err
+		}
+	}
 }
 
 func newBuffer(function string, size int) ([]byte, error) {

@@ -1,0 +1,5 @@
+package posix
+
+import "github.com/gorgon-py/gorgon/internal/object"
+
+func extensionMembers() []object.Member { return nil }
