@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"cmd/*"},
 	{"internal/interp"},
 	{"internal/modules/*", "internal/types/*"},
-	{"internal/report"},
+	{"internal/report", "internal/monitor"},
 	{"internal/vm"},
 	{"internal/ops"},
 	{"internal/frontend"},

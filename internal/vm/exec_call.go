@@ -33,7 +33,7 @@ func call(t *thread, f *Frame, in *instr) error {
 			return err
 		} else if !v.IsNil() {
 			r.set(in.a, v)
-			return t.Poll()
+			return t.SwitchPoint()
 		}
 	}
 	return t.callGeneric(f, in, callee, nil)
@@ -93,7 +93,7 @@ func (t *thread) callGeneric(f *Frame, in *instr, callee object.Value, static *o
 		return object.SystemError.Errorf("%s returned nothing without raising an exception", object.SafeRepr(&t.Thread, callee))
 	}
 	f.regs.set(in.a, v)
-	return t.Poll()
+	return t.SwitchPoint()
 }
 
 // callFrom pushes a frame for fn, with the arguments of the call in after first, unless that is Nil.
@@ -154,7 +154,7 @@ func (t *thread) pushBound(fn *object.Function, args []object.Value, kw *object.
 		}
 	}
 	// Binding can run Python code, so the registers are reserved meanwhile.
-	regs := t.Push(u.size)
+	regs := t.Push(u.capacity)
 	if err = bindArguments(&t.Thread, fn, u, regs, args, kw); err != nil {
 		t.Pop(regs)
 		return err

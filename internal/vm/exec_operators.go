@@ -101,7 +101,7 @@ func (f *Frame) jumpIf(in *instr, taken bool, err error) error {
 	return err
 }
 
-func loop(t *thread, f *Frame, in *instr) error { return f.jumpIf(in, true, t.Poll()) }
+func loop(t *thread, f *Frame, in *instr) error { return f.jumpIf(in, true, t.SwitchPoint()) }
 
 func jumpOnTruth(t *thread, f *Frame, in *instr) error {
 	truth, err := object.Truth(&t.Thread, f.regs.get(in.b))

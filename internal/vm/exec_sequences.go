@@ -96,13 +96,13 @@ func countedItem(v object.Value, i int) object.Value {
 }
 
 func forIter(t *thread, f *Frame, in *instr) error {
-	if err := t.Poll(); err != nil {
+	if err := t.SwitchPoint(); err != nil {
 		return err
 	}
 	it := f.regs.get(in.b)
 	typ := it.Type()
 	if form := forIterForm(typ, in.c != noReg); form != opForIter {
-		if t.sampled() {
+		if f.unit.observation == nil && t.sampled() {
 			in.become(form)
 		}
 		if form == opForGenerator {
@@ -125,7 +125,9 @@ func forIter(t *thread, f *Frame, in *instr) error {
 	switch {
 	case err != nil && !object.ErrorIs(err, object.StopIteration):
 		return err
-	case err != nil || item.IsNil():
+	case err != nil:
+		return t.notify(f, Event{Kind: Raise, Offset: f.Lasti(), Value: object.AsError(err).Value()})
+	case item.IsNil():
 	case second.IsNil():
 		f.regs.set(in.a, item)
 		f.jump(in)

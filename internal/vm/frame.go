@@ -18,6 +18,8 @@ type Frame struct {
 	back *Frame
 	// calledAt is the last instruction, other than a call, to run Python code.
 	calledAt uintptr
+	// observedAt is the last bytecode instruction that the observed lowering has reached.
+	observedAt int32
 
 	exit    exit
 	locals  object.Value // the namespace of a module or class body
@@ -39,7 +41,7 @@ const (
 	exitSend                 // ... by opSend
 	exitResumed              // ... by Go
 
-	// exitSeen is added once the frame has a FrameObject or a namespace.
+	// exitSeen is added once the frame has a FrameObject or a namespace, or is observed.
 	exitSeen exit = 0x80
 )
 
@@ -66,7 +68,7 @@ func (t *thread) room(u *unit) bool {
 
 // prepare polls, and makes sure that t can go one frame deeper.
 func (t *thread) prepare() error {
-	if err := t.Poll(); err != nil {
+	if err := t.SwitchPoint(); err != nil {
 		return err
 	}
 	if t.depth >= t.Runtime.RecursionLimit.Load() {
@@ -172,7 +174,7 @@ func (f *Frame) Back() *Frame { return f.back }
 func (f *Frame) Lasti() int { return int(f.unit.originOf(f.pc).offset) }
 
 // Line returns the line that f is running, or -1.
-func (f *Frame) Line() int { return lineAt(f.Code(), f.Lasti()) }
+func (f *Frame) Line() int { return f.LineAt(f.Lasti()) }
 
 func lineAt(code *object.Code, offset int) int {
 	if line := code.PositionAt(offset).Line; line >= 0 || offset > 0 {

@@ -138,7 +138,13 @@ func (o *FrameObject) Lasti(t *object.Thread) int {
 }
 
 // Line returns f_lineno, or -1.
-func (o *FrameObject) Line(t *object.Thread) int { return lineAt(o.Code, o.Lasti(t)) }
+func (o *FrameObject) Line(t *object.Thread) (line int) {
+	if lasti := o.lasti.Load(); lasti >= 0 {
+		return lineAt(o.Code, lasti)
+	}
+	o.visit(t, func(f *Frame, _ *thread) { line = f.Line() })
+	return line
+}
 
 // Back returns f_back, or nil.
 func (o *FrameObject) Back(t *object.Thread) (back *FrameObject) {

@@ -75,10 +75,10 @@ func generate(t *thread, f *Frame, _ *instr) error {
 	if f.isGenerator() {
 		return wrongOperand(f.generator().Value())
 	}
-	regs := make([]object.Value, u.size)
+	regs := make([]object.Value, u.capacity)
 	copy(regs, f.regs.slice(u.firstTemp))
 	g := &Generator{Header: typ.ObjectHeader(), lock: t.NewLock(), Code: u.code}
-	g.frame = Frame{pc: f.pc, regs: registers{unsafe.Pointer(&regs[0])}, fn: f.fn, unit: u, exit: exitResumed, locals: f.locals}
+	g.frame = Frame{pc: f.pc, regs: registers{unsafe.Pointer(&regs[0])}, fn: f.fn, unit: u, exit: exitResumed, locals: f.locals, observedAt: f.observedAt}
 	if details := f.fn.Details.Load(); details != nil {
 		g.Name.Store(details.Name.Load())
 		g.QualName.Store(details.QualName.Load())
@@ -237,6 +237,11 @@ func send(t *thread, f *Frame, in *instr) error {
 		v, err = object.CallMethod(&t.Thread, receiver, nameSend, sent)
 	}
 	if result, stopped := object.StopValue(err); stopped || err == nil && v.IsNil() {
+		if stopped {
+			if err := t.notify(f, Event{Kind: Raise, Offset: f.Lasti(), Value: object.AsError(err).Value()}); err != nil {
+				return err
+			}
+		}
 		f.regs.set(in.a, result.OrNone())
 		return f.jumpIf(in, true, nil)
 	}

@@ -79,7 +79,7 @@ func (g *Generator) Throw(ot *object.Thread, args []object.Value, closes bool, e
 	} else {
 		e.Fresh.Store(0)
 	}
-	if err = t.unwind(thrown); err == nil {
+	if err = t.unwind(t.reportException(f, PyThrow, f.Lasti(), object.AsError(thrown))); err == nil {
 		err = run(t)
 	}
 	return Step{t.takeResult(), !t.yielded}, err

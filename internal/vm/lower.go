@@ -10,6 +10,7 @@ import (
 // lowering turns checked bytecode into a unit, in one pass.
 type lowering struct {
 	*unit
+	mode    loweringMode
 	listing *bytecode.Listing
 	at      int // the bytecode instruction being lowered
 
@@ -31,7 +32,18 @@ type lowering struct {
 	forIters map[int]int // each FOR_ITER's instruction
 	counters map[int]reg // of the GET_ITERs and FOR_ITERs that have one
 	jumps    []pendingJump
+
+	crossings  []*crossing
+	fusedStore bool // whether the bytecode instruction has redirected a result
 }
+
+type loweringMode uint8
+
+const (
+	ordinarily    loweringMode = iota
+	withCrossings              // the same, and noting where a frame can move to the observed lowering
+	withObservers
+)
 
 type pendingJump struct{ from, toBytecode int }
 
@@ -40,9 +52,10 @@ const (
 	maxRegisters = int(noReg) - 1
 )
 
-func lower(code *object.Code, listing *bytecode.Listing) (*unit, error) {
+func lower(code *object.Code, listing *bytecode.Listing, mode loweringMode) (*lowering, error) {
 	l := &lowering{
 		unit:     newUnit(code, len(listing.Instrs)),
+		mode:     mode,
 		listing:  listing,
 		starts:   make([]int, len(listing.Instrs)),
 		forIters: map[int]int{},
@@ -67,7 +80,7 @@ func lower(code *object.Code, listing *bytecode.Listing) (*unit, error) {
 	l.at = 0
 	l.emit(instr{op: opEntry})
 	l.link()
-	return l.unit, nil
+	return l, nil
 }
 
 func newUnit(code *object.Code, length int) *unit {
@@ -156,8 +169,19 @@ func (l *lowering) lowerAll() {
 			}
 			l.restart(depth)
 		}
+		l.noteCrossing(l.at, l.isTarget[l.at] || l.fusedStore)
+		if l.fusedStore = false; l.mode == withObservers {
+			l.settle(len(l.stack))
+		}
 		l.starts[l.at] = len(l.instrs)
+		if l.mode == withObservers {
+			l.emit(instr{op: opObserve, k: int32(l.at)})
+			l.disturb()
+		}
 		in := &l.listing.Instrs[l.at]
+		if in.Op == bytecode.Resume && in.Arg&3 == bytecode.ResumeAtStart {
+			l.resumeOffset = in.Offset
+		}
 		if !l.rearrange(in) {
 			if covering := l.listing.Covering[l.at]; covering >= 0 {
 				l.settle(min(l.listing.Handlers[covering].Depth, len(l.stack)))
@@ -171,7 +195,7 @@ func (l *lowering) lowerAll() {
 // following returns the n'th bytecode instruction after this one, if control can only run straight to it.
 func (l *lowering) following(n int) bytecode.Instr {
 	for i := l.at + 1; i <= l.at+n; i++ {
-		if i >= len(l.listing.Instrs) || l.isTarget[i] || l.listing.Covering[i] != l.listing.Covering[l.at] {
+		if l.mode == withObservers || i >= len(l.listing.Instrs) || l.isTarget[i] || l.listing.Covering[i] != l.listing.Covering[l.at] {
 			return bytecode.Instr{Op: bytecode.Nop}
 		}
 	}
@@ -215,5 +239,6 @@ func (l *lowering) link() {
 	}
 	l.entry = &l.instrs[0]
 	l.size = max(l.size, 1)
-	l.frameBytes = uintptr(l.size+1) * unsafe.Sizeof(object.Nil)
+	l.capacity = max(l.size, l.firstTemp+l.listing.MaxDepth+1)
+	l.frameBytes = uintptr(l.capacity+1) * unsafe.Sizeof(object.Nil)
 }

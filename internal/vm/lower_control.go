@@ -188,7 +188,7 @@ func (l *lowering) lowerForIter(exit int) {
 // lowerBackEdge repeats the head of a for loop in place of a jump to it.
 func (l *lowering) lowerBackEdge(target int) {
 	head, isFor := l.forIters[target]
-	if !isFor {
+	if !isFor || l.mode == withObservers {
 		l.branch(instr{op: opLoop}, 0, target)
 		return
 	}

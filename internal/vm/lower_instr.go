@@ -264,7 +264,7 @@ func (l *lowering) lowerUnpack(n, star int) {
 }
 
 func (l *lowering) lowerCall(n, keywords int) {
-	in := instr{op: opCall, k: int32(keywords), cache: unsafe.Pointer(ops.NoCall)}
+	in := instr{op: pick(l.mode == withObservers, opObservedCall, opCall), k: int32(keywords), cache: unsafe.Pointer(ops.NoCall)}
 	if l.top(n + 1).isNull() {
 		l.stack = append(l.stack[:len(l.stack)-n-1], l.stack[len(l.stack)-n:]...)
 	} else {

@@ -8,6 +8,7 @@ type opcode uint32
 const (
 	opEntry opcode = iota // stands before the first instruction and after the last
 
+	opObserve   // report the events before the bytecode instruction k
 	opMove      // a = b
 	opConst     // a = K
 	opConsts    // a... = the n constants that loops use
@@ -78,13 +79,14 @@ const (
 	opGetAttr   // a = b.name; if n, it may be a method, and c = its receiver or Nil
 	opSetAttr   // b.name = a; n as for opSetItem
 
-	opCall     // a = b(list); if c, the first of list may be Nil; k-1 indexes the keywords
-	opReturn   // return b
-	opGenerate // return this frame as a generator; a = what first resumes it
-	opYield    // a = yield b; n holds yieldFlags; c is the delegate
-	opSend     // a = b.send(c); goto k if b has returned
-	opRaise    // raise b from c, with n operands
-	opReraise  // raise b again; if n, from the offset in c
+	opCall         // a = b(list); if c, the first of list may be Nil; k-1 indexes the keywords
+	opObservedCall // the same, with no fast path
+	opReturn       // return b
+	opGenerate     // return this frame as a generator; a = what first resumes it
+	opYield        // a = yield b; n holds yieldFlags; c is the delegate
+	opSend         // a = b.send(c); goto k if b has returned
+	opRaise        // raise b from c, with n operands
+	opReraise      // raise b again; if n, from the offset in c
 
 	opGetIter         // a = iter(b), or b itself with the counter c = 0 if it is a list, tuple or range
 	opForIter         // poll; a = next(b) and goto k, or go on at the end; c is the counter, or noReg
@@ -109,6 +111,7 @@ func init() {
 		first, last opcode
 		run         handler
 	}{
+		{opObserve, opObserve, observe},
 		{opConsts, opConsts, loadConsts},
 		{opCopyFree, opCopyFree, badClosure},
 		{opCheck, opCheck, unboundLocal},
@@ -133,7 +136,7 @@ func init() {
 		{opSetCell, opSetCell, setCell},
 		{opGetAttr, opGetAttr, getAttr},
 		{opSetAttr, opSetAttr, setAttr},
-		{opCall, opCall, call},
+		{opCall, opObservedCall, call},
 		{opReturn, opReturn, returnValue},
 		{opGenerate, opGenerate, generate},
 		{opYield, opYield, yield},

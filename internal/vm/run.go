@@ -20,6 +20,9 @@ func run(t *thread) error {
 		in *instr
 	)
 reload:
+	if t.observing.Load() != 0 {
+		t.adopt(t.frame)
+	}
 	f = t.frame
 	r, in = f.regs, f.pc
 next:

@@ -20,6 +20,13 @@ type thread struct {
 	yielded bool // whether a generator yielded result, or returned it
 	// misses counts down to the next miss that respecializes its instruction.
 	misses int
+
+	// observing holds the events that anybody wants, and is not zero if frames must run observed.
+	observing   object.Word
+	ownEvents   EventSet // guarded by the runtime's interests
+	notifying   bool     // whether an Observer is running
+	nativeCalls []nativeCall
+
 	// The padding keeps the next allocation off this thread's cache lines.
 	_ [64]byte
 }
@@ -28,6 +35,7 @@ type thread struct {
 func NewThread(r *object.Runtime) *object.Thread {
 	t := new(thread)
 	r.Attach(&t.Thread)
+	WatchThread(&t.Thread, 0)
 	return &t.Thread
 }
 

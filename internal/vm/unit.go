@@ -11,18 +11,24 @@ import (
 type unit struct {
 	// simpleArgs is the number of parameters if all are positional, or else -1.
 	simpleArgs int
-	size       int     // registers
-	frameBytes uintptr // what Stack.Push takes for them
+	size       int // registers
+	// capacity is the size of either lowering, and frameBytes what Stack.Push takes for it.
+	capacity   int
+	frameBytes uintptr
 	entry      *instr
 
-	code       *object.Code
-	instrs     []instr
-	origins    []origin // one for each instruction
-	catchers   []catcher
-	names      []*object.Str
-	localNames []*object.Str
-	keywords   []*object.Tuple
-	firstTemp  int
+	code         *object.Code
+	instrs       []instr
+	origins      []origin // one for each instruction
+	catchers     []catcher
+	names        []*object.Str
+	localNames   []*object.Str
+	keywords     []*object.Tuple
+	firstTemp    int
+	resumeOffset int // of the first RESUME, before which nothing is traced
+
+	observed    object.Ref[observedForm] // of an ordinary unit, once needed
+	observation *observation             // of an observed unit
 }
 
 // origin ties an instruction to the bytecode that it came from.
@@ -51,17 +57,19 @@ func unitOf(code *object.Code) (*unit, error) {
 	if err != nil {
 		return nil, object.SystemError.Errorf("invalid bytecode in %s: %s", code.QualName, err)
 	}
-	u, err := lower(code, listing)
+	l, err := lower(code, listing, ordinarily)
 	if err != nil {
 		return nil, err
 	}
-	code.Lowered.CompareAndSwap(nil, (*struct{})(unsafe.Pointer(u)))
+	code.Lowered.CompareAndSwap(nil, (*struct{})(unsafe.Pointer(l.unit)))
 	return lowered(code), nil
 }
 
-func (u *unit) originOf(in *instr) *origin {
-	return &u.origins[int(uintptr(unsafe.Pointer(in))-uintptr(unsafe.Pointer(u.entry)))/instrSize]
+func (u *unit) indexOf(in *instr) int {
+	return int(uintptr(unsafe.Pointer(in))-uintptr(unsafe.Pointer(u.entry))) / instrSize
 }
+
+func (u *unit) originOf(in *instr) *origin { return &u.origins[u.indexOf(in)] }
 
 func internAll(names []string) []*object.Str {
 	strs := make([]*object.Str, len(names))

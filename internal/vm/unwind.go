@@ -57,10 +57,13 @@ func (t *thread) unwind(err error) error {
 		if !isAgain {
 			e.Traceback.Store(f.addTraceback(t, e, lasti).Value())
 		}
+		e = t.reportException(f, pick(isAgain, Reraise, Raise), int(origin.offset), e)
 		if origin.catcher >= 0 {
+			e = t.reportException(f, ExceptionHandled, int(f.unit.origins[f.unit.catchers[origin.catcher].start].offset), e)
 			f.catch(f.unit.catchers[origin.catcher], e, lasti)
 			return nil
 		}
+		e = t.reportException(f, PyUnwind, lasti, e)
 		exit, seen := f.exit&^exitSeen, f.object
 		t.pop(f)
 		if seen != nil {

@@ -2,16 +2,22 @@ package sys
 
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/monitor"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/structseq"
+	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 var asyncGenHooksType = structseq.New(structseq.Spec{Name: "asyncgen_hooks", Fields: "firstiter finalizer"})
 
 func addThreadSettings(t *object.Thread, m *object.Module) {
-	addTracing(t, m, "trace", func(t *object.Thread) *object.Field { return &t.TraceFunc })
-	addTracing(t, m, "profile", func(t *object.Thread) *object.Field { return &t.ProfileFunc })
+	addTracing(t, m, "trace", monitor.Tracer)
+	addTracing(t, m, "profile", monitor.Profiler)
 	m.Add(t,
+		bind.F2("call_tracing(func, args, /)", func(t *object.Thread, callee object.Value, args *object.Tuple) (v object.Value, err error) {
+			vm.Observed(t, func() { v, err = object.Call(t, callee, args.Items()...) })
+			return v, err
+		}),
 		bind.F0("get_asyncgen_hooks()", func(t *object.Thread) (object.Value, error) {
 			return asyncGenHooksType.Make(t, t.AsyncGenFirstIter.OrNone(), t.AsyncGenFinalizer.OrNone()), nil
 		}),
@@ -37,18 +43,18 @@ func nilIfNone(v object.Value) object.Value {
 }
 
 // addTracing adds the functions that get and set the trace or the profile function.
-func addTracing(t *object.Thread, m *object.Module, kind string, field func(*object.Thread) *object.Field) {
+func addTracing(t *object.Thread, m *object.Module, kind string, role monitor.Role) {
 	set := func(t *object.Thread, function object.Value, threads ...*object.Thread) (object.Value, error) {
 		if err := audit(t, "sys.set"+kind); err != nil {
 			return object.Nil, err
 		}
 		for _, thread := range threads {
-			field(thread).Store(nilIfNone(function))
+			role.Set(thread, nilIfNone(function))
 		}
 		return object.None, nil
 	}
 	m.Add(t,
-		bind.F0("get"+kind+"()", func(t *object.Thread) (object.Value, error) { return field(t).Load().OrNone(), nil }),
+		bind.F0("get"+kind+"()", func(t *object.Thread) (object.Value, error) { return role.Get(t).OrNone(), nil }),
 		bind.F1("set"+kind+"(function, /)", func(t *object.Thread, function object.Value) (object.Value, error) {
 			return set(t, function, t)
 		}),
