@@ -117,7 +117,7 @@ func (f *future) settle(t *thread, state int, field *object.Field, v value) (boo
 		return false, nil
 	}
 	if f.Value().IsA(taskType) {
-		object.Unchecked[task](f.Value()).retire(t)
+		object.Unchecked[task](f.Value()).unregister(t)
 	}
 	for _, c := range callbacks {
 		if err := f.schedule(t, c); err != nil {

@@ -8,9 +8,13 @@ import (
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
-// registry knows the unfinished tasks of all loops, without keeping them alive.
+// registry knows the unfinished tasks of all loops.
 type registry struct {
 	sync.Mutex
+	// held keeps tasks alive until they end or garbage is sought. A waiting task
+	// is in a cycle with what it awaits, so Go's collector would not free it sooner.
+	held []*task
+	// tasks has those that have been released, and those of other classes.
 	tasks map[handle]bool
 }
 
@@ -24,9 +28,59 @@ var (
 	nameLoop    = object.Intern("_loop")
 )
 
+func init() { object.OnCollection(releaseTasks) }
+
+// Values of task.place, besides an index into held plus one.
+const (
+	unregistered = 0
+	released     = -1
+)
+
+func (k *task) register(t *thread) {
+	r := registries.Get(t)
+	r.Lock()
+	defer r.Unlock()
+	if k.place == unregistered {
+		r.held = append(r.held, k)
+		k.place = len(r.held)
+	}
+}
+
+func (k *task) unregister(t *thread) {
+	r := registries.Get(t)
+	r.Lock()
+	place := k.place
+	if last := len(r.held) - 1; place > 0 {
+		r.held[place-1], r.held[last].place = r.held[last], place
+		r.held[last], r.held = nil, r.held[:last]
+	}
+	k.place = unregistered
+	r.Unlock()
+	if place == released {
+		r.remove(weak.Make(&k.Header))
+		k.unwatch(t)
+	}
+}
+
+func releaseTasks(t *thread) {
+	r := registries.Get(t)
+	r.Lock()
+	defer r.Unlock()
+	for _, k := range r.held {
+		k.place = released
+		r.addLocked(weak.Make(&k.Header))
+		t.WatchLifetime(k.Value())
+	}
+	r.held = nil
+}
+
 func (r *registry) add(h handle) {
 	r.Lock()
 	defer r.Unlock()
+	r.addLocked(h)
+}
+
+func (r *registry) addLocked(h handle) {
 	if r.tasks == nil {
 		r.tasks = map[handle]bool{}
 	}
@@ -42,6 +96,9 @@ func (r *registry) remove(h handle) {
 func (r *registry) snapshot() (tasks []value) {
 	r.Lock()
 	defer r.Unlock()
+	for _, k := range r.held {
+		tasks = append(tasks, k.Value())
+	}
 	for h := range r.tasks {
 		if header := h.Value(); header != nil {
 			tasks = append(tasks, header.Value())
@@ -69,8 +126,11 @@ func registerTask(t *thread, task value) (value, error) {
 	return object.None, err
 }
 
-func unregisterTask(t *thread, task value) (value, error) {
-	h, err := handleOf(task)
+func unregisterTask(t *thread, v value) (value, error) {
+	if k, ok := object.Cast[task](v, taskType); ok {
+		k.unregister(t)
+	}
+	h, err := handleOf(v)
 	registries.Get(t).remove(h)
 	return object.None, err
 }

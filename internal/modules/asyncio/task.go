@@ -3,7 +3,6 @@ package asyncio
 import (
 	"strconv"
 	"sync/atomic"
-	"weak"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -20,7 +19,8 @@ type task struct {
 	awaited object.Field
 	// mustCancel is set when the next step has to throw CancelledError.
 	mustCancel, cancelRequests, logDestroyPending object.Word
-	registered                                    object.Ref[handle]
+	// place says where the registry has the task, under the registry's lock.
+	place int
 }
 
 var (
@@ -112,32 +112,13 @@ func (k *task) start(t *thread, eager bool) (err error) {
 	}
 	k.register(t)
 	if eager {
-		err = k.startEagerly(t)
-	} else if err = k.scheduleStep(t, nil); err != nil {
-		k.unregister(t)
+		return k.startEagerly(t)
 	}
-	if k.isPending() {
+	if err = k.scheduleStep(t, nil); err != nil {
+		k.unregister(t)
 		t.WatchLifetime(k.Value())
 	}
 	return err
-}
-
-func (k *task) register(t *thread) {
-	h := weak.Make(&k.Header)
-	k.registered.Store(&h)
-	registries.Get(t).add(h)
-}
-
-func (k *task) unregister(t *thread) {
-	if h := k.registered.Load(); h != nil {
-		registries.Get(t).remove(*h)
-	}
-}
-
-// retire forgets a task that has ended.
-func (k *task) retire(t *thread) {
-	k.unregister(t)
-	k.unwatch(t)
 }
 
 func finalizeTask(t *thread, v value) error {
