@@ -42,6 +42,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/signal"
 	_ "github.com/gorgon-py/gorgon/internal/modules/socket"
 	_ "github.com/gorgon-py/gorgon/internal/modules/sre"
+	_ "github.com/gorgon-py/gorgon/internal/modules/ssl"
 	_ "github.com/gorgon-py/gorgon/internal/modules/stat"
 	_ "github.com/gorgon-py/gorgon/internal/modules/stringmod"
 	_ "github.com/gorgon-py/gorgon/internal/modules/structmod"

@@ -126,7 +126,10 @@ func (p *parser) generatorArgument(c *Call, open int, alone bool) bool {
 	case clauses == nil:
 	case alone && isStarred(last):
 		p.failAt(last.Pos(), unpackingInComprehension)
-	case len(c.Args) > 1 || p.at(tComma) && !isStarred(last):
+	case p.at(tComma) && (len(c.Args) > 1 || !isStarred(last)):
+		p.peekAfter() // If the source ends here, the open parenthesis is the error.
+		fallthrough
+	case len(c.Args) > 1:
 		p.failBareGenerator(last, clauses)
 	}
 	return false

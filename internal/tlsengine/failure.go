@@ -3,6 +3,7 @@ package tlsengine
 import (
 	"cmp"
 	"crypto/tls"
+	"errors"
 	"net"
 	"reflect"
 	"strings"
@@ -44,14 +45,15 @@ var reasons = [...]struct{ text, reason string }{
 
 // explain turns an error of crypto/tls into a *Failure.
 func explain(err error) error {
-	switch e := err.(type) {
+	switch err.(type) {
 	case nil, wantInput, *Failure, *Rejection:
 		return err
 	case tls.RecordHeaderError:
 		return &Failure{Reason: "WRONG_VERSION_NUMBER"}
-	case *net.OpError:
+	}
+	if e, ok := errors.AsType[*net.OpError](err); ok && e.Op == "remote error" {
 		// The type of a received alert is not exported.
-		if alert := reflect.ValueOf(e.Err); e.Op == "remote error" && alert.CanUint() {
+		if alert := reflect.ValueOf(e.Err); alert.CanUint() {
 			return &Failure{Reason: alertReason(byte(alert.Uint()))}
 		}
 	}

@@ -27,7 +27,7 @@ type configuration struct {
 	verifyFlags, hostFlags int
 	minimum, maximum       int
 	tickets                int
-	// offered are the certificates of the trusted folders, which count as loaded only once used.
+	// offered is what the trusted folders hold. It is left out of get_ca_certs, as OpenSSL's unread files are.
 	offered tlsengine.Trust
 }
 

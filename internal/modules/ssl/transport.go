@@ -167,6 +167,9 @@ func (o *operation) callSNI() (alert byte, refused bool) {
 		return 0, false
 	}
 	result, err := o.ownerValue(o.t)
+	if err == nil && result.IsNone() {
+		return internalError, true
+	}
 	if err == nil {
 		result, err = object.Call(o.t, callback, result, strOrNone(o.peer(o.t).ServerName), c.Value())
 	}
