@@ -121,14 +121,16 @@ func trace(t *object.Thread, f *vm.Frame, e vm.Event) error {
 	return err
 }
 
-// NativeProfiler is a profile function written in Go, which takes events as they are.
+// NativeProfiler begins the struct of a profile function written in Go, which takes events as they are.
 type NativeProfiler struct {
 	object.Header
 	Notify func(t *object.Thread, f *vm.Frame, e vm.Event)
 }
 
 // NativeProfilerType is the base of the types whose struct begins with NativeProfiler.
-var NativeProfilerType = object.NewType[NativeProfiler]("_lsprof._Profiler", object.ObjectType, 0)
+var NativeProfilerType = object.NewType[NativeProfiler]("_lsprof._BaseProfiler", object.ObjectType, 0)
+
+var nativeCallNames = map[vm.EventKind]*object.Str{vm.Call: nameCCall, vm.CReturn: nameCReturn, vm.CRaise: nameCException}
 
 func profile(t *object.Thread, f *vm.Frame, e vm.Event) error {
 	function := Profiler.Get(t)
@@ -140,9 +142,9 @@ func profile(t *object.Thread, f *vm.Frame, e vm.Event) error {
 		if e.Value = builtinCallee(t, e); e.Value.IsNil() {
 			return nil
 		}
-		name, arg = map[vm.EventKind]*object.Str{vm.Call: nameCCall, vm.CReturn: nameCReturn, vm.CRaise: nameCException}[e.Kind], e.Value
+		name, arg = nativeCallNames[e.Kind], e.Value
 	}
-	if native, ok := object.Cast[NativeProfiler](function, NativeProfilerType); ok && native.Notify != nil {
+	if native, ok := object.Cast[NativeProfiler](function, NativeProfilerType); ok {
 		native.Notify(t, f, e)
 		return nil
 	}

@@ -88,9 +88,6 @@ type nativeCall struct {
 // run, and the one at index, which is about to.
 func (t *thread) report(f *Frame, o *observation, previous, index int) error {
 	in, before := &o.listing.Instrs[index], &o.listing.Instrs[previous]
-	if err := t.endNativeCall(f, CReturn); err != nil {
-		return err
-	}
 	if before.Op.Jumps() && previous != index {
 		if err := t.reportJump(f, o, previous, index); err != nil {
 			return err
@@ -186,7 +183,7 @@ func (t *thread) endNativeCall(f *Frame, kind EventKind) error {
 
 // reportException sends an event about e, and returns e or the exception that the observer has raised instead.
 func (t *thread) reportException(f *Frame, kind EventKind, offset int, e *object.Exception) *object.Exception {
-	if t.observing.Load() == 0 {
+	if t.observing.Load() == 0 && len(t.nativeCalls) == 0 {
 		return e
 	}
 	err := t.endNativeCall(f, CRaise)

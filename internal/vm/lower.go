@@ -33,8 +33,7 @@ type lowering struct {
 	counters map[int]reg // of the GET_ITERs and FOR_ITERs that have one
 	jumps    []pendingJump
 
-	crossings  []*crossing
-	fusedStore bool // whether the bytecode instruction has redirected a result
+	crossings []*crossing
 }
 
 type loweringMode uint8
@@ -167,10 +166,11 @@ func (l *lowering) lowerAll() {
 			if fallsIn {
 				l.settle(len(l.stack))
 			}
+			l.keepResumptionApart()
 			l.restart(depth)
 		}
-		l.noteCrossing(l.at, l.isTarget[l.at] || l.fusedStore)
-		if l.fusedStore = false; l.mode == withObservers {
+		l.noteCrossing(l.at)
+		if l.mode == withObservers {
 			l.settle(len(l.stack))
 		}
 		l.starts[l.at] = len(l.instrs)

@@ -176,7 +176,8 @@ func (l *lowering) storeLocal(local reg) {
 	if value := l.top(1).reg; value != noReg && l.uses[value] == 1 && l.uses[local] == 0 {
 		for i, result := range l.results {
 			if *result == value && int(value) >= l.firstTemp {
-				*result, l.fusedStore = local, true
+				*result = local
+				l.redirectCrossing(value, local)
 				l.results = l.results[i+1:] // results are written in order, and stores must be too
 				l.pop()
 				return

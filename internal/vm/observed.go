@@ -86,16 +86,36 @@ func placesOf(observed, ordinary *lowering) []place {
 
 // noteCrossing records the stack before the bytecode instruction with the index.
 // Of those that lead to one instruction, the first is the place to cross at,
-// unless a later one overrides it: a jump's target, or one after a fused store.
-func (l *lowering) noteCrossing(index int, overrides bool) {
+// unless a later one is a jump's target.
+func (l *lowering) noteCrossing(index int) {
 	if l.mode != withCrossings {
 		return
 	}
 	for len(l.crossings) <= len(l.instrs) {
 		l.crossings = append(l.crossings, nil)
 	}
-	if at := &l.crossings[len(l.instrs)]; *at == nil || overrides {
+	if at := &l.crossings[len(l.instrs)]; *at == nil || l.isTarget[index] {
 		*at = &crossing{index, append([]slot(nil), l.stack...)}
+	}
+}
+
+// redirectCrossing follows the redirection of the last instruction's result to a local.
+func (l *lowering) redirectCrossing(result, local reg) {
+	if l.mode == withCrossings {
+		for i, s := range l.crossings[len(l.instrs)].stack {
+			if s.reg == result {
+				l.crossings[len(l.instrs)].stack[i].reg = local
+			}
+		}
+	}
+}
+
+// keepResumptionApart precedes a jump's target. A frame that starts or resumes
+// must cross before its RESUME, so it cannot share an instruction with jumps.
+func (l *lowering) keepResumptionApart() {
+	switch l.instrs[len(l.instrs)-1].op {
+	case opEntry, opConsts, opGenerate, opYield:
+		l.emit(instr{op: opJump, k: int32(instrSize)})
 	}
 }
 
@@ -144,6 +164,9 @@ func observe(t *thread, f *Frame, in *instr) error {
 		if err := t.Poll(); err != nil {
 			return err
 		}
+	}
+	if err := t.endNativeCall(f, CReturn); err != nil {
+		return err
 	}
 	if t.events() != 0 {
 		return t.report(f, o, previous, index)

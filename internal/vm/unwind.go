@@ -63,12 +63,12 @@ func (t *thread) unwind(err error) error {
 			f.catch(f.unit.catchers[origin.catcher], e, lasti)
 			return nil
 		}
-		e = t.reportException(f, PyUnwind, lasti, e)
-		exit, seen := f.exit&^exitSeen, f.object
-		t.pop(f)
-		if seen != nil {
-			seen.lasti.Store(lasti)
+		if f.object != nil {
+			f.object.lasti.Store(lasti)
 		}
+		e = t.reportException(f, PyUnwind, lasti, e)
+		exit := f.exit &^ exitSeen
+		t.pop(f)
 		if exit == exitToGo || exit == exitResumed {
 			return e
 		}

@@ -63,8 +63,30 @@ func newMonitoring(t *object.Thread) *object.Module {
 			})
 			return object.None, nil
 		}),
+		bind.F0("_all_events()", allEvents),
 	)
 	return m
+}
+
+// allEvents maps the name of each event that is on everywhere to the tools that want it, as bits.
+func allEvents(t *object.Thread) (object.Value, error) {
+	var users [vm.NumEvents]int
+	monitor.WithTools(t, func(all *[monitor.NumTools]monitor.Tool) {
+		for kind := range vm.NumEvents {
+			for id := range all {
+				if all[id].Events.Has(kind) {
+					users[kind] |= 1 << id
+				}
+			}
+		}
+	})
+	d := object.NewDict(t)
+	for kind, tools := range users {
+		if tools != 0 {
+			d.SetStr(t, object.Intern(monitor.EventNames[kind]), object.Int(tools))
+		}
+	}
+	return d.Value(), nil
 }
 
 // changeTool applies change to a tool, which must have a name if inUse is set.
