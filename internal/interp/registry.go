@@ -29,6 +29,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/itertools"
 	_ "github.com/gorgon-py/gorgon/internal/modules/json"
 	_ "github.com/gorgon-py/gorgon/internal/modules/locale"
+	_ "github.com/gorgon-py/gorgon/internal/modules/lsprof"
 	_ "github.com/gorgon-py/gorgon/internal/modules/marshal"
 	_ "github.com/gorgon-py/gorgon/internal/modules/mathmod"
 	_ "github.com/gorgon-py/gorgon/internal/modules/opcode"

@@ -137,11 +137,11 @@ func (t *thread) reportInstruction(f *Frame, in *bytecode.Instr, stack []object.
 		e.Kind = pick(in.Arg&3 == bytecode.ResumeAtStart, PyStart, PyResume)
 	case bytecode.ReturnValue, bytecode.YieldValue:
 		e.Kind, e.Value = pick(in.Op == bytecode.ReturnValue, PyReturn, PyYield), stack[top]
-	case bytecode.EndFor, bytecode.EndSend:
+	case bytecode.EndSend:
 		if _, ok := AsGenerator(stack[top-1]); !ok || !t.events().Has(StopIteration) {
 			return nil
 		}
-		e.Kind, e.Value = StopIteration, object.AsError(Stop(pick(in.Op == bytecode.EndFor, object.None, stack[top]))).Value()
+		e.Kind, e.Value = StopIteration, object.AsError(Stop(stack[top])).Value()
 	case bytecode.Call, bytecode.CallKw, bytecode.CallFunctionEx:
 		pops, _ := in.Op.Stack(in.Arg)
 		return t.reportCall(f, in, stack[len(stack)-pops:])

@@ -83,34 +83,11 @@ func generate(t *thread, f *Frame, _ *instr) error {
 		g.Name.Store(details.Name.Load())
 		g.QualName.Store(details.QualName.Load())
 	}
-	if typ == AsyncGeneratorType {
-		g.watch(t)
-	} else if typ == CoroutineType {
-		if f.exit != exitToCaller || !f.back.awaitsResult() {
-			g.watch(t)
-		}
+	g.watchNew(t, f)
+	if typ == CoroutineType {
 		GeneratorHooks.Created(&t.Thread, g)
 	}
 	return t.leave(f, g.Value())
-}
-
-// awaitsResult reports whether f awaits the result of its instruction, which then cannot go unawaited.
-func (f *Frame) awaitsResult() bool {
-	is := func(in *instr, op bytecode.Op) bool { return in.opcode() == opBytecode && bytecode.Op(in.b) == op }
-	return is(f.pc, bytecode.GetANext) || is(f.pc.next(), bytecode.GetAwaitable)
-}
-
-// ResultIsAwaited reports whether the calling frame will await what a built-in is about to return.
-func ResultIsAwaited(t *object.Thread) bool {
-	return own(t).frame != nil && own(t).frame.awaitsResult()
-}
-
-// watch has g finalized once it is unreachable. The caller has g to itself.
-func (g *Generator) watch(t *thread) {
-	if !g.watched {
-		g.watched = true
-		t.WatchLifetime(g.Value())
-	}
 }
 
 func (g *Generator) kindName() string {

@@ -101,7 +101,7 @@ func (l *lowering) noteCrossing(index int) {
 
 // redirectCrossing follows the redirection of the last instruction's result to a local.
 func (l *lowering) redirectCrossing(result, local reg) {
-	if l.mode == withCrossings {
+	if len(l.instrs) < len(l.crossings) {
 		for i, s := range l.crossings[len(l.instrs)].stack {
 			if s.reg == result {
 				l.crossings[len(l.instrs)].stack[i].reg = local
