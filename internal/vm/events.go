@@ -142,6 +142,8 @@ func (t *thread) reportInstruction(f *Frame, in *bytecode.Instr, stack []object.
 			return nil
 		}
 		e.Kind, e.Value = StopIteration, object.AsError(Stop(stack[top])).Value()
+	case bytecode.LoadSuperAttr:
+		return t.reportCall(f, in, []object.Value{stack[top-2], pick(in.Arg&2 != 0, stack[top-1], object.Nil), object.Nil})
 	case bytecode.Call, bytecode.CallKw, bytecode.CallFunctionEx:
 		pops, _ := in.Op.Stack(in.Arg)
 		return t.reportCall(f, in, stack[len(stack)-pops:])

@@ -140,10 +140,11 @@ func (r *request) reused() error {
 func (r *request) begin(s *asyncState) error {
 	if s.busy.Load() != 0 {
 		r.stage.Store(done)
+		method := r.method
 		if r.thrown == nil {
-			return object.RuntimeError.Errorf("asynchronous generator is already running")
+			method = "anext"
 		}
-		return object.RuntimeError.Errorf("%s(): asynchronous generator is already running", r.method)
+		return object.RuntimeError.Errorf("%s(): asynchronous generator is already running", method)
 	}
 	r.stage.Store(underway)
 	s.busy.Store(1)

@@ -46,7 +46,7 @@ func protocol[T any](of func(T) *generator) []object.Member {
 	return []object.Member{
 		bind.F2("send($self, value, /)", func(t *object.Thread, self T, v object.Value) (object.Value, error) {
 			return yielded(of(self).Send(t, v))
-		}),
+		}).Doc("Resume with a value, and return the next one that is yielded."),
 		bind.F4("throw($self, typ, val=?, tb=?, /)", func(t *object.Thread, self T, typ, val, tb object.Value) (object.Value, error) {
 			thrown, err := newThrown(t, "throw", typ, val, tb)
 			if err != nil {
