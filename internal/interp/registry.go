@@ -34,6 +34,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/mathmod"
 	_ "github.com/gorgon-py/gorgon/internal/modules/opcode"
 	_ "github.com/gorgon-py/gorgon/internal/modules/operator"
+	_ "github.com/gorgon-py/gorgon/internal/modules/pickle"
 	_ "github.com/gorgon-py/gorgon/internal/modules/posix"
 	_ "github.com/gorgon-py/gorgon/internal/modules/posixsubprocess"
 	_ "github.com/gorgon-py/gorgon/internal/modules/queue"

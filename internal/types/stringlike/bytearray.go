@@ -27,6 +27,7 @@ func byteArrayMembers() []object.Member {
 	return append(binaryMembers(),
 		bind.New(bind.Raw("bytearray($type, /, *args, **kwargs)", newByteArray)),
 		bind.Init(bind.F4("bytearray($self, /, source=?, encoding=?, errors=?)", initByteArray)),
+		bind.ReleaseBuffer(),
 		bind.F2("append($self, item, /)", appendByte),
 		bind.F2("extend($self, iterable_of_ints, /)", extend),
 		bind.F3("insert($self, index, item, /)", insert),
