@@ -17,7 +17,7 @@ func UpdateDict(t *object.Thread, d *object.Dict, source object.Value) error {
 }
 
 func setPairs(t *object.Thread, d *object.Dict, iterable object.Value) error {
-	it, err := object.Iter(t, iterable)
+	it, err := object.Iter(t, object.Settled(t, iterable))
 	for i := 0; err == nil; i++ {
 		var key, value object.Value
 		if key, value, err = object.NextPair(t, it); err != nil || key.IsNil() {
@@ -68,13 +68,13 @@ func FromKeys(t *object.Thread, cls, iterable, value object.Value) (object.Value
 			})
 		}
 	}
-	return result, object.Each(t, iterable, func(key object.Value) error { return object.SetItem(t, result, key, value) })
+	return result, object.EachAtOnce(t, iterable, func(key object.Value) error { return object.SetItem(t, result, key, value) })
 }
 
 // DictsEqual reports whether two dicts have equal entries, in any order.
 func DictsEqual(t *object.Thread, a, b *object.Dict) (bool, error) {
-	if a.Len() != b.Len() {
-		return false, nil
+	if equal, sure := a.QuicklyEqual(t, b); sure {
+		return equal, nil
 	}
 	for pair, pos := a.Next(0); !pair.Key.IsNil(); pair, pos = a.Next(pos) {
 		other, err := b.GetHashed(t, pair.Key, pair.Hash)

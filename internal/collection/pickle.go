@@ -7,9 +7,12 @@ var nameGetState = object.Intern("__getstate__")
 // Tuple returns a tuple of items as a Value.
 func Tuple(items ...object.Value) object.Value { return object.NewTuple(items...).Value() }
 
+// CallerBuiltins returns the built-in namespace of the calling Python frame. The builtins module sets it.
+var CallerBuiltins func(t *object.Thread) object.Value
+
 // Builtin looks up a built-in name, which may run Python code.
 func Builtin(t *object.Thread, name string) (object.Value, error) {
-	v, err := t.Runtime.Builtins.Get(t, object.Intern(name).Value())
+	v, err := object.LookupItem(t, CallerBuiltins(t), object.Intern(name).Value())
 	if v.IsNil() && err == nil {
 		err = object.AttributeError.Errorf("%s", name)
 	}

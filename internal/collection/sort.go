@@ -16,17 +16,17 @@ func SortList(t *object.Thread, l *object.List, key object.Value, reverse bool) 
 	items := slices.Clone(l.LockedItems())
 	if key.IsNone() && !slices.ContainsFunc(items, func(v object.Value) bool { return !object.ComparesInertly(v) }) {
 		err := sortByKeys(t, items, items, reverse, false)
-		l.LockedSplice(0, len(items), items)
+		l.LockedReplace(items)
 		return err
 	}
-	l.LockedClear()
+	l.LockedReplace(nil)
 	t.Release(&l.Lock)
 	err := Sort(t, items, key, reverse)
 	t.Acquire(&l.Lock)
 	if l.Capacity() > 0 && err == nil {
 		err = object.ValueError.Errorf("list modified during sort")
 	}
-	l.LockedSplice(0, l.Len(), items)
+	l.LockedReplace(items)
 	return err
 }
 

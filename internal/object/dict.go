@@ -272,8 +272,9 @@ func (d *Dict) Clear(t *Thread) {
 
 // Next returns the first entry at or after a position, starting from 0, and the
 // position to go on from. The Key is Nil at the end.
-func (d *Dict) Next(pos int) (Pair, int) {
-	tab := d.Table()
+func (d *Dict) Next(pos int) (Pair, int) { return d.Table().next(pos) }
+
+func (tab *DictTable) next(pos int) (Pair, int) {
 	for pos = max(pos, tab.first.Load()); pos < tab.Used(); pos++ {
 		if pair := tab.Entry(pos).pair(); !pair.Key.IsNil() && !pair.Value.IsNil() {
 			return pair, pos + 1
@@ -283,10 +284,11 @@ func (d *Dict) Next(pos int) (Pair, int) {
 }
 
 // All iterates over the entries without a lock, as `for key, value := range d.All`.
-// If the dict changes meanwhile, entries may be missed or repeated.
+// It sees once each entry that stays in place, and may or may not see other changes.
 func (d *Dict) All(yield func(key, value Value) bool) {
-	for pair, pos := d.Next(0); !pair.Key.IsNil() && yield(pair.Key, pair.Value); {
-		pair, pos = d.Next(pos)
+	tab := d.Table()
+	for pair, pos := tab.next(0); !pair.Key.IsNil() && yield(pair.Key, pair.Value); {
+		pair, pos = tab.next(pos)
 	}
 }
 
@@ -313,84 +315,4 @@ func (d *Dict) copyInto(t *Thread, fresh *Dict) *Dict {
 	fresh.table.Store(d.Table().clone(d.Len()))
 	fresh.length.Store(d.Len())
 	return fresh
-}
-
-// EachItem calls visit for the entries of a mapping, which has keys() unless it is a plain dict.
-func EachItem(t *Thread, mapping Value, visit func(key, value Value) error) error {
-	if d, ok := AsDict(mapping); ok && SameSlot(&mapping.Type().Slots().Iter, &dictType.Slots().Iter) {
-		for _, pair := range d.Pairs(t) {
-			if err := visit(pair.Key, pair.Value); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	keys, err := MappingKeys(t, mapping)
-	for i := 0; err == nil && i < len(keys); i++ {
-		var v Value
-		if v, err = GetItem(t, mapping, keys[i]); err == nil {
-			err = visit(keys[i], v)
-		}
-	}
-	return err
-}
-
-// MappingKeys returns list(mapping.keys()).
-func MappingKeys(t *Thread, mapping Value) ([]Value, error) {
-	keys, err := CallMethod(t, mapping, nameKeys)
-	if err != nil {
-		return nil, err
-	}
-	if !IsIterable(keys) {
-		return nil, TypeError.Errorf("%s.keys() returned a non-iterable (type %s)", mapping.TypeName(), keys.TypeName())
-	}
-	return Collect(t, keys)
-}
-
-// Merge sets the entries of a mapping in d. Merging a dict is atomic unless its keys need comparing
-// by their methods.
-func (d *Dict) Merge(t *Thread, mapping Value) error {
-	other, ok := ExactDict(mapping)
-	if !ok {
-		return EachItem(t, mapping, func(key, v Value) error { return d.Set(t, key, v) })
-	}
-	if d == other || other.Len() == 0 || d.mergeQuickly(t, other) {
-		return nil
-	}
-	owned, order := t.Owns(&other.Lock), other.Order()
-	for _, pair := range other.Pairs(t) {
-		if err := d.SetHashed(t, pair.Key, pair.Hash, pair.Value); err != nil {
-			return err
-		}
-		// What another thread does to other comes after the snapshot, and is no error.
-		if owned && t.Owns(&other.Lock) && other.Order() != order {
-			return RuntimeError.Errorf("dict mutated during update")
-		}
-	}
-	return nil
-}
-
-// mergeQuickly merges for as long as that needs no Python code, and reports whether it finished.
-func (d *Dict) mergeQuickly(t *Thread, other *Dict) bool {
-	t.AcquireBoth(&d.Lock, &other.Lock)
-	defer t.ReleaseBoth(&d.Lock, &other.Lock)
-	if d.Table() == noEntries {
-		d.table.Store(other.Table().clone(other.Len()))
-		d.length.Store(other.Len())
-		return true
-	}
-	if tab := d.Table(); tab.room < other.Len() {
-		d.table.Store(tab.copyWithRoom(d.Len() + other.Len()))
-	}
-	for pair, next := other.Next(0); !pair.Key.IsNil(); pair, next = other.Next(next) {
-		switch pos, sure := d.Table().findQuickly(pair.Key, pair.Hash); {
-		case !sure:
-			return false
-		case pos < 0:
-			d.add(pair.Key, pair.Value, pair.Hash)
-		default:
-			d.Table().Entry(pos).Value.Store(pair.Value)
-		}
-	}
-	return true
 }

@@ -15,7 +15,10 @@ func (d *Dict) Order() DictOrder {
 // Previous returns the last entry before a position, and its own. The Key is Nil at the end.
 func (d *Dict) Previous(pos int) (Pair, int) {
 	tab := d.Table()
-	for pos = min(pos, tab.Used()) - 1; pos >= tab.first.Load(); pos-- {
+	if pos > tab.Used() {
+		return Pair{}, 0 // the position was in an earlier table
+	}
+	for pos--; pos >= tab.first.Load(); pos-- {
 		if pair := tab.Entry(pos).pair(); !pair.Key.IsNil() && !pair.Value.IsNil() {
 			return pair, pos
 		}

@@ -150,7 +150,7 @@ func (tab *DictTable) findQuickly(key Value, hash int64) (pos int, sure bool) {
 			if k == key {
 				return index - 1, true
 			}
-			if order, ok := quickOrder(k, key); !ok || order == 0 {
+			if order, ok := QuickOrder(k, key); !ok || order == 0 {
 				return index - 1, ok
 			}
 		}

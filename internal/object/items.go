@@ -63,13 +63,7 @@ func Contains(t *Thread, container, x Value) (found bool, err error) {
 	if !IsIterable(container) {
 		return false, TypeError.Errorf("argument of type '%s' is not a container or iterable", container.TypeName())
 	}
-	err = Each(t, container, func(item Value) (err error) {
-		if found, err = Equal(t, item, x); found {
-			return Break
-		}
-		return err
-	})
-	return found, err
+	return Seek(t, container, x, func(item Value) (bool, error) { return Equal(t, item, x) })
 }
 
 // Truth is bool(v).

@@ -125,11 +125,50 @@ func Snapshot(t *Thread, v Value) ([]Value, bool) {
 	return nil, false
 }
 
+// EachAtOnce is Each, but sees a dict, view, set or deque as it was at one moment.
+func EachAtOnce(t *Thread, iterable Value, visit func(item Value) error) error {
+	return Each(t, Settled(t, iterable), visit)
+}
+
+// Settled returns a tuple of the items of a dict, view, set or deque, and anything else as it is.
+// Iterating over the result cannot fail because another thread changes the container.
+func Settled(t *Thread, iterable Value) Value {
+	if take := iterable.Type().Slots().Snapshot; take != nil && !iterable.hasKind(kindTuple) {
+		return NewTuple(take(t, iterable)...).Value()
+	}
+	return iterable
+}
+
+// Seek reports whether an item passes a test, which with operand must run no Python code if both
+// compare inertly. If it has run none when a built-in container reports a change, that was another
+// thread's, and Seek starts again on a snapshot.
+func Seek(t *Thread, iterable, operand Value, test func(item Value) (bool, error)) (found bool, err error) {
+	inert := iterable.Type().Slots().Snapshot != nil && ComparesInertly(operand)
+	visit := func(item Value) (err error) {
+		inert = inert && ComparesInertly(item)
+		if found, err = test(item); found && err == nil {
+			return Break
+		}
+		return err
+	}
+	if err = Each(t, iterable, visit); inert && err != nil && AsError(err).Type() == RuntimeError {
+		err = EachAtOnce(t, iterable, visit)
+	}
+	return found, err
+}
+
 // Collect returns the items of an iterable. The result must not be changed.
 func Collect(t *Thread, iterable Value) ([]Value, error) {
 	items, ok := Snapshot(t, iterable)
 	if ok {
 		return items, nil
+	}
+	if iterable.Is(RangeType) {
+		if n, err := Len(t, iterable); err != nil {
+			return nil, err
+		} else if n > MaxItems {
+			return nil, NoMemory()
+		}
 	}
 	err := Each(t, iterable, func(item Value) error {
 		if items == nil {

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 )
@@ -129,6 +130,19 @@ func (l *List) Get(i int) Value {
 	}
 }
 
+// At is Get for an index that may count from the end.
+func (l *List) At(i int) Value {
+	if i >= 0 {
+		return l.Get(i)
+	}
+	for {
+		n := l.Len()
+		if v := l.Peek(n + i); n+i < 0 || !v.IsNil() && n == l.Len() {
+			return v
+		}
+	}
+}
+
 // Set stores the item with index i, which may count from the end, and reports whether there is one.
 func (l *List) Set(t *Thread, i int, v Value) bool {
 	t.Acquire(&l.Lock)
@@ -194,14 +208,9 @@ func (l *List) LockedSwap(i, j int) {
 	(*Field)(&items[j]).Store(a)
 }
 
-// LockedClear removes the items and leaves the list with no capacity. The caller holds Lock.
-func (l *List) LockedClear() {
-	items := l.LockedItems()
-	l.store.Store(noItems)
-	if len(items) <= maxInlineItems {
-		clearFields(items) // they may live as long as the list
-	}
-}
+// LockedReplace gives the list a copy of items, all at once even for readers that take no lock.
+// With no items, it has no capacity either. The caller holds Lock.
+func (l *List) LockedReplace(items []Value) { l.publish(items, len(items)) }
 
 // Snapshot returns a copy of the items as they were at one moment.
 func (l *List) Snapshot(t *Thread) []Value {
@@ -260,14 +269,14 @@ func (l *List) reserve(n int) *listStore {
 	return l.moveTo(max(n, old+old/2))
 }
 
-func (l *List) moveTo(capacity int) *listStore {
-	old := l.store.Load()
-	n := old.length.load()
-	s := newStore(n, capacity)
-	copy(s.items(n), old.items(n))
+func (l *List) moveTo(capacity int) *listStore { return l.publish(l.LockedItems(), capacity) }
+
+func (l *List) publish(items []Value, capacity int) *listStore {
+	old, s := l.LockedItems(), newStore(len(items), capacity)
+	copy(s.items(len(items)), items)
 	l.store.Store(s)
-	if n <= maxInlineItems {
-		clearFields(old.items(n)) // it may live as long as the list
+	if len(old) <= maxInlineItems {
+		clearFields(old) // they may live as long as the list
 	}
 	return s
 }
@@ -298,17 +307,20 @@ func (l *List) extendByIterating(t *Thread, iterable Value) error {
 	if err != nil {
 		return err
 	}
-	if typ := iterable.Type(); typ.Has(Heap) || typ.Slots().Len != nil {
-		hint, err := LengthHint(t, iterable, 0)
-		if err != nil {
-			return err
-		}
-		t.Acquire(&l.Lock)
-		if hint = min(hint, maxTrustedHint); l.Len() == 0 && hint > l.Capacity() {
-			l.moveTo(hint)
-		}
-		t.Release(&l.Lock)
+	if r, ok := Cast[RangeIterator](it, RangeIteratorType); ok && iterable.Is(RangeType) {
+		return l.extendByRange(t, r)
 	}
+	hint, err := LengthHint(t, iterable, 0)
+	if err != nil {
+		return err
+	} else if hint > MaxItems && hint <= math.MaxInt-l.Len() { // a hint that overflows is ignored
+		return NoMemory()
+	}
+	t.Acquire(&l.Lock)
+	if hint = min(hint, maxTrustedHint); l.Len() == 0 && hint > l.Capacity() {
+		l.moveTo(hint)
+	}
+	t.Release(&l.Lock)
 	for {
 		item, err := Next(t, it)
 		if err != nil || item.IsNil() {
@@ -319,4 +331,22 @@ func (l *List) extendByIterating(t *Thread, iterable Value) error {
 			return err
 		}
 	}
+}
+
+func (l *List) extendByRange(t *Thread, r *RangeIterator) error {
+	t.Acquire(&l.Lock)
+	defer t.Release(&l.Lock)
+	s, old := l.store.Load(), l.Len()
+	if r.Length == 0 {
+		return nil
+	} else if r.Length > MaxItems-old {
+		return NoMemory()
+	} else if old+r.Length > s.capacity.load() {
+		s = l.reserve(old + r.Length)
+	}
+	for i := range r.Length {
+		s.field(old + i).Store(Int(r.Start + i*r.Step))
+	}
+	s.length.store(old + r.Length)
+	return nil
 }

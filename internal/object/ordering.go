@@ -69,6 +69,9 @@ func EqualUnlocking(t *Thread, lock *Lock, a, b Value) (equal bool, err error) {
 	if comparesByIdentity(a) && comparesByIdentity(b) {
 		return false, nil
 	}
+	if ComparesInertly(a) && ComparesInertly(b) {
+		return Equal(t, a, b)
+	}
 	t.Release(lock)
 	if equal, err = Equal(t, a, b); err == nil {
 		err = t.Poll()

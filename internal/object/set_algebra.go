@@ -103,7 +103,7 @@ func EachHashed(t *Thread, iterable Value, visit func(key Value, hash int64) err
 			}
 		}
 	} else {
-		err = Each(t, iterable, func(key Value) error {
+		err = EachAtOnce(t, iterable, func(key Value) error {
 			hash, err := hashSetKey(t, key)
 			if err != nil {
 				return err

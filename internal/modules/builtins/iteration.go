@@ -4,7 +4,17 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/vm"
 )
+
+func init() {
+	collection.CallerBuiltins = func(t *object.Thread) object.Value {
+		if frame := vm.Caller(t, 0); frame != nil {
+			return frame.Builtins()
+		}
+		return t.Runtime.Builtins.Value()
+	}
+}
 
 // iterationMembers lists the built-ins that consume iterables.
 func iterationMembers() []object.Member {
@@ -13,8 +23,8 @@ func iterationMembers() []object.Member {
 		bind.F1("all(iterable, /)", seekTruth(false)).Doc("Return whether every item is true."),
 		bind.F1("any(iterable, /)", seekTruth(true)).Doc("Return whether some item is true."),
 		bind.F2("iter(object, sentinel=?, /)", makeIterator).Doc("Return an iterator over an iterable, or one that calls object until it returns sentinel."),
-		bind.Raw("max(*args, key=None, default=?)", extremum{"max", object.Gt}.call).Doc("Return the first greatest item of an iterable, or of two or more arguments."),
-		bind.Raw("min(*args, key=None, default=?)", extremum{"min", object.Lt}.call).Doc("Return the first least item of an iterable, or of two or more arguments."),
+		bind.Raw("max(*args, key=None, default=?)", extremum{"max", object.Gt}.call).Doc(extremumDoc("max", "greatest")),
+		bind.Raw("min(*args, key=None, default=?)", extremum{"min", object.Lt}.call).Doc(extremumDoc("min", "least")),
 		bind.Raw("sorted(iterable, /, *, key=None, reverse=False)", sorted).Doc("Return a new list of the items in order. Equal items keep their order."),
 		bind.F2("sum(iterable, /, start=0)", sum).Doc("Return start plus the items, added from left to right."),
 	}
@@ -32,19 +42,11 @@ func makeIterator(t *object.Thread, source, sentinel object.Value) (object.Value
 // seekTruth returns any, or with false all.
 func seekTruth(sought bool) object.UnaryFunc {
 	return func(t *object.Thread, iterable object.Value) (object.Value, error) {
-		var items collection.Cursor
-		if err := items.Open(t, iterable); err != nil {
-			return object.Nil, err
-		}
-		for {
-			item, err := items.Next(t)
-			if item.IsNil() {
-				return object.Bool(!sought), err
-			}
-			if truth, err := object.Truth(t, item); err != nil || truth == sought {
-				return object.Bool(sought), err
-			}
-		}
+		found, err := object.Seek(t, iterable, object.None, func(item object.Value) (bool, error) {
+			truth, err := object.Truth(t, item)
+			return truth == sought, err
+		})
+		return object.Bool(found == sought), err
 	}
 }
 
@@ -88,6 +90,11 @@ func keyAndOption(function, name string, args []object.Value, kw *object.Tuple) 
 type extremum struct {
 	name   string
 	better object.CompareOp
+}
+
+// extremumDoc spells out the two forms, which no one signature can.
+func extremumDoc(name, superlative string) string {
+	return name + "(iterable, *, default, key=None)\n" + name + "(a, b, *others, key=None)\n\nReturn the first " + superlative + " item."
 }
 
 func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {

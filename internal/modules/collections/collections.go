@@ -28,7 +28,7 @@ func countElements(t *object.Thread, mapping, iterable object.Value) (object.Val
 	for _, name := range []*object.Str{nameGet, nameSetItem} {
 		direct = direct && mapping.Type().Lookup(name) == object.DictType.Lookup(name)
 	}
-	return object.None, object.Each(t, iterable, func(key object.Value) error {
+	return object.None, object.EachAtOnce(t, iterable, func(key object.Value) error {
 		if direct {
 			return countInDict(t, d, key)
 		}

@@ -14,6 +14,8 @@ type deque struct {
 	lock object.Lock
 	ring
 	limit object.Word // the most items that it keeps, or unlimited
+	// published is the length between operations, for readers that take no lock.
+	published object.Word
 }
 
 const unlimited = -1
@@ -59,7 +61,7 @@ func dequeMembers() []object.Member {
 		}),
 		bind.F1("__sizeof__($self, /)", func(t *object.Thread, d *deque) (object.Value, error) {
 			t.Acquire(&d.lock)
-			defer t.Release(&d.lock)
+			defer d.unlock(t)
 			return collection.SizeOf(d.Value(), 8*len(d.slots))
 		}),
 		bind.Getter("maxlen", func(_ *object.Thread, d *deque) (object.Value, error) { return d.maxLen(), nil }).Doc("The most items that it keeps, or None."),
@@ -73,6 +75,13 @@ func newDeque(t *object.Thread, cls *object.Type, limit int) *deque {
 	d := object.New[deque](t, cls)
 	d.lock, d.limit = t.NewLock(), object.WordOf(limit)
 	return d
+}
+
+func (d *deque) unlock(t *object.Thread) {
+	if d.published.Load() != d.len() {
+		d.published.Store(d.len())
+	}
+	t.Release(&d.lock)
 }
 
 func (d *deque) maxLen() object.Value {
@@ -94,7 +103,7 @@ func initDeque(t *object.Thread, d *deque, iterable, maxLen object.Value) (_ obj
 	t.Acquire(&d.lock)
 	d.limit.Store(limit)
 	d.clear()
-	t.Release(&d.lock)
+	d.unlock(t)
 	if iterable.IsNil() {
 		return object.None, nil
 	}
@@ -114,7 +123,7 @@ func (d *deque) add(side end, item object.Value) {
 
 func (side end) append(t *object.Thread, d *deque, item object.Value) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	d.add(side, item)
 	return object.None, nil
 }
@@ -130,7 +139,7 @@ func (side end) extend(t *object.Thread, d *deque, iterable object.Value) (_ obj
 		items, err = object.Collect(t, iterable)
 	}
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	for _, item := range items {
 		d.add(side, item)
 	}
@@ -139,19 +148,19 @@ func (side end) extend(t *object.Thread, d *deque, iterable object.Value) (_ obj
 
 func (side end) pop(t *object.Thread, d *deque) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	if d.len() == 0 {
 		return object.Nil, object.IndexError.Errorf("pop from an empty deque")
 	}
 	return d.pop(side), nil
 }
 
-func dequeLength(_ *object.Thread, v object.Value) (int, error) { return dequeOf(v).len(), nil }
+func dequeLength(_ *object.Thread, v object.Value) (int, error) { return dequeOf(v).published.Load(), nil }
 
 func dequeItems(t *object.Thread, v object.Value) []object.Value {
 	d := dequeOf(v)
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	return d.items()
 }
 
@@ -173,7 +182,7 @@ func compareDeques(t *object.Thread, a, b object.Value, op object.CompareOp) (ob
 	if !dequeType.Accepts(b) {
 		return object.NotImplemented, nil
 	}
-	if op.IsEquality() && (a == b || dequeOf(a).len() != dequeOf(b).len()) {
+	if op.IsEquality() && (a == b || dequeOf(a).published.Load() != dequeOf(b).published.Load()) {
 		return object.Bool((a == b) == (op == object.Eq)), nil
 	}
 	return collection.Compare(t, collection.ItemsOf(dequeItems(t, a)), collection.ItemsOf(dequeItems(t, b)), op)
@@ -204,7 +213,7 @@ func dequeGetItem(t *object.Thread, v, key object.Value) (object.Value, error) {
 	}
 	d := dequeOf(v)
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	if i, err = d.resolve(i); err != nil {
 		return object.Nil, err
 	}
@@ -218,7 +227,7 @@ func dequeSetItem(t *object.Thread, v, key, x object.Value) error {
 	}
 	d := dequeOf(v)
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	if i, err = d.resolve(i); err != nil {
 		return err
 	} else if x.IsNil() {
@@ -251,14 +260,14 @@ func (d *deque) find(t *object.Thread, x object.Value, start, stop int, mutated 
 func dequeContains(t *object.Thread, v, x object.Value) (bool, error) {
 	d := dequeOf(v)
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	i, err := d.find(t, x, 0, math.MaxInt, object.RuntimeError)
 	return i >= 0, err
 }
 
 func countInDeque(t *object.Thread, d *deque, x object.Value) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	for count, start := 0, 0; ; count++ {
 		i, err := d.find(t, x, start, math.MaxInt, object.RuntimeError)
 		if i < 0 || err != nil {
@@ -270,7 +279,7 @@ func countInDeque(t *object.Thread, d *deque, x object.Value) (object.Value, err
 
 func indexInDeque(t *object.Thread, d *deque, x object.Value, start, stop collection.Bound) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	i, err := d.find(t, x, start.In(d.len()), stop.In(d.len()), object.RuntimeError)
 	if i < 0 {
 		err = object.ValueError.Errorf("deque.index(x): x not in deque")
@@ -280,7 +289,7 @@ func indexInDeque(t *object.Thread, d *deque, x object.Value, start, stop collec
 
 func removeFromDeque(t *object.Thread, d *deque, x object.Value) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	i, err := d.find(t, x, 0, math.MaxInt, object.IndexError)
 	if i < 0 {
 		err = object.ValueError.Errorf("deque.remove(x): x not in deque")
@@ -292,7 +301,7 @@ func removeFromDeque(t *object.Thread, d *deque, x object.Value) (object.Value, 
 
 func insertInDeque(t *object.Thread, d *deque, i int, item object.Value) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	if d.len() == d.limit.Load() {
 		return object.Nil, object.IndexError.Errorf("deque already at its maximum size")
 	}
@@ -302,14 +311,14 @@ func insertInDeque(t *object.Thread, d *deque, i int, item object.Value) (object
 
 func clearDeque(t *object.Thread, d *deque) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	d.clear()
 	return object.None, nil
 }
 
 func reverseDeque(t *object.Thread, d *deque) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	for i, j := 0, d.len()-1; i < j; i, j = i+1, j-1 {
 		*d.at(i), *d.at(j) = *d.at(j), *d.at(i)
 	}
@@ -319,7 +328,7 @@ func reverseDeque(t *object.Thread, d *deque) (object.Value, error) {
 
 func rotateDeque(t *object.Thread, d *deque, n int) (object.Value, error) {
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	d.rotate(n)
 	return object.None, nil
 }
@@ -363,7 +372,7 @@ func dequeRepeat(t *object.Thread, v object.Value, times int) (object.Value, err
 func dequeInplaceRepeat(t *object.Thread, v object.Value, times int) (object.Value, error) {
 	d := dequeOf(v)
 	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
+	defer d.unlock(t)
 	items := d.items()
 	if limit := d.limit.Load(); limit != unlimited && len(items) > 0 && times > limit/len(items) {
 		times = limit/len(items) + 1 // further copies would push out their like

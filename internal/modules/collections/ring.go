@@ -2,22 +2,22 @@ package collections
 
 import "github.com/gorgon-py/gorgon/internal/object"
 
-// A ring is the storage of a deque. All but length is touched only under the deque's lock.
+// A ring is the storage of a deque. It is touched only under the deque's lock.
 type ring struct {
 	slots   []object.Value // none, or a power of two
 	head    int
-	length  object.Word
+	length  int
 	changes int // counts everything but replacing an item
 }
 
 const minRingSlots = 8
 
-func (r *ring) len() int { return r.length.Load() }
+func (r *ring) len() int { return r.length }
 
 func (r *ring) at(i int) *object.Value { return &r.slots[(r.head+i)&(len(r.slots)-1)] }
 
 func (r *ring) setLength(n int) {
-	r.length.Store(n)
+	r.length = n
 	r.changes++
 }
 

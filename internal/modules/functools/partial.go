@@ -64,9 +64,9 @@ func newPlaceholder(_ *object.Thread, args []object.Value, _ *object.Tuple) (obj
 	return placeholder, nil
 }
 
-func newPartialState(function object.Value, args []object.Value, keywords *object.Dict) *partialState {
-	s := &partialState{function: function, args: object.NewTuple(args...), keywords: keywords}
-	for _, arg := range args {
+func newPartialState(function object.Value, args *object.Tuple, keywords *object.Dict) *partialState {
+	s := &partialState{function: function, args: args, keywords: keywords}
+	for _, arg := range args.Items() {
 		if arg == placeholder {
 			s.holes++
 		}
@@ -115,7 +115,7 @@ func newPartial(t *object.Thread, args []object.Value, kw *object.Tuple) (object
 		}
 	}
 	p := object.New[partial](t, object.Unchecked[object.Type](args[0]))
-	p.state.Store(newPartialState(function, given, keywords))
+	p.state.Store(newPartialState(function, object.NewTuple(given...), keywords))
 	return p.Value(), nil
 }
 
@@ -201,7 +201,10 @@ func setPartialState(t *object.Thread, p *partial, value object.Value) (object.V
 	} else if keywords.Type() != object.DictType {
 		keywords = keywords.Copy(t)
 	}
-	p.state.Store(newPartialState(state.At(0), args.Items(), keywords))
+	if args.Type() != object.TupleType {
+		args = object.NewTuple(args.Items()...)
+	}
+	p.state.Store(newPartialState(state.At(0), args, keywords))
 	object.SetInstanceDict(t, p.Value(), attributes)
 	return object.None, nil
 }

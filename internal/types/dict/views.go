@@ -92,15 +92,11 @@ func viewContains(t *object.Thread, v, x object.Value) (bool, error) {
 
 // everyIs reports whether the presence in container of every item of an iterable is as wanted.
 func everyIs(t *object.Thread, iterable, container object.Value, wanted bool) (bool, error) {
-	holds := true
-	err := object.Each(t, iterable, func(item object.Value) error {
+	exception, err := object.Seek(t, iterable, object.None, func(item object.Value) (bool, error) {
 		found, err := object.Contains(t, container, item)
-		if holds = found == wanted; !holds && err == nil {
-			return object.Break
-		}
-		return err
+		return found != wanted, err
 	})
-	return holds, err
+	return !exception, err
 }
 
 func compareView(t *object.Thread, a, b object.Value, op object.CompareOp) (object.Value, error) {
@@ -150,7 +146,7 @@ func viewOperator(update func(*object.Set, *object.Thread, object.Value) error) 
 
 // addWhere adds the items of an iterable whose presence in a view is as wanted.
 func addWhere(t *object.Thread, result *object.Set, iterable, view object.Value, wanted bool) error {
-	return object.Each(t, iterable, func(item object.Value) error {
+	return object.EachAtOnce(t, iterable, func(item object.Value) error {
 		found, err := viewContains(t, view, item)
 		if err == nil && found == wanted {
 			err = result.Add(t, item)

@@ -133,7 +133,7 @@ func inplaceRepeat(t *object.Thread, v object.Value, times int) (object.Value, e
 	if err == nil {
 		items := make([]object.Value, n)
 		collection.Repeat(items, l.LockedItems())
-		l.LockedSplice(0, l.Len(), items)
+		l.LockedReplace(items)
 	}
 	return v, err
 }

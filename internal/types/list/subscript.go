@@ -14,10 +14,7 @@ func getItem(t *object.Thread, v, key object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	if i < 0 {
-		i += l.Len()
-	}
-	if item := l.Get(i); !item.IsNil() {
+	if item := l.At(i); !item.IsNil() {
 		return item, nil
 	}
 	return object.Nil, object.IndexError.Errorf("list index out of range")
