@@ -24,6 +24,9 @@ type class struct {
 	only object.Value
 }
 
+// rootKind stands for ast.AST.
+var rootKind = &syntax.Kind{Name: "AST"}
+
 // classes is immutable once published.
 type classes map[*syntax.Kind]*class
 
@@ -48,7 +51,7 @@ func NodeClasses(t *object.Thread) ([]*object.Type, error) {
 	if err != nil {
 		return nil, err
 	}
-	types := []*object.Type{nodeType}
+	types := []*object.Type{all[rootKind].Type}
 	for _, kind := range syntax.Nodes().Kinds {
 		types = append(types, all[kind].Type)
 	}
@@ -56,6 +59,9 @@ func NodeClasses(t *object.Thread) ([]*object.Type, error) {
 }
 
 func (all classes) build(t *object.Thread) error {
+	if err := all.add(t, rootKind); err != nil {
+		return err
+	}
 	kinds := syntax.Nodes().Kinds
 	for _, kind := range kinds {
 		if err := all.add(t, kind); err != nil {
@@ -83,6 +89,9 @@ func (all classes) add(t *object.Thread, kind *syntax.Kind) error {
 	namespace.SetStr(t, object.Intern("__match_args__"), c.fields.Value())
 	namespace.SetStr(t, object.Intern("__module__"), object.Intern("ast").Value())
 	namespace.SetStr(t, object.Intern("__doc__"), object.NewStr(documentation(kind)).Value())
+	if root := all[rootKind]; root != nil {
+		base = root.Type
+	}
 	switch {
 	case kind.Base != nil:
 		base = all[kind.Base].Type

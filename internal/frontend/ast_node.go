@@ -12,20 +12,19 @@ import (
 
 type node struct{ object.Header }
 
-var nodeType = object.NewType[node]("ast.AST", object.ObjectType, object.Subclassable|object.HasDict)
+// nodeType is the base of each runtime's ast.AST, which programs may change.
+var nodeType = object.NewType[node]("_ast.Node", object.ObjectType, object.Subclassable|object.HasDict)
 
 func init() {
 	nodeType.Define(object.Spec{
 		Slots: object.Slots{Repr: nodeRepr},
 		Members: func() []object.Member {
-			none := object.EmptyTuple.Value()
 			return []object.Member{
 				bind.New(bind.F3("AST($type, /, *args, **kwargs)", newNode)),
 				bind.Init(bind.F3("AST($self, /, *args, **kwargs)", initNode)),
 				bind.F1("__reduce__($self, /)", reduceNode),
 				bind.F2("__replace__($self, /, **fields)", replaceFields).Doc("Return a copy of the node with some fields changed."),
 				bind.DictAttr(),
-				bind.Const("_fields", none), bind.Const("_attributes", none), bind.Const("__match_args__", none),
 			}
 		},
 	})

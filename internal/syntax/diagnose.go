@@ -141,12 +141,18 @@ func (p *parser) attempt(read func()) bool {
 	return ok
 }
 
+// checkPrintStatement reads what follows a name as the operands of Python 2's
+// print. After any other name it only looks for mistakes among them.
 func (p *parser) checkPrintStatement() {
 	if !p.at(tName) || p.peekAfter() == tLParen {
 		return
 	}
 	name := p.name(Load)
-	if e := p.starExpressions(); e != nil && isPython2Statement(name.ID) {
+	statement := isPython2Statement(name.ID)
+	if !statement && p.atAny(tPlus, tMinus, tStar, tLBracket) {
+		return
+	}
+	if e := p.starExpressions(); e != nil && statement {
 		p.failAt(between(name.Span, e.Pos()), "Missing parentheses in call to '%s'. Did you mean %[1]s(...)?", name.ID)
 	}
 }

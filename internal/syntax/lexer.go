@@ -341,7 +341,7 @@ func (l *lexer) operator(c byte) token {
 		l.open(c, f)
 	case c == ')' || c == ']' || c == '}':
 		l.close(c, f)
-	case c == '<' && l.at(l.pos) == '>' && l.more == nil: // only the parser knows `<>`
+	case c == '<' && l.at(l.pos) == '>':
 		l.pos++
 		return l.emit(tNotEq)
 	case c < ' ' || c == 0x7f:

@@ -42,12 +42,15 @@ func validate(node reflect.Value, ctx Context) {
 		validateStmt(n)
 	case Pattern:
 		validatePattern(n)
-	default:
-		validatePart(n)
 	}
-	for _, f := range kind.Fields {
+	fields := kind.Fields
+	if n := len(fields) - 1; n > 0 && fields[n].Name == "generators" {
+		fields = slices.Concat(fields[n:], fields[:n]) // They run first.
+	}
+	for _, f := range fields {
 		validateField(kind, f, node.Elem().Field(f.Index), fieldContext(kind, f, ctx))
 	}
+	validatePart(value)
 }
 
 func validateSpan(s Span) {

@@ -1,6 +1,7 @@
 package ssl
 
 import (
+	"bytes"
 	"crypto/tls"
 	"crypto/x509"
 	"path"
@@ -232,7 +233,9 @@ func loadDefaults(t *object.Thread, c *context) (object.Value, error) {
 }
 
 func (c *context) authorities() []*x509.Certificate {
-	return slices.DeleteFunc(slices.Clone(c.current.Load().Trust.Certificates), func(c *x509.Certificate) bool { return !c.IsCA })
+	return slices.DeleteFunc(slices.Clone(c.current.Load().Trust.Certificates), func(c *x509.Certificate) bool {
+		return !c.IsCA && (c.Version > 1 || !bytes.Equal(c.RawSubject, c.RawIssuer)) // Version 1 had no way to say so.
+	})
 }
 
 func storeStats(t *object.Thread, c *context) (object.Value, error) {
