@@ -58,8 +58,7 @@ func run(c *config.Config) {
 	stopProfiles()
 	if status == interp.StatusInterrupted {
 		// A shell stops its own script only if its child died of the signal.
-		exitOn(table.Set(unix.SIGINT, signals.Default))
-		exitOn(table.Raise(unix.SIGINT))
+		exitOn(table.ActByDefault(unix.SIGINT))
 		status = 128 + int(unix.SIGINT)
 	}
 	os.Exit(status)

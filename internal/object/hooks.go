@@ -15,9 +15,11 @@ var Hooks struct {
 	Import func(t *Thread, name *Str, globals, fromlist Value, level int) (Value, error)
 	// Unraisable reports an error that nothing can catch; culprit may be Nil (sys).
 	Unraisable func(t *Thread, err error, message string, culprit Value)
-	// RaiseSignal runs the Python handler of a signal that the process sends
-	// itself, which Go would deliver too late. It reports whether there is one (_signal).
+	// RaiseSignal delivers a signal that the process sends itself, which Go would
+	// do too late. It reports false if the signal is left to the host (_signal).
 	RaiseSignal func(t *Thread, number int) (caught bool, err error)
+	// InterruptMain runs the Python handler of a signal, if it has one, on the main thread (_signal).
+	InterruptMain func(t *Thread, number int) error
 	// Audit calls the audit hooks (sys).
 	Audit func(t *Thread, event string, args ...Value) error
 	// Warn issues a warning; stack level 1 is the calling Python frame (_warnings).

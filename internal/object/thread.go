@@ -18,6 +18,8 @@ type Thread struct {
 	AsyncGenFirstIter, AsyncGenFinalizer Value
 	// CoroutineOriginDepth is how many frames a new coroutine's cr_origin records.
 	CoroutineOriginDepth int
+	// SignalMask is the set of signals that the thread blocks.
+	SignalMask Word
 	// TraceFunc and ProfileFunc are sys.settrace's and sys.setprofile's, or Nil.
 	TraceFunc, ProfileFunc Field
 

@@ -134,3 +134,10 @@ func After(limit time.Duration) time.Time {
 	}
 	return time.Now().Add(limit)
 }
+
+// WakeAll wakes every thread in the queue.
+func (q *Waiters) WakeAll() {
+	for q.queue.Len() > 0 {
+		q.WakeOne()
+	}
+}

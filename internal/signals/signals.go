@@ -4,12 +4,11 @@
 package signals
 
 import (
+	"cmp"
+	"math/bits"
 	"os"
 	"os/signal"
-	"slices"
 	"sync"
-	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -24,8 +23,35 @@ const (
 	Catch
 )
 
-// reserved lists the signals that Go needs its own handlers for.
-var reserved = []unix.Signal{unix.SIGURG, unix.SIGPROF, unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL, unix.SIGTRAP}
+// Set is a set of signals.
+type Set uint64
+
+// SetOf returns the set of the signals, which are from 1 to Count-1.
+func SetOf(numbers ...unix.Signal) (set Set) {
+	for _, number := range numbers {
+		set |= 1 << (number - 1)
+	}
+	return set
+}
+
+// Has reports whether the set holds a signal.
+func (set Set) Has(number unix.Signal) bool { return number > 0 && set>>(number-1)&1 != 0 }
+
+// All iterates over the set in order.
+func (set Set) All(yield func(unix.Signal) bool) {
+	for ; set != 0 && yield(unix.Signal(bits.TrailingZeros64(uint64(set))+1)); set &= set - 1 {
+	}
+}
+
+var (
+	// Catchable holds the signals whose dispositions can be changed.
+	Catchable = Valid &^ SetOf(unix.SIGKILL, unix.SIGSTOP)
+	// reserved holds those that Go needs its own handlers for.
+	reserved = SetOf(unix.SIGURG, unix.SIGPROF, unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL, unix.SIGTRAP)
+	// quietlyIgnored holds those that Python ignores from the start. They are
+	// caught and dropped, since child processes would inherit SIG_IGN.
+	quietlyIgnored = SetOf(unix.SIGPIPE, unix.SIGXFSZ)
+)
 
 // Table holds the dispositions of the process.
 type Table struct {
@@ -33,34 +59,27 @@ type Table struct {
 
 	mu           sync.Mutex
 	dispositions [Count]Disposition
+	intercepted  Set
 	goActions    map[unix.Signal]action // the handlers that were displaced
+	profile      profileTimer
 }
 
 // TakeOver gives each signal the disposition that it has when CPython starts.
 func TakeOver() *Table {
 	table := &Table{arrivals: make(chan os.Signal, 4*Count), goActions: map[unix.Signal]action{}}
-	for number := unix.Signal(1); number < Count; number++ {
-		switch {
-		case !Valid(number) || number == unix.SIGKILL || number == unix.SIGSTOP:
-		case number == unix.SIGPIPE || number == unix.SIGXFSZ:
-			// Go's handler drops these, and unlike SIG_IGN is not passed on to children.
+	for number := range Catchable.All {
+		if quietlyIgnored.Has(number) || signal.Ignored(number) {
 			table.dispositions[number] = Ignore
-			signal.Notify(table.arrivals, number)
-		case signal.Ignored(number):
-			table.dispositions[number] = Ignore
-		default:
-			_ = table.Set(number, Default) // fails only for the numbers skipped above
 		}
+		_ = table.apply(number) // fails only for a signal that cannot be caught
 	}
 	return table
 }
 
-// Deliver calls receive for each caught signal. It never returns.
+// Deliver calls receive for each signal that is caught or intercepted. It never returns.
 func (table *Table) Deliver(receive func(unix.Signal)) {
 	for arrival := range table.arrivals {
-		if number := arrival.(unix.Signal); table.Get(number) == Catch {
-			receive(number)
-		}
+		receive(arrival.(unix.Signal))
 	}
 }
 
@@ -73,73 +92,68 @@ func (table *Table) Get(number unix.Signal) Disposition {
 
 // Set changes the disposition of a signal.
 func (table *Table) Set(number unix.Signal, d Disposition) error {
-	if !Valid(number) || number == unix.SIGKILL || number == unix.SIGSTOP {
+	if !Catchable.Has(number) {
 		return unix.EINVAL
 	}
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	table.dispositions[number] = d
-	goAction, displaced := table.goActions[number]
-	switch {
-	case d == Catch:
-		if displaced {
-			delete(table.goActions, number)
-			if err := sigaction(number, &goAction, nil); err != nil {
-				return err
-			}
-		}
-		signal.Notify(table.arrivals, number)
-	case slices.Contains(reserved, number):
-	case displaced:
-		return sigaction(number, &action{uint64(d)}, nil)
-	default:
-		err := sigaction(number, &action{uint64(d)}, &goAction)
-		table.goActions[number] = goAction
-		return err
-	}
-	return nil
+	return table.apply(number)
 }
 
-// Raise sends the process a signal that it does not catch, and returns once that has had its effect.
-func (table *Table) Raise(number unix.Signal) error {
-	if fatal := number != unix.SIGURG; fatal && slices.Contains(reserved, number) && table.Get(number) == Default {
-		if err := sigaction(number, &action{}, nil); err != nil {
+// Intercept has the signals of a set delivered whatever their dispositions.
+// That stands in for blocking them, since goroutines have no signal masks.
+func (table *Table) Intercept(set Set) (err error) {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	changed := table.intercepted ^ set
+	table.intercepted = set
+	for number := range changed.All {
+		err = cmp.Or(err, table.apply(number))
+	}
+	return err
+}
+
+func (table *Table) apply(number unix.Signal) error {
+	d := table.dispositions[number]
+	if d != Catch && !table.intercepted.Has(number) && (d != Ignore || !quietlyIgnored.Has(number)) {
+		if reserved.Has(number) {
+			return nil
+		}
+		return table.displace(number, d)
+	}
+	if goAction, displaced := table.goActions[number]; displaced {
+		delete(table.goActions, number)
+		if err := sigaction(number, &goAction, nil); err != nil {
 			return err
 		}
 	}
-	return raise(number)
+	signal.Notify(table.arrivals, number)
+	return nil
+}
+
+// displace puts SIG_DFL or SIG_IGN in place of Go's handler.
+func (table *Table) displace(number unix.Signal, d Disposition) error {
+	var previous action
+	err := sigaction(number, &action{uint64(d)}, &previous)
+	if _, displaced := table.goActions[number]; err == nil && !displaced {
+		table.goActions[number] = previous
+	}
+	return err
+}
+
+// ActByDefault gives a signal its default effect at once, such as ending the process.
+func (table *Table) ActByDefault(number unix.Signal) error {
+	if !Catchable.Has(number) {
+		return raise(number)
+	}
+	if number == unix.SIGURG { // Go needs it, and it would have no effect
+		return nil
+	}
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	return cmp.Or(table.displace(number, Default), raise(number), table.apply(number))
 }
 
 // action is the kernel's struct sigaction, which starts with the handler.
 type action [4]uint64
-
-// Timer is the setting of an interval timer.
-type Timer struct{ Interval, Delay time.Duration }
-
-type itimerval struct{ interval, delay unix.Timeval }
-
-func (v itimerval) timer() Timer {
-	return Timer{time.Duration(v.interval.Nano()), time.Duration(v.delay.Nano())}
-}
-
-// SetTimer is setitimer(2).
-func SetTimer(which int, timer Timer) (previous Timer, err error) {
-	var old itimerval
-	value := itimerval{unix.NsecToTimeval(int64(timer.Interval)), unix.NsecToTimeval(int64(timer.Delay))}
-	_, _, errno := unix.RawSyscall(unix.SYS_SETITIMER, uintptr(which), uintptr(unsafe.Pointer(&value)), uintptr(unsafe.Pointer(&old)))
-	return old.timer(), asError(errno)
-}
-
-// GetTimer is getitimer(2).
-func GetTimer(which int) (Timer, error) {
-	var value itimerval
-	_, _, errno := unix.RawSyscall(unix.SYS_GETITIMER, uintptr(which), uintptr(unsafe.Pointer(&value)), 0)
-	return value.timer(), asError(errno)
-}
-
-func asError(errno unix.Errno) error {
-	if errno != 0 {
-		return errno
-	}
-	return nil
-}

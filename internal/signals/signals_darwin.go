@@ -9,8 +9,8 @@ import (
 // Count is one more than the highest signal.
 const Count = 32
 
-// Valid reports whether a program may use the signal.
-func Valid(number unix.Signal) bool { return 0 < number && number < Count }
+// Valid holds the signals that a program may use.
+const Valid = Set(1<<(Count-1) - 1)
 
 // sigaction goes through os/signal, since macOS gives no way to save and restore
 // Go's handler. So SIG_DFL is Go's default, which drops SIGUSR1 and its like.

@@ -10,10 +10,8 @@ import (
 // Count is one more than the highest signal.
 const Count = 65
 
-// Valid reports whether a program may use the signal. Go and the C libraries keep 32 to 34.
-func Valid(number unix.Signal) bool {
-	return 0 < number && number < 32 || 34 < number && number < Count
-}
+// Valid holds the signals that a program may use. Go and the C libraries keep 32 to 34.
+const Valid = ^Set(0b111 << 31)
 
 func sigaction(number unix.Signal, next, previous *action) error {
 	const maskSize = 8

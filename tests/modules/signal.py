@@ -39,3 +39,24 @@ with raises(ValueError, "signal number out of range"):
 with raises(OSError, "[Errno 22] Invalid argument"):
     signal.signal(signal.SIGKILL, expire)
 assert signal.strsignal(signal.SIGINT).startswith("Interrupt") and signal.SIGINT in signal.valid_signals()
+
+# A blocked signal waits, whatever its disposition, and new threads inherit the mask.
+assert signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR2, signal.SIGALRM]) == set()
+assert in_parallel(lambda: signal.pthread_sigmask(signal.SIG_BLOCK, [])) == [{signal.SIGUSR2, signal.SIGALRM}]
+os.kill(os.getpid(), signal.SIGUSR2)
+assert signal.sigpending() == {signal.SIGUSR2} and signal.sigwait([signal.SIGUSR2]) == signal.SIGUSR2
+assert signal.sigtimedwait([signal.SIGUSR2], 0) is None
+signal.setitimer(signal.ITIMER_REAL, 0.001)
+assert signal.sigwaitinfo([signal.SIGALRM]).si_signo == signal.SIGALRM
+signal.raise_signal(signal.SIGALRM)
+with raises(TimeoutError):
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+
+# The timers that count CPU time interrupt loops, in Python and in built-ins.
+for number, timer in (signal.SIGPROF, signal.ITIMER_PROF), (signal.SIGVTALRM, signal.ITIMER_VIRTUAL):
+    signal.signal(number, expire)
+    with raises(TimeoutError):
+        signal.setitimer(timer, 0.005)
+        while True:
+            pass
+    assert signal.getitimer(timer) == (0, 0)

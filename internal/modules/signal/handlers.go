@@ -18,6 +18,7 @@ type state struct {
 	// A handler is a callable, or SIG_DFL or SIG_IGN as an int. Nil means SIG_DFL.
 	handlers [signals.Count]object.Field
 	pending  [signals.Count]atomic.Bool
+	held     heldSignals
 	arrivals atomic.Uint64
 	wakeup   atomic.Pointer[int] // the descriptor that hears of each signal
 }
@@ -30,12 +31,14 @@ var defaultIntHandler = bind.F2("default_int_handler(signalnum, frame, /)", func
 
 // Install gives t's runtime the process's signals, so that Ctrl-C raises KeyboardInterrupt.
 func Install(t *object.Thread, table *signals.Table) error {
-	s, main := states.Get(t), t.Runtime.Main
+	s, r := states.Get(t), t.Runtime
 	s.table = table
 	for number := range unix.Signal(signals.Count) {
 		s.handlers[number].Store(object.Int(int(table.Get(number))))
 	}
-	go table.Deliver(func(number unix.Signal) { s.trip(main, number) })
+	go table.Deliver(func(number unix.Signal) {
+		_ = s.deliver(r, number, r.Threads()...) // the kernel has just delivered it, so it is valid
+	})
 	if table.Get(unix.SIGINT) == signals.Ignore {
 		return nil
 	}
@@ -85,16 +88,55 @@ func checkNumber(number int32) error {
 	return nil
 }
 
-func simulate(t *object.Thread, number int) (caught bool, err error) {
+func interruptMain(t *object.Thread, number int) error {
 	if err := checkNumber(int32(number)); err != nil {
-		return false, err
+		return err
 	}
-	s := states.Get(t)
-	if !isFunction(s.handlers[number].Load()) {
+	if s := states.Get(t); isFunction(s.handlers[number].Load()) {
+		s.trip(t.Runtime.Main, unix.Signal(number))
+	}
+	return t.Poll()
+}
+
+// deliver gives a signal its effect, unless all of the threads that could take it block it.
+func (s *state) deliver(r *object.Runtime, number unix.Signal, threads ...*object.Thread) error {
+	if s.held.hold(number, threads) {
+		return nil
+	}
+	return s.act(r, number)
+}
+
+func (s *state) act(r *object.Runtime, number unix.Signal) error {
+	switch s.table.Get(number) {
+	case signals.Catch:
+		s.trip(r.Main, number)
+	case signals.Default:
+		return s.table.ActByDefault(number)
+	}
+	return nil
+}
+
+// send delivers a signal from t, and runs its handler if t is the main thread.
+func send(t *object.Thread, number int, threads ...*object.Thread) error {
+	_, err := ownedTable(t)
+	switch {
+	case err != nil || number == 0:
+	case number < 0 || number >= signals.Count || !signals.Valid.Has(unix.Signal(number)):
+		err = unix.EINVAL
+	default:
+		err = states.Get(t).deliver(t.Runtime, unix.Signal(number), threads...)
+	}
+	if err != nil {
+		return object.OSErrorFrom(t, err)
+	}
+	return t.Poll()
+}
+
+func sendToProcess(t *object.Thread, number int) (sent bool, err error) {
+	if states.Get(t).table == nil {
 		return false, nil
 	}
-	s.trip(t.Runtime.Main, unix.Signal(number))
-	return true, t.Poll()
+	return true, send(t, number, t.Runtime.Threads()...)
 }
 
 // ownedTable returns the process's signals, if they are t's runtime's to change.

@@ -16,15 +16,8 @@ import (
 
 var timerError = object.NewExceptionType("signal.ItimerError", object.OSError)
 
-// The interval timers have the same numbers on every system.
-const (
-	realTimer = iota
-	virtualTimer
-	profileTimer
-)
-
 func init() {
-	object.Hooks.RaiseSignal = simulate
+	object.Hooks.RaiseSignal, object.Hooks.InterruptMain = sendToProcess, interruptMain
 	object.RegisterModule("_signal", fill)
 }
 
@@ -32,19 +25,23 @@ func fill(t *object.Thread, m *object.Module) error {
 	m.Add(t,
 		timerError, defaultIntHandler,
 		bind.Const("SIG_DFL", signals.Default), bind.Const("SIG_IGN", signals.Ignore), bind.Const("NSIG", signals.Count),
-		bind.Const("ITIMER_REAL", realTimer), bind.Const("ITIMER_VIRTUAL", virtualTimer), bind.Const("ITIMER_PROF", profileTimer),
+		bind.Const("ITIMER_REAL", signals.RealTimer), bind.Const("ITIMER_VIRTUAL", signals.VirtualTimer), bind.Const("ITIMER_PROF", signals.ProfileTimer),
 		bind.F2("signal(signalnum, handler, /)", setHandler),
 		bind.F1("getsignal(signalnum, /)", getHandler),
 		bind.F2("set_wakeup_fd(fd, /, *, warn_on_full_buffer=True)", setWakeupFD),
 		bind.F1("raise_signal(signalnum, /)", raiseSignal),
-		bind.F2("pthread_kill(thread_id, signalnum, /)", func(t *object.Thread, _ int, number int32) (object.Value, error) {
-			return raiseSignal(t, number) // whichever thread gets a signal, the main thread handles it
-		}),
+		bind.F2("pthread_kill(thread_id, signalnum, /)", killThread),
+		infoType, bind.Const("SIG_BLOCK", block), bind.Const("SIG_UNBLOCK", unblock), bind.Const("SIG_SETMASK", setMask),
+		bind.F2("pthread_sigmask(how, mask, /)", changeMask),
+		bind.F0("sigpending()", pendingSignals),
+		bind.F1("sigwait(sigset, /)", waitForNumber),
+		bind.F1("sigwaitinfo(sigset, /)", waitForInfo),
+		bind.F2("sigtimedwait(sigset, timeout, /)", timedWait),
 		bind.F2("siginterrupt(signalnum, flag, /)", func(_ *object.Thread, number, _ int32) (object.Value, error) {
 			return object.None, checkNumber(number) // waits always run handlers, and always resume
 		}),
 		bind.F1("strsignal(signalnum, /)", describe),
-		bind.F0("valid_signals()", validSignals),
+		bind.F0("valid_signals()", func(t *object.Thread) (object.Value, error) { return toPythonSet(t, signals.Valid) }),
 		bind.F0("pause()", pause),
 		bind.F1("alarm(seconds, /)", alarm),
 		bind.F3("setitimer(which, seconds, interval=0.0, /)", setTimer),
@@ -59,20 +56,20 @@ func fill(t *object.Thread, m *object.Module) error {
 }
 
 func raiseSignal(t *object.Thread, number int32) (object.Value, error) {
-	if checkNumber(number) != nil {
-		return object.Nil, object.OSErrorFrom(t, unix.EINVAL)
+	return object.None, send(t, int(number), t)
+}
+
+func killThread(t *object.Thread, ident object.Value, number int32) (object.Value, error) {
+	n, ok := object.AsInt64(ident)
+	if !ok {
+		return object.Nil, bind.WrongType("pthread_kill() argument 1", "int", ident)
 	}
-	if caught, err := simulate(t, int(number)); caught {
-		return object.None, err
+	for _, thread := range t.Runtime.Threads() {
+		if thread.Ident == uint64(n) {
+			return object.None, send(t, int(number), thread)
+		}
 	}
-	table, err := ownedTable(t)
-	if err == nil {
-		err = table.Raise(unix.Signal(number))
-	}
-	if err != nil {
-		return object.Nil, object.OSErrorFrom(t, err)
-	}
-	return object.None, nil
+	return object.Nil, object.OSErrorFrom(t, unix.ESRCH)
 }
 
 func describe(_ *object.Thread, number int32) (object.Value, error) {
@@ -81,20 +78,6 @@ func describe(_ *object.Thread, number int32) (object.Value, error) {
 	}
 	text := unix.Signal(number).String()
 	return object.NewStr(strings.ToUpper(text[:1]) + text[1:]).Value(), nil
-}
-
-func validSignals(t *object.Thread) (object.Value, error) {
-	numbers := object.NewList(t)
-	for number := range signals.Count {
-		if signals.Valid(unix.Signal(number)) {
-			numbers.Append(t, object.Int(number))
-		}
-	}
-	set, err := object.ImportFrom(t, "builtins", "set")
-	if err != nil {
-		return object.Nil, err
-	}
-	return object.Call(t, set, numbers.Value())
 }
 
 func pause(t *object.Thread) (object.Value, error) {
@@ -109,10 +92,11 @@ func pause(t *object.Thread) (object.Value, error) {
 }
 
 func swapTimer(t *object.Thread, which int, timer signals.Timer) (signals.Timer, error) {
-	if _, err := ownedTable(t); err != nil {
+	table, err := ownedTable(t)
+	if err != nil {
 		return timer, err
 	}
-	previous, err := signals.SetTimer(which, timer)
+	previous, err := table.SetTimer(which, timer)
 	return previous, asTimerError(t, err)
 }
 
@@ -124,7 +108,7 @@ func asTimerError(t *object.Thread, err error) error {
 }
 
 func alarm(t *object.Thread, seconds int32) (object.Value, error) {
-	previous, err := swapTimer(t, realTimer, signals.Timer{Delay: time.Duration(uint32(seconds)) * time.Second})
+	previous, err := swapTimer(t, signals.RealTimer, signals.Timer{Delay: time.Duration(uint32(seconds)) * time.Second})
 	left := previous.Delay.Round(time.Second) / time.Second
 	if previous.Delay > 0 {
 		left = max(left, 1)
@@ -145,7 +129,11 @@ func setTimer(t *object.Thread, which int32, delay, interval object.Value) (_ ob
 }
 
 func getTimer(t *object.Thread, which int32) (object.Value, error) {
-	timer, err := signals.GetTimer(int(which))
+	table, err := ownedTable(t)
+	if err != nil {
+		return object.Nil, err
+	}
+	timer, err := table.GetTimer(int(which))
 	return timerTuple(timer), asTimerError(t, err)
 }
 

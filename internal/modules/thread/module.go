@@ -72,8 +72,7 @@ func stackSize(t *object.Thread, size int) (object.Value, error) {
 }
 
 func interruptMain(t *object.Thread, number int32) (object.Value, error) {
-	_, err := object.Hooks.RaiseSignal(t, int(number))
-	return object.None, err
+	return object.None, object.Hooks.InterruptMain(t, int(number))
 }
 
 var exceptHookArgs = structseq.New(structseq.Spec{Name: "_thread._ExceptHookArgs", Fields: "exc_type exc_value exc_traceback thread"})

@@ -97,6 +97,7 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 		t.Detach()
 		return object.RuntimeError.Errorf("thread already started")
 	}
+	t.SignalMask.Store(parent.SignalMask.Load())
 	r := registries.Get(parent)
 	if !daemon {
 		r.awaited.Store(h, nil)
