@@ -26,7 +26,14 @@ func TestTypes(t *testing.T)    { runScripts(t, "types") }
 func TestModules(t *testing.T)  { runScripts(t, "modules") }
 func TestThreads(t *testing.T)  { runScripts(t, "threads") }
 
-func runScripts(t *testing.T, folder string) {
+// TestThreadsUnderTheGIL leaves out the ticks policy, which loses updates on purpose.
+func TestThreadsUnderTheGIL(t *testing.T) {
+	forEachScript(t, "threads", func(t *testing.T, script string) { runScript(t, gorgonPath(t), script, "PYTHON_GIL=1") })
+}
+
+func runScripts(t *testing.T, folder string) { forEachScript(t, folder, compareWithOracle) }
+
+func forEachScript(t *testing.T, folder string, check func(t *testing.T, script string)) {
 	scripts, err := filepath.Glob(filepath.Join(folder, "*.py"))
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no scripts in %s: %v", folder, err)
@@ -34,7 +41,7 @@ func runScripts(t *testing.T, folder string) {
 	for _, script := range scripts {
 		t.Run(strings.TrimSuffix(filepath.Base(script), ".py"), func(t *testing.T) {
 			t.Parallel()
-			compareWithOracle(t, script)
+			check(t, script)
 		})
 	}
 }
@@ -60,7 +67,7 @@ func compareWithOracle(t *testing.T, script string) {
 }
 
 // runScript runs script in an empty folder and returns what it printed.
-func runScript(t *testing.T, interpreter, script string) []byte {
+func runScript(t *testing.T, interpreter, script string, variables ...string) []byte {
 	t.Helper()
 	here, err := os.Getwd()
 	if err != nil {
@@ -72,6 +79,7 @@ func runScript(t *testing.T, interpreter, script string) []byte {
 	cmd := exec.CommandContext(ctx, interpreter, "-P", "-s", filepath.Join(here, script))
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(environment(), "PYTHONPATH="+here, "PYTHONPYCACHEPREFIX="+filepath.Join(scratch, "pycache"))
+	cmd.Env = append(cmd.Env, variables...)
 	cmd.WaitDelay = time.Second
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr

@@ -47,6 +47,7 @@ func exitOn(err error) {
 }
 
 func run(c *config.Config) {
+	host.StartPoller()
 	exitOn(c.Locate())
 	if c.FixedHashSeed {
 		object.SetHashSeed(c.HashSeed)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/modules/atexit"
+	"github.com/gorgon-py/gorgon/internal/modules/signal"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/oscall"
 	"github.com/gorgon-py/gorgon/internal/report"
@@ -16,6 +17,7 @@ func shutDown(t *object.Thread) (flushed bool) {
 	atexit.Run(t)
 	flushed = flushStreams(t)
 	stopDaemons(t)
+	signal.Uninstall(t)
 	// Files stay open for other finalizers. Built-in ones need only be flushed,
 	// but one written in Python, such as a GzipFile, may have more to write.
 	object.FinalizeAll(t, func(v object.Value) bool { return !isFile(v) })

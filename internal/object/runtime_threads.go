@@ -11,6 +11,7 @@ var lastIdent atomic.Uint64
 func (r *Runtime) Attach(t *Thread) {
 	t.Runtime = r
 	t.Ident = lastIdent.Add(1)
+	t.Ticking = r.GIL.CountsTicks()
 	t.Start()
 	r.mu.Lock()
 	defer r.mu.Unlock()

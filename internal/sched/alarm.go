@@ -1,6 +1,10 @@
 package sched
 
-import "golang.org/x/sys/unix"
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/gorgon-py/gorgon/internal/host"
+)
 
 // alarm is a descriptor that ends a thread's wait in the kernel. Go restarts
 // system calls after a signal, so nothing else would. Thread.mu guards it.
@@ -15,10 +19,32 @@ func (t *Thread) WakeDescriptor() (fd int, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if a := &t.alarm; !a.open {
-		a.read, a.write, err = openAlarm()
-		a.open = err == nil
+		if a.read, a.write, err = openAlarm(); err == nil {
+			shared := a.write == a.read
+			if a.open, a.read = true, setAside(a.read); shared {
+				a.write = a.read
+			} else {
+				a.write = setAside(a.write)
+			}
+		}
 	}
 	return t.alarm.read, err
+}
+
+// setAside keeps a descriptor from the program, and if it can, clear of the low numbers that programs count on.
+func setAside(fd int) int {
+	const lowest = 32
+	if moved, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, lowest); err == nil {
+		_ = unix.Close(fd) // nothing was written
+		fd = moved
+	}
+	host.Reserve(fd)
+	return fd
+}
+
+func giveBack(fd int) {
+	host.Unreserve(fd)
+	_ = unix.Close(fd) // nothing is waiting to be written
 }
 
 // soundAlarm makes the descriptor readable if t may be waiting on it in vain.
@@ -33,16 +59,16 @@ func (t *Thread) soundAlarm() {
 func (a *alarm) silence() {
 	if a.ringing {
 		var count [8]byte
-		_, _ = unix.Read(a.read, count[:]) // fails only if the program closed it
+		_, _ = unix.Read(a.read, count[:]) // it is readable, so this cannot fail
 		a.ringing = false
 	}
 }
 
 func (a *alarm) close() {
 	if a.open {
-		_ = unix.Close(a.read)
+		giveBack(a.read)
 		if a.write != a.read {
-			_ = unix.Close(a.write)
+			giveBack(a.write)
 		}
 	}
 	*a = alarm{}

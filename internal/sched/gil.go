@@ -63,7 +63,7 @@ func (t *Thread) Join(g *GIL) {
 	t.Block(Wait{ForGIL, g})
 	t.mu.Lock()
 	tokenHolders.Delete(serialOf(t.token))
-	t.gil, t.token, t.stamp, t.Ticking = g, g.token, g.token, g.CountsTicks()
+	t.gil, t.token, t.stamp = g, g.token, g.token
 	t.mu.Unlock()
 	t.Unblock()
 }

@@ -142,7 +142,7 @@ func TestGILRunsOneThreadAtATimeAndStarvesNone(t *testing.T) {
 					step++
 				}
 				running.Add(-1)
-				if thread.Yield(); thread.Ticking {
+				if thread.Yield(); gil.CountsTicks() {
 					thread.Tick(1)
 				}
 			}

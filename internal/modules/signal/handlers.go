@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"fmt"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -15,7 +16,8 @@ import (
 // state holds a runtime's handlers.
 type state struct {
 	table *signals.Table // nil unless the runtime owns the process's signals
-	// A handler is a callable, or SIG_DFL or SIG_IGN as an int. Nil means SIG_DFL.
+	// A handler is a callable, or SIG_DFL or SIG_IGN as an int. Nil means SIG_DFL,
+	// and None a callable that shutdown has removed.
 	handlers [signals.Count]object.Field
 	pending  [signals.Count]atomic.Bool
 	held     heldSignals
@@ -49,6 +51,17 @@ func Install(t *object.Thread, table *signals.Table) error {
 	return err
 }
 
+// Uninstall removes the Python handlers, so that a signal ends a shutdown that hangs.
+func Uninstall(t *object.Thread) {
+	s := states.Get(t)
+	for number := range signals.Catchable.All {
+		if isFunction(s.handlers[number].Load()) {
+			_ = s.table.Set(number, signals.Default) // it was set before, so it is valid
+			s.handlers[number].Store(object.None)
+		}
+	}
+}
+
 // trip notes a signal for the main thread's next poll. Any goroutine may call it.
 func (s *state) trip(main *object.Thread, number unix.Signal) {
 	s.pending[number].Store(true)
@@ -64,7 +77,12 @@ func RunHandlers(t *object.Thread) error {
 	s := states.Get(t)
 	for number := range s.pending {
 		handler := s.handlers[number].Load()
-		if !s.pending[number].Swap(false) || !isFunction(handler) {
+		if !s.pending[number].Swap(false) {
+			continue
+		}
+		if !isFunction(handler) || handler.IsNone() {
+			err := object.Raise(t, object.OSError.Value(), object.NewStr(fmt.Sprintf("Signal %d ignored due to race condition", number)).Value())
+			object.Hooks.Unraisable(t, err, "Exception ignored while calling signal handler", object.Nil)
 			continue
 		}
 		frame := object.None
