@@ -45,7 +45,8 @@ func NoAttribute(t *Thread, v Value, name *Str) error {
 	if noAttr := v.Type().Slots().NoAttr; noAttr != nil {
 		return noteAttribute(noAttr(t, v, name), v, name)
 	}
-	return attributeError(v, name, "'%s' object has no attribute '%s'", v.TypeName(), name.s)
+	message := NewStr("'" + v.TypeName() + "' object has no attribute '" + name.s + "'")
+	return noteAttribute(NewException(AttributeError, message.Value()), v, name)
 }
 
 func attributeError(v Value, name *Str, format string, args ...any) error {

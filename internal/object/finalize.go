@@ -2,7 +2,7 @@ package object
 
 import (
 	"cmp"
-	"maps"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -17,7 +17,7 @@ type finalizerQueue struct {
 	jobs []func(*Thread)
 	// watched maps the address of each object that awaits finalization to its
 	// age. The addresses stay valid without keeping the objects alive: Go frees
-	// none before its finalizer has run, and that removes the entry.
+	// none before the job that its finalizer queues has removed the entry.
 	watched map[uintptr]uint64
 	births  uint64
 }
@@ -78,75 +78,103 @@ func (t *Thread) WatchLifetime(v Value) {
 	}
 	q.births++
 	q.watched[uintptr(v.p)] = q.births
-	// FinalizeAll leaves Go's finalizer in place, and setting a second is fatal.
-	runtime.SetFinalizer(allocationOf(v), nil)
 	runtime.SetFinalizer(allocationOf(v), func(base *byte) {
-		if dead := (Value{unsafe.Add(unsafe.Pointer(base), prefix)}); q.forget(dead) {
-			r.Enqueue(func(t *Thread) { Finalize(t, dead) })
-		}
+		r.Enqueue(Value{unsafe.Add(unsafe.Pointer(base), prefix)}.finalizeUnreachable)
 	})
 }
 
-// UnwatchLifetime undoes WatchLifetime, so that v is freed as soon as any other object.
-func (t *Thread) UnwatchLifetime(v Value) {
+// finalizeUnreachable follows Go's finalizer, before which Go has cleared its weak pointers to v.
+func (v Value) finalizeUnreachable(t *Thread) {
+	var refs []*WeakRef
+	if v.Type().Has(WeakRefable) {
+		refs = ClearWeakRefs(t, v)
+	}
+	held := t.Push(len(refs))
+	defer t.Pop(held)
+	for i, r := range refs {
+		held[i] = r.Value()
+	}
+	FinalizeOnce(t, v)
+	for _, r := range refs {
+		r.CallBack(t)
+	}
+}
+
+// UnwatchLifetime undoes WatchLifetime, so that v is freed as soon as any other
+// object. It reports whether v was watched.
+func (t *Thread) UnwatchLifetime(v Value) bool {
 	q := &t.Runtime.finalizers
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.watched[uintptr(v.p)] != 0 {
-		delete(q.watched, uintptr(v.p))
-		runtime.SetFinalizer(allocationOf(v), nil)
+	if q.watched[uintptr(v.p)] == 0 {
+		return false
 	}
-}
-
-// forget reports whether v was still to be finalized.
-func (q *finalizerQueue) forget(v Value) bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	_, found := q.watched[uintptr(v.p)]
 	delete(q.watched, uintptr(v.p))
-	return found
+	runtime.SetFinalizer(allocationOf(v), nil)
+	return true
 }
 
-// watchedObjects returns the objects that await finalization, oldest first.
-func (q *finalizerQueue) watchedObjects() []Value {
+// Watched returns the objects that await finalization, oldest first, among the first so many ever watched.
+func (r *Runtime) Watched(first uint64) []Value {
+	q := &r.finalizers
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	addresses := slices.SortedFunc(maps.Keys(q.watched), func(a, b uintptr) int { return cmp.Compare(q.watched[a], q.watched[b]) })
-	objects := make([]Value, len(addresses))
-	for i := range addresses {
-		objects[i] = *(*Value)(unsafe.Pointer(&addresses[i]))
+	type entry struct {
+		v   Value
+		age uint64
+	}
+	var entries []entry
+	for address, age := range q.watched {
+		if age <= first {
+			entries = append(entries, entry{*(*Value)(unsafe.Pointer(&address)), age})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.age, b.age) })
+	objects := make([]Value, len(entries))
+	for i, e := range entries {
+		objects[i] = e.v
 	}
 	return objects
+}
+
+// EverWatched returns how many objects have been watched so far.
+func (r *Runtime) EverWatched() uint64 {
+	r.finalizers.mu.Lock()
+	defer r.finalizers.mu.Unlock()
+	return r.finalizers.births
+}
+
+// IsWatched reports whether v awaits finalization.
+func (r *Runtime) IsWatched(v Value) bool {
+	r.finalizers.mu.Lock()
+	defer r.finalizers.mu.Unlock()
+	return r.finalizers.watched[uintptr(v.p)] != 0
 }
 
 // FinalizeAll finalizes, oldest first, the watched objects that chosen accepts,
 // whether or not they are reachable. It is for shutdown.
 func FinalizeAll(t *Thread, chosen func(Value) bool) {
+	t.ReleaseHeld()
 	t.RunFinalizers()
-	q := &t.Runtime.finalizers
-	for _, v := range q.watchedObjects() {
-		if chosen(v) && q.forget(v) {
-			Finalize(t, v)
+	for _, v := range t.Runtime.Watched(math.MaxUint64) {
+		if chosen(v) {
+			FinalizeOnce(t, v)
 		}
 	}
 	t.RunFinalizers()
 }
 
-// Finalize calls v's Finalize slot, and reports its error as unraisable.
-func Finalize(t *Thread, v Value) {
-	if finalize := v.Type().Slots().Finalize; finalize != nil {
+// FinalizeOnce calls the Finalize slot of a watched object, unless that has been
+// done, and reports its error as unraisable.
+func FinalizeOnce(t *Thread, v Value) {
+	held := t.Push(1)
+	defer t.Pop(held)
+	held[0] = v
+	due := t.UnwatchLifetime(v)
+	if finalize := v.Type().Slots().Finalize; due && finalize != nil {
 		if err := finalize(t, v); err != nil {
 			culprit := v.Type().Lookup(nameDel)
 			Hooks.Unraisable(t, err, "Exception ignored while calling deallocator "+SafeRepr(t, culprit.OrNone()), Nil)
 		}
 	}
-}
-
-// IsFinalized reports whether v's __del__ has been called, or is about to be.
-func IsFinalized(t *Thread, v Value) bool {
-	q := &t.Runtime.finalizers
-	watchable := v.Type().Slots().Finalize != nil && !v.Type().Has(WatchesItself)
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return watchable && q.watched[uintptr(v.p)] == 0
 }

@@ -28,6 +28,7 @@ type layout struct {
 	goType reflect.Type
 	chain  []*layout // the bases' layouts, then this one
 	fields []string  // of an exception
+	traced Ref[tracer]
 	// alloc and allocPrefixed return a zero struct; the second has a prefix before it.
 	alloc, allocPrefixed func() unsafe.Pointer
 }

@@ -1,6 +1,9 @@
 package object
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // dispatchers holds the slots that call a heap type's special methods.
 var dispatchers Slots
@@ -8,7 +11,10 @@ var dispatchers Slots
 // slotsFromMethods derives a heap type's slots. Where all the methods behind a
 // slot are one built-in type's, that type's function is used directly.
 func (typ *Type) slotsFromMethods() *Slots {
-	s := &Slots{NoAttr: typ.StaticBase().Slots().NoAttr, Traverse: typ.StaticBase().Slots().Traverse}
+	if inherited := typ.inheritedSlots(); inherited != nil {
+		return inherited
+	}
+	s := &Slots{NoAttr: typ.StaticBase().Slots().NoAttr}
 	for i := range specialMethods {
 		m := &specialMethods[i]
 		found := typ.search(m.name)
@@ -40,6 +46,20 @@ func (typ *Type) slotsFromMethods() *Slots {
 		s.PowMod = dispatchPowMod
 	}
 	return s
+}
+
+// inheritedSlots returns the slots of typ's base if it has them ready and typ changes none, or nil.
+func (typ *Type) inheritedSlots() *Slots {
+	base, mro := typ.Base(), typ.MRO()
+	if !base.Has(Heap) && base != ObjectType || len(mro) == 0 || mro[0] != typ || !slices.Equal(mro[1:], base.MRO()) {
+		return nil
+	}
+	for key := range typ.Dict().All {
+		if name, ok := AsStr(key); ok && isSpecialName(name.s) && name != nameInit && specialMethodNames[name.s] {
+			return nil
+		}
+	}
+	return base.slots.Load()
 }
 
 func (typ *Type) inheritedWrapper(v Value, name *Str) *Native {

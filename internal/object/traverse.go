@@ -1,9 +1,7 @@
 package object
 
 import (
-	"path"
 	"reflect"
-	"strings"
 	"unsafe"
 )
 
@@ -16,127 +14,130 @@ func init() {
 	TypeType.Define(Spec{Slots: Slots{Traverse: traverseType}})
 }
 
-// Traverse visits the values that v refers to, and may visit one twice. v must
-// not be changing: other threads are stopped, or v is theirs to leave alone.
-func Traverse(v Value, visit func(Value)) {
+// A Walker finds the values that objects and threads refer to. They must not be
+// changing: other threads are stopped, or leave them alone.
+type Walker struct {
+	visit func(Value)
+	// The Go memory that the current object owns, which may be a long list or have cycles.
+	pending []owned
+	seen    map[owned]bool
+}
+
+type owned struct {
+	p     unsafe.Pointer
+	trace *tracer
+}
+
+// NewWalker returns a walker that calls visit once for each reference. Nil is no reference.
+func NewWalker(visit func(Value)) *Walker {
+	return &Walker{visit: func(v Value) {
+		if !v.IsNil() {
+			visit(v)
+		}
+	}}
+}
+
+// Visit reports one reference.
+func (w *Walker) Visit(v Value) { w.visit(v) }
+
+// Object visits the values that v refers to.
+func (w *Walker) Object(v Value) {
 	if !v.IsObject() {
 		return
-	}
-	visitSet := func(x Value) {
-		if !x.IsNil() {
-			visit(x)
-		}
 	}
 	s := v.Shape()
 	typ := s.Type
 	if typ.Has(Heap) {
-		visit(typ.Value())
+		w.visit(typ.Value())
 	}
 	for i := range typ.numSlots {
-		visitSet(slotField(v, i).Load())
+		w.visit(slotField(v, i).Load())
 	}
 	for i := range s.names {
-		visitSet(v.FieldAt(s.offsetOf(i)).Load())
+		w.visit(v.FieldAt(s.offsetOf(i)).Load())
 	}
 	if typ.Has(HasDict) {
-		visitSet(Value{unsafe.Pointer(dictRef(v).Load())})
+		w.visit(dictRef(v).Load().Value())
 	}
-	if traverse := typ.Slots().Traverse; traverse != nil {
-		traverse(v, visitSet)
+	if traverse := typ.StaticBase().Slots().Traverse; traverse != nil {
+		traverse(v, w.visit)
 		return
 	}
-	w := walker{visit: visitSet}
-	w.walk(reflect.NewAt(typ.GoType(), v.p).Elem())
-	if e, ok := AsException(v); ok && e.fields.Load() != nil {
-		for _, name := range typ.layout.fields {
-			visitSet(e.Get(name))
+	w.drain(v.p, typ.layout.tracer())
+	if s.kind == kindException {
+		if first := (*Exception)(v.p).fields.Load(); first != nil {
+			w.fields(unsafe.Slice(first, len(typ.layout.fields)))
 		}
+	}
+}
+
+// Thread visits what t holds outside its frames and its value stack.
+func (w *Walker) Thread(t *Thread) {
+	w.drain(unsafe.Pointer(t), tracerOfFields(reflect.TypeFor[Thread]()))
+}
+
+// Stack visits the words of t's value stack.
+func (w *Walker) Stack(t *Thread) {
+	for c, top := t.chunk, t.Top; c != nil; {
+		for _, v := range c.words[:(top-uintptr(unsafe.Pointer(&c.words[0])))/wordSize] {
+			w.visit(v)
+		}
+		if c = c.prev; c != nil {
+			top = c.top
+		}
+	}
+}
+
+// Runtime visits what r holds outside its threads.
+func (w *Walker) Runtime(r *Runtime) {
+	w.drain(unsafe.Pointer(r), tracerOfFields(reflect.TypeFor[Runtime]()))
+}
+
+func (w *Walker) fields(fields []Field) {
+	for i := range fields {
+		w.visit(fields[i].Load())
+	}
+}
+
+func (w *Walker) drain(p unsafe.Pointer, trace *tracer) {
+	trace.run(w, p)
+	for len(w.pending) > 0 {
+		next := w.pending[len(w.pending)-1]
+		w.pending = w.pending[:len(w.pending)-1]
+		next.trace.run(w, next.p)
+	}
+	if len(w.seen) > 8 {
+		w.seen = nil // clearing it would cost its peak size for every later object
+	} else if len(w.seen) > 0 {
+		clear(w.seen)
+	}
+}
+
+func (w *Walker) follow(p unsafe.Pointer, trace *tracer) {
+	if o := (owned{p, trace}); !w.seen[o] {
+		if w.seen == nil {
+			w.seen = map[owned]bool{}
+		}
+		w.seen[o] = true
+		w.pending = append(w.pending, o)
 	}
 }
 
 func traverseType(v Value, visit func(Value)) {
-	if typ := (*Type)(v.p); typ.Has(Heap) {
-		visit(typ.Dict().Value())
-		for _, ancestor := range typ.MRO() {
-			visit(ancestor.Value())
+	typ := (*Type)(v.p)
+	if !typ.Has(Heap) {
+		return
+	}
+	visit(typ.Dict().Value())
+	a := typ.ancestry.Load()
+	if bases := a.basesTuple.Load(); bases != nil {
+		visit(bases.Value())
+	} else {
+		for _, base := range a.bases {
+			visit(base.Value())
 		}
 	}
-}
-
-// walker finds the Python values in a Go struct and in what it owns.
-type walker struct {
-	visit func(Value)
-	seen  map[unsafe.Pointer]bool
-}
-
-// opaque lists the structs that belong to no one object.
-var opaque = map[reflect.Type]bool{
-	reflect.TypeFor[Header](): true, reflect.TypeFor[Thread](): true, reflect.TypeFor[Runtime](): true,
-	reflect.TypeFor[Native](): true,
-}
-
-// mayOwnValues leaves out Go's own structs and those of other modules, which
-// hold values weakly if at all, and which other goroutines may be changing.
-func mayOwnValues(typ reflect.Type) bool {
-	ours := path.Dir(reflect.TypeFor[Value]().PkgPath())
-	pkg := typ.PkgPath()
-	return !opaque[typ] && (pkg == "" || strings.HasPrefix(pkg, ours) && pkg != ours+"/sched")
-}
-
-func (w *walker) walk(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Struct:
-		w.walkStruct(v)
-	case reflect.Pointer:
-		w.walkPointer(v.Type().Elem(), v.UnsafePointer())
-	case reflect.Interface:
-		if !v.IsNil() {
-			w.walk(v.Elem())
-		}
-	case reflect.Slice, reflect.Array:
-		if v.Type().Elem().Kind() > reflect.Complex128 {
-			for i := range v.Len() {
-				w.walk(v.Index(i))
-			}
-		}
-	case reflect.Map:
-		for key, item := range v.Seq2() {
-			w.walk(key)
-			w.walk(item)
-		}
-	}
-}
-
-func (w *walker) walkStruct(v reflect.Value) {
-	switch typ := v.Type(); {
-	case typ == reflect.TypeFor[Value]() || typ == reflect.TypeFor[Field]():
-		w.visit(Value{v.Field(0).UnsafePointer()})
-	case strings.HasPrefix(typ.String(), "object.Ref[") || strings.HasPrefix(typ.String(), "atomic.Pointer["):
-		// Both name their target in an empty array, and end with the pointer.
-		w.walkPointer(typ.Field(0).Type.Elem().Elem(), v.Field(typ.NumField()-1).UnsafePointer())
-	case mayOwnValues(typ):
-		for i := range typ.NumField() {
-			w.walk(v.Field(i))
-		}
-	}
-}
-
-func (w *walker) walkPointer(target reflect.Type, p unsafe.Pointer) {
-	switch {
-	case p == nil || w.seen[p]:
-	case typeOfStruct[target] != nil:
-		w.visit(Value{p})
-	case target == reflect.TypeFor[listStore]():
-		s := (*listStore)(p)
-		w.walk(reflect.ValueOf(s.items(s.length.load())))
-	case target == reflect.TypeFor[DictTable]():
-		tab := (*DictTable)(p)
-		w.walk(reflect.ValueOf(unsafe.Slice(tab.entries, tab.Used())))
-	default:
-		if w.seen == nil {
-			w.seen = map[unsafe.Pointer]bool{}
-		}
-		w.seen[p] = true
-		w.walk(reflect.NewAt(target, p).Elem())
+	for _, ancestor := range a.mro {
+		visit(ancestor.Value())
 	}
 }

@@ -10,7 +10,7 @@ import (
 // WeakRef is a weak reference or proxy.
 type WeakRef struct {
 	Header
-	referent weak.Pointer[Header]
+	list Ref[weakRefList] // nil once cleared
 	// Callback is Nil if there is none, or once it has been called.
 	Callback Field
 	// Hash is the referent's hash, or Nil until it is asked for.
@@ -29,16 +29,26 @@ func (typ *Type) Weak() weak.Pointer[Type] {
 }
 
 // Referent returns what r refers to, or Nil if that is gone.
-func (r *WeakRef) Referent() Value { return r.referent.Value().Value() }
+func (r *WeakRef) Referent() Value {
+	if list := r.list.Load(); list != nil {
+		return list.referent.Value().Value()
+	}
+	return Nil
+}
 
-// weakRefTable lists the weak references to each object. It holds them weakly
-// too, so a callback is called only if its reference outlives the referent.
+// weakRefTable lists the weak references to each object, by its address. It holds
+// them weakly too, so a callback is called only if its reference outlives the referent.
 type weakRefTable struct {
 	mu    sync.Mutex
-	lists map[weak.Pointer[Header]]*weakRefList
+	lists map[uint64]*weakRefList
 }
 
 type weakRefList struct {
+	// referent tells a list from a stale one for an earlier object at the address.
+	referent weak.Pointer[Header]
+	address  uint64
+	// runtime is weak because a cleanup, which holds the list, is a root for Go.
+	runtime weak.Pointer[Runtime]
 	// shared holds the plain reference and the plain proxy, which have no callback.
 	shared [2]weak.Pointer[WeakRef]
 	others []weak.Pointer[WeakRef] // oldest first
@@ -59,46 +69,41 @@ var weakRefTables = NewPerRuntime[weakRefTable]()
 // NewWeakRef returns an instance of cls that refers to v, whose type must be
 // WeakRefable. callback may be Nil.
 func NewWeakRef(t *Thread, cls *Type, v, callback Value, sharing Sharing) *WeakRef {
-	table, key := weakRefTables.Get(t), weak.Make((*Header)(v.p))
-	if existing := table.shared(key, sharing); existing != nil {
-		return existing
-	}
-	r := New[WeakRef](t, cls)
-	r.referent, r.Callback = key, FieldOf(callback)
-
+	table := weakRefTables.Get(t)
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	list := table.lists[key]
+	list := table.find(v)
 	if list == nil {
-		list = table.addList(t.Runtime, v, key)
+		list = table.addList(t.Runtime, v)
+	} else if sharing != Unshared {
+		if existing := list.shared[sharing].Value(); existing != nil {
+			return existing
+		}
 	}
+	r := New[WeakRef](t, cls)
+	r.list, r.Callback = RefOf(list), FieldOf(callback)
 	if sharing == Unshared {
 		list.add(r)
-	} else if existing := list.shared[sharing].Value(); existing != nil {
-		return existing
 	} else {
 		list.shared[sharing] = weak.Make(r)
 	}
 	return r
 }
 
-func (table *weakRefTable) shared(key weak.Pointer[Header], sharing Sharing) *WeakRef {
-	table.mu.Lock()
-	defer table.mu.Unlock()
-	if list := table.lists[key]; list != nil && sharing != Unshared {
-		return list.shared[sharing].Value()
+func (table *weakRefTable) find(v Value) *weakRefList {
+	if list := table.lists[v.ID()]; list != nil && list.referent.Value() != nil {
+		return list
 	}
 	return nil
 }
 
-func (table *weakRefTable) addList(r *Runtime, v Value, key weak.Pointer[Header]) *weakRefList {
+func (table *weakRefTable) addList(r *Runtime, v Value) *weakRefList {
 	if table.lists == nil {
-		table.lists = map[weak.Pointer[Header]]*weakRefList{}
+		table.lists = map[uint64]*weakRefList{}
 	}
-	list := new(weakRefList)
-	table.lists[key] = list
-	// A cleanup is a root, so a strong pointer would keep the runtime alive through any object of its own.
-	runtime.AddCleanup((*Header)(v.p), referentDied, death{weak.Make(r), key})
+	list := &weakRefList{referent: weak.Make((*Header)(v.p)), address: v.ID(), runtime: weak.Make(r)}
+	table.lists[list.address] = list
+	runtime.AddCleanup((*Header)(v.p), (*weakRefList).referentDied, list)
 	return list
 }
 
@@ -116,7 +121,7 @@ func (list *weakRefList) live() (refs []*WeakRef) {
 		return nil
 	}
 	keep := func(p weak.Pointer[WeakRef]) {
-		if r := p.Value(); r != nil {
+		if r := p.Value(); r != nil && r.list.Load() != nil {
 			refs = append(refs, r)
 		}
 	}
@@ -128,43 +133,71 @@ func (list *weakRefList) live() (refs []*WeakRef) {
 	return refs
 }
 
-type death struct {
-	runtime weak.Pointer[Runtime]
-	key     weak.Pointer[Header]
+// retire clears the references in list, and returns those that have a callback.
+func (table *weakRefTable) retire(list *weakRefList) []*WeakRef {
+	if table.lists[list.address] == list {
+		delete(table.lists, list.address)
+	}
+	return slices.DeleteFunc(list.live(), func(r *WeakRef) bool {
+		r.list.Store(nil)
+		return r.Callback.Load().IsNil()
+	})
 }
 
-func referentDied(d death) {
-	r := d.runtime.Value()
+func (list *weakRefList) referentDied() {
+	r := list.runtime.Value()
 	if r == nil {
 		return
 	}
 	table := weakRefTables.Of(r)
 	table.mu.Lock()
-	refs := table.lists[d.key].live()
-	delete(table.lists, d.key)
+	refs := table.retire(list)
 	table.mu.Unlock()
 	for _, ref := range refs {
-		if !ref.Callback.Load().IsNil() {
-			r.Enqueue(ref.callBack)
-		}
+		r.Enqueue(ref.CallBack)
 	}
 }
 
-func (r *WeakRef) callBack(t *Thread) {
-	callback := r.Callback.Load()
+// ClearWeakRefs kills the weak references to v, and returns those whose callbacks are due.
+func ClearWeakRefs(t *Thread, v Value) []*WeakRef {
+	table := weakRefTables.Get(t)
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if list := table.lists[v.ID()]; list != nil {
+		return table.retire(list)
+	}
+	return nil
+}
+
+// CallBack calls the callback of a reference that has been cleared.
+func (r *WeakRef) CallBack(t *Thread) {
+	held := t.Push(1)
+	defer t.Pop(held)
+	held[0] = r.Callback.Load()
 	r.Callback.Store(Nil)
-	if _, err := Call(t, callback, r.Value()); err != nil {
-		Hooks.Unraisable(t, err, "Exception ignored while calling weakref callback "+SafeRepr(t, callback), Nil)
+	if _, err := Call(t, held[0], r.Value()); err != nil {
+		Hooks.Unraisable(t, err, "Exception ignored while calling weakref callback "+SafeRepr(t, held[0]), Nil)
 	}
 }
 
 // WeakRefsTo returns the weak references and proxies to v.
 func WeakRefsTo(t *Thread, v Value) []*WeakRef {
-	if !v.Type().Has(WeakRefable) {
-		return nil
-	}
-	table, key := weakRefTables.Get(t), weak.Make((*Header)(v.p))
+	table := weakRefTables.Get(t)
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	return table.lists[key].live()
+	return table.find(v).live()
+}
+
+// EachWeakRef visits the runtime's weak references that are not cleared. visit must not make or clear any.
+func EachWeakRef(t *Thread, visit func(r *WeakRef, referent Value)) {
+	table := weakRefTables.Get(t)
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	for _, list := range table.lists {
+		if referent := list.referent.Value(); referent != nil {
+			for _, r := range list.live() {
+				visit(r, referent.Value())
+			}
+		}
+	}
 }

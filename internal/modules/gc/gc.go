@@ -1,24 +1,28 @@
-// Package gc is the module gc. Go's collector frees the memory; this module
-// runs it on demand, and waits for the finalizers and callbacks that follow.
+// Package gc is the module gc.
 package gc
 
 import (
+	"runtime/metrics"
 	"sync/atomic"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/lifetime"
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 const generations = 3
 
 // state holds the settings, which Go's collector does not consult, and the counts.
 type state struct {
-	disabled, collecting   atomic.Bool
+	collecting             atomic.Bool
 	debug                  atomic.Int32
 	thresholds             object.Ref[[generations]int32]
 	callbacks              object.Ref[object.List]
 	collections, collected [generations]atomic.Int64
+	// sinceOlder counts a generation's collections since one of an older generation.
+	sinceOlder [generations]atomic.Int64
+	// allocated is allocations() as of the last collection.
+	allocated, frozen atomic.Int64
 }
 
 var states = object.NewPerRuntime[state]()
@@ -29,22 +33,28 @@ func init() {
 		s.callbacks.CompareAndSwap(nil, object.NewList(t))
 		s.thresholds.CompareAndSwap(nil, &[generations]int32{2000, 10, 10})
 		m.Add(t,
-			bind.F1("collect(generation=2)", s.collect).Doc("Collect garbage, and return how many finalizers and weak reference callbacks ran."),
-			bind.F0("enable()", s.switchTo(true)),
-			bind.F0("disable()", s.switchTo(false)),
-			bind.F0("isenabled()", func(*object.Thread) (object.Value, error) { return object.Bool(!s.disabled.Load()), nil }),
+			bind.F1("collect(generation=2)", s.collect).Doc("Collect garbage, and return how many of the objects had finalizers or weak references."),
+			bind.F0("enable()", switchTo(true)),
+			bind.F0("disable()", switchTo(false)),
+			bind.F0("isenabled()", func(t *object.Thread) (object.Value, error) { return object.Bool(lifetime.Automatic(t)), nil }),
 			bind.F0("get_debug()", func(*object.Thread) (object.Value, error) { return object.Int(int(s.debug.Load())), nil }),
 			bind.F1("set_debug(flags, /)", s.setDebug),
 			bind.F0("get_threshold()", s.getThreshold),
 			bind.F3("set_threshold(threshold0, threshold1=?, threshold2=?, /)", s.setThreshold),
 			bind.F0("get_stats()", s.getStats).Doc("Return the counts of calls of collect, for each generation."),
-			bind.F1("get_objects(generation=None)", getObjects).Doc("Return the containers that the modules and this thread's frames can reach."),
+			bind.F1("get_objects(generation=None)", getObjects).Doc("Return the reachable objects that can refer to others."),
 			bind.F1("get_referents(*objs)", getReferents).Doc("Return the objects that the arguments refer to."),
 			bind.F1("get_referrers(*objs)", getReferrers).Doc("Return those of get_objects() that refer to any of the arguments."),
-			bind.F1("is_tracked(obj, /)", func(_ *object.Thread, v object.Value) (object.Value, error) { return object.Bool(isContainer(v)), nil }),
-			bind.F1("is_finalized(obj, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
-				return object.Bool(object.IsFinalized(t, v)), nil
+			bind.F1("is_tracked(obj, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
+				return object.Bool(lifetime.IsContainer(v)), nil
 			}),
+			bind.F1("is_finalized(obj, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
+				return object.Bool(isFinalized(t, v)), nil
+			}),
+			bind.F0("get_count()", s.getCount).Doc("Return the allocations since the last call of collect, and the calls for each younger generation since."),
+			bind.F0("freeze()", s.freeze).Doc("Only count the reachable objects: freezing serves fork(), which is not available."),
+			bind.F0("unfreeze()", s.unfreeze),
+			bind.F0("get_freeze_count()", func(*object.Thread) (object.Value, error) { return object.Int64(s.frozen.Load()), nil }),
 			bind.Const("callbacks", s.callbacks.Load()),
 			bind.Const("garbage", object.NewList(t)),
 			bind.Const("DEBUG_STATS", 1),
@@ -57,9 +67,9 @@ func init() {
 	})
 }
 
-func (s *state) switchTo(enabled bool) func(*object.Thread) (object.Value, error) {
-	return func(*object.Thread) (object.Value, error) {
-		s.disabled.Store(!enabled)
+func switchTo(enabled bool) func(*object.Thread) (object.Value, error) {
+	return func(t *object.Thread) (object.Value, error) {
+		lifetime.SetAutomatic(t, enabled)
 		return object.None, nil
 	}
 }
@@ -106,6 +116,27 @@ func (s *state) getStats(t *object.Thread) (object.Value, error) {
 	return stats.Value(), nil
 }
 
+// allocations returns how many the process has made.
+func allocations() int64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:objects"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+func (s *state) getCount(*object.Thread) (object.Value, error) {
+	return object.NewTuple(object.Int64(allocations()-s.allocated.Load()), object.Int64(s.sinceOlder[0].Load()), object.Int64(s.sinceOlder[1].Load())).Value(), nil
+}
+
+func (s *state) freeze(t *object.Thread) (object.Value, error) {
+	s.frozen.Store(int64(len(lifetime.Reachable(t))))
+	return object.None, nil
+}
+
+func (s *state) unfreeze(*object.Thread) (object.Value, error) {
+	s.frozen.Store(0)
+	return object.None, nil
+}
+
 func (s *state) collect(t *object.Thread, generation int32) (object.Value, error) {
 	if generation < 0 || generation >= generations {
 		return object.Nil, object.ValueError.Errorf("invalid generation")
@@ -115,8 +146,12 @@ func (s *state) collect(t *object.Thread, generation int32) (object.Value, error
 	}
 	defer s.collecting.Store(false)
 	s.announce(t, "start", generation, 0)
-	vm.ClearDeadRegisters(t)
-	collected := int64(t.CollectGarbage())
+	collected := int64(lifetime.Collect(t))
+	s.allocated.Store(allocations())
+	for younger := range generation {
+		s.sinceOlder[younger].Store(0)
+	}
+	s.sinceOlder[generation].Add(1)
 	s.collections[generation].Add(1)
 	s.collected[generation].Add(collected)
 	s.announce(t, "stop", generation, collected)

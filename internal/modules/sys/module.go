@@ -31,6 +31,7 @@ func fill(t *object.Thread, m *object.Module) error {
 		bind.Const("monitoring", newMonitoring(t)),
 		bind.Const("_jit", newJIT(t)),
 		bind.F1("exit(status=None, /)", exit),
+		bind.F1("getrefcount(object, /)", getRefCount).Doc("Count the references to an object, by searching all that is reachable."),
 		bind.F1("intern(string, /)", intern),
 		bind.F2("getsizeof(object, default=?)", getSizeOf),
 		bind.F1("_clear_type_descriptors(type, /)", clearTypeDescriptors),

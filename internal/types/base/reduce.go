@@ -3,16 +3,28 @@ package base
 import "github.com/gorgon-py/gorgon/internal/object"
 
 var (
-	nameGetNewArgs   = object.Intern("__getnewargs__")
-	nameGetNewArgsEx = object.Intern("__getnewargs_ex__")
-	nameGetState     = object.Intern("__getstate__")
-	nameItems        = object.Intern("items")
-	nameReduce       = object.Intern("__reduce__")
-	nameSlotNames    = object.Intern("__slotnames__")
+	nameCopyreg       = object.Intern("copyreg")
+	nameOldReduce     = object.Intern("_reduce_ex")
+	nameNewObj        = object.Intern("__newobj__")
+	nameNewObjEx      = object.Intern("__newobj_ex__")
+	nameFindSlotNames = object.Intern("_slotnames")
+	nameGetNewArgs    = object.Intern("__getnewargs__")
+	nameGetNewArgsEx  = object.Intern("__getnewargs_ex__")
+	nameGetState      = object.Intern("__getstate__")
+	nameItems         = object.Intern("items")
+	nameReduce        = object.Intern("__reduce__")
+	nameSlotNames     = object.Intern("__slotnames__")
 )
 
-func callCopyreg(t *object.Thread, name string, args ...object.Value) (object.Value, error) {
-	helper, err := object.ImportFrom(t, "copyreg", name)
+func fromCopyreg(t *object.Thread, name *object.Str) (object.Value, error) {
+	if helper := object.OwnAttr(t.Runtime.Modules.GetStr(nameCopyreg).OrNone(), name); !helper.IsNil() {
+		return helper, nil
+	}
+	return object.ImportFrom(t, nameCopyreg.String(), name.String())
+}
+
+func callCopyreg(t *object.Thread, name *object.Str, args ...object.Value) (object.Value, error) {
+	helper, err := fromCopyreg(t, name)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -20,7 +32,7 @@ func callCopyreg(t *object.Thread, name string, args ...object.Value) (object.Va
 }
 
 func reduce(t *object.Thread, v object.Value) (object.Value, error) {
-	return callCopyreg(t, "_reduce_ex", v, object.Int(0))
+	return callCopyreg(t, nameOldReduce, v, object.Int(0))
 }
 
 func reduceEx(t *object.Thread, v object.Value, protocol int32) (object.Value, error) {
@@ -28,7 +40,7 @@ func reduceEx(t *object.Thread, v object.Value, protocol int32) (object.Value, e
 	case !v.Type().InheritsFromGo(object.ObjectType, nameReduce):
 		return object.CallMethod(t, v, nameReduce)
 	case protocol < 2:
-		return callCopyreg(t, "_reduce_ex", v, object.Int(int(protocol)))
+		return callCopyreg(t, nameOldReduce, v, object.Int(int(protocol)))
 	case !v.Type().Instantiable():
 		return object.Nil, cannotPickle(v)
 	}
@@ -45,13 +57,13 @@ func reduceToNew(t *object.Thread, v object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	helper, helperArgs := "__newobj__", []object.Value{v.Type().Value()}
+	helper, helperArgs := nameNewObj, []object.Value{v.Type().Value()}
 	if kwargs != nil && kwargs.Len() > 0 {
-		helper, helperArgs = "__newobj_ex__", append(helperArgs, args.Value(), kwargs.Value())
+		helper, helperArgs = nameNewObjEx, append(helperArgs, args.Value(), kwargs.Value())
 	} else if args != nil {
 		helperArgs = append(helperArgs, args.Items()...)
 	}
-	construct, err := object.ImportFrom(t, "copyreg", helper)
+	construct, err := fromCopyreg(t, helper)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -176,7 +188,7 @@ func slotNames(t *object.Thread, cls *object.Type) (*object.List, error) {
 	names := cls.Dict().GetStr(nameSlotNames)
 	if names.IsNil() {
 		var err error
-		if names, err = callCopyreg(t, "_slotnames", cls.Value()); err != nil {
+		if names, err = callCopyreg(t, nameFindSlotNames, cls.Value()); err != nil {
 			return nil, err
 		}
 	}

@@ -79,6 +79,8 @@ func itemSize(typ *object.Type) object.Value {
 	switch {
 	case typ.IsSubtype(object.BytesType):
 		return object.Int(1)
+	case typ.IsSubtype(object.IntType):
+		return object.Int(4) // as sys.int_info says
 	case typ.Has(object.VariableSize):
 		return object.Int(8)
 	}
@@ -212,7 +214,7 @@ func getTextSignature(_ *object.Thread, typ *object.Type) (object.Value, error) 
 	}
 	for _, name := range []*object.Str{nameInit, nameNew} {
 		b, ok := object.AsBuiltin(typ.Dict().GetStr(name).OrNone())
-		if ok && b.Owner == typ && !strings.Contains(b.Signature, "*args") {
+		if ok && b.Owner == typ && !takesAnything(b.Signature) {
 			_, rest, _ := strings.Cut(strings.TrimSuffix(b.Signature, ")"), ", ")
 			if rest == "/" || strings.HasPrefix(rest, "/, ") {
 				_, rest, _ = strings.Cut(rest, ", ")
@@ -221,6 +223,12 @@ func getTextSignature(_ *object.Thread, typ *object.Type) (object.Value, error) 
 		}
 	}
 	return object.None, nil
+}
+
+// takesAnything reports whether a constructor's signature says nothing of its parameters.
+func takesAnything(signature string) bool {
+	_, rest, _ := strings.Cut(signature, ", ")
+	return strings.HasPrefix(strings.TrimPrefix(rest, "/, "), "*args")
 }
 
 func getTypeParams(_ *object.Thread, typ *object.Type) (object.Value, error) {

@@ -1,31 +1,21 @@
-package object
+package lifetime
 
 import (
 	"runtime"
 	"runtime/metrics"
 	"time"
 
+	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
-// maxCollections ends CollectGarbage when finalizers keep making garbage that has finalizers.
-const maxCollections = 100
-
-// CollectGarbage runs Go's collector, then the finalizers and weak reference
-// callbacks of what it found, and returns their number. Go finalizes one link
-// of a chain per collection, so it goes on for as long as any run.
-func (t *Thread) CollectGarbage() (ran int) {
-	for range maxCollections {
-		t.Block(sched.Wait{Kind: sched.ForWork})
-		runtime.GC()
-		awaitGoFinalizers()
-		t.Unblock()
-		n := t.RunFinalizers()
-		if ran += n; n == 0 {
-			break
-		}
-	}
-	return ran
+// runGoCollector frees memory, and returns how many finalizers and callbacks that led to.
+func runGoCollector(t *object.Thread) int {
+	t.Block(sched.Wait{Kind: sched.ForWork})
+	runtime.GC()
+	awaitGoFinalizers()
+	t.Unblock()
+	return t.RunFinalizers()
 }
 
 // awaitGoFinalizers returns once the finalizers and cleanups that Go has queued so far have run.

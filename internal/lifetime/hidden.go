@@ -1,0 +1,96 @@
+package lifetime
+
+import (
+	"path"
+	"reflect"
+	"runtime"
+	"strings"
+)
+
+// A search cannot see Go's variables, so an object that only a built-in holds,
+// such as an item of the half-built list(map(f, xs)), would look dead. Nothing
+// is finalized unless every one of Gorgon's functions that is in progress, in
+// any goroutine, is declared here. Reading the stacks costs the hot paths nothing.
+
+// transparent declares code that, whenever it polls, blocks or runs Python code,
+// has every object that it will use again on the value stack or reachable from
+// it. An entry is a package, a file, or a function with its closures.
+var transparent = setOf(`
+	interp lifetime vm ops bind sched signals host oscall
+
+	object/attr.go object/builtin.go object/call.go object/compare.go object/descriptor.go object/finalize.go
+	object/isinstance.go object/items.go object/operators.go object/repr.go object/runtime_threads.go
+	object/slot_dispatch.go object/slot_wrappers.go object/thread.go object/thread_wait.go object/weakref.go
+	object.Advance object.Next
+
+	types/class/new.go types/descriptor types/function/method.go types/generator types/module types/super
+
+	modules/builtins/class.go modules/builtins/console.go modules/builtins/execute.go modules/builtins/next.go
+	modules/contextvars.contextRun modules/functools.callPartial modules/gc modules/imp/import.go
+	modules/io modules/posix modules/queue modules/selectmod modules/signal modules/socket modules/thread modules/time
+`)
+
+// opaque lists the exceptions within the packages above.
+var opaque = setOf(`vm.(*thread).push ops/match.go ops.UnpackStar modules/io/open.go modules/posix/directories.go`)
+
+func setOf(entries string) map[string]bool {
+	set := map[string]bool{}
+	for entry := range strings.FieldsSeq(entries) {
+		set[entry] = true
+	}
+	return set
+}
+
+var internalPrefix = path.Dir(reflect.TypeFor[state]().PkgPath()) + "/"
+
+// isTransparent takes a function's full name and its file.
+func isTransparent(function, file string) bool {
+	name, ours := strings.CutPrefix(function, internalPrefix)
+	if !ours {
+		return true
+	}
+	name, _, _ = strings.Cut(name, ".func")
+	pkg, _, _ := strings.Cut(name, ".")
+	file = pkg + "/" + path.Base(file)
+	return !opaque[name] && !opaque[file] && (transparent[pkg] || transparent[name] || transparent[file])
+}
+
+// hidesValues examines the calling goroutine.
+func hidesValues() bool {
+	pcs := make([]uintptr, 256)
+	n := runtime.Callers(0, pcs)
+	for ; n == len(pcs); n = runtime.Callers(0, pcs) {
+		pcs = make([]uintptr, 4*n)
+	}
+	for frames, more := runtime.CallersFrames(pcs[:n]), true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); !isTransparent(frame.Function, frame.File) {
+			return true
+		}
+	}
+	return false
+}
+
+// othersHideValues examines the other goroutines. Go offers their stacks only as text.
+func othersHideValues() bool {
+	dump := make([]byte, 16<<10*runtime.NumGoroutine())
+	n := runtime.Stack(dump, true)
+	_, others, _ := strings.Cut(string(dump[:n]), "\n\n")
+	return n == len(dump) || dumpHidesValues(others)
+}
+
+func dumpHidesValues(dump string) bool {
+	function := ""
+	for line := range strings.Lines(dump) {
+		place, isPlace := strings.CutPrefix(line, "\t")
+		switch {
+		case strings.HasPrefix(line, "..."): // frames were left out
+			return true
+		case !isPlace:
+			function = line[:max(strings.LastIndexByte(line, '('), 0)]
+		case !isTransparent(function, place[:max(strings.LastIndexByte(place, ':'), 0)]):
+			return true
+		}
+	}
+	return false
+}

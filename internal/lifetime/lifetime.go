@@ -1,0 +1,98 @@
+// Package lifetime finds the garbage that Go's collector is too slow to report,
+// or never does: cycles and chains of objects that have finalizers. It follows
+// Python's references from the roots, runs finalizers and clears weak references.
+// Go alone frees memory. docs/lifetime.md explains the whole.
+package lifetime
+
+import (
+	"math"
+	"runtime"
+	"sync/atomic"
+	"time"
+	"weak"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+type state struct {
+	// The time that may go to searches after `del`, and after Go's collections.
+	prompt, background budget
+	manual             atomic.Bool
+	// Counts of the objects ever watched: at Go's last collection, and of those that the last background search covered.
+	old, searched atomic.Uint64
+}
+
+var states = object.NewPerRuntime[state]()
+
+// Start begins a runtime's time budgets, and its background search for cycles.
+func Start(r *object.Runtime) {
+	s := states.Of(r)
+	s.prompt.begin(100*time.Millisecond, 50)
+	s.background.begin(0, 100)
+	afterNextCollection(weak.Make(r))
+}
+
+func afterNextCollection(r weak.Pointer[object.Runtime]) {
+	runtime.AddCleanup(new(*byte), afterCollection, r)
+}
+
+// afterCollection asks for a search if objects with finalizers have outlived a
+// whole one of Go's collections since the last: they may be in dead cycles.
+func afterCollection(pointer weak.Pointer[object.Runtime]) {
+	r := pointer.Value()
+	if r == nil {
+		return
+	}
+	afterNextCollection(pointer)
+	s := states.Of(r)
+	survivors := s.old.Swap(r.EverWatched())
+	if survivors == s.searched.Load() || s.manual.Load() || !s.background.suffices() {
+		return
+	}
+	r.Enqueue(func(t *object.Thread) {
+		t.ReleaseHeld()
+		if _, complete := settle(t, search{suspects: r.Watched(survivors), cycles: true, budget: &s.background}); complete {
+			s.searched.Store(survivors)
+		}
+	})
+}
+
+// Automatic reports whether cycles are finalized without a call of Collect.
+func Automatic(t *object.Thread) bool { return !states.Get(t).manual.Load() }
+
+// SetAutomatic is gc.enable and gc.disable.
+func SetAutomatic(t *object.Thread, on bool) { states.Get(t).manual.Store(!on) }
+
+// maxRounds ends a collection whose finalizers keep making garbage that has finalizers.
+const maxRounds = 100
+
+// Collect finalizes all garbage, clears the weak references to it and frees its
+// memory. It returns roughly how many of the objects had either.
+func Collect(t *object.Thread) (found int) {
+	t.ReleaseHeld()
+	for range maxRounds {
+		t.RunFinalizers()
+		suspects := t.Runtime.Watched(math.MaxUint64)
+		object.EachWeakRef(t, func(_ *object.WeakRef, referent object.Value) { suspects = append(suspects, referent) })
+		settled, _ := settle(t, search{suspects: suspects, cycles: true})
+		ran := runGoCollector(t)
+		if found += settled; ran == 0 {
+			break
+		}
+		found += ran
+	}
+	return found
+}
+
+// Dropped follows `del` of a variable that held v. If that was the last
+// reference and somebody can tell, v is finalized now, time permitting.
+func Dropped(t *object.Thread, v object.Value) {
+	if v.IsNil() || !v.IsObject() {
+		return
+	}
+	typ := v.Type()
+	observed := typ.Slots().Finalize != nil && t.Runtime.IsWatched(v) || typ.Has(object.WeakRefable) && len(object.WeakRefsTo(t, v)) > 0
+	if observed && states.Get(t).prompt.suffices() {
+		settle(t, search{suspects: []object.Value{v}, budget: &states.Get(t).prompt})
+	}
+}
