@@ -72,9 +72,7 @@ func Collect(t *object.Thread) (found int) {
 	t.ReleaseHeld()
 	for range maxRounds {
 		t.RunFinalizers()
-		suspects := t.Runtime.Watched(math.MaxUint64)
-		object.EachWeakRef(t, func(_ *object.WeakRef, referent object.Value) { suspects = append(suspects, referent) })
-		settled, _ := settle(t, search{suspects: suspects, cycles: true})
+		settled, _ := settle(t, search{suspects: everythingObserved(t), cycles: true})
 		ran := runGoCollector(t)
 		if found += settled; ran == 0 {
 			break
@@ -95,4 +93,19 @@ func Dropped(t *object.Thread, v object.Value) {
 	if observed && states.Get(t).prompt.suffices() {
 		settle(t, search{suspects: []object.Value{v}, budget: &states.Get(t).prompt})
 	}
+}
+
+// Stalled is for a thread that has long been waiting for another. What it waits
+// for may be the work of a finalizer, such as a dropped generator's finally block.
+func Stalled(t *object.Thread) {
+	if s := states.Get(t); s.prompt.suffices() {
+		settle(t, search{suspects: everythingObserved(t), cycles: !s.manual.Load(), budget: &s.prompt})
+	}
+}
+
+// everythingObserved returns the objects whose death runs code or clears a weak reference.
+func everythingObserved(t *object.Thread) []object.Value {
+	observed := t.Runtime.Watched(math.MaxUint64)
+	object.EachWeakRef(t, func(_ *object.WeakRef, referent object.Value) { observed = append(observed, referent) })
+	return observed
 }
