@@ -64,14 +64,14 @@ func newConn(s *Settings) *Conn {
 // Client returns a client of the named host.
 func Client(s *Settings, host string) *Conn {
 	c := newConn(s)
-	c.tls = tls.Client(&c.wire, c.connection.clientConfig(host))
+	c.tls = tls.Client(&c.wire, c.clientConfig(host))
 	return c
 }
 
 // Server returns a server.
 func Server(s *Settings) *Conn {
 	c := newConn(s)
-	c.tls = tls.Server(&c.wire, &tls.Config{GetConfigForClient: c.connection.greet})
+	c.tls = tls.Server(&c.wire, &tls.Config{GetConfigForClient: c.greet})
 	return c
 }
 
@@ -84,7 +84,7 @@ func (c *Conn) Handshake() error {
 	case c.resume == nil:
 		c.paused, c.resume = make(chan error, 1), make(chan struct{})
 		runtime.AddCleanup(c, func(resume chan struct{}) { close(resume) }, c.resume)
-		go c.connection.handshake()
+		go c.handshake()
 	case c.outcome == ErrWantInput:
 		c.resume <- struct{}{}
 	default:

@@ -71,10 +71,10 @@ func SelectSuites(list string) (selected []*Suite) {
 	for _, s := range classicSuites {
 		wanted, banned := false, false
 		for _, term := range terms {
-			switch {
-			case term[0] == '!':
+			switch term[0] {
+			case '!':
 				banned = banned || s.matches(term[1:])
-			case term[0] == '-':
+			case '-':
 				wanted = wanted && !s.matches(term[1:])
 			default:
 				wanted = wanted || s.matches(term)
