@@ -17,22 +17,30 @@ func (s step) deleteAttr() (object.Value, error) {
 }
 
 func (s step) deleteDeref() (object.Value, error) {
-	_, err := s.f.cellContent(s.arg())
+	old, err := s.f.cellContent(s.arg())
 	if err == nil {
 		object.Unchecked[object.Cell](s.f.regs.get(reg(s.arg()))).Set(s.py(), object.Nil)
+		s.dropped(old)
 	}
 	return object.Nil, err
 }
 
-func (s step) deleteGlobal() (object.Value, error) {
-	if s.f.fn.Globals.DeleteStr(s.py(), s.name()).IsNil() {
+func (s step) deleteGlobal() (object.Value, error) { return s.deleteFrom(s.f.fn.Globals) }
+
+func (s step) deleteFrom(namespace *object.Dict) (object.Value, error) {
+	old := namespace.DeleteStr(s.py(), s.name())
+	if old.IsNil() {
 		return object.Nil, ops.Undefined(s.name())
 	}
+	s.dropped(old)
 	return object.Nil, nil
 }
 
 func (s step) deleteName() (object.Value, error) {
 	locals, err := s.f.namespace()
+	if d, ok := object.ExactDict(locals.OrNone()); ok {
+		return s.deleteFrom(d)
+	}
 	if err == nil && object.SetItem(s.py(), locals, s.name().Value(), object.Nil) != nil {
 		err = ops.Undefined(s.name())
 	}

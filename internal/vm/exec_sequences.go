@@ -77,7 +77,10 @@ func isCounted(v object.Value) bool {
 
 func getIter(t *thread, f *Frame, in *instr) (err error) {
 	v := f.regs.get(in.b)
-	if f.regs.set(in.c, object.SmallInt(0)); !isCounted(v) {
+	if f.regs.set(in.c, object.SmallInt(0)); t.freshGenerator == v.Word() {
+		t.freshGenerator = 0
+		f.regs.set(in.c, v)
+	} else if !isCounted(v) {
 		v, err = object.Iter(&t.Thread, v)
 	}
 	return f.give(in, v, err)

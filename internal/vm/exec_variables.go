@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/lifetime"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 )
@@ -22,6 +23,23 @@ func badClosure(_ *thread, f *Frame, in *instr) error {
 }
 
 func unboundLocal(_ *thread, f *Frame, in *instr) error { return f.unbound(int(in.b)) }
+
+func deleteLocal(t *thread, f *Frame, in *instr) error {
+	old := f.regs.get(in.b)
+	if old.IsNil() {
+		return f.unbound(int(in.b))
+	}
+	f.regs.set(in.b, object.Nil)
+	t.dropped(old)
+	return nil
+}
+
+// dropped follows `del` of a variable that held old.
+func (t *thread) dropped(old object.Value) {
+	if old.IsObject() && !old.IsNilOrNone() {
+		lifetime.Dropped(&t.Thread, old)
+	}
+}
 
 func (f *Frame) unbound(local int) error {
 	name := f.unit.localNames[local]

@@ -146,10 +146,15 @@ func (t *thread) pop(f *Frame) {
 	}
 }
 
+// isLive reports whether a register may still be read.
+func (f *Frame) isLive(register int) bool {
+	temp := register - f.unit.firstTemp
+	return temp < 0 || temp >= 64 || f.unit.originOf(f.pc).live&(1<<temp) != 0
+}
+
 func (f *Frame) clearDeadRegisters() {
-	live := f.unit.originOf(f.pc).live
-	for i := f.unit.firstTemp; i < min(f.unit.size, f.unit.firstTemp+64); i++ {
-		if live&(1<<(i-f.unit.firstTemp)) == 0 {
+	for i := f.unit.firstTemp; i < f.unit.size; i++ {
+		if !f.isLive(i) {
 			f.regs.set(reg(i), object.Nil)
 		}
 	}

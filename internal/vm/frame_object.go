@@ -56,8 +56,10 @@ func (f *Frame) traverse(visit func(object.Value)) {
 	if f.handled != nil {
 		visit(f.handled.Value())
 	}
-	for _, v := range f.regs.slice(f.unit.size) {
-		visit(v)
+	for i, v := range f.regs.slice(f.unit.size) {
+		if f.isLive(i) {
+			visit(v)
+		}
 	}
 }
 

@@ -49,8 +49,13 @@ func init() {
 			Finalize: func(t *object.Thread, v object.Value) error { return object.Unchecked[Generator](v).finalize(t) },
 			Traverse: func(v object.Value, visit func(object.Value)) {
 				g := object.Unchecked[Generator](v)
+				visit(g.Name.Load())
+				visit(g.QualName.Load())
 				if visit(g.Extra.Load()); g.frame.fn != nil {
 					g.frame.traverse(visit)
+				}
+				if g.frame.object != nil {
+					visit(g.frame.object.Value())
 				}
 			},
 		}})
@@ -82,6 +87,9 @@ func generate(t *thread, f *Frame, _ *instr) error {
 	if details := f.fn.Details.Load(); details != nil {
 		g.Name.Store(details.Name.Load())
 		g.QualName.Store(details.QualName.Load())
+	}
+	if typ == GeneratorType && f.exit&^exitSeen == exitToCaller && f.back.feedsLoop() {
+		t.freshGenerator = g.Value().Word()
 	}
 	g.watchNew(t, f)
 	if typ == CoroutineType {

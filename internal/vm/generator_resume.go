@@ -143,6 +143,7 @@ func (g *Generator) Close(t *object.Thread) (object.Value, error) {
 		return object.None, err
 	}
 	if f := &g.frame; !g.started() || f.pc.n&(yieldInTry|yieldDelegates) == 0 {
+		own(t).leaveLoops(f, 0)
 		if f.object != nil {
 			clear(f.regs.slice(f.unit.size))
 			f.object.detach(own(t), f)

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
@@ -165,6 +167,10 @@ func (l *lowering) allotCounters(first int) (count int) {
 			byDepth[depth] = reg(first + len(byDepth))
 		}
 		l.counters[i], l.counters[l.loopOf(i)] = byDepth[depth], byDepth[depth]
+		loop, source := closingLoop{depth - 1, byDepth[depth]}, l.listing.Instrs[max(i-1, 0)].Op
+		if (source == bytecode.Call || source == bytecode.CallKw || source == bytecode.CallFunctionEx) && !slices.Contains(l.closingLoops, loop) {
+			l.closingLoops = append(l.closingLoops, loop)
+		}
 	}
 	return len(byDepth)
 }
@@ -172,6 +178,7 @@ func (l *lowering) allotCounters(first int) (count int) {
 // lowerForIter emits the head of a loop: it jumps over a jump to the exit.
 func (l *lowering) lowerForIter(exit int) {
 	l.settle(len(l.stack))
+	l.top(1).inherited = true
 	head := len(l.instrs)
 	l.forIters[l.at] = head
 	in := instr{op: opForIter, b: l.peek(1), c: noReg, k: int32(2 * instrSize)}

@@ -13,7 +13,9 @@ func (l *lowering) rearrange(in *bytecode.Instr) bool {
 	first, second := reg(in.Arg>>4), reg(in.Arg&15)
 	switch in.Op {
 	case bytecode.Nop, bytecode.NotTaken, bytecode.Resume:
-	case bytecode.PopTop, bytecode.PopIter, bytecode.EndFor:
+	case bytecode.PopTop:
+		l.lowerPop()
+	case bytecode.PopIter, bytecode.EndFor:
 		l.pop()
 	case bytecode.PushNull:
 		l.push(slot{reg: noReg})
@@ -73,8 +75,9 @@ func (l *lowering) lowerVariable(in *bytecode.Instr) bool {
 		l.emit(instr{op: opCheck, b: reg(k)})
 		l.push(slot{reg: reg(k)})
 	case bytecode.DeleteFast:
-		l.emit(instr{op: opCheck, b: reg(k)})
-		l.clearLocal(reg(k))
+		l.vacate(reg(k))
+		l.emit(instr{op: opDelete, b: reg(k)})
+		l.disturb()
 	case bytecode.MakeCell:
 		l.push(slot{reg: reg(k)})
 		l.produce(instr{op: opBytecode, b: reg(in.Op), n: 1, aux: listPointer(l.take(1))})

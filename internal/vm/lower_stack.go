@@ -16,6 +16,8 @@ type slot struct {
 	constant object.Value // Nil if the value is not known, or is the bytecode's NULL
 	// loadedBy is the instruction that read the value from a place that an update may store to, or 0.
 	loadedBy int
+	// inherited is set if the value was on the stack at the last jump's target or loop's head.
+	inherited bool
 }
 
 func (s slot) isNull() bool { return s.reg == noReg && s.constant.IsNil() }
@@ -121,7 +123,7 @@ func (l *lowering) restart(depth int) {
 		l.pop()
 	}
 	for i := range depth {
-		l.push(slot{reg: l.home(i)})
+		l.push(slot{reg: l.home(i), inherited: true})
 	}
 	l.results, l.calmSince = nil, len(l.instrs)
 }

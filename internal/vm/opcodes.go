@@ -14,6 +14,7 @@ const (
 	opConsts    // a... = the n constants that loops use
 	opCopyFree  // a... = the n cells of the closure
 	opCheck     // raise if b is unbound
+	opDelete    // del b
 	opBytecode  // a, and perhaps c, = the bytecode instruction b with the argument k, on list
 	opTuple     // a = (list)
 	opList      // a = [list]
@@ -88,6 +89,7 @@ const (
 	opRaise        // raise b from c, with n operands
 	opReraise      // raise b again; if n, from the offset in c
 
+	opLeaveLoop       // close the generator b if the counter c holds it too
 	opGetIter         // a = iter(b), or b itself with the counter c = 0 if it is a list, tuple or range
 	opForIter         // poll; a = next(b) and goto k, or go on at the end; c is the counter, or noReg
 	opForList         //
@@ -115,6 +117,8 @@ func init() {
 		{opConsts, opConsts, loadConsts},
 		{opCopyFree, opCopyFree, badClosure},
 		{opCheck, opCheck, unboundLocal},
+		{opDelete, opDelete, deleteLocal},
+		{opLeaveLoop, opLeaveLoop, leaveLoop},
 		{opBytecode, opBytecode, runBytecode},
 		{opTuple, opTuple, buildTuple},
 		{opList, opList, buildList},

@@ -372,6 +372,10 @@ dispatch:
 		f, r, in = caller, caller.regs, caller.pc
 		goto jump
 
+	case opLeaveLoop:
+		if r.word(in.b) != r.word(in.c) {
+			goto next
+		}
 	case opGetIter:
 		if v := r.get(in.b); v.Is(object.ListType) || v.Is(object.TupleType) {
 			r.set(in.a, v)

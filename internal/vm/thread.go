@@ -18,6 +18,8 @@ type thread struct {
 	// result carries a value from a frame to the Go code that entered it.
 	result  object.Value
 	yielded bool // whether a generator yielded result, or returned it
+	// freshGenerator is the word of a generator on its way from its creation to the loop that alone has it.
+	freshGenerator uint64
 	// misses counts down to the next miss that respecializes its instruction.
 	misses int
 

@@ -24,6 +24,7 @@ type unit struct {
 	names        []*object.Str
 	localNames   []*object.Str
 	keywords     []*object.Tuple
+	closingLoops []closingLoop
 	firstTemp    int
 	resumeOffset int // of the first RESUME, before which nothing is traced
 

@@ -59,10 +59,12 @@ func (t *thread) unwind(err error) error {
 		}
 		e = t.reportException(f, pick(isAgain, Reraise, Raise), int(origin.offset), e)
 		if origin.catcher >= 0 {
+			t.leaveLoops(f, int(f.unit.catchers[origin.catcher].slot)-f.unit.firstTemp)
 			e = t.reportException(f, ExceptionHandled, int(f.unit.origins[f.unit.catchers[origin.catcher].start].offset), e)
 			f.catch(f.unit.catchers[origin.catcher], e, lasti)
 			return nil
 		}
+		t.leaveLoops(f, 0)
 		if f.object != nil {
 			f.object.lasti.Store(lasti)
 		}

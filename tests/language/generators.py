@@ -110,6 +110,41 @@ gc.collect()
 assert log == ["closed"]
 
 
+# A loop closes a generator that it alone has, however it is left.
+def logged(log, name):
+    try:
+        yield from "ab"
+    finally:
+        log.append(name)
+
+
+def relay(log):
+    for item in logged(log, "inner"):
+        yield item
+
+
+def leave_loops(log):
+    for _ in logged(log, "break"):
+        break
+    log.append("after break")
+    try:
+        [1 / 0 for _ in logged(log, "raise")]
+    except ZeroDivisionError:
+        log.append("caught")
+    kept = logged(log, "kept")
+    for _ in (lambda: kept)():
+        break
+    assert next(kept) == "b"
+    for _ in relay(log):
+        for _ in logged(log, "return"):
+            return kept
+
+
+log = []
+kept = leave_loops(log)
+assert log == ["break", "after break", "raise", "caught", "return", "inner"]
+
+
 def chain(depth):
     if depth:
         yield from chain(depth - 1)
