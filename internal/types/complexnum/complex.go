@@ -46,8 +46,8 @@ func members() []object.Member {
 			return object.NewTuple(object.Float(real(c.Number)), object.Float(imag(c.Number))).Value(), nil
 		}),
 		bind.F2("__format__($self, format_spec, /)", format),
-		bind.ReadOnly("real", func(c *object.Complex) object.Value { return object.Float(real(c.Number)) }),
-		bind.ReadOnly("imag", func(c *object.Complex) object.Value { return object.Float(imag(c.Number)) }),
+		bind.ReadOnly("real", func(c *object.Complex) object.Value { return object.Float(real(c.Number)) }).Doc("the real part of a complex number"),
+		bind.ReadOnly("imag", func(c *object.Complex) object.Value { return object.Float(imag(c.Number)) }).Doc("the imaginary part of a complex number"),
 	}
 }
 
