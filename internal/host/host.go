@@ -21,6 +21,7 @@ const Cwd = unix.AT_FDCWD
 type Host interface {
 	Files
 	Descriptors
+	Mappings
 	Sockets
 	Processes
 	Identity

@@ -32,6 +32,8 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/lsprof"
 	_ "github.com/gorgon-py/gorgon/internal/modules/marshal"
 	_ "github.com/gorgon-py/gorgon/internal/modules/mathmod"
+	_ "github.com/gorgon-py/gorgon/internal/modules/mmap"
+	_ "github.com/gorgon-py/gorgon/internal/modules/multiprocessing"
 	_ "github.com/gorgon-py/gorgon/internal/modules/opcode"
 	_ "github.com/gorgon-py/gorgon/internal/modules/operator"
 	_ "github.com/gorgon-py/gorgon/internal/modules/pickle"

@@ -149,6 +149,9 @@ func (s *Spec) layOutFloat(f float64, untyped FloatFlags) (string, error) {
 	if s.Type == '%' {
 		raw = append(raw, '%')
 	}
+	if s.Width <= len(raw) && s.Sign|s.Grouping|s.FracGrouping == 0 {
+		return string(raw), nil
+	}
 	text, negative := cutSign(string(raw))
 	whole := countDigits(text, 10)
 	return s.layOut(s.signText(negative), text[:whole], groupFraction(text[whole:], s.FracGrouping), 3)

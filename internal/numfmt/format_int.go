@@ -26,7 +26,10 @@ func BigRepr(x *big.Int, maxDigits int) (string, error) {
 const limitAdvice = "use sys.set_int_max_str_digits() to increase the limit"
 
 // IsFloatType reports whether the spec formats an int by converting it to float.
-func (s *Spec) IsFloatType() bool { return strings.ContainsRune("eEfFgG%", s.Type) }
+func (s *Spec) IsFloatType() bool {
+	lower := s.Type | 0x20
+	return lower >= 'e' && lower <= 'g' || s.Type == '%'
+}
 
 // FormatInt formats n, of the named type, with an integer presentation type.
 func (s *Spec) FormatInt(n int64, typeName string) (string, error) {
@@ -40,7 +43,8 @@ func (s *Spec) FormatInt(n int64, typeName string) (string, error) {
 		}
 		return s.Pad(wtf8.FromRune(rune(n)), 1)
 	}
-	return s.layOutInt(strconv.FormatInt(n, base), base)
+	var buf [32]byte
+	return s.layOutInt(string(strconv.AppendInt(buf[:0], n, base)), base)
 }
 
 // FormatBig is FormatInt for an int of any size, with BigRepr's digit limit.

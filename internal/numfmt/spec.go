@@ -101,9 +101,13 @@ func (s *Spec) parseSizes(text string) (rest string, err error) {
 func parseCount(text string) (n int, rest string, err error) {
 	n = -1
 	for text != "" {
-		r, size := wtf8.Decode(text)
-		digit := ucd.Decimal(r)
-		if digit < 0 {
+		digit, size := int(text[0]-'0'), 1
+		if text[0] >= utf8.RuneSelf {
+			var r rune
+			r, size = wtf8.Decode(text)
+			digit = ucd.Decimal(r)
+		}
+		if digit < 0 || digit > 9 {
 			break
 		}
 		if n = max(n, 0); n > (math.MaxInt-digit)/10 {
@@ -191,8 +195,8 @@ func (s *Spec) join(head, body string, length int) (string, error) {
 }
 
 func (s *Spec) writeFill(b *strings.Builder, count int) {
-	if count > 0 {
-		b.WriteString(strings.Repeat(s.Fill, count))
+	for range count {
+		b.WriteString(s.Fill)
 	}
 }
 

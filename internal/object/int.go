@@ -3,6 +3,7 @@ package object
 import (
 	"math"
 	"math/big"
+	"unsafe"
 )
 
 // BoxedInt is an int that is not immediate: a large one, a bool, or an instance
@@ -153,22 +154,25 @@ func TakeBig(scratch *big.Int) Value {
 	if scratch.IsInt64() {
 		return Int64(scratch.Int64())
 	}
-	type shortInt struct {
-		BoxedInt
-		value big.Int
-		words [3]big.Word
-	}
 	words := scratch.Bits()
-	if len(words) > len(shortInt{}.words) {
+	if len(words) > mostInlineWords && cap(words) <= 2*len(words) {
 		taken := new(big.Int)
-		if cap(words) > 2*len(words)+8 {
-			return Big(taken.Set(scratch))
-		}
 		*taken, *scratch = *scratch, *taken
 		return Big(taken)
 	}
-	// Ints just beyond a word, as in hash functions, take one allocation.
-	short := &shortInt{BoxedInt: BoxedInt{Header: staticHeader(&intType.root)}}
-	short.big = short.value.SetBits(short.words[:0]).Set(scratch)
-	return short.Value()
+	// The int points only into itself and at a static shape, so it can be one
+	// allocation that the collector does not scan.
+	type inlineInt struct {
+		BoxedInt
+		value big.Int
+	}
+	const size = int(unsafe.Sizeof(inlineInt{}))
+	p := allocBytes(size + len(words)*int(wordSize))
+	inline := (*inlineInt)(p)
+	inline.Header = staticHeader(&intType.root)
+	inline.big = inline.value.SetBits(unsafe.Slice((*big.Word)(unsafe.Add(p, size)), len(words))[:0]).Set(scratch)
+	return inline.Value()
 }
+
+// mostInlineWords is the longest int that is cheaper to copy than to allocate in parts.
+const mostInlineWords = 64

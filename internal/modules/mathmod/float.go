@@ -134,7 +134,7 @@ func stepToward(x, y float64, steps uint64) float64 {
 	switch crossesZero := math.Signbit(x) != math.Signbit(y); {
 	case steps == 0 || math.IsNaN(x):
 		return x
-	case math.IsNaN(y), crossesZero && steps >= from+to, !crossesZero && steps >= max(from, to)-min(from, to):
+	case math.IsNaN(y), crossesZero && steps > from+to, !crossesZero && steps >= max(from, to)-min(from, to):
 		return y
 	case crossesZero && steps > from:
 		return math.Copysign(math.Float64frombits(steps-from), y)

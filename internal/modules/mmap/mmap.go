@@ -13,9 +13,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/oscall"
 	"github.com/gorgon-py/gorgon/internal/sched"
-	"github.com/gorgon-py/gorgon/internal/sysconst"
 )
 
 // The values of the access argument.
@@ -81,7 +79,7 @@ func init() {
 			bind.Const("ACCESS_DEFAULT", accessDefault), bind.Const("ACCESS_READ", accessRead),
 			bind.Const("ACCESS_WRITE", accessWrite), bind.Const("ACCESS_COPY", accessCopy),
 		)
-		oscall.AddConstants(t, m, sysconst.Mmap)
+		m.Add(t, append(constants(), systemConstants()...)...)
 		return nil
 	})
 }

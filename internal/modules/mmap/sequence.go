@@ -78,14 +78,22 @@ func setItem(t *object.Thread, v, key, x object.Value) error {
 		return m.setSlice(t, s, x)
 	case !object.HasIndex(key):
 		return object.TypeError.Errorf("mmap indices must be integer")
-	case x.IsNil():
-		return object.TypeError.Errorf("mmap doesn't support item deletion")
-	case !object.HasIndex(x):
-		return object.TypeError.Errorf("mmap item value must be an int")
 	}
 	i, err := object.Size(t, key, object.IndexError)
 	if err != nil {
 		return err
+	}
+	return m.setByte(t, i, x)
+}
+
+func (m *memoryMap) setByte(t *object.Thread, i int, x object.Value) error {
+	switch _, err := m.place(i); {
+	case err != nil:
+		return err
+	case x.IsNil():
+		return object.TypeError.Errorf("mmap doesn't support item deletion")
+	case !object.HasIndex(x):
+		return object.TypeError.Errorf("mmap item value must be an int")
 	}
 	value, err := object.Size(t, x, object.TypeError)
 	b, misplaced := m.place(i)

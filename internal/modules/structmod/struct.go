@@ -36,7 +36,7 @@ func init() {
 		Slots: object.Slots{Repr: repr},
 		Members: func() []object.Member {
 			return append(operations("$self", formatOfStruct),
-				bind.New(bind.Raw("Struct($type, /, *args, **kwargs)", newStruct)),
+				bind.NewBlank(),
 				bind.Init(bind.F2("Struct($self, /, format)", initStruct)),
 				bind.F1("__sizeof__($self, /)", withFormat(formatOfStruct, sizeOf)),
 				bind.F1("__reduce__($self, /)", refusePickling),
@@ -164,10 +164,6 @@ func formatOfStruct(_ *object.Thread, v object.Value) (*format, error) {
 		return f, nil
 	}
 	return nil, object.RuntimeError.Errorf("Struct object is not initialized")
-}
-
-func newStruct(t *object.Thread, args []object.Value, _ *object.Tuple) (object.Value, error) {
-	return object.New[compiled](t, object.Unchecked[object.Type](args[0])).Value(), nil
 }
 
 func initStruct(t *object.Thread, s *compiled, v object.Value) (object.Value, error) {

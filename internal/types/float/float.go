@@ -7,6 +7,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -29,7 +30,7 @@ func init() {
 
 func members() []object.Member {
 	return []object.Member{
-		bind.New(bind.F2("float($type, x=0, /)", newFloat)),
+		bind.New(bind.Raw("float($type, x=0, /)", newFloat)),
 		bind.F2("from_number($type, number, /)", fromNumber),
 		bind.F2("fromhex($type, string, /)", fromHex),
 		bind.F1("hex($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
@@ -65,7 +66,15 @@ func exact(_ *object.Thread, v object.Value) (object.Value, error) {
 	return object.Float(valueOf(v)), nil
 }
 
-func newFloat(t *object.Thread, cls *object.Type, x object.Value) (object.Value, error) {
+func newFloat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	cls, args, err := collection.NewArgs(object.FloatType, args, kw, 0, 1)
+	if err != nil {
+		return object.Nil, err
+	}
+	x := object.Float(0)
+	if len(args) > 0 {
+		x = args[0]
+	}
 	if cls == object.FloatType && x.Is(cls) {
 		return x, nil
 	}
@@ -78,6 +87,8 @@ func newFloat(t *object.Thread, cls *object.Type, x object.Value) (object.Value,
 
 func convert(t *object.Thread, x object.Value) (float64, error) {
 	switch {
+	case x.IsSmall():
+		return float64(x.Small()), nil
 	case object.IsFloat(x):
 		return object.CallFloat(t, x)
 	case object.IsReal(x):

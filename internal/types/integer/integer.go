@@ -146,9 +146,13 @@ func bitCount(_ *object.Thread, v object.Value) (object.Value, error) {
 }
 
 // sizeOf counts as sys.int_info describes an int: a header and 30-bit digits.
-func sizeOf(_ *object.Thread, v object.Value) (object.Value, error) {
-	const headerSize, digitBits, digitSize = 24, 30, 4
-	return object.Int(headerSize + digitSize*max(1, (bitLength(v)+digitBits-1)/digitBits)), nil
+func sizeOf(t *object.Thread, v object.Value) (object.Value, error) {
+	const digitBits, digitSize = 30, 4
+	header, err := object.GetAttr(t, v.Type().Value(), object.Intern("__basicsize__"))
+	if err != nil {
+		return object.Nil, err
+	}
+	return object.Binary(t, header, object.Int(digitSize*max(1, (bitLength(v)+digitBits-1)/digitBits)), object.Add)
 }
 
 func round(t *object.Thread, v, ndigits object.Value) (object.Value, error) {

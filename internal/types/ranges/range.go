@@ -160,11 +160,24 @@ func getItem(t *object.Thread, v, key object.Value) (object.Value, error) {
 }
 
 func subrange(t *object.Thread, r *object.Range, s *object.Slice) (object.Value, error) {
+	if r.Length.IsSmall() && (s.Step.IsNone() || s.Step.IsSmall()) {
+		span, err := s.Unpack(t)
+		if err != nil {
+			return object.Nil, err
+		}
+		span.Clip(r.Length.Small())
+		return pick(r, object.Int(span.Start), object.Int(span.Stop), object.Int(span.Step)), nil
+	}
 	start, stop, step, err := s.Indices(t, object.BigOf(r.Length))
 	if err != nil {
 		return object.Nil, err
 	}
-	return makeRange(advance(r.Start, object.Big(start), r.Step), advance(r.Start, object.Big(stop), r.Step), advance(zero, object.Big(step), r.Step)).Value(), nil
+	return pick(r, object.Big(start), object.Big(stop), object.Big(step)), nil
+}
+
+// pick returns the items of r at the positions in range(start, stop, step).
+func pick(r *object.Range, start, stop, step object.Value) object.Value {
+	return makeRange(advance(r.Start, start, r.Step), advance(r.Start, stop, r.Step), advance(zero, step, r.Step)).Value()
 }
 
 // isPlainInt reports whether v's equality with ints is arithmetic.
