@@ -14,7 +14,10 @@ import (
 type Resolver interface {
 	LookupHost(ctx context.Context, name string) ([]netip.Addr, error)
 	LookupAddress(ctx context.Context, address netip.Addr) (names []string, err error)
+	Interfaces() ([]net.Interface, error)
 }
+
+func (OS) Interfaces() ([]net.Interface, error) { return net.Interfaces() }
 
 func (OS) LookupHost(ctx context.Context, name string) ([]netip.Addr, error) {
 	return net.DefaultResolver.LookupNetIP(ctx, "ip", name)

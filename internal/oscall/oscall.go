@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/host"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sched"
@@ -84,26 +83,6 @@ func AddConstants(t *object.Thread, m *object.Module, table []sysconst.Constant)
 	for _, c := range table {
 		m.Set(t, c.Name, object.Int64(c.Value))
 	}
-}
-
-// Writable is a parameter that takes a mutable bytes-like object.
-type Writable []byte
-
-// FromValue implements bind.Converter.
-func (w *Writable) FromValue(t *object.Thread, v object.Value, what string) (err error) {
-	*w, err = object.WritableBytesOf(t, v)
-	if object.ErrorIs(err, object.TypeError) || object.ErrorIs(err, object.BufferError) {
-		return bind.WrongType(what, "read-write bytes-like object", v)
-	}
-	return err
-}
-
-// Shrunk returns the first n bytes of buffer, which the caller gives up.
-func Shrunk(buffer []byte, n int) object.Value {
-	if n < 1024 || n < cap(buffer)/2 {
-		return object.NewBytes(buffer[:n]).Value()
-	}
-	return object.AdoptBytes(buffer[:n]).Value()
 }
 
 // WarnUnclosed issues the ResourceWarning for source, from a finalizer.

@@ -37,7 +37,7 @@ type option struct {
 	given bool
 }
 
-func (o *option) FromValue(_ *object.Thread, v object.Value, what string) error {
+func (o *option) FromValue(t *object.Thread, v object.Value, what string) error {
 	if v.IsNone() {
 		return nil
 	}
@@ -49,7 +49,8 @@ func (o *option) FromValue(_ *object.Thread, v object.Value, what string) error 
 	if strings.IndexByte(o.text, 0) >= 0 {
 		return object.ValueError.Errorf("embedded null character")
 	}
-	return nil
+	_, err := plainCodec{"utf-8", "strict"}.encode(t, s)
+	return err
 }
 
 func (o option) or(fallback string) string {

@@ -82,6 +82,14 @@ func unpicklable() bind.Def {
 	})
 }
 
+// reducer lets a subclass with a __getstate__ use the old pickle protocols, which
+// would otherwise try to copy the built-in part of the stream.
+func reducer() bind.Def {
+	return bind.F2("__reduce_ex__($self, protocol, /)", func(t *object.Thread, self object.Value, protocol int) (object.Value, error) {
+		return object.CallMethod(t, object.ObjectType.Value(), object.Intern("__reduce_ex__"), self, object.Int(max(protocol, 2)))
+	})
+}
+
 func finalizingAttr() bind.Attr {
 	return bind.GetSet("_finalizing",
 		func(_ *object.Thread, s *stream) (object.Value, error) {

@@ -82,7 +82,7 @@ func bufferedMembers() []object.Member {
 			raw, _ := b.raw()
 			return raw
 		}),
-		finalizingAttr(), unpicklable(),
+		finalizingAttr(), unpicklable(), reducer(),
 	}
 }
 

@@ -68,7 +68,7 @@ func init() {
 			fileAttr("closefd", func(o *openFile) object.Value { return object.Bool(o.ownsFD) }),
 			fileAttr("mode", func(o *openFile) object.Value { return object.Intern(o.String()).Value() }),
 			fileAttr("_blksize", func(o *openFile) object.Value { return object.Int(o.blockSize) }),
-			finalizingAttr(), unpicklable(),
+			finalizingAttr(), unpicklable(), reducer(),
 		}
 	}})
 }

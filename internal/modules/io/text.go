@@ -58,7 +58,7 @@ func init() {
 				textAttr("write_through", func(s *textSetup) object.Value { return object.Bool(s.writeThrough) }),
 				textAttr("newlines", (*textSetup).newlines),
 				bind.GetSet("_CHUNK_SIZE", getChunkSize, setChunkSize),
-				finalizingAttr(), unpicklable(),
+				finalizingAttr(), unpicklable(), reducer(),
 			)
 		},
 	})
@@ -279,6 +279,9 @@ func textClose(t *object.Thread, w *textStream) (object.Value, error) {
 	defer s.output.retire(t)
 	if closed, err := attrTrue(t, s.buffer, nameClosed); closed || err != nil {
 		return orNone(err)
+	}
+	if _, err := w.attached(); err != nil {
+		return object.None, nil // asking has detached it
 	}
 	return orNone(w.closeLayer(t, s.buffer, func() error {
 		_, err := object.CallMethod(t, s.buffer, nameClose)

@@ -107,10 +107,12 @@ func textWrite(t *object.Thread, w *textStream, text *object.Str) (object.Value,
 	if err := s.write(t, text, w.chunkSize.Load()); err != nil {
 		return object.Nil, err
 	}
-	// What was read ahead is stale now, unless another thread is reading.
+	// What was read ahead from a seekable stream is stale now, unless another thread is reading.
 	if s.decoder != nil && w.input.tryEnter(t) {
 		defer w.input.leave()
-		w.input.forget()
+		if w.input.hasSnapshot {
+			w.input.forget()
+		}
 		err = s.decoder.reset(t)
 	}
 	return object.Int(text.Len()), err

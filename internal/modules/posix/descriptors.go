@@ -118,40 +118,30 @@ func write(t *object.Thread, fd int32, p []byte) (object.Value, error) {
 	return count(t)(oscall.Write(t, int(fd), p))
 }
 
-func vector(t *object.Thread, function string, buffers object.Value, memoryOf func(*object.Thread, object.Value) ([]byte, error)) (parts [][]byte, total int, err error) {
+func vector(t *object.Thread, function string, buffers object.Value, memoryOf func(*object.Thread, object.Value) ([]byte, error)) (oscall.Vector, error) {
 	if !object.IsSequence(buffers) {
-		return nil, 0, object.TypeError.Errorf("%s() arg 2 must be a sequence", function)
+		return oscall.Vector{}, object.TypeError.Errorf("%s() arg 2 must be a sequence", function)
 	}
-	err = object.Each(t, buffers, func(buffer object.Value) error {
-		part, err := memoryOf(t, buffer)
-		if parts, total = append(parts, part), total+len(part); err != nil {
-			return err
-		}
-		return object.CheckAlloc(total, 1)
-	})
-	return parts, total, err
+	return oscall.NewVector(t, buffers, memoryOf)
 }
 
 func readVector(t *object.Thread, fd int32, buffers object.Value) (object.Value, error) {
-	parts, total, err := vector(t, "readv", buffers, object.WritableBytesOf)
+	parts, err := vector(t, "readv", buffers, object.WritableBytesOf)
 	if err != nil {
 		return object.Nil, err
 	}
-	data := make([]byte, total)
+	data := make([]byte, parts.Size)
 	n, err := oscall.Read(t, int(fd), data)
-	data = data[:max(n, 0)]
-	for _, part := range parts {
-		data = data[copy(part, data):]
-	}
+	parts.Scatter(data[:max(n, 0)])
 	return count(t)(n, err)
 }
 
 func writeVector(t *object.Thread, fd int32, buffers object.Value) (object.Value, error) {
-	parts, _, err := vector(t, "writev", buffers, object.BytesOf)
+	parts, err := vector(t, "writev", buffers, object.BytesOf)
 	if err != nil {
 		return object.Nil, err
 	}
-	return write(t, fd, slices.Concat(parts...))
+	return write(t, fd, parts.Gather())
 }
 
 func descriptorPair(t *object.Thread, create func(host.Host) (int, int, error)) (object.Value, error) {

@@ -31,6 +31,7 @@ func extensionMembers() []object.Member {
 		bind.F2("timerfd_create(clockid, /, *, flags=0)", func(t *object.Thread, clock, flags int32) (object.Value, error) {
 			return oscall.Int(t, func(h host.Host) (int, error) { return h.TimerFD(int(clock), int(flags)|unix.TFD_CLOEXEC) })
 		}),
+		bind.F2("pidfd_open(pid, flags=0)", openProcess),
 		bind.F4("sendfile(out_fd, in_fd, offset, count)", sendFile),
 		bind.F6("splice(src, dst, count, offset_src=None, offset_dst=None, flags=0)", splice),
 		bind.F5("copy_file_range(src, dst, count, offset_src=None, offset_dst=None)", func(t *object.Thread, from, to int32, n size, start, target offset) (object.Value, error) {
@@ -44,6 +45,19 @@ func extensionMembers() []object.Member {
 		bind.F5("setxattr(path, attribute, value, flags=0, *, follow_symlinks=True)", setAttribute),
 		bind.F3("removexattr(path, attribute, *, follow_symlinks=True)", removeAttribute),
 	)
+}
+
+func openProcess(t *object.Thread, pid, flags int32) (object.Value, error) {
+	return oscall.Int(t, func(h host.Host) (int, error) {
+		if flags&^unix.PIDFD_NONBLOCK != 0 {
+			return 0, unix.EINVAL
+		}
+		fd, err := h.WatchExit(int(pid))
+		if err == nil && flags != 0 {
+			err = host.SetFlag(h, fd, unix.F_GETFL, unix.F_SETFL, unix.O_NONBLOCK, true)
+		}
+		return fd, err
+	})
 }
 
 func readEvent(t *object.Thread, fd oscall.File) (object.Value, error) {

@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"net/netip"
@@ -30,15 +31,22 @@ func conversionMembers() []object.Member {
 	}
 }
 
+// unsigned converts an integer that must fit a size in bytes.
+func unsigned(t *object.Thread, v object.Value, size int) (int, error) {
+	n, err := object.Size(t, v, nil)
+	if n < 0 {
+		return 0, object.ValueError.Errorf("Cannot convert negative int")
+	} else if n>>(8*size) != 0 {
+		return 0, object.OverflowError.Errorf("Python int too large for C uint%d_t", 8*size)
+	}
+	return n, err
+}
+
 // byteOrder declares a conversion between this machine's order and the network's.
 func byteOrder(name string, size int) bind.Def {
-	return bind.F1(name+"(integer, /)", func(_ *object.Thread, n int) (object.Value, error) {
-		if n < 0 {
-			return object.Nil, object.ValueError.Errorf("Cannot convert negative int")
-		} else if n>>(8*size) != 0 {
-			return object.Nil, object.OverflowError.Errorf("Python int too large for C uint%d_t", 8*size)
-		}
-		return object.Uint64(binary.NativeEndian.Uint64(binary.BigEndian.AppendUint64(nil, uint64(n)<<(64-8*size)))), nil
+	return bind.F1(name+"(integer, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
+		n, err := unsigned(t, v, size)
+		return object.Uint64(binary.NativeEndian.Uint64(binary.BigEndian.AppendUint64(nil, uint64(n)<<(64-8*size)))), err
 	})
 }
 
@@ -103,11 +111,11 @@ func addressValue(address unix.Sockaddr) object.Value {
 	return object.None
 }
 
-func ipAddress(ip netip.Addr, port, scope int) unix.Sockaddr {
+func ipAddress(t *object.Thread, ip netip.Addr, port, scope int) unix.Sockaddr {
 	if ip.Is4() {
 		return &unix.SockaddrInet4{Addr: ip.As4(), Port: port}
 	}
-	return &unix.SockaddrInet6{Addr: ip.As16(), Port: port, ZoneId: uint32(scope)}
+	return &unix.SockaddrInet6{Addr: ip.As16(), Port: port, ZoneId: uint32(cmp.Or(scope, scopeOf(t, ip.Zone())))}
 }
 
 // destination converts the address given to a method, and raises the method's audit event.
@@ -138,39 +146,52 @@ func parseUnixAddress(t *object.Thread, v object.Value) (_ unix.Sockaddr, err er
 	if strings.HasPrefix(name, "@") {
 		name = "./" + name // or Go would take it for abstract
 	}
-	if len(name) >= len(unix.RawSockaddrUnix{}.Path) {
+	// An abstract name needs no NUL at its end.
+	if len(strings.TrimPrefix(name, "\x00")) >= len(unix.RawSockaddrUnix{}.Path) {
 		err = object.OSError.Errorf("AF_UNIX path too long")
 	}
 	return &unix.SockaddrUnix{Name: name}, err
 }
 
-func parseIPAddress(t *object.Thread, method string, family int, v object.Value) (_ unix.Sockaddr, err error) {
-	label, shape, most := "AF_INET", "pair (host, port)", 2
+// An endpoint is an address tuple, before its host is resolved.
+type endpoint struct {
+	host              hostName
+	port, flow, scope int
+}
+
+func parseEndpoint(t *object.Thread, method string, family int, v object.Value) (e endpoint, err error) {
+	label, shape, numbers := "AF_INET", "pair (host, port)", []*int{&e.port}
 	if family == unix.AF_INET6 {
-		label, shape, most = "AF_INET6", "tuple (host, port[, flowinfo[, scopeid]])", 4
+		label, shape, numbers = "AF_INET6", "tuple (host, port[, flowinfo[, scopeid]])", append(numbers, &e.flow, &e.scope)
 	}
 	fields, ok := object.AsTuple(v)
 	if !ok {
-		return nil, object.TypeError.Errorf("%s(): %s address must be tuple, not %s", method, label, v.TypeName())
-	} else if fields.Len() < 2 || fields.Len() > most {
-		return nil, object.TypeError.Errorf("%s address must be a %s", label, shape)
+		return e, object.TypeError.Errorf("%s(): %s address must be tuple, not %s", method, label, v.TypeName())
+	} else if fields.Len() < 2 || fields.Len() > 1+len(numbers) {
+		return e, object.TypeError.Errorf("%s address must be a %s", label, shape)
 	}
-	var numbers [3]int // the port, the flow and the scope
 	for i, field := range fields.Items()[1:] {
-		if numbers[i], err = object.Size(t, field, nil); err != nil {
-			return nil, err
+		if *numbers[i], err = object.Size(t, field, nil); err != nil {
+			return e, err
 		}
 	}
-	if numbers[0] < 0 || numbers[0] > math.MaxUint16 {
-		return nil, object.OverflowError.Errorf("%s(): port must be 0-65535.", method)
+	if e.port < 0 || e.port > math.MaxUint16 {
+		return e, object.OverflowError.Errorf("%s(): port must be 0-65535.", method)
+	} else if e.flow < 0 || e.flow >= 1<<20 {
+		return e, object.OverflowError.Errorf("%s(): flowinfo must be 0-1048575.", method)
 	}
-	var name hostName
-	if err := name.FromValue(t, fields.At(0), ""); err != nil {
-		return nil, err
-	}
-	ips, err := name.resolveForSocket(t, family)
+	err = e.host.FromValue(t, fields.At(0), "")
+	return e, err
+}
+
+func parseIPAddress(t *object.Thread, method string, family int, v object.Value) (unix.Sockaddr, error) {
+	e, err := parseEndpoint(t, method, family, v)
 	if err != nil {
 		return nil, err
 	}
-	return ipAddress(ips[0], numbers[0], numbers[2]), nil
+	ips, err := e.host.resolveForSocket(t, family)
+	if err != nil {
+		return nil, err
+	}
+	return ipAddress(t, ips[0], e.port, e.scope), nil
 }

@@ -2,6 +2,7 @@
 package socket
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -19,7 +20,7 @@ var defaultTimeout = object.NewPerRuntime[object.Field]()
 
 func init() {
 	object.RegisterModule("_socket", func(t *object.Thread, m *object.Module) error {
-		m.Add(t, slices.Concat(conversionMembers(), nameMembers(), []object.Member{
+		m.Add(t, slices.Concat(conversionMembers(), nameMembers(), serviceMembers(), []object.Member{
 			socketType, bind.Const("SocketType", socketType), bind.Const("has_ipv6", true),
 			bind.Const("error", object.OSError), bind.Const("timeout", object.TimeoutError),
 			bind.Const("INADDR_ANY", 0), bind.Const("INADDR_BROADCAST", 0xffffffff), bind.Const("INADDR_LOOPBACK", 0x7f000001),
@@ -64,7 +65,7 @@ func (d timeout) value() object.Value {
 
 func controlSize(name string, size func(int) int) bind.Def {
 	return bind.F1(name+"(length, /)", func(_ *object.Thread, length int) (object.Value, error) {
-		if length < 0 || length > 1<<31-1-size(0) {
+		if length < 0 || length > math.MaxInt32 || size(length) > math.MaxInt32 {
 			return object.Nil, object.OverflowError.Errorf("%s() argument out of range", name)
 		}
 		return object.Int(size(length)), nil

@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -19,11 +20,16 @@ import (
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
-// The flags and errors of getaddrinfo, numbered as in glibc.
+// The flags and errors of getaddrinfo and getnameinfo, numbered as in glibc.
 const (
 	flagPassive     = 1
 	flagCanonical   = 2
 	flagNumericHost = 4
+
+	nameNumericHost    = 1
+	nameNumericService = 2
+	nameRequired       = 8
+	nameDatagram       = 16
 
 	errNoName    = -2
 	errAgain     = -3
@@ -57,12 +63,10 @@ func nameMembers() []object.Member {
 			}
 			return oscall.FSDecode(unix.ByteSliceToString(system.Nodename[:])).Value(), nil
 		}),
-		bind.F2("getservbyname(servicename, protocolname=?, /)", func(t *object.Thread, name, protocol string) (object.Value, error) {
-			if port, ok := servicePort(t, name, protocol); ok {
-				return object.Int(port), nil
-			}
-			return object.Nil, object.OSError.Errorf("service/proto not found")
-		}),
+		bind.F1("gethostbyname_ex(host, /)", hostEntryByName),
+		bind.F2("getnameinfo(sockaddr, flags, /)", nameInfo),
+		bind.Const("NI_NUMERICHOST", nameNumericHost), bind.Const("NI_NUMERICSERV", nameNumericService),
+		bind.Const("NI_NAMEREQD", nameRequired), bind.Const("NI_DGRAM", nameDatagram),
 	}
 }
 
@@ -158,50 +162,102 @@ func hostByName(t *object.Thread, name hostName) (object.Value, error) {
 	return ipValue(ips[0]), nil
 }
 
+func hostEntry(t *object.Thread, names []string, ips []netip.Addr) object.Value {
+	aliases, addresses := object.NewList(t), object.NewList(t)
+	for _, alias := range names[1:] {
+		aliases.Append(t, oscall.FSDecode(alias).Value())
+	}
+	for _, ip := range ips {
+		addresses.Append(t, ipValue(ip))
+	}
+	return object.NewTuple(oscall.FSDecode(names[0]).Value(), aliases.Value(), addresses.Value()).Value()
+}
+
+func hostEntryByName(t *object.Thread, name hostName) (object.Value, error) {
+	ips, err := name.resolveForSocket(t, unix.AF_INET)
+	return hostEntry(t, []string{string(name)}, ips), err
+}
+
+func namesOf(t *object.Thread, ip netip.Addr) ([]string, error) {
+	names, _, err := consult(t, func(ctx context.Context, h host.Host) ([]string, error) { return h.LookupAddress(ctx, ip) })
+	for i := range names {
+		names[i] = strings.TrimSuffix(names[i], ".")
+	}
+	return names, err
+}
+
 func hostByAddress(t *object.Thread, name hostName) (object.Value, error) {
 	ips, err := name.resolveForSocket(t, unix.AF_UNSPEC)
 	if err != nil {
 		return object.Nil, err
 	}
-	names, _, err := consult(t, func(ctx context.Context, h host.Host) ([]string, error) { return h.LookupAddress(ctx, ips[0]) })
+	names, err := namesOf(t, ips[0])
 	if err != nil {
 		return object.Nil, err
 	} else if len(names) == 0 {
 		return object.Nil, object.Raise(t, hostErrorType.Value(), object.Int(1), object.NewStr("Unknown host").Value())
 	}
-	var values []object.Value
-	for _, name := range names {
-		values = append(values, oscall.FSDecode(strings.TrimSuffix(name, ".")).Value())
-	}
-	return object.NewTuple(values[0], object.NewList(t, values[1:]...).Value(), object.NewList(t, ipValue(ips[0])).Value()).Value(), nil
+	return hostEntry(t, names, ips[:1]), nil
 }
 
-// servicePort looks in /etc/services. An empty protocol stands for any.
-func servicePort(t *object.Thread, name, protocol string) (int, bool) {
-	data, _ := oscall.Get(t, func(h host.Host) ([]byte, error) { return host.ReadFile(h, "/etc/services") }) // without it, none is known
-	for line := range strings.Lines(string(data)) {
-		entry, _, _ := strings.Cut(line, "#")
-		if fields := strings.Fields(entry); len(fields) >= 2 && slices.Contains(fields, name) {
-			digits, transport, _ := strings.Cut(fields[1], "/")
-			if port, err := strconv.Atoi(digits); err == nil && (protocol == "" || protocol == transport) {
-				return port, true
-			}
+func nameInfo(t *object.Thread, address object.Value, flags int32) (object.Value, error) {
+	if _, ok := object.AsTuple(address); !ok {
+		return object.Nil, object.TypeError.Errorf("getnameinfo() argument 1 must be a tuple")
+	}
+	e, err := parseEndpoint(t, "getnameinfo", unix.AF_INET6, address)
+	if err != nil {
+		return object.Nil, err
+	}
+	ips, err := e.host.resolve(t, unix.AF_UNSPEC, true)
+	if err != nil {
+		return object.Nil, err
+	}
+	name, err := describeHost(t, ips[0], e.scope, flags)
+	service, transport := strconv.Itoa(e.port), "tcp"
+	if flags&nameDatagram != 0 {
+		transport = "udp"
+	}
+	if flags&nameNumericService == 0 {
+		known, _ := serviceName(t, e.port, transport)
+		service = cmp.Or(known, service)
+	}
+	return object.NewTuple(oscall.FSDecode(name).Value(), oscall.FSDecode(service).Value()).Value(), err
+}
+
+func describeHost(t *object.Thread, ip netip.Addr, scope int, flags int32) (string, error) {
+	if flags&nameNumericHost == 0 {
+		if names, err := namesOf(t, ip); err != nil {
+			return "", err
+		} else if len(names) > 0 {
+			return names[0], nil
 		}
 	}
-	return 0, false
+	if flags&nameRequired != 0 {
+		return "", lookupError(t, errNoName)
+	}
+	if scope != 0 {
+		found, _ := findInterface(t, func(i net.Interface) bool { return i.Index == scope }, unix.ENXIO)
+		ip = ip.WithZone(cmp.Or(found.Name, strconv.Itoa(scope)))
+	}
+	return ip.String(), nil
 }
 
 func parsePort(t *object.Thread, v object.Value) (port int, err error) {
 	if object.HasIndex(v) {
 		port, err = object.Size(t, v, nil)
 	} else if !v.IsNone() {
+		if s, ok := object.AsStr(v); ok && !s.IsASCII() {
+			if _, err := object.Hooks.Encode(t, s, "utf-8", "strict"); err != nil {
+				return 0, err
+			}
+		}
 		var service hostName
 		if service.FromValue(t, v, "") != nil {
 			return 0, object.OSError.Errorf("Int or String expected")
 		}
 		var notNumeric error
 		if port, notNumeric = strconv.Atoi(string(service)); notNumeric != nil && service != "" {
-			if port, ok := servicePort(t, string(service), ""); ok {
+			if port, ok := numberOf(t, servicesFile, string(service), ""); ok {
 				return port, nil
 			}
 			port = -1
@@ -250,7 +306,7 @@ func addressInfo(t *object.Thread, name, service object.Value, family, kind, pro
 		for _, transport := range transports {
 			if (kind == 0 || kind == transport.kind) && (protocol == 0 || protocol == transport.protocol) {
 				results.Append(t, object.NewTuple(object.Int(familyOfIP(ip)), object.Int(int(transport.kind)), object.Int(int(transport.protocol)),
-					canonical, addressValue(ipAddress(ip, port, 0))).Value())
+					canonical, addressValue(ipAddress(t, ip, port, 0))).Value())
 				canonical = object.EmptyStr.Value()
 			}
 		}

@@ -1,6 +1,8 @@
 package socket
 
 import (
+	"math"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -16,6 +18,7 @@ func transferMembers() []object.Member {
 		bind.F4("recv_into($self, /, buffer, nbytes=0, flags=0)", receiverInto("recv_into", false)),
 		bind.F4("recvfrom_into($self, /, buffer, nbytes=0, flags=0)", receiverInto("recvfrom_into", true)),
 		bind.F4("recvmsg($self, bufsize, ancbufsize=0, flags=0, /)", receiveMessage),
+		bind.F4("recvmsg_into($self, buffers, ancbufsize=0, flags=0, /)", receiveMessageInto),
 		bind.F3("send($self, data, flags=0, /)", func(t *object.Thread, s *socket, data []byte, flags int32) (object.Value, error) {
 			n, err := s.begin(t).send(data, nil, nil, flags)
 			return object.Int(n), err
@@ -103,6 +106,28 @@ func receiveMessage(t *object.Thread, s *socket, size, controlSize int, flags in
 	if err != nil {
 		return object.Nil, err
 	}
+	return s.receiveMessage(t, p, controlSize, flags, func(n int) object.Value { return oscall.Shrunk(p, min(n, size)) })
+}
+
+func receiveMessageInto(t *object.Thread, s *socket, buffers object.Value, controlSize int, flags int32) (object.Value, error) {
+	parts, err := oscall.NewVector(t, buffers, object.WritableBytesOf)
+	if object.ErrorIs(err, object.BufferError) {
+		return object.Nil, object.TypeError.Errorf("recvmsg_into() argument 1 must be an iterable of single-segment read-write buffers")
+	} else if err != nil {
+		return object.Nil, err
+	}
+	p := make([]byte, parts.Size)
+	return s.receiveMessage(t, p, controlSize, flags, func(n int) object.Value {
+		parts.Scatter(p[:min(n, len(p))])
+		return object.Int(n)
+	})
+}
+
+// receiveMessage has result make the first item of its tuple from the message's size.
+func (s *socket) receiveMessage(t *object.Thread, p []byte, controlSize int, flags int32, result func(int) object.Value) (object.Value, error) {
+	if controlSize > math.MaxInt32 {
+		return object.Nil, object.ValueError.Errorf("invalid ancillary data buffer length")
+	}
 	control, err := newBuffer("recvmsg()", controlSize)
 	if err != nil {
 		return object.Nil, err
@@ -119,7 +144,7 @@ func receiveMessage(t *object.Thread, s *socket, size, controlSize int, flags in
 	for _, m := range messages {
 		items.Append(t, object.NewTuple(object.Int(int(m.Header.Level)), object.Int(int(m.Header.Type)), object.NewBytes(m.Data).Value()).Value())
 	}
-	return object.NewTuple(oscall.Shrunk(p, min(r.Size, size)), items.Value(), object.Int(r.Flags), addressValue(r.From)).Value(), nil
+	return object.NewTuple(result(r.Size), items.Value(), object.Int(r.Flags), addressValue(r.From)).Value(), nil
 }
 
 func sendAll(t *object.Thread, s *socket, data []byte, flags int32) (object.Value, error) {
@@ -150,13 +175,9 @@ func sendTo(t *object.Thread, s *socket, data []byte, flagsGiven, address object
 }
 
 func sendMessage(t *object.Thread, s *socket, buffers, ancillary object.Value, flags int32, address object.Value) (object.Value, error) {
-	var data, control []byte
+	var control []byte
 	var to unix.Sockaddr
-	err := object.Each(t, buffers, func(buffer object.Value) error {
-		part, err := object.BytesOf(t, buffer)
-		data = append(data, part...)
-		return err
-	})
+	parts, err := oscall.NewVector(t, buffers, object.BytesOf)
 	if err == nil {
 		err = object.Each(t, ancillary, func(item object.Value) (err error) {
 			control, err = appendControlMessage(t, control, item)
@@ -169,7 +190,7 @@ func sendMessage(t *object.Thread, s *socket, buffers, ancillary object.Value, f
 	if err != nil {
 		return object.Nil, err
 	}
-	n, err := s.begin(t).send(data, control, to, flags)
+	n, err := s.begin(t).send(parts.Gather(), control, to, flags)
 	return object.Int(n), err
 }
 
