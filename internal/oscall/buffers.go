@@ -1,7 +1,9 @@
 package oscall
 
 import (
+	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -25,6 +27,42 @@ func Shrunk(buffer []byte, n int) object.Value {
 		return object.NewBytes(buffer[:n]).Value()
 	}
 	return object.AdoptBytes(buffer[:n]).Value()
+}
+
+// scratch holds buffers by the logarithm of their size, up to 256 KiB.
+var scratch [19]sync.Pool
+
+// ReadBytes returns what read, which must not keep p, puts into a buffer of
+// some size, or None if its count is negative. Most reads fill little of what
+// they ask for, and clearing all of it would cost more than the call.
+func ReadBytes(size int, read func(p []byte) (int, error)) (object.Value, error) {
+	class := bits.Len(uint(max(size, 64) - 1))
+	if class >= len(scratch) {
+		return ReadFresh(size, read)
+	}
+	buffer, ok := scratch[class].Get().(*[]byte)
+	if !ok {
+		buffer = new(make([]byte, 1<<class))
+	}
+	defer scratch[class].Put(buffer)
+	n, err := read((*buffer)[:size])
+	if err != nil || n < 0 {
+		return object.None, err
+	}
+	return object.NewBytes((*buffer)[:min(n, size)]).Value(), nil
+}
+
+// ReadFresh is ReadBytes with a buffer that nothing else has used.
+func ReadFresh(size int, read func(p []byte) (int, error)) (object.Value, error) {
+	if err := object.CheckAlloc(size, 1); err != nil {
+		return object.Nil, err
+	}
+	buffer := make([]byte, size)
+	n, err := read(buffer)
+	if err != nil || n < 0 {
+		return object.None, err
+	}
+	return Shrunk(buffer, min(n, size)), nil
 }
 
 // A Vector is several buffers that one call reads or writes.

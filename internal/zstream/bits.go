@@ -1,6 +1,7 @@
 package zstream
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 )
@@ -15,6 +16,12 @@ type bitReader struct {
 
 // have fills the buffer, and reports whether it holds n bits, for n up to 56.
 func (r *bitReader) have(n uint) bool {
+	if r.position+8 <= len(r.in) && r.count < 64 {
+		fresh := (63 - r.count) / 8
+		r.buffer |= binary.LittleEndian.Uint64(r.in[r.position:]) & (1<<(8*fresh) - 1) << r.count
+		r.position, r.count = r.position+int(fresh), r.count+8*fresh
+		return true
+	}
 	for r.count <= 56 && r.position < len(r.in) {
 		r.buffer |= uint64(r.in[r.position]) << r.count
 		r.count += 8
@@ -40,47 +47,66 @@ func (r *bitReader) giveBack() {
 	r.buffer &= 1<<r.count - 1
 }
 
-// A huffmanCode maps each run of as many bits as its longest code to the
-// symbol that the run starts with. It is immutable.
-type huffmanCode []struct {
-	symbol uint16
-	size   uint8
+// shortBits is the size of the longest codes that one look-up finds.
+const shortBits = 10
+
+// A huffmanCode is a canonical prefix code. It is immutable.
+type huffmanCode struct {
+	short   [1 << shortBits]codeEntry // by the next bits; zero where a longer code starts
+	counts  [16]int                   // of codes, by size
+	symbols []uint16                  // in the order of their codes
 }
+
+type codeEntry struct{ symbol, size uint16 }
 
 const noSymbol = 0xffff
 
-// newHuffmanCode builds the canonical code for the given sizes. It fails unless
-// they leave no bit pattern unused, or describe at most one code, of one bit.
-func newHuffmanCode(sizes []uint8) (_ huffmanCode, ok bool) {
-	var counts, nextCode [17]int
+// newHuffmanCode builds the code with the given sizes. It fails unless they
+// leave no bit pattern unused, or describe at most one code, of one bit.
+func newHuffmanCode(sizes []uint8) (_ *huffmanCode, ok bool) {
+	c := &huffmanCode{symbols: make([]uint16, len(sizes))}
 	for _, size := range sizes {
-		counts[size]++
+		c.counts[size]++
 	}
+	var nextCode, nextPlace [17]int
 	longest := max(1, int(slices.Max(sizes)))
 	for size := 1; size <= longest; size++ {
-		nextCode[size+1] = (nextCode[size] + counts[size]) << 1
+		nextCode[size+1], nextPlace[size+1] = (nextCode[size]+c.counts[size])<<1, nextPlace[size]+c.counts[size]
 	}
-	used := nextCode[longest] + counts[longest]
-	if used > 1<<longest || used < 1<<longest && longest > 1 {
+	if used := nextCode[longest] + c.counts[longest]; used > 1<<longest || used < 1<<longest && longest > 1 {
 		return nil, false
-	}
-	code := make(huffmanCode, 1<<longest)
-	for i := range code[:2] {
-		code[i].symbol, code[i].size = noSymbol, 1
 	}
 	for symbol, size := range sizes {
 		if size == 0 {
 			continue
 		}
-		for i := int(bits.Reverse16(uint16(nextCode[size])) >> (16 - size)); i < len(code); i += 1 << size {
-			code[i].symbol, code[i].size = uint16(symbol), size
+		for i := int(bits.Reverse16(uint16(nextCode[size])) >> (16 - size)); i < len(c.short) && size <= shortBits; i += 1 << size {
+			c.short[i] = codeEntry{uint16(symbol), uint16(size)}
 		}
+		c.symbols[nextPlace[size]] = uint16(symbol)
 		nextCode[size]++
+		nextPlace[size]++
 	}
-	return code, true
+	return c, true
 }
 
-func (c huffmanCode) decode(buffer uint64) (symbol int, size uint) {
-	entry := c[buffer&uint64(len(c)-1)]
-	return int(entry.symbol), uint(entry.size)
+func (c *huffmanCode) decode(buffer uint64) codeEntry {
+	if entry := c.short[buffer%(1<<shortBits)]; entry.size != 0 {
+		return entry
+	}
+	return c.decodeLong(buffer)
 }
+
+// decodeLong reads one bit at a time, tracking how many codes of that size come before the bits.
+func (c *huffmanCode) decodeLong(buffer uint64) codeEntry {
+	for size, place, rank := 1, 0, 0; size < len(c.counts); size++ {
+		rank = rank<<1 | int(buffer>>(size-1)&1)
+		if rank < c.counts[size] {
+			return codeEntry{c.symbols[place+rank], uint16(size)}
+		}
+		place, rank = place+c.counts[size], rank-c.counts[size]
+	}
+	return codeEntry{noSymbol, 1}
+}
+
+func (e codeEntry) split() (symbol int, size uint) { return int(e.symbol), uint(e.size) }

@@ -5,18 +5,20 @@ import (
 	"compress/flate"
 	"encoding/binary"
 	"slices"
+	"sync"
 )
 
 // A Compressor writes one stream.
 type Compressor struct {
-	format  Format
-	level   int
-	window  int
-	check   checksum
-	history []byte // what later matches may refer to
-	out     bytes.Buffer
-	writer  *flate.Writer // nil until there is input, and after a restart
-	written int           // through writer
+	format   Format
+	level    int
+	window   int
+	check    checksum
+	history  []byte // what later matches may refer to
+	out      bytes.Buffer
+	writer   *flate.Writer // nil until there is input, and after a restart
+	reusable bool          // whether writer has no dictionary
+	written  int           // through writer
 }
 
 // NewCompressor starts a stream. The level is one of compress/flate's.
@@ -71,17 +73,39 @@ func (c *Compressor) Write(data []byte) {
 	}
 }
 
+// idleWriters holds, by level, writers with no dictionary. A new one takes a megabyte.
+var idleWriters [flate.BestCompression - flate.HuffmanOnly + 1]sync.Pool
+
+func (c *Compressor) start() {
+	reach := maxWindow
+	if c.window < maxWindow {
+		reach = c.window / 2
+	}
+	if c.reusable = len(c.history) == 0; c.reusable {
+		if c.writer, _ = idleWriters[c.level-flate.HuffmanOnly].Get().(*flate.Writer); c.writer != nil {
+			c.writer.Reset(&c.out)
+			return
+		}
+		c.writer, _ = flate.NewWriter(&c.out, c.level)
+		return
+	}
+	c.writer, _ = flate.NewWriterDict(&c.out, c.level, c.history[max(0, len(c.history)-reach):])
+}
+
+func (c *Compressor) stop() {
+	if c.writer != nil && c.reusable {
+		idleWriters[c.level-flate.HuffmanOnly].Put(c.writer)
+	}
+	c.writer, c.written = nil, 0
+}
+
 // The writer cannot fail: its level is valid and it writes to memory.
 func (c *Compressor) deflate(data []byte) {
 	if len(data) == 0 {
 		return
 	}
 	if c.writer == nil {
-		reach := maxWindow
-		if c.window < maxWindow {
-			reach = c.window / 2
-		}
-		c.writer, _ = flate.NewWriterDict(&c.out, c.level, c.history[max(0, len(c.history)-reach):])
+		c.start()
 	}
 	_, _ = c.writer.Write(data)
 	c.written += len(data)
@@ -100,7 +124,8 @@ func (c *Compressor) Flush() {
 // Restart is Flush, after which nothing refers to earlier input.
 func (c *Compressor) Restart() {
 	c.Flush()
-	c.writer, c.written, c.history = nil, 0, nil
+	c.stop()
+	c.history = nil
 }
 
 // suspend ends the current block, which leaves the writer no state but the history.
@@ -108,7 +133,7 @@ func (c *Compressor) suspend() {
 	if c.writer != nil {
 		c.Flush()
 	}
-	c.writer, c.written = nil, 0
+	c.stop()
 }
 
 // Finish ends the stream.
@@ -118,7 +143,8 @@ func (c *Compressor) Finish() {
 	} else {
 		_ = c.writer.Close()
 	}
-	c.writer, c.history = nil, nil
+	c.stop()
+	c.history = nil
 	switch c.format {
 	case Zlib:
 		c.out.Write(binary.BigEndian.AppendUint32(nil, c.check.sum))

@@ -15,16 +15,16 @@ const (
 type block struct {
 	final               bool
 	remaining, distance int // of stored data or a match
-	literals, distances huffmanCode
+	literals, distances *huffmanCode
 
 	// While the block's codes are being read:
-	sizeCode                               huffmanCode
+	sizeCode                               *huffmanCode
 	sizes                                  [literalSymbols + distanceSymbols]uint8
 	literalCount, distanceCount, sizeCount int
 	sizesRead                              int
 }
 
-var fixedCodes = sync.OnceValues(func() (literals, distances huffmanCode) {
+var fixedCodes = sync.OnceValues(func() (literals, distances *huffmanCode) {
 	run := func(size uint8, count int) []uint8 { return slices.Repeat([]uint8{size}, count) }
 	literals, _ = newHuffmanCode(slices.Concat(run(8, 144), run(9, 112), run(7, 24), run(8, 8)))
 	distances, _ = newHuffmanCode(run(5, 32))
@@ -132,7 +132,7 @@ func (d *Decompressor) codeSizes() error {
 
 func (d *Decompressor) sizeRun(sizes []uint8) error {
 	d.have(0)
-	symbol, used := d.sizeCode.decode(d.buffer)
+	symbol, used := d.sizeCode.decode(d.buffer).split()
 	size, count, extra := uint8(symbol), 1, uint(0)
 	switch symbol {
 	case 16:
@@ -166,14 +166,15 @@ func (d *Decompressor) symbols() error {
 			return errPaused
 		}
 		if d.count < longestMatch {
-			d.have(0)
+			d.have(longestMatch)
 		}
-		symbol, used := d.literals.decode(d.buffer)
+		symbol, used := d.literals.decode(d.buffer).split()
 		switch {
 		case used > d.count, symbol < endOfBlock && len(d.out) == d.limit:
 			return errPaused
 		case symbol < endOfBlock:
 			d.take(used)
+			d.reserve(1)
 			d.out = append(d.out, byte(symbol))
 		case symbol == endOfBlock:
 			d.take(used)
@@ -193,17 +194,17 @@ func (d *Decompressor) symbols() error {
 func (d *Decompressor) match(symbol int, used uint) error {
 	length := 258
 	if symbol < 28 {
-		length, used = d.expand(symbol, 4, used)
+		length, used = d.expand(symbol, 2, used)
 		length += 3
 	}
-	symbol, size := d.distances.decode(d.buffer >> used)
+	symbol, size := d.distances.decode(d.buffer >> used).split()
 	if used += size; used > d.count {
 		return errPaused
 	}
 	if symbol >= distanceSymbols {
 		return CorruptError("invalid distance code")
 	}
-	distance, used := d.expand(symbol, 2, used)
+	distance, used := d.expand(symbol, 1, used)
 	if used > d.count {
 		return errPaused
 	}
@@ -217,12 +218,13 @@ func (d *Decompressor) match(symbol int, used uint) error {
 
 // expand combines a symbol with its extra bits, of which each group of symbols
 // after the second takes one more.
-func (d *Decompressor) expand(symbol, group int, used uint) (value int, usedNow uint) {
+func (d *Decompressor) expand(symbol int, groupBits, used uint) (value int, usedNow uint) {
+	group := 1 << groupBits
 	if symbol < 2*group {
 		return symbol, used
 	}
-	extra := uint(symbol/group - 1)
-	return (group+symbol%group)<<extra + int(d.buffer>>used&(1<<extra-1)), used + extra
+	extra := uint(symbol>>groupBits - 1)
+	return (group+symbol&(group-1))<<extra + int(d.buffer>>used&(1<<extra-1)), used + extra
 }
 
 // copyMatch reports whether the rest of the match had room.
@@ -235,8 +237,16 @@ func (d *Decompressor) copyMatch() bool {
 			source = d.history[len(d.history)+start:]
 		}
 		n := min(d.remaining, len(source), d.limit-len(d.out))
+		d.reserve(n)
 		d.out = append(d.out, source[:n]...)
 		d.remaining -= n
 	}
 	return d.remaining == 0
+}
+
+// reserve makes room for n bytes of output. It doubles, which copies less than append does.
+func (d *Decompressor) reserve(n int) {
+	if n > cap(d.out)-len(d.out) {
+		d.out = slices.Grow(d.out, max(n, min(len(d.out), d.limit-len(d.out))))
+	}
 }

@@ -96,7 +96,9 @@ func finalizingAttr() bind.Attr {
 			return object.Bool(s.finalizing.Load() != 0), nil
 		},
 		func(t *object.Thread, s *stream, v object.Value) error {
-			if !v.Is(object.BoolType) {
+			if v.IsNil() {
+				return object.TypeError.Errorf("can't delete numeric/char attribute")
+			} else if !v.Is(object.BoolType) {
 				return object.TypeError.Errorf("attribute value type must be bool")
 			}
 			n, err := object.Size(t, v, nil)

@@ -111,15 +111,15 @@ func bufferedRead(t *object.Thread, b *buffered, size limit) (object.Value, erro
 	if int(size) <= len(c.unread()) {
 		return object.NewBytes(c.take(int(size))).Value(), nil
 	}
-	if err := object.CheckAlloc(int(size), 1); err != nil {
-		return object.Nil, err
+	return c.readBytes(int(size), func(p []byte) (int, error) { return c.readInto(t, p, false) })
+}
+
+// readBytes keeps shared buffers away from Python code.
+func (c *buffer) readBytes(size int, read func([]byte) (int, error)) (object.Value, error) {
+	if isBuiltIn(c.raw.value, fileType, nameReadInto) {
+		return oscall.ReadBytes(size, read)
 	}
-	data := make([]byte, size)
-	n, err := c.readInto(t, data, false)
-	if n == wouldBlock {
-		return object.None, err
-	}
-	return oscall.Shrunk(data, n), nil
+	return oscall.ReadFresh(size, read)
 }
 
 func (c *buffer) readAll(t *object.Thread) (object.Value, error) {
@@ -162,12 +162,10 @@ func bufferedRead1(t *object.Thread, b *buffered, size int) (object.Value, error
 	if size == 0 || len(c.unread()) > 0 {
 		return object.NewBytes(c.take(size)).Value(), nil
 	}
-	if err := object.CheckAlloc(size, 1); err != nil {
-		return object.Nil, err
-	}
-	data := make([]byte, size)
-	n, err := c.readDirect(t, data)
-	return oscall.Shrunk(data, max(n, 0)), err
+	return c.readBytes(size, func(p []byte) (int, error) {
+		n, err := c.readDirect(t, p)
+		return max(n, 0), err
+	})
 }
 
 func bufferedPeek(t *object.Thread, b *buffered, _ int) (object.Value, error) {

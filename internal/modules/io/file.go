@@ -21,10 +21,11 @@ type file struct {
 	opened object.Ref[openFile] // nil before __init__
 }
 
-// openFile is the result of one __init__. Only fd and seekable change.
+// openFile is the result of one __init__. Only its first three fields change.
 type openFile struct {
 	fd       atomic.Int64 // -1 once closed
 	seekable object.Field // Nil until known
+	room     atomic.Int64 // bytes that can be written without waiting
 	fileMode
 	ownsFD    bool
 	kind      uint32 // unix.S_IF*
@@ -151,7 +152,7 @@ func (f *file) write(t *object.Thread, p []byte) (n int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if o.regular() {
+	if o.hasRoom(t, len(p)) {
 		n, err = oscall.Get(t, func(h host.Host) (int, error) { return h.Write(fd, p) })
 	} else {
 		n, err = oscall.Write(t, fd, p)
@@ -159,19 +160,27 @@ func (f *file) write(t *object.Thread, p []byte) (n int, err error) {
 	return transferred(t, n, err)
 }
 
+// hasRoom reports whether a write of n bytes is known not to block.
+func (o *openFile) hasRoom(t *object.Thread, n int) bool {
+	switch {
+	case o.regular() || o.room.Add(-int64(n)) >= 0:
+		return true
+	case n > host.PipeBuffer:
+		return false
+	}
+	// A stream that is ready at all takes this much, so short writes share one poll.
+	ready, _ := t.Runtime.Host.Poll([]unix.PollFd{{Fd: int32(o.fd.Load()), Events: unix.POLLOUT}}, 0)
+	if ready > 0 {
+		o.room.Store(int64(host.PipeBuffer - n))
+	}
+	return ready > 0
+}
+
 func fileRead(t *object.Thread, f *file, size limit) (object.Value, error) {
 	if size < 0 {
 		return fileReadAll(t, f)
 	}
-	if err := object.CheckAlloc(int(size), 1); err != nil {
-		return object.Nil, err
-	}
-	data := make([]byte, size)
-	n, err := f.read(t, data)
-	if err != nil || n == wouldBlock {
-		return object.None, err
-	}
-	return oscall.Shrunk(data, n), nil
+	return oscall.ReadBytes(int(size), func(p []byte) (int, error) { return f.read(t, p) })
 }
 
 // expectedRest guesses how much is left to read.

@@ -97,15 +97,11 @@ func readBytes(t *object.Thread, length int, read func([]byte) (int, error)) (ob
 	if length < 0 {
 		return object.Nil, object.OSErrorFrom(t, unix.EINVAL)
 	}
-	if err := object.CheckAlloc(length, 1); err != nil {
-		return object.Nil, err
-	}
-	data := make([]byte, length)
-	n, err := read(data)
+	data, err := oscall.ReadBytes(length, read)
 	if err != nil {
 		return object.Nil, object.OSErrorFrom(t, err)
 	}
-	return oscall.Shrunk(data, n), nil
+	return data, nil
 }
 
 func pread(t *object.Thread, fd int32, length, offset int) (object.Value, error) {

@@ -53,27 +53,28 @@ func (o operation) send(p, control []byte, to unix.Sockaddr, flags int32) (done 
 	}
 }
 
-func newBuffer(function string, size int) ([]byte, error) {
+func errNegativeSize(function string) error {
+	return object.ValueError.Errorf("negative buffersize in %s", function)
+}
+
+func (o operation) receiveBytes(function string, size int, control []byte, flags int32) (data object.Value, r host.Received, err error) {
 	if size < 0 {
-		return nil, object.ValueError.Errorf("negative buffersize in %s", function)
+		return object.Nil, r, errNegativeSize(function)
 	}
-	if err := object.CheckAlloc(size, 1); err != nil {
-		return nil, err
-	}
-	return make([]byte, size), nil
+	data, err = oscall.ReadBytes(size, func(p []byte) (_ int, err error) {
+		r, err = o.receive(p, control, flags)
+		return r.Size, err
+	})
+	return data, r, err
 }
 
 func receiver(function string, withSender bool) func(*object.Thread, *socket, int, int32) (object.Value, error) {
 	return func(t *object.Thread, s *socket, size int, flags int32) (object.Value, error) {
-		p, err := newBuffer(function, size)
-		if err != nil || size == 0 && !withSender {
-			return object.EmptyBytes.Value(), err
+		if size == 0 && !withSender {
+			return object.EmptyBytes.Value(), nil
 		}
-		r, err := s.begin(t).receive(p, nil, flags)
-		if err != nil {
-			return object.Nil, err
-		}
-		return received(oscall.Shrunk(p, min(r.Size, size)), r, withSender), nil
+		data, r, err := s.begin(t).receiveBytes(function, size, nil, flags)
+		return received(data, r, withSender), err
 	}
 }
 
@@ -81,7 +82,7 @@ func receiverInto(function string, withSender bool) func(*object.Thread, *socket
 	return func(t *object.Thread, s *socket, p oscall.Writable, size int, flags int32) (object.Value, error) {
 		switch {
 		case size < 0:
-			return object.Nil, object.ValueError.Errorf("negative buffersize in %s", function)
+			return object.Nil, errNegativeSize(function)
 		case size > len(p):
 			return object.Nil, object.ValueError.Errorf("buffer too small for requested bytes")
 		case size > 0:
@@ -101,15 +102,27 @@ func received(result object.Value, r host.Received, withSender bool) object.Valu
 	return result
 }
 
-func receiveMessage(t *object.Thread, s *socket, size, controlSize int, flags int32) (object.Value, error) {
-	p, err := newBuffer("recvmsg()", size)
+// controlBuffer is a parameter that takes the size of a buffer for ancillary data.
+type controlBuffer []byte
+
+func (b *controlBuffer) FromValue(t *object.Thread, v object.Value, _ string) error {
+	size, err := object.Size(t, v, object.OverflowError)
+	if size < 0 || size > math.MaxInt32 {
+		return object.ValueError.Errorf("invalid ancillary data buffer length")
+	}
+	*b = make([]byte, size)
+	return err
+}
+
+func receiveMessage(t *object.Thread, s *socket, size int, control controlBuffer, flags int32) (object.Value, error) {
+	data, r, err := s.begin(t).receiveBytes("recvmsg()", size, control, flags)
 	if err != nil {
 		return object.Nil, err
 	}
-	return s.receiveMessage(t, p, controlSize, flags, func(n int) object.Value { return oscall.Shrunk(p, min(n, size)) })
+	return message(t, data, r, control)
 }
 
-func receiveMessageInto(t *object.Thread, s *socket, buffers object.Value, controlSize int, flags int32) (object.Value, error) {
+func receiveMessageInto(t *object.Thread, s *socket, buffers object.Value, control controlBuffer, flags int32) (object.Value, error) {
 	parts, err := oscall.NewVector(t, buffers, object.WritableBytesOf)
 	if object.ErrorIs(err, object.BufferError) {
 		return object.Nil, object.TypeError.Errorf("recvmsg_into() argument 1 must be an iterable of single-segment read-write buffers")
@@ -117,25 +130,16 @@ func receiveMessageInto(t *object.Thread, s *socket, buffers object.Value, contr
 		return object.Nil, err
 	}
 	p := make([]byte, parts.Size)
-	return s.receiveMessage(t, p, controlSize, flags, func(n int) object.Value {
-		parts.Scatter(p[:min(n, len(p))])
-		return object.Int(n)
-	})
-}
-
-// receiveMessage has result make the first item of its tuple from the message's size.
-func (s *socket) receiveMessage(t *object.Thread, p []byte, controlSize int, flags int32, result func(int) object.Value) (object.Value, error) {
-	if controlSize > math.MaxInt32 {
-		return object.Nil, object.ValueError.Errorf("invalid ancillary data buffer length")
-	}
-	control, err := newBuffer("recvmsg()", controlSize)
-	if err != nil {
-		return object.Nil, err
-	}
 	r, err := s.begin(t).receive(p, control, flags)
 	if err != nil {
 		return object.Nil, err
 	}
+	parts.Scatter(p[:min(r.Size, len(p))])
+	return message(t, object.Int(r.Size), r, control)
+}
+
+// message returns the tuple of recvmsg.
+func message(t *object.Thread, data object.Value, r host.Received, control []byte) (object.Value, error) {
 	messages, err := unix.ParseSocketControlMessage(control[:r.ControlSize])
 	if err != nil {
 		return object.Nil, object.OSErrorFrom(t, err)
@@ -144,7 +148,7 @@ func (s *socket) receiveMessage(t *object.Thread, p []byte, controlSize int, fla
 	for _, m := range messages {
 		items.Append(t, object.NewTuple(object.Int(int(m.Header.Level)), object.Int(int(m.Header.Type)), object.NewBytes(m.Data).Value()).Value())
 	}
-	return object.NewTuple(result(r.Size), items.Value(), object.Int(r.Flags), addressValue(r.From)).Value(), nil
+	return object.NewTuple(data, items.Value(), object.Int(r.Flags), addressValue(r.From)).Value(), nil
 }
 
 func sendAll(t *object.Thread, s *socket, data []byte, flags int32) (object.Value, error) {
