@@ -94,6 +94,9 @@ func TestCheckRejects(t *testing.T) {
 		"past the last":         assemble(Nop, 0),
 		"underflow":             assemble(ReturnValue, 0),
 		"both 0 and 1":          assemble(PushNull, 0, JumpBackward, 3),
+		"may be missing":        assemble(PushNull, 0, ReturnValue, 0),
+		"out of place":          assemble(LoadSmallInt, 0, YieldValue, 0, ReturnValue, 0),
+		"which kind":            assemble(ReturnGenerator, 0, ReturnValue, 0),
 		"co_stacksize":          assemble(PushNull, 0, PushNull, 0, ReturnValue, 0),
 	} {
 		if _, err := Check(&Code{Code: code, StackSize: 1}, 0); err == nil || !strings.Contains(err.Error(), want) {
@@ -115,4 +118,29 @@ func FuzzCheck(f *testing.F) {
 			t.Errorf("accepted depths %v", l.Depth)
 		}
 	})
+}
+
+func TestCheckFollowsVariables(t *testing.T) {
+	check := func(pairs ...Op) (*Listing, error) {
+		return Check(&Code{
+			Code: assemble(append(pairs, ReturnValue, 0)...), StackSize: 2, ArgCount: 1,
+			LocalsPlusNames: []string{"a", "b"}, LocalsPlusKinds: []byte{KindLocal, KindLocal | KindCell},
+		}, 0)
+	}
+	// The first load is safe only until the loop comes round.
+	l, err := check(LoadFast, 0, DeleteFast, 0, PopJumpIfTrue, 2, JumpBackward, 6, LoadSmallInt, 0)
+	if err != nil || l.Instrs[0].Op != LoadFastCheck {
+		t.Errorf("got %+v, error %v", l, err)
+	}
+	if _, err := check(MakeCell, 1, LoadFastAndClear, 1); err != nil {
+		t.Error(err)
+	}
+	for want, pairs := range map[string][]Op{
+		"may be unbound": {LoadFastLoadFast, 1},
+		"may be missing": {LoadFastAndClear, 1},
+	} {
+		if _, err := check(pairs...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
 }

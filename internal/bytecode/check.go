@@ -21,8 +21,8 @@ type Listing struct {
 
 // Check decodes c and proves that its arguments are in range, that control stays
 // on its instructions, and that every path reaches an instruction with the same
-// stack depth. It says nothing of the types on the stack. It does not read
-// c.Consts, whose length is numConsts.
+// stack depth. It proves that operands are present, but nothing of their types.
+// It does not read c.Consts, whose length is numConsts.
 func Check(c *Code, numConsts int) (*Listing, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
@@ -50,6 +50,12 @@ func Check(c *Code, numConsts int) (*Listing, error) {
 	}
 	if l.MaxDepth > c.StackSize {
 		return nil, fmt.Errorf("stack needs %d slots, but co_stacksize is %d", l.MaxDepth, c.StackSize)
+	}
+	if err := l.verifyShape(c); err != nil {
+		return nil, err
+	}
+	if err := l.verifyValues(c); err != nil {
+		return nil, err
 	}
 	return l, nil
 }

@@ -29,14 +29,14 @@ func Decode(code []byte) ([]Instr, error) {
 	if len(code)%2 != 0 {
 		return nil, errors.New("bytecode has an odd length")
 	}
-	instrs := make([]Instr, 0, len(code)/5+4)
+	instrs := make([]Instr, 0, countInstrs(code))
 	start, arg := 0, 0
 	for offset := 0; offset < len(code); {
 		arg = arg<<8 | int(code[offset+1])
 		in := Instr{Op: Op(code[offset]), Arg: arg, Start: start, Offset: offset, Target: -1}
 		switch {
 		case !in.Op.Defined() || in.Op.Is(Internal):
-			return nil, in.errorf("unknown opcode")
+			return nil, fmt.Errorf("unknown opcode %d at offset %d", code[offset], offset)
 		case arg > math.MaxInt32:
 			return nil, in.errorf("argument is too large")
 		}
@@ -50,6 +50,13 @@ func Decode(code []byte) ([]Instr, error) {
 		return nil, errors.New("bytecode ends inside an instruction")
 	}
 	return instrs, resolveJumps(instrs)
+}
+
+func countInstrs(code []byte) (count int) {
+	for offset := 0; offset < len(code); offset += 2 + 2*Op(code[offset]).Caches() {
+		count++
+	}
+	return count
 }
 
 func resolveJumps(instrs []Instr) error {

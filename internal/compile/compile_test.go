@@ -34,8 +34,14 @@ func compileChecked(t testing.TB, source, mode string, opts Options) (*bc.Code, 
 
 func check(t testing.TB, code *bc.Code) {
 	t.Helper()
-	if _, err := bc.Check(code, len(code.Consts)); err != nil {
-		t.Errorf("%s:%d: %s: %v", code.Filename, code.FirstLine, code.QualName, err)
+	listing, err := bc.Check(code, len(code.Consts))
+	if err != nil {
+		t.Fatalf("%s:%d: %s: %v", code.Filename, code.FirstLine, code.QualName, err)
+	}
+	for _, in := range listing.Instrs {
+		if in.Op != bc.Op(code.Code[in.Offset]) && code.LocalsPlusKinds[in.Arg]&bc.KindCell == 0 {
+			t.Errorf("%s:%d: %s: the load at %d needs a check", code.Filename, code.FirstLine, code.QualName, in.Offset)
+		}
 	}
 	for _, v := range code.Consts {
 		if inner, ok := v.(*bc.Code); ok {
