@@ -34,7 +34,7 @@ type stream struct {
 var streamType = object.NewType[stream]("_ssl._SSLSocket", object.ObjectType, 0)
 
 func init() {
-	streamType.Define(object.Spec{Members: func() []object.Member {
+	streamType.Define(object.Spec{Slots: object.Slots{Traverse: traverseStream}, Members: func() []object.Member {
 		return append(streamFacts(),
 			bind.F1("do_handshake($self, /)", doHandshake),
 			bind.F3("read($self, size, buffer=?, /)", read).Doc("Return up to size bytes, or put them in buffer and return how many."),
@@ -48,6 +48,21 @@ func init() {
 			bind.ReadOnly("server_hostname", func(s *stream) object.Value { return strOrNone(s.host) }),
 		)
 	}})
+}
+
+// traverseStream stays out of the engine, which a handshake changes while other threads are stopped.
+func traverseStream(v object.Value, visit func(object.Value)) {
+	s := object.Unchecked[stream](v)
+	visit(s.context.Load().Value())
+	if !s.owner.IsNil() {
+		visit(s.owner)
+	}
+	if !s.socket.IsNil() {
+		visit(s.socket)
+		return
+	}
+	visit(s.incoming.Value())
+	visit(s.outgoing.Value())
 }
 
 // weakly refers to the objects that hold the stream, so that they form no cycle with it.
