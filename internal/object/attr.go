@@ -74,6 +74,9 @@ func GenericGetAttr(t *Thread, v Value, name *Str) (Value, error) {
 	typ := v.Type()
 	found := typ.Lookup(name)
 	if found.IsNil() {
+		if d := ExistingDict(v); d != nil { // a key of any type may equal the name
+			return d.GetHashed(t, name.Value(), name.Hash())
+		}
 		return OwnAttr(v, name), nil
 	}
 	descr := found.Type().Slots()

@@ -47,7 +47,12 @@ func getGetSet(t *Thread, descr, instance, _ Value) (Value, error) {
 	if !g.Owner.Accepts(instance) {
 		return Nil, wrongReceiver(g.Name, g.Owner, instance)
 	}
+	// An attribute may be that of a wrapped object, which may be the wrapper itself.
+	if err := t.Enter(" while getting an attribute"); err != nil {
+		return Nil, err
+	}
 	v, err := g.Get(t, instance)
+	t.Leave()
 	if v.IsNil() && err == nil {
 		err = attributeError(instance, g.Name, "'%s' object has no attribute '%s'", instance.Type().FullName(), g.Name.s)
 	}

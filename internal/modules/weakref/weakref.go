@@ -105,6 +105,10 @@ func refHash(t *object.Thread, v object.Value) (int64, error) {
 	if referent.IsNil() {
 		return 0, object.TypeError.Errorf("weak object has gone away")
 	}
+	if err := t.Enter(" while hashing"); err != nil {
+		return 0, err
+	}
+	defer t.Leave()
 	hash, err := object.Hash(t, referent)
 	if err == nil {
 		r.Hash.Store(object.Int64(hash))
