@@ -2,7 +2,6 @@ package lifetime
 
 import (
 	"path"
-	"reflect"
 	"runtime"
 	"strings"
 )
@@ -41,17 +40,22 @@ func setOf(entries string) map[string]bool {
 	return set
 }
 
-var internalPrefix = path.Dir(reflect.TypeFor[state]().PkgPath()) + "/"
+// sourceRoot is the folder internal, as stacks spell it.
+var sourceRoot = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	return path.Dir(path.Dir(file)) + "/"
+}()
 
-// isTransparent takes a function's full name and its file.
+// isTransparent takes a function's full name and its file. Only the file tells
+// the package, as an inlined closure is named for the function that it is inlined into.
 func isTransparent(function, file string) bool {
-	name, ours := strings.CutPrefix(function, internalPrefix)
+	file, ours := strings.CutPrefix(file, sourceRoot)
 	if !ours {
 		return true
 	}
-	name, _, _ = strings.Cut(name, ".func")
-	pkg, _, _ := strings.Cut(name, ".")
-	file = pkg + "/" + path.Base(file)
+	pkg := path.Dir(file)
+	_, name, _ := strings.Cut(path.Base(function), ".")
+	name, _, _ = strings.Cut(pkg+"."+name, ".func")
 	return !opaque[name] && !opaque[file] && (transparent[pkg] || transparent[name] || transparent[file])
 }
 
