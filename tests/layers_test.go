@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"internal/oscall", "internal/collection"},
 	{"internal/structseq"},
 	{"internal/bind"},
+	{"internal/lifetime"},
 	{"internal/object"},
 	{"internal/compile", "internal/wire"},
 	{"internal/scope"},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/config"
 	"github.com/gorgon-py/gorgon/internal/host"
+	"github.com/gorgon-py/gorgon/internal/lifetime"
 	"github.com/gorgon-py/gorgon/internal/modules/signal"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/report"
@@ -28,7 +29,7 @@ const (
 	StatusInterrupted = -int(unix.SIGINT)
 )
 
-func init() { object.Hooks.Interrupt = interrupt }
+func init() { object.Hooks.Interrupt, object.Hooks.Stalled = interrupt, lifetime.Stalled }
 
 func interrupt(t *object.Thread, requests sched.Request) error {
 	if requests&sched.Exit != 0 {
@@ -51,6 +52,7 @@ func Run(h host.Host, c *config.Config, table *signals.Table) (status int) {
 	t := vm.NewThread(runtime)
 	t.Join(runtime.GIL)
 	runtime.Main = t
+	lifetime.Start(runtime)
 	defer t.Detach()
 	if err := guarded(t, func() error { return start(t, table) }); object.ErrorIs(err, object.SystemExit) {
 		return statusOf(t, err)

@@ -11,6 +11,8 @@ import (
 var Hooks struct {
 	// Interrupt handles Signal and Exit requests at a poll (interp).
 	Interrupt func(t *Thread, requests sched.Request) error
+	// Stalled finalizes garbage on behalf of a thread that has waited long (interp).
+	Stalled func(t *Thread)
 	// Import is the built-in __import__; globals and fromlist may be Nil (_imp).
 	Import func(t *Thread, name *Str, globals, fromlist Value, level int) (Value, error)
 	// Unraisable reports an error that nothing can catch; culprit may be Nil (sys).

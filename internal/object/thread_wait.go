@@ -19,12 +19,31 @@ func (t *Thread) Persist(wait func() sched.Outcome) (bool, error) {
 	}
 }
 
+// firstStall is how long a wait for another thread lasts before it counts as stalled.
+const firstStall = 50 * time.Millisecond
+
+// WaitForThreads is Persist for what another thread must do. That may be left to
+// a finalizer, so it looks for garbage, ever more rarely, while nothing happens.
+func (t *Thread) WaitForThreads(deadline time.Time, wait func(until time.Time) sched.Outcome) (bool, error) {
+	for patience := firstStall; ; patience *= 2 {
+		until := sched.After(patience)
+		last := !deadline.IsZero() && !deadline.After(until)
+		if last {
+			until = deadline
+		}
+		if done, err := t.Persist(func() sched.Outcome { return wait(until) }); done || last || err != nil {
+			return done, err
+		}
+		Hooks.Stalled(t)
+	}
+}
+
 // LockLatch takes l, unless the deadline passes or a signal handler raises.
 func (t *Thread) LockLatch(l *sched.Latch, deadline time.Time) (bool, error) {
 	if l.TryLock() {
 		return true, nil
 	}
-	return t.Persist(func() sched.Outcome { return l.Lock(&t.Thread, deadline) })
+	return t.WaitForThreads(deadline, func(until time.Time) sched.Outcome { return l.Lock(&t.Thread, until) })
 }
 
 // Sleep waits for d, unless a signal handler raises.

@@ -3,6 +3,7 @@ package queue
 
 import (
 	"sync"
+	"time"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -83,22 +84,39 @@ func get(t *object.Thread, q *simpleQueue, block bool, timeout object.Value) (it
 		}
 		deadline = sched.After(limit)
 	}
-	got, err := t.Persist(func() sched.Outcome {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		for len(q.items) == 0 {
-			if !block {
-				return sched.TimedOut
-			}
-			if outcome := q.getters.Wait(&t.Thread, &q.mu, sched.Wait{Kind: sched.ForLock, On: q}, deadline); outcome != sched.Done {
-				return outcome
-			}
-		}
-		item, q.items[0], q.items = q.items[0], object.Nil, q.items[1:]
-		return sched.Done
-	})
-	if err == nil && !got {
+	if item = q.poll(); item.IsNil() && block {
+		_, err = t.WaitForThreads(deadline, func(until time.Time) (outcome sched.Outcome) {
+			item, outcome = q.await(t, until)
+			return outcome
+		})
+	}
+	if err == nil && item.IsNil() {
 		err = object.NewException(emptyType)
 	}
 	return item, err
+}
+
+// poll removes the first item, or returns Nil.
+func (q *simpleQueue) poll() object.Value {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.lockedPop()
+}
+
+func (q *simpleQueue) lockedPop() (item object.Value) {
+	if len(q.items) > 0 {
+		item, q.items[0], q.items = q.items[0], object.Nil, q.items[1:]
+	}
+	return item
+}
+
+func (q *simpleQueue) await(t *object.Thread, deadline time.Time) (object.Value, sched.Outcome) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.items) == 0 {
+		if outcome := q.getters.Wait(&t.Thread, &q.mu, sched.Wait{Kind: sched.ForLock, On: q}, deadline); outcome != sched.Done {
+			return object.Nil, outcome
+		}
+	}
+	return q.lockedPop(), sched.Done
 }

@@ -100,6 +100,8 @@ func (h *handle) join(t *object.Thread, deadline time.Time) error {
 	case t.Runtime.Finalizing.Load():
 		return object.PythonFinalizationError.Errorf("cannot join thread at interpreter shutdown")
 	}
-	_, err := t.Persist(func() sched.Outcome { return t.Await(sched.Wait{Kind: sched.ForThread, On: h}, h.done, deadline) })
+	_, err := t.WaitForThreads(deadline, func(until time.Time) sched.Outcome {
+		return t.Await(sched.Wait{Kind: sched.ForThread, On: h}, h.done, until)
+	})
 	return err
 }

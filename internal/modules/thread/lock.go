@@ -45,8 +45,9 @@ func init() {
 }
 
 func exitMethod[T any](release func(*object.Thread, *T) (object.Value, error)) bind.Def {
-	return bind.Raw("__exit__($self, /, *exc_info)", func(t *object.Thread, args []object.Value, _ *object.Tuple) (object.Value, error) {
-		return release(t, object.Unchecked[T](args[0]))
+	const signature = "__exit__($self, exc_type=None, exc_value=None, exc_tb=None, /)"
+	return bind.F4(signature, func(t *object.Thread, self *T, _, _, _ object.Value) (object.Value, error) {
+		return release(t, self)
 	})
 }
 

@@ -103,9 +103,13 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 		r.awaited.Store(h, nil)
 	}
 	r.running.Add(1)
+	// On the stack, the search for garbage sees that the job is alive.
+	held := t.Push(len(j.args) + 2)
+	copy(held, append([]object.Value{j.function, j.kwargs.Value()}, j.args...))
 	go func() {
 		t.Join(t.Runtime.GIL)
 		j.run(t)
+		clear(held)
 		dropLocals(t)
 		t.RunFinalizers() // in case it was the only thread asked to
 		t.Detach()
