@@ -18,8 +18,8 @@ import (
 // cache keeps the library's compiled modules in the user's cache folder. Any
 // failure only means that a module is compiled again.
 //
-// An entry starts with the identity of the executable that wrote it, so a
-// rebuilt compiler replaces old entries and never reads them. An executable's
+// An entry starts with the identity of the executable that wrote it and a
+// checksum, so stale and damaged entries are replaced, never read. An executable's
 // path picks one of a few folders, which bounds the space that all of them use.
 type cache struct {
 	dir     string // "" if there is no cache
@@ -39,7 +39,7 @@ func (c *cache) open(t *object.Thread) (err error) {
 	base := userCacheDir(h)
 	if binary, err := h.Stat(host.Cwd, settings.Binary, 0); err == nil && path.IsAbs(base) {
 		c.dir = fmt.Sprintf("%s/gorgon/library-%02d", base, crc32.ChecksumIEEE([]byte(settings.Binary))%cacheFolders)
-		c.build = fmt.Sprintln(binary.Ino, binary.Size, binary.Ctim.Nano())
+		c.build = fmt.Sprint(binary.Ino, binary.Size, binary.Ctim.Nano())
 	}
 	c.marshal, err = object.NewBuiltinModule(t, "marshal")
 	return err
@@ -63,14 +63,18 @@ func (c *cache) entry(t *object.Thread, name string) string {
 	return fmt.Sprintf("%s/%sc%d", c.dir, strings.ReplaceAll(name, "/", "."), min(t.Runtime.Config.Optimize, 2))
 }
 
+func (c *cache) header(data []byte) string {
+	return fmt.Sprintf("%s %x", c.build, crc32.ChecksumIEEE(data))
+}
+
 // load returns the cached code of a file of the library, or nil.
 func (c *cache) load(t *object.Thread, name, filename string) *object.Code {
 	if c.dir == "" {
 		return nil
 	}
 	data, _ := host.ReadFile(t.Runtime.Host, c.entry(t, name))
-	data, fresh := bytes.CutPrefix(data, []byte(c.build))
-	if !fresh {
+	header, data, _ := bytes.Cut(data, []byte("\n"))
+	if string(header) != c.header(data) {
 		return nil
 	}
 	v, err := object.CallMethod(t, c.marshal.Value(), nameLoads, object.AdoptBytes(data).Value())
@@ -87,8 +91,9 @@ func (c *cache) store(t *object.Thread, name string, code *object.Code) {
 	if c.dir == "" {
 		return
 	}
-	if data, err := object.CallMethod(t, c.marshal.Value(), nameDumps, code.Value()); err == nil {
-		writeAtomically(t.Runtime.Host, c.entry(t, name), append([]byte(c.build), object.Unchecked[object.Bytes](data).Bytes()...))
+	if v, err := object.CallMethod(t, c.marshal.Value(), nameDumps, code.Value()); err == nil {
+		data := object.Unchecked[object.Bytes](v).Bytes()
+		writeAtomically(t.Runtime.Host, c.entry(t, name), append([]byte(c.header(data)+"\n"), data...))
 	}
 }
 
