@@ -27,6 +27,9 @@ func (l *Listing) verifyShape(c *Code) error {
 	return nil
 }
 
+// maxFrame bounds the slots and stack of a frame, and so the work of following them.
+const maxFrame = 1 << 16
+
 // doubts has a bit for each slot, and then for each place on the stack, that may
 // hold no value: an unbound variable, or the NULL of a call.
 type doubts []uint64
@@ -45,24 +48,36 @@ type verifier struct {
 	*Listing
 	slots int
 	now   doubts
-	// atTarget holds what is known so far where paths meet, by instruction.
-	atTarget []doubts
-	queued   []bool
-	work     []int
-	room     doubts
+	// known holds the doubts so far at each instruction where paths meet.
+	known  doubts
+	places []meeting // by instruction
+	work   []int
+}
+
+type meeting struct {
+	end    uint32 // of its doubts in known, or zero
+	queued bool
+}
+
+func (v *verifier) knownAt(i int) doubts {
+	end := int(v.places[i].end)
+	return v.known[end-len(v.now) : end]
 }
 
 // verifyValues proves that no instruction takes a missing value. A plain load of a
 // variable that may be unbound becomes LoadFastCheck.
 func (l *Listing) verifyValues(c *Code) error {
-	v := verifier{Listing: l, slots: len(c.LocalsPlusKinds), atTarget: make([]doubts, len(l.Instrs)), queued: make([]bool, len(l.Instrs))}
+	if len(c.LocalsPlusKinds)+l.MaxDepth > maxFrame {
+		return errors.New("frame is too large")
+	}
+	v := verifier{Listing: l, slots: len(c.LocalsPlusKinds), places: make([]meeting, len(l.Instrs))}
 	v.now = make(doubts, (v.slots+l.MaxDepth)/64+1)
 	for i := range v.slots {
 		v.now.set(i, i >= c.TotalArgs())
 	}
 	for v.flowTo(0); len(v.work) > 0; {
 		start := v.work[len(v.work)-1]
-		v.work, v.queued[start] = v.work[:len(v.work)-1], false
+		v.work, v.places[start].queued = v.work[:len(v.work)-1], false
 		if err := v.run(start); err != nil {
 			return err
 		}
@@ -71,20 +86,18 @@ func (l *Listing) verifyValues(c *Code) error {
 }
 
 func (v *verifier) flowTo(target int) {
-	known, grew := v.atTarget[target], false
-	if known == nil {
-		if len(v.room) == 0 {
-			v.room = make(doubts, 8*len(v.now))
-		}
-		known, v.room, grew = v.room[:len(v.now)], v.room[len(v.now):], true
-		v.atTarget[target] = known
+	place, grew := &v.places[target], false
+	if place.end == 0 {
+		v.known = append(v.known, v.now...)
+		place.end, grew = uint32(len(v.known)), true
 	}
+	known := v.knownAt(target)
 	for i, word := range v.now {
 		grew = grew || word&^known[i] != 0
 		known[i] |= word
 	}
-	if grew && !v.queued[target] {
-		v.work, v.queued[target] = append(v.work, target), true
+	if grew && !place.queued {
+		v.work, place.queued = append(v.work, target), true
 	}
 }
 
@@ -103,9 +116,9 @@ func (v *verifier) flowWith(target, first, count int, doubtful bool) {
 
 // run goes from an instruction to the next place where paths are known to meet.
 func (v *verifier) run(start int) error {
-	copy(v.now, v.atTarget[start])
+	copy(v.now, v.knownAt(start))
 	for i := start; ; i++ {
-		if i > start && v.atTarget[i] != nil {
+		if i > start && v.places[i].end != 0 {
 			v.flowTo(i)
 			return nil
 		}
