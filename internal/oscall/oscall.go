@@ -7,11 +7,10 @@
 package oscall
 
 import (
-	"runtime"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/host"
+	"github.com/gorgon-py/gorgon/internal/lifetime"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/sysconst"
@@ -30,7 +29,7 @@ func Do(t *object.Thread, call func(h host.Host) error) error {
 				return err
 			}
 		case (err == unix.EMFILE || err == unix.ENFILE) && !reclaimed:
-			closeDroppedFiles(t)
+			lifetime.Collect(t) // which closes dropped files
 			reclaimed = true
 		default:
 			return err
@@ -62,20 +61,6 @@ func Int[T int | int64](t *object.Thread, call func(h host.Host) (T, error), fil
 		return object.Nil, object.OSErrorFrom(t, err, filenames...)
 	}
 	return object.Int(int(n)), nil
-}
-
-func closeDroppedFiles(t *object.Thread) {
-	t.Block(sched.Wait{Kind: sched.ForWork})
-	// Go runs each collection's finalizers in no order, so it takes the second
-	// marker to show that those of the first collection have all run.
-	for range 2 {
-		done := make(chan struct{})
-		runtime.SetFinalizer(new([32]byte), func(*[32]byte) { close(done) })
-		runtime.GC()
-		<-done
-	}
-	t.Unblock()
-	t.RunFinalizers()
 }
 
 // AddConstants binds a table of the system's constants in a module.

@@ -23,6 +23,19 @@ func (l *limit) FromValue(t *object.Thread, v object.Value, _ string) error {
 	return err
 }
 
+// limited converts a hot method's limit in place, which bind would put on the heap.
+func limited[T any](method func(*object.Thread, T, limit) (object.Value, error)) func(*object.Thread, T, object.Value) (object.Value, error) {
+	return func(t *object.Thread, self T, given object.Value) (object.Value, error) {
+		var size limit
+		if given.IsSmall() {
+			size = limit(given.Small())
+		} else if err := size.FromValue(t, given, ""); err != nil {
+			return object.Nil, err
+		}
+		return method(t, self, size)
+	}
+}
+
 // of returns how many of the available items may be taken.
 func (l limit) of(available int) int {
 	if l < 0 {

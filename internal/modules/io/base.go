@@ -22,7 +22,7 @@ func init() {
 		Slots: object.Slots{Iter: enterStream, Next: nextLine, Finalize: finalizeStream},
 		Members: func() []object.Member {
 			return []object.Member{
-				constructor(), bind.DictAttr(),
+				constructor(object.Alloc), bind.DictAttr(),
 				unsupported("seek($self, offset, whence=0, /)"),
 				unsupported("truncate($self, size=None, /)"),
 				unsupported("fileno($self, /)"),
@@ -52,9 +52,9 @@ func init() {
 }
 
 // constructor declares a __new__ that leaves all arguments to __init__.
-func constructor() bind.Def {
+func constructor(create func(*object.Thread, *object.Type) object.Value) bind.Def {
 	return bind.New(bind.Raw("__new__($type, /, *args, **kwargs)", func(t *object.Thread, args []object.Value, _ *object.Tuple) (object.Value, error) {
-		return object.Alloc(t, object.Unchecked[object.Type](args[0])), nil
+		return create(t, object.Unchecked[object.Type](args[0])), nil
 	}))
 }
 

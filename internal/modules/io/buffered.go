@@ -107,7 +107,7 @@ func (b *buffered) init(t *object.Thread, raw object.Value, size int, readable, 
 	if err := object.CheckAlloc(size, 1); err != nil {
 		return err
 	}
-	b.current.Store(&buffer{raw: newRawStream(raw), size: size, readable: readable, writable: writable})
+	b.current.Store(&buffer{guard: newGuard(t), raw: newRawStream(raw), size: size, readable: readable, writable: writable})
 	t.WatchLifetime(b.Value())
 	return nil
 }

@@ -11,10 +11,10 @@ import (
 
 func readingMembers() []object.Member {
 	return []object.Member{
-		bind.F2("read($self, size=-1, /)", bufferedRead),
+		bind.F2("read($self, size=-1, /)", limited(bufferedRead)),
 		bind.F2("read1($self, size=-1, /)", bufferedRead1),
 		bind.F2("peek($self, size=0, /)", bufferedPeek),
-		bind.F2("readline($self, size=-1, /)", bufferedReadLine),
+		bind.F2("readline($self, size=-1, /)", limited(bufferedReadLine)),
 		bind.F2("readinto($self, buffer, /)", bufferedReadInto(false)),
 		bind.F2("readinto1($self, buffer, /)", bufferedReadInto(true)),
 	}

@@ -29,9 +29,9 @@ func init() {
 		Members: func() []object.Member {
 			return append(memoryMembers(),
 				bind.Init(bind.F2("BytesIO($self, /, initial_bytes=b'')", bytesIOInit)),
-				bind.F2("read($self, size=-1, /)", bytesIORead),
-				bind.F2("read1($self, size=-1, /)", bytesIORead),
-				bind.F2("readline($self, size=-1, /)", bytesIOReadLine),
+				bind.F2("read($self, size=-1, /)", limited(bytesIORead)),
+				bind.F2("read1($self, size=-1, /)", limited(bytesIORead)),
+				bind.F2("readline($self, size=-1, /)", limited(bytesIOReadLine)),
 				bind.F2("readlines($self, size=None, /)", bytesIOReadLines),
 				bind.F2("readinto($self, buffer, /)", bytesIOReadInto),
 				bind.F2("write($self, b, /)", bytesIOWrite),

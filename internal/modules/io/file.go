@@ -1,7 +1,6 @@
 package io
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -46,7 +45,7 @@ func init() {
 	fileType.Define(object.Spec{Doc: "Open a file.", Slots: object.Slots{Repr: fileRepr}, Members: func() []object.Member {
 		return []object.Member{
 			bind.Init(bind.F5("FileIO($self, /, file, mode='r', closefd=True, opener=None)", fileInit)),
-			bind.F2("read($self, size=-1, /)", fileRead),
+			bind.F2("read($self, size=-1, /)", limited(fileRead)),
 			bind.F1("readall($self, /)", fileReadAll),
 			bind.F2("readinto($self, buffer, /)", func(t *object.Thread, f *file, p oscall.Writable) (object.Value, error) {
 				return countOrNone(f.read(t, p))
@@ -204,7 +203,7 @@ func fileReadAll(t *object.Thread, f *file) (object.Value, error) {
 			if err := object.CheckAlloc(len(data)+more, 1); err != nil {
 				return object.Nil, err
 			}
-			data = slices.Grow(data, more)
+			data = append(make([]byte, 0, len(data)+more), data...)
 		}
 		n, err := f.read(t, data[len(data):cap(data)])
 		if err != nil || n == wouldBlock && len(data) == 0 {

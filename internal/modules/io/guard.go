@@ -9,42 +9,65 @@ import (
 
 // A guard is a stream's lock. It is held across Python code, which can come
 // back to the stream from a signal handler or a finalizer, so it is reentrant.
+// It is built on an object's lock, which is nearly free for the stream's creator.
 type guard struct {
-	latch sched.Latch
 	owner object.Ref[object.Thread]
-	depth int
+	depth int // the owner's
+
+	lock    object.Lock // for changing owner and the fields below
+	waiting int
+	freed   chan struct{}
 }
+
+func newGuard(t *object.Thread) guard { return guard{lock: t.NewLock()} }
 
 func (g *guard) heldBy(t *object.Thread) bool { return g.owner.Load() == t }
 
 func (g *guard) tryEnter(t *object.Thread) bool {
-	if g.latch.TryLock() {
+	t.Acquire(&g.lock)
+	owner := g.owner.Load()
+	if owner == nil {
 		g.owner.Store(t)
-		return true
-	}
-	if g.heldBy(t) {
+	} else if owner == t {
 		g.depth++
-		return true
 	}
-	return false
+	t.Release(&g.lock)
+	return owner == nil || owner == t
 }
 
 func (g *guard) enter(t *object.Thread) error {
 	if g.tryEnter(t) {
 		return nil
 	}
+	return g.await(t)
+}
+
+func (g *guard) await(t *object.Thread) error {
 	deadline := sched.Forever
 	if t.Runtime.Finalizing.Load() {
 		// The holder may be a daemon thread that will never run again.
 		deadline = time.Now().Add(time.Second)
 	}
-	if locked, err := t.LockLatch(&g.latch, deadline); err != nil {
-		return err
-	} else if !locked {
-		return object.PythonFinalizationError.Errorf("could not acquire lock for a stream at interpreter shutdown, possibly due to daemon threads")
+	freed := g.countWaiter(t, 1)
+	defer g.countWaiter(t, -1)
+	for !g.tryEnter(t) {
+		woken, err := t.Persist(func() sched.Outcome { return t.Await(sched.Wait{Kind: sched.ForLock, On: g}, freed, deadline) })
+		if err != nil {
+			return err
+		} else if !woken {
+			return object.PythonFinalizationError.Errorf("could not acquire lock for a stream at interpreter shutdown, possibly due to daemon threads")
+		}
 	}
-	g.owner.Store(t)
 	return nil
+}
+
+func (g *guard) countWaiter(t *object.Thread, change int) (freed <-chan struct{}) {
+	t.Acquire(&g.lock)
+	defer t.Release(&g.lock)
+	if g.waiting += change; g.freed == nil {
+		g.freed = make(chan struct{}, 1)
+	}
+	return g.freed
 }
 
 func (g *guard) leave() {
@@ -52,6 +75,14 @@ func (g *guard) leave() {
 		g.depth--
 		return
 	}
+	t := g.owner.Load()
+	t.Acquire(&g.lock)
 	g.owner.Store(nil)
-	g.latch.Unlock()
+	if g.waiting > 0 {
+		select {
+		case g.freed <- struct{}{}:
+		default:
+		}
+	}
+	t.Release(&g.lock)
 }

@@ -28,18 +28,20 @@ func memoryMembers() []object.Member {
 	}
 	yes := func(*memoryStream) object.Value { return object.Bool(true) }
 	return []object.Member{
-		bind.New(bind.Raw("__new__($type, /, *args, **kwargs)", func(t *object.Thread, args []object.Value, _ *object.Tuple) (object.Value, error) {
-			self := object.Alloc(t, object.Unchecked[object.Type](args[0]))
-			object.Unchecked[memoryStream](self).lock = t.NewLock()
-			// Only a subclass can have anything to do when it is dropped.
-			if self.Type().Has(object.Heap) {
-				t.WatchLifetime(self)
-			}
-			return self, nil
-		})),
+		constructor(newMemoryStream),
 		method("readable", yes), method("writable", yes), method("seekable", yes),
 		method("tell", func(m *memoryStream) object.Value { return object.Int(m.position) }),
 	}
+}
+
+func newMemoryStream(t *object.Thread, cls *object.Type) object.Value {
+	self := object.Alloc(t, cls)
+	object.Unchecked[memoryStream](self).lock = t.NewLock()
+	// Only a subclass can have anything to do when it is dropped.
+	if cls.Has(object.Heap) {
+		t.WatchLifetime(self)
+	}
+	return self
 }
 
 // lockOpen takes the lock, unless the stream is closed.

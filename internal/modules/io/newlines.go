@@ -161,7 +161,7 @@ var newlineDecoderType = object.NewType[newlineDecoder]("_io.IncrementalNewlineD
 func init() {
 	newlineDecoderType.Define(object.Spec{Doc: "Codec used when reading a file in universal newlines mode.", Members: func() []object.Member {
 		return []object.Member{
-			constructor(),
+			constructor(object.Alloc),
 			bind.Init(bind.F4("IncrementalNewlineDecoder($self, /, decoder, translate, errors='strict')", newlineDecoderInit)),
 			bind.F3("decode($self, /, input, final=False)", newlineDecode),
 			bind.F1("getstate($self, /)", func(t *object.Thread, n *newlineDecoder) (object.Value, error) {

@@ -29,7 +29,7 @@ func open(t *object.Thread, name object.Value, mode string, buffering int32, enc
 	}
 	top, lineBuffered, err := addBuffer(t, raw, int(buffering), binary)
 	if err == nil && !binary {
-		w := object.New[textStream](t, textType)
+		w := newTextStream(t, textType)
 		if _, err = textInit(t, w, top, encoding, errors, newline, lineBuffered, false); err == nil {
 			object.SetOwnAttr(t, w.Value(), nameMode, object.NewStr(mode).Value())
 			return w.Value(), nil

@@ -33,8 +33,8 @@ func init() {
 		Members: func() []object.Member {
 			return append(memoryMembers(),
 				bind.Init(bind.F3(`StringIO($self, /, initial_value='', newline='\n')`, stringIOInit)),
-				bind.F2("read($self, size=-1, /)", stringIORead),
-				bind.F2("readline($self, size=-1, /)", stringIOReadLine),
+				bind.F2("read($self, size=-1, /)", limited(stringIORead)),
+				bind.F2("readline($self, size=-1, /)", limited(stringIOReadLine)),
 				bind.F2("write($self, s, /)", stringIOWrite),
 				bind.F3("seek($self, pos, whence=0, /)", stringIOSeek),
 				bind.F2("truncate($self, pos=None, /)", stringIOTruncate),

@@ -40,10 +40,11 @@ func init() {
 		Members: func() []object.Member {
 			return append(forwarded((*textStream).buffer,
 				[]*object.Str{nameFileno, nameIsatty, nameReadable, nameWritable, nameSeekable}, []*object.Str{nameName, nameClosed}),
+				constructor(func(t *object.Thread, cls *object.Type) object.Value { return newTextStream(t, cls).Value() }),
 				bind.Init(bind.F7("TextIOWrapper($self, /, buffer, encoding=None, errors=None, newline=None, line_buffering=False, write_through=False)", textInit)),
 				bind.F6("reconfigure($self, /, *, encoding=None, errors=None, newline=?, line_buffering=None, write_through=None)", textReconfigure),
 				bind.F2("write($self, text, /)", textWrite),
-				bind.F2("read($self, size=-1, /)", textRead),
+				bind.F2("read($self, size=-1, /)", limited(textRead)),
 				bind.F2("readline($self, size=-1, /)", textReadLine),
 				bind.F1("flush($self, /)", textFlush),
 				bind.F1("close($self, /)", textClose),
@@ -62,6 +63,12 @@ func init() {
 			)
 		},
 	})
+}
+
+func newTextStream(t *object.Thread, cls *object.Type) *textStream {
+	w := object.New[textStream](t, cls)
+	w.input.guard = newGuard(t)
+	return w
 }
 
 func textAttr(name string, get func(*textSetup) object.Value) bind.Attr {
@@ -111,7 +118,7 @@ func setChunkSize(t *object.Thread, w *textStream, v object.Value) error {
 func textInit(t *object.Thread, w *textStream, buffer object.Value, encoding, errors, newline option, lineBuffered, writeThrough bool) (_ object.Value, err error) {
 	w.setup.Store(nil)
 	s := &textSetup{buffer: buffer, file: fileBelow(buffer), errors: errors.or("strict"), lineBuffered: lineBuffered, writeThrough: writeThrough}
-	s.output = &textOutput{buffer: buffer, file: s.file}
+	s.output = &textOutput{guard: newGuard(t), buffer: buffer, file: s.file}
 	if s.encoding = encoding.text; !encoding.given {
 		s.encoding, err = defaultEncoding(t, 1)
 	}

@@ -21,24 +21,19 @@ var structTime = structseq.New(structseq.Spec{
 
 const timeTupleSize = 9
 
-var (
-	localZone = object.NewPerRuntime[object.Ref[time.Location]]()
-	greenwich = time.FixedZone("GMT", 0)
-)
-
-func local(t *object.Thread) *time.Location { return localZone.Get(t).Load() }
+var greenwich = time.FixedZone("GMT", 0)
 
 func addCalendar(t *object.Thread, m *object.Module) {
 	m.Add(t, structTime, bind.Const("_STRUCT_TM_ITEMS", timeTupleSize+2),
 		bind.F1("gmtime(seconds=None, /)", func(t *object.Thread, when object.Value) (object.Value, error) { return brokenDown(t, when, greenwich) }),
-		bind.F1("localtime(seconds=None, /)", func(t *object.Thread, when object.Value) (object.Value, error) { return brokenDown(t, when, local(t)) }),
+		bind.F1("localtime(seconds=None, /)", func(t *object.Thread, when object.Value) (object.Value, error) { return brokenDown(t, when, object.LocalZone(t)) }),
 		bind.F1("mktime(tuple, /)", makeTime),
 		bind.F2("strftime(format, tuple=?, /)", format),
 		bind.F1("asctime(tuple=?, /)", func(t *object.Thread, tuple object.Value) (object.Value, error) {
 			return asctime(checkedFields(t, "asctime", tuple))
 		}),
 		bind.F1("ctime(seconds=None, /)", func(t *object.Thread, when object.Value) (object.Value, error) {
-			return asctime(split(t, when, local(t)))
+			return asctime(split(t, when, object.LocalZone(t)))
 		}),
 		bind.F1("strptime(*args)", func(t *object.Thread, args *object.Tuple) (object.Value, error) {
 			parse, err := object.ImportFrom(t, "_strptime", "_strptime_time")
@@ -57,7 +52,7 @@ func addCalendar(t *object.Thread, m *object.Module) {
 // zoneTimes returns the standard and the summer time of this year.
 func zoneTimes(t *object.Thread) (standard, summer localtime.Fields) {
 	sample := func(month time.Month) localtime.Fields {
-		f, _ := localtime.Split(time.Date(t.Runtime.Host.Now().UTC().Year(), month, 1, 0, 0, 0, 0, time.UTC).Unix(), local(t))
+		f, _ := localtime.Split(time.Date(t.Runtime.Host.Now().UTC().Year(), month, 1, 0, 0, 0, 0, time.UTC).Unix(), object.LocalZone(t))
 		return f
 	}
 	if standard, summer = sample(time.January), sample(time.July); standard.Offset > summer.Offset {
@@ -67,7 +62,7 @@ func zoneTimes(t *object.Thread) (standard, summer localtime.Fields) {
 }
 
 func loadZone(t *object.Thread, m *object.Module) {
-	localZone.Get(t).Store(localtime.Zone(t.Runtime.Host))
+	object.ReloadLocalZone(t)
 	standard, summer := zoneTimes(t)
 	m.Set(t, "timezone", object.Int(-standard.Offset))
 	m.Set(t, "altzone", object.Int(-summer.Offset))
@@ -134,7 +129,7 @@ func parseFields(t *object.Thread, function string, v object.Value) (f localtime
 // checkedFields is parseFields for formatting, where tuple may be Nil for now.
 func checkedFields(t *object.Thread, function string, tuple object.Value) (localtime.Fields, error) {
 	if tuple.IsNil() {
-		return split(t, object.None, local(t))
+		return split(t, object.None, object.LocalZone(t))
 	}
 	f, err := parseFields(t, function, tuple)
 	if err != nil {
@@ -175,7 +170,7 @@ func format(t *object.Thread, layout *object.Str, tuple object.Value) (object.Va
 		}
 		f.Zone = oscall.FSDecode(zone.Zone).String()
 	}
-	return object.NewStr(f.Format(layout.String(), local(t))).Value(), nil
+	return object.NewStr(f.Format(layout.String(), object.LocalZone(t))).Value(), nil
 }
 
 func makeTime(t *object.Thread, tuple object.Value) (object.Value, error) {
@@ -183,5 +178,5 @@ func makeTime(t *object.Thread, tuple object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.Float(float64(f.Join(local(t)))), nil
+	return object.Float(float64(f.Join(object.LocalZone(t)))), nil
 }

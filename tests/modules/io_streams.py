@@ -1,0 +1,72 @@
+"""Seeded random operations give the same results on each stream as on _pyio's."""
+
+import _pyio
+import io
+import random
+
+
+def outcome(stream, name, args):
+    try:
+        return getattr(stream, name)(*args)
+    except (OSError, ValueError) as error:
+        return type(error).__name__
+
+
+def compare(ours, model, operations):
+    for name, *args in operations:
+        assert outcome(ours, name, args) == outcome(model, name, args), (name, args)
+
+
+def operations(rng, piece):
+    for _ in range(120):
+        size = rng.choice([-1, 0, 1, 3, 8, 30])
+        yield rng.choice([
+            ("read", size), ("readline", size), ("write", piece()), ("write", piece()),
+            ("seek", rng.randrange(60)), ("seek", 0, 2), ("tell",), ("truncate", rng.randrange(40)),
+        ])
+    yield "seek", 0
+    yield ("read",)
+
+
+rng = random.Random(1)
+
+
+def some_text():
+    return "".join(rng.choices("ab\n\ré€😀", k=rng.randrange(20)))
+
+
+def some_bytes():
+    return some_text().encode()
+
+
+for size in 1, 7, 64:
+    with open("ours", "w+b", size + 1) as ours:
+        model = _pyio.BytesIO()
+        growing = (op for op in operations(rng, some_bytes) if op[0] != "truncate")
+        compare(ours, model, growing)
+    compare(io.BytesIO(b"start"), _pyio.BytesIO(b"start"), operations(rng, some_bytes))
+
+for newline in None, "", "\n", "\r", "\r\n":
+    text = some_text() * 5
+    for chunk in 1, 5, 8192:
+        for encoding in "utf-8", "utf-16", "utf-7":
+            ours = io.TextIOWrapper(io.BytesIO(text.encode(encoding)), encoding, newline=newline)
+            model = _pyio.TextIOWrapper(_pyio.BytesIO(text.encode(encoding)), encoding, newline=newline)
+            ours._CHUNK_SIZE = chunk
+            whole, places = model.read(), []
+            while piece := ours.read(rng.randrange(1, 6)):
+                places.append((ours.tell(), piece))
+            assert "".join(piece for _, piece in places) == whole
+            assert ours.newlines == model.newlines
+            done = 0
+            for cookie, piece in places:
+                done += len(piece)
+                ours.seek(cookie)
+                assert ours.read() == whole[done:]
+            ours.seek(0)
+            model.seek(0)
+            assert list(ours) == list(model)
+
+    # StringIO counts code points, which _pyio's does not, so the oracle is the model here.
+    stream = io.StringIO(some_text(), newline)
+    print(ascii([outcome(stream, name, args) for name, *args in operations(rng, some_text)]))
