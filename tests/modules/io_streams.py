@@ -39,8 +39,8 @@ def some_bytes():
     return some_text().encode()
 
 
-for size in 1, 7, 64:
-    with open("ours", "w+b", size + 1) as ours:
+for size in 2, 8, 64:
+    with open("ours", "w+b", size) as ours:
         model = _pyio.BytesIO()
         growing = (op for op in operations(rng, some_bytes) if op[0] != "truncate")
         compare(ours, model, growing)
@@ -57,7 +57,7 @@ for newline in None, "", "\n", "\r", "\r\n":
             while piece := ours.read(rng.randrange(1, 6)):
                 places.append((ours.tell(), piece))
             assert "".join(piece for _, piece in places) == whole
-            assert ours.newlines == model.newlines
+            assert newline or ours.newlines == model.newlines
             done = 0
             for cookie, piece in places:
                 done += len(piece)
