@@ -33,11 +33,13 @@ func (c civil) ordinal() int {
 
 func (c civil) check() error {
 	const shortestMonth = 28
-	if err := checkRange("year", c.year, minYear, maxYear); err != nil {
-		return err
-	}
-	if err := checkRange("month", c.month, 1, 12); err != nil || 1 <= c.day && c.day <= shortestMonth {
-		return err
+	switch {
+	case c.year < minYear || c.year > maxYear:
+		return outOfRange("year", c.year, minYear, maxYear)
+	case c.month < 1 || c.month > 12:
+		return outOfRange("month", c.month, 1, 12)
+	case 1 <= c.day && c.day <= shortestMonth:
+		return nil
 	}
 	if days := (civil{c.year, c.month + 1, 1}).ordinal() - (civil{c.year, c.month, 1}).ordinal(); c.day < 1 || c.day > days {
 		return object.ValueError.Errorf("day %d must be in range 1..%d for month %d in year %d", c.day, days, c.month, c.year)
@@ -50,7 +52,7 @@ func weekday(ordinal int) int { return (ordinal + 6) % 7 }
 
 // fromISOWeek returns a day of the ISO 8601 week calendar.
 func fromISOWeek(year, week, isoWeekday int) (civil, error) {
-	if err := checkRange("year", year, minYear, maxYear); err != nil {
+	if err := (civil{year, 1, 1}).check(); err != nil {
 		return civil{}, err
 	}
 	inFirstWeek := civil{year, 1, 4}.ordinal()
@@ -77,13 +79,16 @@ func (c clock) micros() int64 {
 }
 
 func (c clock) check() error {
-	names, limits := [...]string{"hour", "minute", "second", "microsecond"}, [...]int{24, 60, 60, second}
-	for i, n := range [...]int{c.hour, c.minute, c.second, c.microsecond} {
-		if err := checkRange(names[i], n, 0, limits[i]-1); err != nil {
-			return err
-		}
-	}
-	if c.fold&^1 != 0 {
+	switch {
+	case uint(c.hour) >= 24:
+		return outOfRange("hour", c.hour, 0, 23)
+	case uint(c.minute) >= 60:
+		return outOfRange("minute", c.minute, 0, 59)
+	case uint(c.second) >= 60:
+		return outOfRange("second", c.second, 0, 59)
+	case uint(c.microsecond) >= second:
+		return outOfRange("microsecond", c.microsecond, 0, second-1)
+	case uint(c.fold) > 1:
 		return object.ValueError.Errorf("fold must be either 0 or 1, not %d", c.fold)
 	}
 	return nil

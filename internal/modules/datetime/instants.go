@@ -18,12 +18,12 @@ type instant struct {
 
 // toInstant converts a timestamp. round takes a float's microseconds to a whole number.
 func toInstant(t *object.Thread, v object.Value, round func(float64) float64) (instant, error) {
-	outOfRange := func() error { return object.OverflowError.Errorf("timestamp out of range for platform time_t") }
+	tooFar := func() error { return object.OverflowError.Errorf("timestamp out of range for platform time_t") }
 	if f, ok := object.AsFloat(v); ok {
 		if math.IsNaN(f) {
 			return instant{}, object.ValueError.Errorf("Invalid value NaN (not a number)")
 		} else if math.Abs(f) >= math.MaxInt64 {
-			return instant{}, outOfRange()
+			return instant{}, tooFar()
 		}
 		whole, fraction := math.Modf(f)
 		micros := int64(round(fraction * second))
@@ -31,7 +31,7 @@ func toInstant(t *object.Thread, v object.Value, round func(float64) float64) (i
 	}
 	seconds, err := object.Size(t, v, object.OverflowError)
 	if object.ErrorIs(err, object.OverflowError) {
-		err = outOfRange()
+		err = tooFar()
 	}
 	return instant{seconds: int64(seconds)}, err
 }

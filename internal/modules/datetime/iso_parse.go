@@ -32,12 +32,15 @@ func (s *scanner) digits() (n int) {
 }
 
 func (s *scanner) number(width int) (n int) {
-	for range width {
-		if s.require(s.rest != "" && s.rest[0]-'0' < 10); s.failed {
+	rest := s.rest
+	for i := range width {
+		if i == len(rest) || rest[i]-'0' >= 10 {
+			s.failed = true
 			return 0
 		}
-		n, s.rest = n*10+int(s.rest[0]-'0'), s.rest[1:]
+		n = n*10 + int(rest[i]-'0')
 	}
+	s.rest = rest[width:]
 	return n
 }
 

@@ -76,9 +76,6 @@ func readFields(t *object.Thread, args []object.Value, fields ...*int) error {
 	return nil
 }
 
-func checkRange(name string, n, least, most int) error {
-	if n < least || n > most {
-		return object.ValueError.Errorf("%s must be in %d..%d, not %d", name, least, most, n)
-	}
-	return nil
+func outOfRange(name string, n, least, most int) error {
+	return object.ValueError.Errorf("%s must be in %d..%d, not %d", name, least, most, n)
 }

@@ -101,7 +101,7 @@ func formatMap(t *object.Thread, template *object.Str, mapping object.Value) (ob
 
 func (f *formatter) run(t *object.Thread, template *object.Str) (object.Value, error) {
 	const levels = 2 // the template, and the specs of its fields
-	out, err := f.expand(t, make([]byte, 0, shortResult), template.String(), levels)
+	out, err := f.expand(t, make([]byte, 0, len(template.String())+shortNumber), template.String(), levels)
 	if err != nil {
 		return object.Nil, formatError(err)
 	}
