@@ -33,7 +33,8 @@ type Runtime struct {
 	subclasses map[*Type]*subclassList // of static types; guarded by typeMu
 	finalizers finalizerQueue
 
-	stopping sched.Mutex // held during StopWorld
+	stopping    sched.Mutex // held during StopWorld
+	stallSearch sched.Mutex // held during Hooks.Stalled
 
 	mu      sync.Mutex
 	threads []*Thread

@@ -3,6 +3,8 @@ package object
 import (
 	"slices"
 	"sync/atomic"
+
+	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
 var lastIdent atomic.Uint64
@@ -34,6 +36,18 @@ func (r *Runtime) Threads() []*Thread {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.threads)
+}
+
+// RequestAny asks for work that any one thread can do. It asks those that run,
+// and in case they end first, the oldest that is idle.
+func (r *Runtime) RequestAny(request sched.Request) {
+	woken := false
+	for _, t := range r.Threads() {
+		if idle := t.Idle(); !idle || !woken {
+			t.Request(request)
+			woken = woken || idle
+		}
+	}
 }
 
 // StopWorld runs fn while each other thread of t's runtime is held at a poll or

@@ -34,7 +34,10 @@ func (t *Thread) WaitForThreads(deadline time.Time, wait func(until time.Time) s
 		if done, err := t.Persist(func() sched.Outcome { return wait(until) }); done || last || err != nil {
 			return done, err
 		}
-		Hooks.Stalled(t)
+		if searching := &t.Runtime.stallSearch; searching.TryLock() { // one search serves all that wait
+			Hooks.Stalled(t)
+			searching.Unlock()
+		}
 	}
 }
 

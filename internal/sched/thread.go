@@ -43,7 +43,7 @@ type Wait struct {
 	On   any // the lock or thread, if there is one
 }
 
-// Thread is the scheduler's view of a Python thread. Only Request, Visit and
+// Thread is the scheduler's view of a Python thread. Only Request, Idle, Visit and
 // Pause may be called on it by another thread.
 type Thread struct {
 	requests atomic.Uint32
@@ -174,6 +174,13 @@ func (t *Thread) runUnlessPaused() (resume <-chan struct{}) {
 		t.alarm.silence()
 	}
 	return resume
+}
+
+// Idle reports whether t is blocked until something outside it happens.
+func (t *Thread) Idle() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.blocked && t.wait.Kind != ForWork && t.wait.Kind != ForGIL
 }
 
 // Pause returns once t is at a poll or blocked, and keeps it there until resume is closed.

@@ -157,6 +157,16 @@ func warnExplicit(t *object.Thread, message, category object.Value, filename *ob
 	if _, ok := object.AsDict(globals); !ok && !globals.IsNone() {
 		return object.Nil, object.TypeError.Errorf("module_globals must be a dict, not '%s'", globals.TypeName())
 	}
+	if !globals.IsNone() {
+		// This complains about a module whose loader is missing or in doubt.
+		check, err := object.ImportFrom(t, "_frozen_importlib_external", "_bless_my_loader")
+		if err == nil {
+			_, err = object.Call(t, check, globals)
+		}
+		if err != nil {
+			return object.Nil, err
+		}
+	}
 	if filename.Len() == 0 && module.IsNil() {
 		module = object.NewStr("<unknown>").Value()
 	} else if module.IsNil() {
