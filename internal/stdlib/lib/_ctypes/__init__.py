@@ -45,6 +45,11 @@ class ArgumentError(Exception):
     pass
 
 
+def buffer_info(obj_or_type: object, /) -> tuple[str, int, tuple[int]]:
+    """Returns the format, dimensions and shape of an object's buffer, which is always plain bytes."""
+    return "B", 1, (sizeof(obj_or_type),)
+
+
 def dlopen(name: str | None, mode: int = RTLD_LOCAL, /) -> NoReturn:
     raise OSError(f"{name}: Gorgon cannot load C libraries")
 
