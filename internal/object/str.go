@@ -139,6 +139,12 @@ func newLongStr(buf []byte, length int) *longStr {
 	return &longStr{Str: Str{Header: staticHeader(&strType.root), s: unsafe.String(&buf[0], len(buf)), length: length}}
 }
 
+// The text of an instance of a subclass is elsewhere, so it is allocated as a longStr.
+func init() {
+	long := newLayout[longStr](nil)
+	strType.layout.alloc, strType.layout.allocPrefixed = long.alloc, long.allocPrefixed
+}
+
 // NewStrOf returns s as an instance of cls, which is str or a subclass.
 func NewStrOf(t *Thread, cls *Type, s *Str) *Str {
 	if cls == StrType {
@@ -211,7 +217,7 @@ func (s *Str) computeHash() int64 {
 // long returns s's longStr, or nil if it has none.
 func (s *Str) long() *longStr {
 	inline := uintptr(unsafe.Pointer(unsafe.StringData(s.s))) == uintptr(unsafe.Pointer(s))+uintptr(strSize)
-	if len(s.s) <= shortStr || inline || s.shape.Load() != &strType.root {
+	if len(s.s) <= shortStr || inline || s.Type().layout != strType.layout {
 		return nil
 	}
 	return (*longStr)(unsafe.Pointer(s))

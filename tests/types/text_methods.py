@@ -68,6 +68,10 @@ for _ in range(200):
     assert long[start:stop] == "".join(characters[start:stop])
     assert long.find(characters[stop], start) == characters.index(characters[stop], start)
 assert list(reversed(long)) == characters[::-1]
+for namespace in {}, {"__slots__": ()}:
+    derived = type("Derived", (str,), namespace)(long)
+    assert [derived[i] for i in range(1000)] == characters
+    assert derived + "!" + "?" == long + "!?"
 
 assert "abç".translate({97: "xy", 98: None, 231: 0x1F600}) == "xy😀"
 assert "abc".translate(str.maketrans("ab", "ba", "c")) == "ba"
