@@ -32,6 +32,10 @@ func SortList(t *object.Thread, l *object.List, key object.Value, reverse bool) 
 
 // Sort sorts items, which nobody else sees. key may be None.
 func Sort(t *object.Thread, items []object.Value, key object.Value, reverse bool) (err error) {
+	if key.IsNone() && len(items) <= 12 && !slices.ContainsFunc(items, func(v object.Value) bool { return !v.IsSmall() }) {
+		sortFewInts(items, reverse)
+		return nil
+	}
 	keys := items
 	if !key.IsNone() {
 		keys = make([]object.Value, len(items))
@@ -42,6 +46,16 @@ func Sort(t *object.Thread, items []object.Value, key object.Value, reverse bool
 		}
 	}
 	return sortByKeys(t, items, keys, reverse, true)
+}
+
+// sortFewInts needs no permutation: equal immediate ints cannot be told apart.
+func sortFewInts(items []object.Value, reverse bool) {
+	for i, item := range items {
+		for ; i > 0 && (item.Word() < items[i-1].Word()) != reverse; i-- {
+			items[i] = items[i-1]
+		}
+		items[i] = item
+	}
 }
 
 func sortByKeys(t *object.Thread, items, keys []object.Value, reverse, mayPoll bool) (err error) {

@@ -2,8 +2,8 @@ package object
 
 import "sync/atomic"
 
-// Dict is a dict. Readers take no lock. A writer finds the key without the lock,
-// since comparing keys can run Python code, then takes it and checks that the
+// Dict is a dict. Readers take no lock. If comparing keys can run Python code, a
+// writer finds the key without the lock, then takes it and checks that the
 // answer still holds.
 type Dict struct {
 	Header
@@ -158,6 +158,11 @@ func (d *Dict) GetHashed(t *Thread, key Value, hash int64) (Value, error) {
 
 // lockAt finds key and returns its position, or -1, with the lock held unless it fails.
 func (d *Dict) lockAt(t *Thread, key Value, hash int64) (int, error) {
+	t.Acquire(&d.Lock)
+	if pos, sure := d.Table().findQuickly(key, hash); sure {
+		return pos, nil
+	}
+	t.Release(&d.Lock)
 	for {
 		tab := d.Table()
 		used := tab.Used()

@@ -129,7 +129,7 @@ func (tab *DictTable) find(t *Thread, key Value, hash int64) (int, error) {
 			goto again // it was removed or moved, and its index changed first
 		}
 		if int64(e.hash.Load()) == hash {
-			if equal, err := Equal(t, k, key); equal || err != nil {
+			if equal, err := equalKeys(t, k, key); equal || err != nil {
 				return index - 1, err
 			}
 		}

@@ -25,11 +25,27 @@ func (part DictPart) Of(pair Pair) Value {
 func (part DictPart) Snapshot(t *Thread, d *Dict) []Value {
 	t.Acquire(&d.Lock)
 	defer t.Release(&d.Lock)
-	items := make([]Value, 0, d.Len())
-	for pair, pos := d.Next(0); !pair.Key.IsNil(); pair, pos = d.Next(pos) {
-		items = append(items, part.Of(pair))
-	}
+	items := make([]Value, d.Len())
+	part.fill(items, d.Table())
 	return items
+}
+
+// list is Snapshot as a list.
+func (part DictPart) list(t *Thread, d *Dict) *List {
+	t.Acquire(&d.Lock)
+	defer t.Release(&d.Lock)
+	list, items := MakeList(t, d.Len())
+	part.fill(items, d.Table())
+	return list
+}
+
+// fill stores the part of each entry of a locked table in dst, which has room for just them.
+func (part DictPart) fill(dst []Value, tab *DictTable) {
+	for pos := tab.first.Load(); len(dst) > 0; pos++ {
+		if e := tab.Entry(pos); !e.Key.Load().IsNil() {
+			dst[0], dst = part.Of(Pair{Key: e.Key.Load(), Value: e.Value.Load()}), dst[1:]
+		}
+	}
 }
 
 // DictView is what keys(), values() and items() return.

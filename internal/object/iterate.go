@@ -1,5 +1,7 @@
 package object
 
+import "slices"
+
 // IsSequence reports whether v can be subscripted by position.
 func IsSequence(v Value) bool {
 	typ := v.Type()
@@ -16,6 +18,9 @@ func notIterable(v Value) error { return TypeError.Errorf("'%s' object is not it
 
 // Iter is iter(v).
 func Iter(t *Thread, v Value) (Value, error) {
+	if v.hasShape(&listType.root) {
+		return NewSeqIterator(ListIteratorType, v), nil
+	}
 	iter := v.Type().Slots().Iter
 	if iter == nil {
 		if IsSequence(v) {
@@ -42,6 +47,9 @@ func Next(t *Thread, it Value) (Value, error) {
 // Advance is Next, except that the end may also show as a StopIteration, which
 // can carry a value. Iterators nest without limit, so it counts as recursion.
 func Advance(t *Thread, it Value) (item Value, err error) {
+	if it.hasShape(&ListIteratorType.root) {
+		return nextInList(t, it)
+	}
 	next := it.Type().Slots().Next
 	if next == nil {
 		return Nil, TypeError.Errorf("'%s' object is not an iterator", it.TypeName())
@@ -198,6 +206,19 @@ func ToList(t *Thread, iterable Value) (*List, error) {
 		t.Acquire(&items.Lock)
 		defer t.Release(&items.Lock)
 		return NewList(t, items.LockedItems()...), nil
+	}
+	if d, ok := ExactDict(iterable); ok {
+		return DictKeys.list(t, d), nil
+	}
+	if iterable.hasShape(&setType.root) || iterable.hasShape(&frozenSetType.root) {
+		tab, n, _ := (*Set)(iterable.p).stable(t)
+		list, items := MakeList(t, n)
+		tab.fill(items)
+		return list, nil
+	}
+	if slices.Contains(DictViewTypes[:], iterable.Type()) {
+		view := (*DictView)(iterable.p)
+		return view.Part.list(t, view.Dict), nil
 	}
 	if items, ok := Snapshot(t, iterable); ok {
 		return NewList(t, items...), nil

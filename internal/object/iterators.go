@@ -62,6 +62,10 @@ func nextInList(_ *Thread, v Value) (Value, error) {
 	if seq.IsNil() {
 		return Nil, nil
 	}
+	if item := (*List)(seq.p).Peek(i); !item.IsNil() {
+		it.Index.Store(i + 1)
+		return item, nil
+	}
 	return it.advance(i+1, (*List)(seq.p).Get(i))
 }
 

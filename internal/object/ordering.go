@@ -57,6 +57,16 @@ func comparesInertly(v Value, depth int) bool {
 	return false
 }
 
+// equalKeys is Equal for two keys that have the same hash and are not one object.
+func equalKeys(t *Thread, a, b Value) (bool, error) {
+	if a.hasShape(&tupleType.root) {
+		if order, ok := QuickOrder(a, b); ok {
+			return order == 0, nil
+		}
+	}
+	return Equal(t, a, b)
+}
+
 // EqualUnlocking is Equal for a caller that holds a lock, which it releases for a while if the
 // comparison may run Python code.
 func EqualUnlocking(t *Thread, lock *Lock, a, b Value) (equal bool, err error) {

@@ -1,6 +1,10 @@
 package object
 
-import "github.com/gorgon-py/gorgon/internal/arith"
+import (
+	"math/bits"
+
+	"github.com/gorgon-py/gorgon/internal/arith"
+)
 
 // Set is a set or a frozenset. Readers take no lock. A writer holds the lock, except while it
 // compares two keys by a method that may run Python code.
@@ -128,7 +132,7 @@ func (s *Set) Contains(t *Thread, key Value) (bool, error) {
 
 func (s *Set) has(t *Thread, key Value, hash int64) (bool, error) {
 	tab := s.table.Load()
-	if k := tab.entries[int(hash)&(len(tab.entries)-1)].key.Load(); k == key || k.IsNil() {
+	if k := tab.home(hash).key.Load(); k == key || k.IsNil() {
 		return k == key, nil
 	}
 	for p := probeFor(hash); ; p = p.next() {
@@ -140,7 +144,7 @@ func (s *Set) has(t *Thread, key Value, hash int64) (bool, error) {
 			case k.IsNil():
 				return false, nil
 			case int64(run[i].hash.Load()) == hash && k != removedKey:
-				equal, err := Equal(t, k, key)
+				equal, err := equalKeys(t, k, key)
 				if err == nil && tab != s.table.Load() {
 					return s.hasAfterChange(t, key, hash)
 				}
@@ -261,7 +265,12 @@ func (s *Set) Add(t *Thread, key Value) error {
 
 func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 	t.Acquire(&s.lock)
-	err := s.insert(t, key, hash)
+	var err error
+	if e := s.table.Load().home(hash); e.key.Load().IsNil() {
+		s.occupy(e, key, hash)
+	} else if e.key.Load() != key {
+		err = s.insert(t, key, hash)
+	}
 	t.Release(&s.lock)
 	return err
 }
@@ -307,25 +316,44 @@ func (s *Set) Clear(t *Thread) {
 	t.Release(&s.lock)
 }
 
-// Next returns the first key at or after a position, starting from 0, and the position to go on
-// from. The key is Nil at the end.
-func (s *Set) Next(pos int) (Value, int) {
-	entries := s.table.Load().entries
-	for ; pos < len(entries); pos++ {
-		if key := entries[pos].key.Load(); isLive(key) {
-			return key, pos + 1
+// A SetCursor is a place in a set, at first its start. Threads that share one may repeat or miss keys.
+type SetCursor struct {
+	end     Word // of the entries that have been surveyed, 64 at a time
+	pending Word // a bit for each of the last 64 that is still to be looked at
+}
+
+// Copy returns a cursor at the same place.
+func (c *SetCursor) Copy() SetCursor {
+	return SetCursor{WordOf(c.end.Load()), WordOf(c.pending.Load())}
+}
+
+// Next returns the key at a cursor, or Nil at the end, and moves past it.
+func (s *Set) Next(c *SetCursor) Value {
+	tab := s.table.Load()
+	for end, pending := c.end.Load(), uint64(c.pending.Load()); ; {
+		if pending == 0 {
+			if end >= len(tab.entries) {
+				return Nil
+			}
+			pending, end = tab.usedFrom(end), end+64
+			c.end.Store(end)
+			continue
+		}
+		i := end - 64 + bits.TrailingZeros64(pending)
+		pending &= pending - 1
+		if c.pending.Store(int(pending)); uint(i) < uint(len(tab.entries)) {
+			if key := tab.entries[i].key.Load(); isLive(key) {
+				return key
+			}
 		}
 	}
-	return Nil, pos
 }
 
 // Keys returns the keys as they were at one moment.
 func (s *Set) Keys(t *Thread) []Value {
 	tab, n, _ := s.stable(t)
-	keys := make([]Value, 0, n)
-	for key := range tab.all {
-		keys = append(keys, key)
-	}
+	keys := make([]Value, n)
+	tab.fill(keys)
 	return keys
 }
 

@@ -60,6 +60,15 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 	if other, ok := AsSet(iterable); ok {
 		return s.merge(t, other)
 	}
+	if list, ok := ExactList(iterable); ok {
+		for i := 0; ; i++ {
+			if key := list.Get(i); key.IsNil() {
+				return nil
+			} else if err := s.Add(t, key); err != nil {
+				return err
+			}
+		}
+	}
 	if d, ok := ExactDict(iterable); ok {
 		t.Acquire(&s.lock)
 		s.reserve(d.Len())

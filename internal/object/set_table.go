@@ -53,6 +53,9 @@ func newSmallSetTable[Array any]() *setTable {
 
 func isLive(key Value) bool { return !key.IsNil() && key != removedKey }
 
+// home returns the first entry that a probe looks at.
+func (tab *setTable) home(hash int64) *setEntry { return &tab.entries[int(hash)&(len(tab.entries)-1)] }
+
 // run returns the entries that a probe looks at before it jumps again.
 func (tab *setTable) run(p probe) []setEntry {
 	i := int(p.slot) & (len(tab.entries) - 1)
@@ -72,7 +75,7 @@ func (e *setEntry) store(key Value, hash int64) {
 
 // unused returns the first entry that has never held a key, of those that hash leads to.
 func (tab *setTable) unused(hash int64) *setEntry {
-	if e := &tab.entries[int(hash)&(len(tab.entries)-1)]; e.key.Load().IsNil() {
+	if e := tab.home(hash); e.key.Load().IsNil() {
 		return e
 	}
 	return tab.unusedAfterCollision(hash)
@@ -110,6 +113,13 @@ func (tab *setTable) usedFrom(start int) (used uint64) {
 		used = used<<1 | isUsed
 	}
 	return used
+}
+
+// fill stores the keys of a stable table in dst, which has room for just them.
+func (tab *setTable) fill(dst []Value) {
+	for key := range tab.all {
+		dst[0], dst = key, dst[1:]
+	}
 }
 
 // rehashed returns a table of more than n slots with tab's keys.

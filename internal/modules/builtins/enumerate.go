@@ -4,6 +4,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 type enumerator struct {
@@ -15,6 +16,9 @@ type enumerator struct {
 var enumerateType = object.NewType[enumerator]("enumerate", object.ObjectType, object.Subclassable)
 
 func init() {
+	ops.AddQuickCall("enumerate", 1, func(t *object.Thread, iterable, _, _, _ object.Value) (object.Value, error) {
+		return (&enumerator{Header: enumerateType.ObjectHeader()}).start(t, iterable, object.SmallInt(0))
+	})
 	enumerateType.Define(object.Spec{
 		Doc:   "An iterator of (count, item) pairs, counting from start.",
 		Slots: object.Slots{Iter: object.Self, Next: collection.PairsAsTuples(nextCounted), NextPair: nextCounted},
@@ -35,8 +39,11 @@ func newEnumerator(t *object.Thread, cls *object.Type, iterable, start object.Va
 	if err != nil {
 		return object.Nil, err
 	}
-	e := object.New[enumerator](t, cls)
-	e.count.Init(t, object.ExactInt(start), object.Int(1))
+	return object.New[enumerator](t, cls).start(t, iterable, object.ExactInt(start))
+}
+
+func (e *enumerator) start(t *object.Thread, iterable, first object.Value) (_ object.Value, err error) {
+	e.count.Init(t, first, object.SmallInt(1))
 	e.source, err = object.Iter(t, iterable)
 	return e.Value(), err
 }

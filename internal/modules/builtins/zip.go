@@ -6,6 +6,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // A lockstep is a zip or a map: it takes an item from each of its sources at a time.
@@ -22,6 +23,7 @@ var (
 )
 
 func init() {
+	ops.AddQuickCall("zip", 2, zipTwo)
 	const strictDoc = "\nIt ends with the shortest iterable; with strict, one that ends early is a ValueError."
 	zipType.Define(object.Spec{
 		Doc:     "An iterator of tuples that hold an item from each iterable." + strictDoc,
@@ -78,6 +80,19 @@ func newZip(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Val
 	}
 	l.sources, err = collection.Iterators(t, args)
 	return l.Value(), err
+}
+
+// zipTwo makes the commonest zip in one allocation.
+func zipTwo(t *object.Thread, a, b, _, _ object.Value) (_ object.Value, err error) {
+	z := new(struct {
+		lockstep
+		pair [2]object.Value
+	})
+	z.Header, z.sources = zipType.ObjectHeader(), z.pair[:]
+	if z.pair[0], err = object.Iter(t, a); err == nil {
+		z.pair[1], err = object.Iter(t, b)
+	}
+	return z.Value(), err
 }
 
 func newMap(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {

@@ -9,7 +9,7 @@ import (
 type iterator struct {
 	object.Header
 	set       object.Ref[object.Set] // nil once exhausted
-	pos       object.Word
+	cursor    object.SetCursor
 	remaining object.Word
 	length    object.Word // what the set's must stay, or -1 once it hasn't
 }
@@ -43,11 +43,10 @@ func next(_ *object.Thread, v object.Value) (object.Value, error) {
 		it.length.Store(-1)
 		return object.Nil, object.RuntimeError.Errorf("Set changed size during iteration")
 	}
-	key, pos := s.Next(it.pos.Load())
+	key := s.Next(&it.cursor)
 	if key.IsNil() {
 		it.set.Store(nil)
 	}
-	it.pos.Store(pos)
 	it.remaining.Store(it.remaining.Load() - 1)
 	return key, nil
 }
@@ -60,9 +59,8 @@ func lengthHint(_ *object.Thread, it *iterator) (object.Value, error) {
 }
 
 func reduceIterator(t *object.Thread, it *iterator) (object.Value, error) {
-	spare := &iterator{Header: iteratorType.ObjectHeader()}
+	spare := &iterator{Header: iteratorType.ObjectHeader(), cursor: it.cursor.Copy()}
 	spare.set.Store(it.set.Load())
-	spare.pos.Store(it.pos.Load())
 	spare.length.Store(it.length.Load())
 	return collection.ReduceByCopy(t, spare.Value())
 }
