@@ -1,0 +1,320 @@
+package amd64
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/execmem"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+)
+
+// R14, X15 and BP belong to Go. RAX, RDX, R11 and the two vector registers
+// below X15 are for the use of one operation at a time.
+const (
+	threadRegister = r15
+	frameRegister  = rbx
+
+	floatScratch, floatOperand register = 14, 13
+	numFloatRegisters                   = 13
+
+	stackGuardOffset = 16 // of stackguard0 in Go's g, which every Go prologue reads
+)
+
+var wordRegisters = [...]register{rsi, rdi, r8, r9, r10, r12, r13, rcx}
+
+// Config says how the code fits into its surroundings.
+type Config struct {
+	// Scratch is the offset of the execmem.Scratch in a thread.
+	Scratch int
+	// ExitRequest returns what to ask of Go at an exit.
+	ExitRequest func(*ssa.Exit) uint64
+	// OmitBarriers makes wrong code, so that a test can show that it would notice.
+	OmitBarriers bool
+}
+
+type generator struct {
+	assembler
+	Config
+	blocks  []*label
+	exits   map[*ssa.Exit]*label
+	later   []func() // code that goes after all blocks
+	barrier *label
+	floats  int // how many vector registers hold values
+	err     error
+}
+
+// Generate returns the machine code for f, and the offset of each block in it.
+func Generate(f *ssa.Func, config Config) (code []byte, offsets []int, err error) {
+	if err := f.Allocate(len(wordRegisters), numFloatRegisters, execmem.NumSlots); err != nil {
+		return nil, nil, err
+	}
+	g := &generator{Config: config, exits: map[*ssa.Exit]*label{}}
+	g.barrier = g.newLabel()
+	var hot, cold []*ssa.Block
+	for _, b := range f.Blocks {
+		if g.blocks = append(g.blocks, g.newLabel()); b.Cold {
+			cold = append(cold, b)
+		} else if !isDetour(b) {
+			hot = append(hot, b)
+		}
+	}
+	order := append(slices.Concat(hot, cold), nil)
+	for i, b := range order[:len(order)-1] {
+		g.block(b, order[i+1])
+	}
+	for i := 0; i < len(g.later); i++ {
+		g.later[i]()
+	}
+	g.barrierRoutine()
+	for _, b := range f.Blocks {
+		offsets = append(offsets, g.blocks[destination(b).ID].at)
+	}
+	return g.link(), offsets, g.err
+}
+
+var errTooManyLive = errors.New("too many values are live at a return to Go")
+
+// isDetour reports whether b only jumps on, with nothing to move.
+func isDetour(b *ssa.Block) bool {
+	if b.Cold || len(b.Values) != 1 || b.Values[0].Op != ssa.Jump || b.Succs[0] == b {
+		return false
+	}
+	for i, arg := range b.Values[0].Args {
+		if arg.Place != b.Succs[0].Params[i].Place {
+			return false
+		}
+	}
+	return true
+}
+
+// destination skips detours. Every loop polls, so they form no cycle.
+func destination(b *ssa.Block) *ssa.Block {
+	for isDetour(b) {
+		b = b.Succs[0]
+	}
+	return b
+}
+
+func (g *generator) labelOf(b *ssa.Block) *label { return g.blocks[destination(b).ID] }
+
+func (g *generator) block(b, next *ssa.Block) {
+	g.bind(g.blocks[b.ID])
+	for _, v := range slices.Concat(b.Params, b.Values) {
+		if v.Place.Kind == ssa.FloatRegister {
+			g.floats = max(g.floats, v.Place.Index+1)
+		}
+		switch v.Op {
+		case ssa.Param:
+		case ssa.Jump:
+			g.pass(v.Args, b.Succs[0].Params)
+			g.goTo(b.Succs[0], next)
+		case ssa.Branch:
+			cond, yes, no := v.Cond, b.Succs[0], b.Succs[1]
+			if destination(yes) == next || no.Cold {
+				cond, yes, no = cond.Not(), no, yes
+			}
+			g.jumpIf(cond, v.Args, g.labelOf(yes))
+			g.goTo(no, next)
+		default:
+			g.value(v)
+		}
+	}
+}
+
+func (g *generator) goTo(b, next *ssa.Block) {
+	if destination(b) != next {
+		g.jump(always, g.labelOf(b))
+	}
+}
+
+var (
+	aluOps   = map[ssa.Op]register{ssa.Add: aluAdd, ssa.Sub: aluSub, ssa.And: aluAnd, ssa.Or: aluOr, ssa.Xor: aluXor, ssa.AddChecked: aluAdd, ssa.SubChecked: aluSub}
+	shiftOps = map[ssa.Op]register{ssa.Shl: shiftShl, ssa.Sar: shiftSar, ssa.Shr: shiftShr, ssa.Rotate: shiftRol}
+	floatOps = map[ssa.Op]opcode{ssa.FAdd: floatAdd, ssa.FSub: floatSub, ssa.FMul: floatMul, ssa.FDiv: floatDiv}
+)
+
+func (g *generator) value(v *ssa.Value) {
+	switch v.Op {
+	case ssa.Address:
+		g.address(g.target(v), g.labelOf(v.Target))
+		g.keep(v, g.target(v))
+	case ssa.Add, ssa.Sub, ssa.And, ssa.Or, ssa.Xor, ssa.Mul, ssa.AddChecked, ssa.SubChecked, ssa.MulChecked:
+		g.arithmetic(v)
+	case ssa.Shl, ssa.Sar, ssa.Shr, ssa.Rotate:
+		g.shiftValue(v)
+	case ssa.Div:
+		g.copyWord(rax, v.Args[0])
+		g.bytes(0x48, 0x99) // cqo
+		g.emit(unary, 7, g.word(v.Args[1], r11))
+		g.keep(v, rax)
+	case ssa.Test:
+		g.test(v)
+	case ssa.Cast, ssa.IntToFloat, ssa.FloatToInt:
+		g.convert(v)
+	case ssa.FAdd, ssa.FSub, ssa.FMul, ssa.FDiv, ssa.FSqrt:
+		g.floatArithmetic(v)
+	case ssa.Load:
+		g.emit(map[uint8]opcode{1: load8, 4: load32, 8: load64}[v.Width], g.target(v), g.memory(v, v.Args))
+		g.keep(v, g.target(v))
+	case ssa.Store, ssa.StoreSeen:
+		g.store(v)
+	case ssa.Guard:
+		g.jumpIf(v.Cond.Not(), v.Args, g.exit(v.Exit))
+	case ssa.Helper:
+		g.helper(v)
+	case ssa.SideExit:
+		g.jump(always, g.exit(v.Exit))
+	case ssa.Leave:
+		g.constant(rax, v.Aux)
+		g.ret()
+	case ssa.Transfer:
+		g.copyWord(rax, v.Args[0])
+		g.copyWord(frameRegister, v.Args[1])
+		g.emit(indirect, 4, direct(rax))
+	}
+}
+
+// accumulator returns the register to compute v in, starting from its first argument.
+func (g *generator) accumulator(v *ssa.Value) register {
+	r := g.target(v)
+	// An exit needs the operands as they were.
+	if v.Exit != nil || v.Args[1] != v.Args[0] && v.Args[1].Place == v.Place {
+		r = rax
+	}
+	g.copyWord(r, v.Args[0])
+	return r
+}
+
+func (g *generator) arithmetic(v *ssa.Value) {
+	r, b := g.accumulator(v), v.Args[1]
+	if v.Op == ssa.Mul || v.Op == ssa.MulChecked {
+		g.emit(multiply, r, g.word(b, rdx))
+	} else {
+		g.combine(aluOps[v.Op], r, b)
+	}
+	if v.Exit != nil {
+		g.jump(overflow, g.exit(v.Exit))
+	}
+	g.keep(v, r)
+}
+
+func (g *generator) combine(operation, r register, b *ssa.Value) {
+	if b.Op == ssa.Const && fits32(b.Aux) {
+		g.immediate(operation, direct(r), int32(b.Aux))
+	} else {
+		g.emit(alu(operation), r, g.word(b, rdx))
+	}
+}
+
+func (g *generator) shiftValue(v *ssa.Value) {
+	if count := v.Args[1]; count.Op == ssa.Const {
+		r := g.accumulator(v)
+		g.shift(shiftOps[v.Op], r, count.Aux)
+		g.keep(v, r)
+		return
+	}
+	g.copyWord(rax, v.Args[0])
+	g.emit(load64, rdx, direct(rcx))
+	g.copyWord(rcx, v.Args[1])
+	g.emit(shiftCL, shiftOps[v.Op], direct(rax))
+	g.emit(load64, rcx, direct(rdx))
+	g.keep(v, rax)
+}
+
+func (g *generator) convert(v *ssa.Value) {
+	a := v.Args[0]
+	switch r := g.target(v); {
+	case v.Op == ssa.IntToFloat:
+		g.emit(floatXor, r, direct(r)) // the conversion would otherwise wait for the old value
+		g.emit(intToFloat, r, g.word(a, rax))
+	case v.Op == ssa.FloatToInt:
+		g.emit(floatToInt, r, g.float(a, floatOperand))
+	case v.Class == ssa.Float:
+		g.emit(bitsToFloat, r, g.word(a, rax))
+	case a.Place.Kind == ssa.FloatRegister:
+		g.emit(floatToBits, register(a.Place.Index), direct(r))
+	default:
+		g.copyWord(r, a)
+	}
+	g.keep(v, g.target(v))
+}
+
+func (g *generator) floatArithmetic(v *ssa.Value) {
+	r, last := g.target(v), v.Args[len(v.Args)-1]
+	if last != v.Args[0] && last.Place == v.Place {
+		r = floatScratch
+	}
+	if g.copyFloat(r, v.Args[0]); v.Op == ssa.FSqrt {
+		g.emit(floatSqrt, r, direct(r))
+	} else {
+		g.emit(floatOps[v.Op], r, g.float(last, floatOperand))
+	}
+	g.keep(v, r)
+}
+
+// compare sets the flags, and returns those that mean that cond holds. For
+// FEq and its negation, the parity flag overrides them.
+func (g *generator) compare(cond ssa.Cond, args []*ssa.Value) flags {
+	switch {
+	case cond >= ssa.Preempted:
+		g.emit(alu(aluCmp), rsp, at(r14, stackGuardOffset))
+	case cond >= ssa.FEq: // swapped, so that a NaN gives "below"
+		second := g.float(args[1], floatScratch)
+		if second.scale != 0 {
+			g.copyFloat(floatScratch, args[1])
+			second = direct(floatScratch)
+		}
+		g.emit(floatCompare, second.base, g.float(args[0], floatOperand))
+	default:
+		g.combine(aluCmp, g.inRegister(args[0], rax), args[1])
+	}
+	return [...]flags{equal, less, notGreater, below, equal, above, notBelow, below}[cond>>1] ^ flags(cond&1)
+}
+
+func (g *generator) jumpIf(cond ssa.Cond, args []*ssa.Value, to *label) {
+	when, past := g.compare(cond, args), g.newLabel()
+	switch cond {
+	case ssa.FEq:
+		g.jump(parity, past)
+	case ssa.NotFEq:
+		g.jump(parity, to)
+	}
+	g.jump(when, to)
+	g.bind(past)
+}
+
+func (g *generator) test(v *ssa.Value) {
+	if v.Cond == ssa.FEq || v.Cond == ssa.NotFEq {
+		done := g.newLabel()
+		g.constant(r11, 1)
+		g.jumpIf(v.Cond, v.Args, done)
+		g.constant(r11, 0)
+		g.bind(done)
+		g.keep(v, r11)
+		return
+	}
+	g.set(g.compare(v.Cond, v.Args))
+	g.keep(v, rax)
+}
+
+// memory returns the operand of a load or store, whose base and index are given. It may use R11 and RDX.
+func (g *generator) memory(v *ssa.Value, address []*ssa.Value) operand {
+	o := at(g.inRegister(address[0], r11), int(v.Aux))
+	if len(address) > 1 {
+		o.index, o.scale = g.inRegister(address[1], rdx), v.Scale
+	}
+	return o
+}
+
+func (g *generator) store(v *ssa.Value) {
+	x := v.Args[0]
+	if v.Op == ssa.StoreSeen && !g.OmitBarriers {
+		g.tellCollector(v)
+	}
+	if o := g.memory(v, v.Args[1:]); x.Op == ssa.Const && fits32(x.Aux) && v.Width == 8 {
+		g.emit(storeImm, 0, o)
+		g.int32(int32(x.Aux))
+	} else {
+		g.emit(map[uint8]opcode{1: store8, 4: store32, 8: store64}[v.Width], g.inRegister(x, rax), o)
+	}
+}

@@ -1,0 +1,135 @@
+package amd64
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/execmem"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+)
+
+// The code that deals with Go: exits, helpers and the write barrier.
+
+const (
+	pinsField   = unsafe.Offsetof(execmem.Scratch{}.Pins)
+	resumeField = unsafe.Offsetof(execmem.Scratch{}.Resume)
+	wordsField  = unsafe.Offsetof(execmem.Scratch{}.Words)
+	savedField  = unsafe.Offsetof(execmem.Scratch{}.Saved)
+)
+
+// handOver puts values where Go looks for them: pointers in the pins, whose
+// address it leaves in R11, and the rest in the words. It returns the pins used.
+func (g *generator) handOver(values []*ssa.Value) (pins int) {
+	g.emit(load64, r11, g.scratch(pinsField, 0))
+	words := 0
+	for _, v := range values {
+		if v.Class == ssa.Ref {
+			g.put(at(r11, 8*pins), v)
+			pins++
+		} else {
+			g.put(g.scratch(wordsField, words), v)
+			words++
+		}
+	}
+	if pins > execmem.NumPins || words > execmem.NumSlots {
+		g.err = errTooManyLive
+	}
+	return pins
+}
+
+// exit returns the label of the code that takes e.
+func (g *generator) exit(e *ssa.Exit) *label {
+	if g.exits[e] == nil {
+		g.exits[e] = g.newLabel()
+		g.later = append(g.later, func() {
+			g.bind(g.exits[e])
+			g.handOver(e.Values)
+			g.constant(rax, int64(g.ExitRequest(e)))
+			g.ret()
+		})
+	}
+	return g.exits[e]
+}
+
+func (g *generator) savedPlace(p ssa.Place) operand {
+	if p.Kind == ssa.FloatRegister {
+		return g.scratch(savedField, 16+p.Index)
+	}
+	return g.scratch(savedField, p.Index)
+}
+
+func (g *generator) helper(v *ssa.Value) {
+	visible := v.Args[:len(v.Args):len(v.Args)]
+	for _, live := range v.Live {
+		if live.Class == ssa.Ref {
+			visible = append(visible, live)
+		}
+		if live.Place.Kind != ssa.Slot {
+			g.put(g.savedPlace(live.Place), live)
+		}
+	}
+	pins, resume := g.handOver(visible), g.newLabel()
+	g.address(rax, resume)
+	g.emit(store64, rax, g.scratch(resumeField, 0))
+	g.constant(rax, v.Aux)
+	g.ret()
+
+	g.bind(resume)
+	g.emit(load64, r11, g.scratch(pinsField, 0)) // the stack may have moved
+	for i := range pins {
+		g.emit(storeImm, 0, at(r11, 8*i))
+		g.int32(0)
+	}
+	for _, live := range v.Live {
+		if live.Place.Kind != ssa.Slot {
+			g.move(g.operandOf(live.Place), g.savedPlace(live.Place), live.Class == ssa.Float)
+		}
+	}
+	g.keep(v, rax)
+}
+
+// tellCollector precedes a store. The flag cannot change before the store is
+// done, since that takes a stop of the world.
+func (g *generator) tellCollector(v *ssa.Value) {
+	flag, _ := execmem.Barrier()
+	marking, back := g.newLabel(), g.newLabel()
+	g.constant(r11, int64(flag))
+	g.emit(alu32Imm8, aluCmp, at(r11, 0))
+	g.bytes(0)
+	g.jump(notEqual, marking)
+	g.bind(back)
+	g.later = append(g.later, func() {
+		g.bind(marking)
+		g.emit(lea, rdx, g.memory(v, v.Args[1:]))
+		g.copyWord(rax, v.Args[0])
+		g.call(g.barrier)
+		g.jump(always, back)
+	})
+}
+
+// barrierRoutine records that the word in RAX is about to replace the one at RDX.
+func (g *generator) barrierRoutine() {
+	_, routine := execmem.Barrier()
+	record := g.newLabel()
+	g.bind(g.barrier)
+	g.emit(load64, rdx, at(rdx, 0))
+	// Go ignores nil and words with a tag, so a pair of those need not be recorded.
+	for _, r := range []register{rax, rdx} {
+		g.emit(lea, r11, at(r, -1))
+		g.shift(shiftShr, r11, 62)
+		g.jump(equal, record)
+	}
+	g.ret()
+
+	g.bind(record)
+	for i := range g.floats { // Go's routine sometimes destroys them
+		g.emit(floatStore, register(i), g.scratch(savedField, 16+i))
+	}
+	g.constant(r11, int64(routine))
+	g.emit(indirect, 2, direct(r11))
+	g.emit(store64, rax, at(r11, 0))
+	g.emit(store64, rdx, at(r11, 8))
+	for i := range g.floats {
+		g.emit(floatLoad, register(i), g.scratch(savedField, 16+i))
+	}
+	g.ret()
+}
