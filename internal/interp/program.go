@@ -42,7 +42,7 @@ func runMain(t *object.Thread) int {
 		return statusOf(t, err)
 	}
 	if err != nil {
-		showUncaught(t, object.AsError(err))
+		_ = showUncaught(t, object.AsError(err)) // the prompt opens whatever the hook asks
 	}
 	return statusOf(t, p.prompt())
 }
@@ -223,7 +223,7 @@ func (p program) startSession() error {
 		if object.ErrorIs(err, object.SystemExit) {
 			return err
 		} else if err != nil {
-			showUncaught(p.t, object.AsError(object.OSErrorFrom(p.t, err, filename.Value())))
+			_ = showUncaught(p.t, object.AsError(object.OSErrorFrom(p.t, err, filename.Value()))) // the prompt opens whatever the hook asks
 		}
 	}
 	return p.prompt()
