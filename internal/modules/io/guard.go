@@ -26,9 +26,10 @@ func (g *guard) heldBy(t *object.Thread) bool { return g.owner.Load() == t }
 func (g *guard) tryEnter(t *object.Thread) bool {
 	t.Acquire(&g.lock)
 	owner := g.owner.Load()
-	if owner == nil {
+	switch owner {
+	case nil:
 		g.owner.Store(t)
-	} else if owner == t {
+	case t:
 		g.depth++
 	}
 	t.Release(&g.lock)

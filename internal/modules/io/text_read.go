@@ -36,7 +36,7 @@ func (in *textInput) setDecoded(text string) {
 
 // take consumes up to size bytes and as many characters as allowed, and counts the characters.
 func (in *textInput) take(size int, allowed limit) (text string, length int) {
-	text, length = in.unread()[:size], size
+	text = in.unread()[:size]
 	if in.ascii {
 		length = allowed.of(size)
 		text = text[:length]
