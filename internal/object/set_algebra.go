@@ -1,5 +1,7 @@
 package object
 
+import "math/bits"
+
 // These operations reuse the hashes that sets and dicts have stored. One that changes a set by
 // another is atomic unless comparing their keys runs Python code.
 
@@ -133,15 +135,27 @@ type hashedKey struct {
 
 // addWhere adds to an empty set, which nobody else sees yet, the keys of source whose presence in
 // filter is as wanted.
-func (s *Set) addWhere(t *Thread, source, filter *Set, wanted bool) error {
+func (s *Set) addWhere(t *Thread, source, filter *Set, wanted bool) (err error) {
 	adds := source.adds.Load()
 	tab, _, _ := source.stable(t)
-	keys := make([]hashedKey, 0, 24)
-	for key, hash := range tab.all {
-		if found, err := filter.has(t, key, hash); err != nil {
-			return err
-		} else if found == wanted {
-			keys = append(keys, hashedKey{key, hash})
+	keys := make([]hashedKey, 0, 16)
+	// This is tab.all and the start of filter.has, written out: the calls would cost more than the work.
+	for start := 0; start < len(tab.entries); start += 64 {
+		for used := tab.usedFrom(start); used != 0; used &= used - 1 {
+			e := &tab.entries[start+bits.TrailingZeros64(used)]
+			key, hash := e.key.Load(), int64(e.hash.Load())
+			first := filter.table.Load().home(hash).key.Load()
+			found := first == key
+			if key == removedKey {
+				continue
+			} else if !found && !first.IsNil() {
+				if found, err = filter.has(t, key, hash); err != nil {
+					return err
+				}
+			}
+			if found == wanted {
+				keys = append(keys, hashedKey{key, hash})
+			}
 		}
 	}
 	if adds == source.adds.Load() {
@@ -164,8 +178,9 @@ func (s *Set) addDistinct(keys []hashedKey) {
 		}
 		return
 	}
-	// The order of strs is random anyway, so their table need not grow by CPython's steps.
-	tab := newSetTable(len(keys)*5/3 + 1)
+	// The order of strs is random anyway, so their table need not grow by CPython's steps. It
+	// keeps a slot for the next key, and one that ends every probe.
+	tab := newSetTable(len(keys) + len(keys)/4 + 1)
 	for _, k := range keys {
 		tab.unused(k.hash).store(k.key, k.hash)
 	}

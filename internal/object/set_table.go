@@ -107,12 +107,18 @@ func (tab *setTable) all(yield func(key Value, hash int64) bool) {
 // usedFrom returns a bit for each of up to 64 entries, set if it has ever held a key. Which have
 // is unpredictable, so this takes no branch on it.
 func (tab *setTable) usedFrom(start int) (used uint64) {
-	entries := tab.entries[start:min(start+64, len(tab.entries))]
-	for i := len(entries) - 1; i >= 0; i-- {
-		_, isUsed := bits.Sub64(0, entries[i].key.Load().Word(), 0)
-		used = used<<1 | isUsed
+	for i := min(start+64, len(tab.entries)) - 4; i >= start; i -= 4 {
+		e := (*[4]setEntry)(tab.entries[i:])
+		used = used<<4 | e[3].usedBit()<<3 | e[2].usedBit()<<2 | e[1].usedBit()<<1 | e[0].usedBit()
 	}
 	return used
+}
+
+func (e *setEntry) usedBit() uint64 {
+	if e.key.Load().IsNil() {
+		return 0
+	}
+	return 1
 }
 
 // fill stores the keys of a stable table in dst, which has room for just them.
