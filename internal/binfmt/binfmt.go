@@ -5,9 +5,9 @@
 package binfmt
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
+	"unsafe"
 )
 
 // Kind is how an item's bytes are interpreted.
@@ -95,20 +95,30 @@ func (it Item) Holds(n int64) bool {
 	return n >= least && (n < 0 || uint64(n) <= greatest)
 }
 
-// Uint reads the item at the start of b as an unsigned integer.
+// Uint reads the item at the start of b as an unsigned integer. Like PutUint it
+// makes one access, so threads may race on an aligned item and never see half of it.
+//
+//go:norace
 func (it Item) Uint(b []byte) uint64 {
 	var n uint64
+	p := it.address(b)
 	switch it.Size {
 	case 1:
-		return uint64(b[0])
+		return uint64(*(*uint8)(p))
 	case 2:
-		n = uint64(binary.LittleEndian.Uint16(b))
+		n = uint64(*(*uint16)(p))
 	case 4:
-		n = uint64(binary.LittleEndian.Uint32(b))
+		n = uint64(*(*uint32)(p))
 	default:
-		n = binary.LittleEndian.Uint64(b)
+		n = *(*uint64)(p)
 	}
 	return it.reorder(n)
+}
+
+// address checks that b holds the item.
+func (it Item) address(b []byte) unsafe.Pointer {
+	_ = b[it.Size-1]
+	return unsafe.Pointer(unsafe.SliceData(b))
 }
 
 // reorder converts between little-endian order and the item's.
@@ -126,16 +136,19 @@ func (it Item) Int(b []byte) int64 {
 }
 
 // PutUint writes the low bits of n at the start of b.
+//
+//go:norace
 func (it Item) PutUint(b []byte, n uint64) {
+	p := it.address(b)
 	switch n = it.reorder(n); it.Size {
 	case 1:
-		b[0] = byte(n)
+		*(*uint8)(p) = uint8(n)
 	case 2:
-		binary.LittleEndian.PutUint16(b, uint16(n))
+		*(*uint16)(p) = uint16(n)
 	case 4:
-		binary.LittleEndian.PutUint32(b, uint32(n))
+		*(*uint32)(p) = uint32(n)
 	default:
-		binary.LittleEndian.PutUint64(b, n)
+		*(*uint64)(p) = n
 	}
 }
 

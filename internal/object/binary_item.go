@@ -15,9 +15,9 @@ func UnpackItem(item binfmt.Item, b []byte) Value {
 		part := item.Part()
 		return NewComplex(complex(part.Float(b), part.Float(b[part.Size:])))
 	case binfmt.Bool:
-		return Bool(b[0] != 0)
+		return Bool(item.Uint(b) != 0)
 	}
-	return NewBytes(b[:1]).Value()
+	return NewBytes([]byte{byte(item.Uint(b))}).Value()
 }
 
 // IntItemBits encodes v, for which IsInt holds, if the integer item can hold it.

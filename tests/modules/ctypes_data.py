@@ -50,6 +50,8 @@ create_string_buffer(b"ab", 4).raw, create_unicode_buffer("ab").value, c_wchar_p
 pickle.loads(pickle.dumps(Point(1, 2))).y
 pickle.dumps(chain)
 chain.next[0].next[0]
+resize(numbers, 12), sizeof(numbers), bytes(numbers)[:8]
+resize(shape.corners, 99)
 numbers[4]
 create_string_buffer(b"abc", 2)
 c_int(1.5)

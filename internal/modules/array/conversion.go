@@ -29,8 +29,10 @@ func conversionMethods() []object.Member {
 }
 
 func (a *array) swapBytes(data []byte) {
+	swapped := a.item
+	swapped.BigEndian = true
 	for item := range slices.Chunk(data, a.size()) {
-		slices.Reverse(item)
+		swapped.PutUint(item, a.item.Uint(item))
 	}
 }
 
@@ -157,11 +159,9 @@ func fromFile(t *object.Thread, a *array, file object.Value, n int) (object.Valu
 func toFile(t *object.Thread, a *array, file object.Value) (object.Value, error) {
 	const blockSize = 1 << 16
 	for start, end := 0, len(a.storage.Bytes()); start < end; start += blockSize {
-		data := a.storage.Bytes()
-		if end = min(end, len(data)); start >= end {
-			break
-		}
-		block := object.NewBytes(data[start:min(start+blockSize, end)])
+		data := a.lock(t)
+		block := object.NewBytes(data[min(start, len(data)):min(start+blockSize, len(data))])
+		a.unlock(t)
 		if _, err := object.CallMethod(t, file, object.Intern("write"), block.Value()); err != nil {
 			return object.Nil, err
 		}

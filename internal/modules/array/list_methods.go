@@ -2,7 +2,6 @@ package array
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -78,11 +77,14 @@ func pop(t *object.Thread, a *array, i int) (object.Value, error) {
 	return item, err
 }
 
-// reverse turns all the bytes around, and then those of each item back.
+// reverse moves whole items, since readers take no lock.
 func reverse(t *object.Thread, a *array) (object.Value, error) {
 	data := a.lock(t)
-	slices.Reverse(data)
-	a.swapBytes(data)
+	for i, j := 0, len(data)-a.size(); i < j; i, j = i+a.size(), j-a.size() {
+		first := a.item.Uint(data[i:])
+		a.item.PutUint(data[i:], a.item.Uint(data[j:]))
+		a.item.PutUint(data[j:], first)
+	}
 	a.unlock(t)
 	return object.None, nil
 }

@@ -109,18 +109,17 @@ func (s *semaphore) take(t *object.Thread, deadline time.Time) (bool, error) {
 	defer runtime.KeepAlive(s)
 	s.shared.waiters.Add(1)
 	defer s.shared.waiters.Add(^uint32(0))
-	for {
-		epoch := s.shared.epoch.Load()
-		if s.tryTake() {
-			return true, nil
+	return t.WaitForThreads(deadline, func(until time.Time) sched.Outcome {
+		for {
+			epoch := s.shared.epoch.Load()
+			if s.tryTake() {
+				return sched.Done
+			}
+			if outcome := s.awaitChange(t, epoch, until); outcome != sched.Done {
+				return outcome
+			}
 		}
-		if s.awaitChange(t, epoch, deadline) == sched.TimedOut {
-			return s.tryTake(), nil
-		}
-		if err := t.Poll(); err != nil {
-			return false, err
-		}
-	}
+	})
 }
 
 // awaitChange has a goroutine do the system's wait, which nothing else could interrupt.

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from . import _pointer
 from ._array import Array
-from ._data import addressof, alignment, sizeof
+from ._data import addressof, alignment, resize, sizeof
 from ._pointer import CFuncPtr, _Pointer, byref
 from ._record import CField, Structure, Union
 from ._simple import _SimpleCData
@@ -21,6 +21,7 @@ __all__ = [
     "addressof",
     "alignment",
     "byref",
+    "resize",
     "sizeof",
 ]
 
@@ -52,10 +53,6 @@ def buffer_info(obj_or_type: object, /) -> tuple[str, int, tuple[int]]:
 
 def dlopen(name: str | None, mode: int = RTLD_LOCAL, /) -> NoReturn:
     raise OSError(f"{name}: Gorgon cannot load C libraries")
-
-
-def resize(obj: object, size: int, /) -> NoReturn:
-    raise NotImplementedError("Gorgon cannot resize ctypes objects")
 
 
 def get_errno() -> int:

@@ -34,7 +34,7 @@ class CDataType(type):
         """Returns an instance that lives in existing memory."""
         block.span(offset, cls._b_measure_())
         self: Any = object.__new__(cls)  # type: ignore[arg-type]
-        self._b_block_, self._b_offset_ = block, offset
+        self._b_block_, self._b_offset_, self._b_needsfree_ = block, offset, False
         return self
 
     def _b_measure_(cls) -> int:
@@ -77,7 +77,9 @@ class CDataType(type):
     def from_buffer_copy(cls, buffer: Buffer, offset: int = 0, /) -> Any:
         view = memoryview(buffer).cast("B")
         cls._b_check_room_(view, offset)
-        return cls._b_at_(Block(bytearray(view[offset : offset + cls._b_size_])), 0)
+        self = cls._b_at_(Block(bytearray(view[offset : offset + cls._b_size_])), 0)
+        self._b_needsfree_ = True
+        return self
 
     def from_address(cls, value: int, /) -> Any:
         return cls._b_at_(*resolve(value))
@@ -89,18 +91,20 @@ class CDataType(type):
 class CData(metaclass=CDataType):
     """The base of all ctypes objects."""
 
-    __slots__ = ("_b_block_", "_b_offset_")
+    __slots__ = ("_b_block_", "_b_needsfree_", "_b_offset_")
     __hash__ = None  # type: ignore[assignment]
 
     _b_block_: Block
     _b_offset_: int
+    _b_needsfree_: bool  # whether the object owns all of its block
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self: Self = cls._b_at_(Block(bytearray(cls._b_measure_())), 0)
+        self._b_needsfree_ = True
         return self
 
     def __buffer__(self, flags: int, /) -> memoryview:
-        return self._b_block_.span(self._b_offset_, type(self)._b_size_)
+        return self._b_block_.span(self._b_offset_, sizeof(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         start = self._b_offset_
@@ -114,7 +118,17 @@ def _class_of(obj_or_type: object) -> CDataType | None:
     return cls if isinstance(cls, CDataType) and hasattr(cls, "_b_size_") else None
 
 
+def resize(obj: CData, size: int, /) -> None:
+    if size < type(obj)._b_size_:
+        raise ValueError(f"minimum size is {type(obj)._b_size_}")
+    if not obj._b_needsfree_:
+        raise ValueError("Memory cannot be resized because this object doesn't own it")
+    obj._b_block_.view = memoryview(bytearray(obj._b_block_.view[:size]).ljust(size, b"\0"))
+
+
 def sizeof(obj_or_type: object, /) -> int:
+    if isinstance(obj_or_type, CData) and obj_or_type._b_needsfree_:
+        return len(obj_or_type._b_block_.view)
     if cls := _class_of(obj_or_type):
         return cls._b_measure_()
     raise TypeError("this type has no size")
