@@ -38,7 +38,7 @@ func fill(dst, src []Value) {
 		copy(dst, src)
 		return
 	}
-	for i, v := range src {
+	for i, v := range src { //nolint:staticcheck // see above
 		dst[i] = v
 	}
 }
