@@ -54,9 +54,10 @@ func (g *graph) simplifyAt(b *block, i int) {
 			b.absorbNext(i).arg |= bc.CompareToBool
 		}
 	case bc.IsOp, bc.ContainsOp:
-		if next == bc.ToBool {
+		switch next {
+		case bc.ToBool:
 			b.absorbNext(i)
-		} else if next == bc.UnaryNot {
+		case bc.UnaryNot:
 			b.absorbNext(i).arg ^= 1
 		}
 	case bc.ToBool, bc.UnaryNot:

@@ -62,7 +62,7 @@ func futureAttributes() []object.Member {
 		initialized("_callbacks", listCallbacks),
 		bind.ReadOnly("_loop", func(f *future) value { return f.loop.Load() }),
 		bind.ReadOnly("_source_traceback", func(f *future) value { return f.sourceTraceback.Load() }),
-		bind.Getter("_asyncio_awaited_by", func(t *thread, f *future) (value, error) { return f.waiters.frozen(t) }),
+		bind.Getter("_asyncio_awaited_by", func(t *thread, f *future) (value, error) { return f.frozenWaiters(t) }),
 		flag("_asyncio_future_blocking", func(f *future) *object.Word { return &f.blocking }),
 		bind.GetSet("_log_traceback", func(_ *thread, f *future) (value, error) {
 			return object.Bool(f.unretrieved.Load() != 0), f.checkInitialized()

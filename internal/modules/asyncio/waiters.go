@@ -38,8 +38,8 @@ func discardWaiter(t *thread, awaited, waiter value) (err error) {
 	return err
 }
 
-// frozen returns a frozenset, or None if there are no waiters.
-func (w *waiters) frozen(t *thread) (value, error) {
+// frozenWaiters returns a frozenset, or None if there are no waiters.
+func (w *waiters) frozenWaiters(t *thread) (value, error) {
 	var all []value
 	if others := w.others.Load(); others != nil {
 		all = others.Keys(t)

@@ -21,29 +21,37 @@ func typeRepr(t *thread, v value) (string, error) {
 	case object.NoneType.Value():
 		return "None", nil
 	}
-	shown, err := qualifiedName(t, v)
-	if err == nil && shown.IsNil() {
-		shown, err = object.Sprintf(t, "%v", v)
-	}
+	names, err := qualifiedName(t, v)
 	if err != nil {
 		return "", err
 	}
-	return object.Unchecked[object.Str](shown).String(), nil
+	if names == nil {
+		return textOf(object.Repr(t, v))
+	}
+	return joinReprs(t, names, ".", func(t *thread, name value) (string, error) { return textOf(object.StrOf(t, name)) })
 }
 
-// qualifiedName returns Nil unless v is named like a class and is no alias of one.
-func qualifiedName(t *thread, v value) (value, error) {
+func textOf(s *object.Str, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	return s.String(), nil
+}
+
+// qualifiedName returns the parts of v's name, or nil unless v is named like a
+// class and is no alias of one.
+func qualifiedName(t *thread, v value) ([]value, error) {
 	if alias, err := lookupBoth(t, v, nameOrigin, nameArgs); err != nil || alias != nil {
-		return object.Nil, err
+		return nil, err
 	}
-	names, err := lookupBoth(t, v, nameQualName, nameModule)
-	if names == nil || names[1].IsNone() {
-		return object.Nil, err
+	names, err := lookupBoth(t, v, nameModule, nameQualName)
+	if names == nil || names[0].IsNone() {
+		return nil, err
 	}
-	if module, ok := object.AsStr(names[1]); ok && module.String() == "builtins" {
-		return object.Sprintf(t, "%s", names[0])
+	if module, ok := object.AsStr(names[0]); ok && module.String() == "builtins" {
+		return names[1:], nil
 	}
-	return object.Sprintf(t, "%s.%s", names[1], names[0])
+	return names, nil
 }
 
 // lookupBoth returns two attributes of v, or nil if it lacks either.

@@ -194,7 +194,7 @@ func prepareTypeVar(t *thread, p *typeParam, alias, given value) (value, error) 
 	case i < args.Len():
 		return given, nil
 	case i > args.Len() || !p.hasDefault():
-		return object.Nil, object.Raisef(t, object.TypeError, "Too few arguments for %s; actual %d, expected at least %d", alias, args.Len(), i+1)
+		return object.Nil, object.Raisef(t, object.TypeError, "Too few arguments for %v; actual %d, expected at least %d", alias, args.Len(), i+1)
 	}
 	defaultValue, err := p.defaultValue.get(t, noDefault)
 	return tuple(append(slices.Clip(args.Items()), defaultValue)...), err
