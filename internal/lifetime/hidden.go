@@ -24,6 +24,7 @@ var transparent = setOf(`
 
 	types/class/new.go types/descriptor types/function/method.go types/generator types/module types/super
 
+	modules/asyncio/step.go modules/builtins/attributes.go
 	modules/builtins/class.go modules/builtins/console.go modules/builtins/execute.go modules/builtins/next.go
 	modules/contextvars.contextRun modules/functools.callPartial modules/gc modules/imp/import.go
 	modules/io modules/posix modules/queue modules/selectmod modules/signal modules/socket modules/thread modules/time

@@ -18,6 +18,7 @@ type state struct {
 	// The time that may go to searches after `del`, and after Go's collections.
 	prompt, background budget
 	manual             atomic.Bool
+	collectors         atomic.Int32 // the threads that are in Collect
 	// Counts of the objects ever watched: at Go's last collection, and of those that the last background search covered.
 	old, searched atomic.Uint64
 }
@@ -46,7 +47,7 @@ func afterCollection(pointer weak.Pointer[object.Runtime]) {
 	afterNextCollection(pointer)
 	s := states.Of(r)
 	survivors := s.old.Swap(r.EverWatched())
-	if survivors == s.searched.Load() || s.manual.Load() || !s.background.suffices() {
+	if survivors == s.searched.Load() || s.manual.Load() || s.collectors.Load() > 0 || !s.background.suffices() {
 		return
 	}
 	r.Enqueue(func(t *object.Thread) {
@@ -69,6 +70,9 @@ const maxRounds = 100
 // Collect finalizes all garbage, clears the weak references to it and frees its
 // memory. It returns roughly how many of the objects had either.
 func Collect(t *object.Thread) (found int) {
+	s := states.Get(t)
+	s.collectors.Add(1)
+	defer s.collectors.Add(-1)
 	t.ReleaseHeld()
 	for range maxRounds {
 		t.RunFinalizers()

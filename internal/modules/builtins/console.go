@@ -29,6 +29,9 @@ func printValues(t *object.Thread, values *object.Tuple, sep, end, file object.V
 			return object.None, err
 		}
 	}
+	held := t.Push(1) // showing a value could replace sys.stdout
+	defer t.Pop(held)
+	held[0] = file
 	if sep, err = punctuation("sep", sep, ' '); err != nil {
 		return object.Nil, err
 	}
@@ -69,7 +72,8 @@ func write(t *object.Thread, file, v object.Value) error {
 }
 
 func input(t *object.Thread, prompt object.Value) (object.Value, error) {
-	var streams [3]object.Value
+	streams := t.Push(3) // showing the prompt could replace them in sys
+	defer t.Pop(streams)
 	for i, name := range [...]*object.Str{nameStdin, nameStdout, nameStderr} {
 		if streams[i] = t.Runtime.Sys.GetStr(name); streams[i].IsNilOrNone() {
 			return object.Nil, object.RuntimeError.Errorf("lost sys.%s", name)
