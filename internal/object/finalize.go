@@ -30,9 +30,7 @@ func (r *Runtime) Enqueue(job func(*Thread)) {
 	first := len(q.jobs) == 1
 	q.mu.Unlock()
 	if first {
-		for _, t := range r.Threads() {
-			t.Request(sched.Finalize)
-		}
+		r.RequestAny(sched.Finalize)
 	}
 }
 
@@ -85,6 +83,9 @@ func (t *Thread) WatchLifetime(v Value) {
 
 // finalizeUnreachable follows Go's finalizer, before which Go has cleared its weak pointers to v.
 func (v Value) finalizeUnreachable(t *Thread) {
+	if !t.Runtime.IsWatched(v) {
+		return // a search got there first, and v may be alive again
+	}
 	var refs []*WeakRef
 	if v.Type().Has(WeakRefable) {
 		refs = ClearWeakRefs(t, v)
