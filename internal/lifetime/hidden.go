@@ -26,7 +26,7 @@ var transparent = setOf(`
 
 	modules/asyncio/step.go modules/builtins/attributes.go
 	modules/builtins/class.go modules/builtins/console.go modules/builtins/execute.go modules/builtins/next.go
-	modules/contextvars.contextRun modules/functools.callPartial modules/gc modules/imp/import.go
+	modules/contextvars.contextRun modules/functools.callPartial modules/gc modules/imp/bootstrap.go modules/imp/import.go
 	modules/io modules/posix modules/queue modules/selectmod modules/signal modules/socket modules/thread modules/time
 `)
 

@@ -18,6 +18,7 @@ type state struct {
 	// The time that may go to searches after `del`, and after Go's collections.
 	prompt, background budget
 	manual             atomic.Bool
+	lastReached        atomic.Int64 // the size of the last marking
 	collectors         atomic.Int32 // the threads that are in Collect
 	// Counts of the objects ever watched: at Go's last collection, and of those that the last background search covered.
 	old, searched atomic.Uint64

@@ -32,10 +32,14 @@ type marking struct {
 	reached map[object.Value]struct{}
 	order   []object.Value
 	scanned int
+	// followed counts the references so far.
+	followed int
 }
 
 func startMarking(t *object.Thread) *marking {
-	m := &marking{reached: make(map[object.Value]struct{}, 1<<12)}
+	// Growing would take as long as the search, but a search that ends early needs little.
+	room := min(int(states.Get(t).lastReached.Load()), 1<<16)
+	m := &marking{reached: make(map[object.Value]struct{}, room), order: make([]object.Value, 0, room)}
 	m.walker = object.NewWalker(m.reach)
 	for _, thread := range t.Runtime.Threads() {
 		Frames(thread, m.walker.Visit)
@@ -47,9 +51,10 @@ func startMarking(t *object.Thread) *marking {
 }
 
 func (m *marking) reach(v object.Value) {
-	if IsContainer(v) && !m.has(v) {
-		m.reached[v] = struct{}{}
-		m.order = append(m.order, v)
+	if m.followed++; IsContainer(v) {
+		if m.reached[v] = struct{}{}; len(m.reached) > len(m.order) {
+			m.order = append(m.order, v)
+		}
 	}
 }
 
@@ -70,6 +75,12 @@ func (m *marking) advance(n int) bool {
 	return m.scanned < len(m.order)
 }
 
+// cost estimates the processor time so far. Unlike a clock, it gives the same
+// result in every run, so that a busy machine does not change when finalizers run.
+func (m *marking) cost() time.Duration {
+	return time.Duration(m.followed)*5*time.Nanosecond + time.Duration(len(m.order))*60*time.Nanosecond
+}
+
 type verdict int
 
 const (
@@ -78,8 +89,8 @@ const (
 	undecided
 )
 
-// judge searches until it has reached all the suspects, or everything, or the deadline if there is one.
-func (m *marking) judge(suspects []object.Value, deadline time.Time) verdict {
+// judge searches until it has reached all the suspects, or everything, or limit if that is not negative.
+func (m *marking) judge(suspects []object.Value, limit time.Duration) verdict {
 	for more := true; ; more = m.advance(256) {
 		for len(suspects) > 0 && m.isLive(suspects[0]) {
 			suspects = suspects[1:]
@@ -89,7 +100,7 @@ func (m *marking) judge(suspects []object.Value, deadline time.Time) verdict {
 			return allLive
 		case !more:
 			return someDead
-		case !deadline.IsZero() && time.Now().After(deadline):
+		case limit >= 0 && m.cost() > limit:
 			return undecided
 		}
 	}

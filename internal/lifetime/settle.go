@@ -60,28 +60,38 @@ func (s *search) examine(t *object.Thread) (due batch, v verdict) {
 	if len(s.suspects) == 0 {
 		return due, allLive
 	}
-	start, deadline, outOfTime := time.Now(), time.Time{}, false
+	limit, cost, outOfTime := time.Duration(-1), threadCost, false
 	if s.budget != nil {
-		deadline = start.Add(s.budget.left())
-		defer func() { s.budget.charge(time.Since(start), !outOfTime) }()
+		limit = max(s.budget.left(), 0)
+		defer func() { s.budget.charge(cost, !outOfTime) }()
 	}
 	if hidesValues() {
 		return due, undecided
 	}
 	t.StopWorld(func() {
-		m := startMarking(t)
-		switch v = m.judge(s.suspects, deadline); {
+		m, threads := startMarking(t), len(t.Runtime.Threads())
+		switch v = m.judge(s.suspects, limit); {
 		case v != someDead:
 			outOfTime = v == undecided
-		case len(t.Runtime.Threads()) > 1 && othersHideValues():
+		case threads > 1 && othersHideValues():
 			v = undecided
 		default:
-			due = s.choose(findGarbage(t, m))
+			g := findGarbage(t, m)
+			due = s.choose(g)
 			due.clearWeakRefs(t, m)
+			cost += time.Duration(len(g.nodes)) * nodeCost
 		}
+		cost += m.cost() + time.Duration(threads)*threadCost
+		states.Get(t).lastReached.Store(int64(len(m.order)))
 	})
 	return due, v
 }
+
+// The estimated costs of pausing a thread and reading its stack, and of a dead object.
+const (
+	threadCost = 50 * time.Microsecond
+	nodeCost   = 300 * time.Nanosecond
+)
 
 // findGarbage returns the graph of what the dead objects that somebody observes can reach.
 func findGarbage(t *object.Thread, m *marking) *graph {
