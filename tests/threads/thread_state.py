@@ -24,6 +24,7 @@ def work():
         counter.value += 1
     together.wait()
     assert variable.get() == threading.get_ident() and threading.get_ident() in sys._current_frames()
+    assert isinstance(sys._current_exceptions()[threading.main_thread().ident], ZeroDivisionError)
     return threading.get_ident(), vars(counter)
 
 

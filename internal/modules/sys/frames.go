@@ -11,6 +11,7 @@ func addFrameFunctions(t *object.Thread, m *object.Module) {
 		bind.F1("_getframe(depth=0, /)", getFrame),
 		bind.F1("_getframemodulename(depth=0)", frameModuleName),
 		bind.F0("_current_frames()", currentFrames),
+		bind.F0("_current_exceptions()", currentExceptions),
 		bind.F0("exception()", exception),
 		bind.F0("exc_info()", func(t *object.Thread) (object.Value, error) {
 			return object.NewTuple(excInfo(vm.Handled(t))...).Value(), nil
@@ -47,11 +48,20 @@ func currentFrames(t *object.Thread) (object.Value, error) {
 	return frames.Value(), nil
 }
 
-func exception(t *object.Thread) (object.Value, error) {
-	if e := vm.Handled(t); e != nil {
-		return e.Value(), nil
+func currentExceptions(t *object.Thread) (object.Value, error) {
+	exceptions := object.NewDict(t)
+	for _, other := range t.Runtime.Threads() {
+		var handled *object.Exception
+		other.Visit(&t.Thread, func() { handled = vm.Handled(other) })
+		if err := exceptions.Set(t, object.Uint64(other.Ident), handled.Value().OrNone()); err != nil {
+			return object.Nil, err
+		}
 	}
-	return object.None, nil
+	return exceptions.Value(), nil
+}
+
+func exception(t *object.Thread) (object.Value, error) {
+	return vm.Handled(t).Value().OrNone(), nil
 }
 
 // excInfo returns the class, value and traceback of e, which may be nil.
