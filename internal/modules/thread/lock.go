@@ -35,10 +35,6 @@ func init() {
 					return toBool(t.LockLatch(&l.latch, sched.Forever))
 				}),
 				exitMethod(lockRelease),
-				bind.F1("_at_fork_reinit($self, /)", func(_ *object.Thread, l *lock) (object.Value, error) {
-					l.latch.Unlock()
-					return object.None, nil
-				}),
 			}
 		},
 	})

@@ -38,10 +38,6 @@ func init() {
 				bind.F1("_recursion_count($self, /)", recursionCount),
 				bind.F1("_release_save($self, /)", releaseSave),
 				bind.F2("_acquire_restore($self, state, /)", acquireRestore),
-				bind.F1("_at_fork_reinit($self, /)", func(_ *object.Thread, r *reentrant) (object.Value, error) {
-					r.Abandon()
-					return object.None, nil
-				}),
 			}
 		},
 	})
