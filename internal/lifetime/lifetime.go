@@ -94,7 +94,7 @@ func Dropped(t *object.Thread, v object.Value) {
 		return
 	}
 	typ := v.Type()
-	observed := typ.Slots().Finalize != nil && t.Runtime.IsWatched(v) || typ.Has(object.WeakRefable) && len(object.WeakRefsTo(t, v)) > 0
+	observed := typ.Slots().Finalize != nil && t.Runtime.IsWatched(v) || typ.Has(object.WeaklyReferenced) && len(object.WeakRefsTo(t, v)) > 0
 	if observed && states.Get(t).prompt.suffices() {
 		settle(t, search{suspects: []object.Value{v}, budget: &states.Get(t).prompt})
 	}

@@ -67,12 +67,14 @@ func SafeRepr(t *Thread, v Value) string {
 // Sprintf formats a str. A Value under %v is shown as its repr, and under %s as its str.
 func Sprintf(t *Thread, format string, args ...any) (Value, error) {
 	var err error
+	operands := make([]any, len(args))
 	for i, arg := range args {
+		operands[i] = arg
 		if v, ok := arg.(Value); ok {
-			args[i] = shown{t, v, &err}
+			operands[i] = shown{t, v, &err}
 		}
 	}
-	s := fmt.Sprintf(format, args...)
+	s := fmt.Sprintf(format, operands...)
 	if err != nil {
 		return Nil, err
 	}

@@ -81,6 +81,8 @@ const (
 	Heap
 	// Abstract types have abstract methods.
 	Abstract
+	// WeaklyReferenced is set once there has been a weak reference to an instance.
+	WeaklyReferenced
 
 	inheritedFlags = HasDict | WeakRefable | MatchSelf | MatchSequence | MatchMapping | WatchesItself | VariableSize
 )

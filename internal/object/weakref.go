@@ -101,6 +101,9 @@ func (table *weakRefTable) addList(r *Runtime, v Value) *weakRefList {
 	if table.lists == nil {
 		table.lists = map[uint64]*weakRefList{}
 	}
+	if !v.Type().Has(WeaklyReferenced) {
+		v.Type().SetFlags(WeaklyReferenced, true)
+	}
 	list := &weakRefList{referent: weak.Make((*Header)(v.p)), address: v.ID(), runtime: weak.Make(r)}
 	table.lists[list.address] = list
 	runtime.AddCleanup((*Header)(v.p), (*weakRefList).referentDied, list)
