@@ -52,3 +52,4 @@ termios.tcsetwinsize(master, (10, 20))
 assert os.get_terminal_size(slave) == (20, 10)
 with raises(termios.error):
     termios.tcgetattr(r)
+assert os.nice(0) == os.getpriority(os.PRIO_PROCESS, 0)

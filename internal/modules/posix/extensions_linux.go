@@ -2,6 +2,7 @@ package posix
 
 import (
 	"encoding/binary"
+	"fmt"
 	"strings"
 	"time"
 
@@ -37,6 +38,7 @@ func extensionMembers() []object.Member {
 		bind.F5("copy_file_range(src, dst, count, offset_src=None, offset_dst=None)", func(t *object.Thread, from, to int32, n size, start, target offset) (object.Value, error) {
 			return oscall.Int(t, func(h host.Host) (int, error) { return h.CopyRange(int(from), start.at, int(to), target.at, int(n)) })
 		}),
+		bind.F0("getloadavg()", loadAverages),
 		bind.F1("sched_getaffinity(pid, /)", affinity),
 		bind.F2("getrandom(size, flags=0)", func(t *object.Thread, size int, _ int32) (object.Value, error) { return randomBytes(t, size) }),
 		bind.Const("XATTR_SIZE_MAX", attributeSizeMax),
@@ -131,6 +133,18 @@ func splice(t *object.Thread, from, to int32, n size, start, target offset, flag
 	return oscall.Int(t, func(h host.Host) (int, error) {
 		return h.Splice(int(from), start.at, int(to), target.at, int(n), int(flags))
 	})
+}
+
+func loadAverages(t *object.Thread) (object.Value, error) {
+	var load [3]float64
+	data, err := host.ReadFile(t.Runtime.Host, "/proc/loadavg")
+	if err == nil {
+		_, err = fmt.Sscan(string(data), &load[0], &load[1], &load[2])
+	}
+	if err != nil {
+		return object.Nil, object.OSError.Errorf("Load averages are unobtainable")
+	}
+	return object.NewTuple(object.Float(load[0]), object.Float(load[1]), object.Float(load[2])).Value(), nil
 }
 
 func affinity(t *object.Thread, pid int32) (object.Value, error) {

@@ -33,6 +33,7 @@ func processMembers() []object.Member {
 		bind.F3("setpriority(which, who, priority)", func(t *object.Thread, which, who, priority int32) (object.Value, error) {
 			return oscall.None(t, func(h host.Host) error { return h.SetPriority(int(which), int(who), int(priority)) })
 		}),
+		bind.F1("nice(increment, /)", nice),
 		bind.F2("kill(pid, signal, /)", func(t *object.Thread, pid, signal int32) (object.Value, error) {
 			return kill(t, audit("os.kill", ints(pid, signal)...), int(pid), signal)
 		}),
@@ -69,6 +70,19 @@ func times(t *object.Thread) (object.Value, error) {
 		fields = append(fields, oscall.UsageFields(&usage)[:2]...)
 	}
 	return timesResult.Make(t, append(fields, object.Float(t.Runtime.Host.Monotonic().Seconds()))...), nil
+}
+
+func nice(t *object.Thread, increment int32) (object.Value, error) {
+	return oscall.Int(t, func(h host.Host) (int, error) {
+		niceness, err := h.Priority(unix.PRIO_PROCESS, 0)
+		if err == nil {
+			err = h.SetPriority(unix.PRIO_PROCESS, 0, niceness+int(increment))
+		}
+		if err != nil {
+			return 0, err
+		}
+		return h.Priority(unix.PRIO_PROCESS, 0)
+	})
 }
 
 func processGroup(t *object.Thread, pid int32) (object.Value, error) {

@@ -34,7 +34,7 @@ func init() {
 				defaultTimeout.Get(t).Store(limit.value())
 				return object.None, nil
 			}),
-			controlSize("CMSG_LEN", unix.CmsgLen), controlSize("CMSG_SPACE", unix.CmsgSpace),
+			controlSize("CMSG_LEN", unix.CmsgLen, unix.CmsgLen(0)), controlSize("CMSG_SPACE", unix.CmsgSpace, unix.CmsgSpace(1)),
 		})...)
 		oscall.AddConstants(t, m, sysconst.Socket)
 		return nil
@@ -63,9 +63,9 @@ func (d timeout) value() object.Value {
 	return object.Float(float64(d) / 1e9)
 }
 
-func controlSize(name string, size func(int) int) bind.Def {
+func controlSize(name string, size func(int) int, overhead int) bind.Def {
 	return bind.F1(name+"(length, /)", func(_ *object.Thread, length int) (object.Value, error) {
-		if length < 0 || length > math.MaxInt32 || size(length) > math.MaxInt32 {
+		if length < 0 || length > math.MaxInt32-overhead {
 			return object.Nil, object.OverflowError.Errorf("%s() argument out of range", name)
 		}
 		return object.Int(size(length)), nil

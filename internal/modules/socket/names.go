@@ -25,6 +25,7 @@ const (
 	flagPassive     = 1
 	flagCanonical   = 2
 	flagNumericHost = 4
+	flagNumericPort = 1024
 
 	nameNumericHost    = 1
 	nameNumericService = 2
@@ -51,7 +52,7 @@ func nameMembers() []object.Member {
 	return []object.Member{
 		lookupErrorType, hostErrorType,
 		bind.Const("AI_PASSIVE", flagPassive), bind.Const("AI_CANONNAME", flagCanonical), bind.Const("AI_NUMERICHOST", flagNumericHost),
-		bind.Const("AI_ADDRCONFIG", 32), bind.Const("AI_NUMERICSERV", 1024),
+		bind.Const("AI_ADDRCONFIG", 32), bind.Const("AI_NUMERICSERV", flagNumericPort),
 		bind.Const("EAI_NONAME", errNoName), bind.Const("EAI_AGAIN", errAgain), bind.Const("EAI_FAMILY", errFamily), bind.Const("EAI_SERVICE", errNoService),
 		bind.F6("getaddrinfo(host, port, family=0, type=0, proto=0, flags=0)", addressInfo),
 		bind.F1("gethostbyname(host, /)", hostByName),
@@ -242,7 +243,7 @@ func describeHost(t *object.Thread, ip netip.Addr, scope int, flags int32) (stri
 	return ip.String(), nil
 }
 
-func parsePort(t *object.Thread, v object.Value) (port int, err error) {
+func parsePort(t *object.Thread, v object.Value, flags int32) (port int, err error) {
 	if object.HasIndex(v) {
 		port, err = object.Size(t, v, nil)
 	} else if !v.IsNone() {
@@ -257,7 +258,9 @@ func parsePort(t *object.Thread, v object.Value) (port int, err error) {
 		}
 		var notNumeric error
 		if port, notNumeric = strconv.Atoi(string(service)); notNumeric != nil && service != "" {
-			if port, ok := numberOf(t, servicesFile, string(service), ""); ok {
+			if flags&flagNumericPort != 0 {
+				return 0, lookupError(t, errNoName)
+			} else if port, ok := numberOf(t, servicesFile, string(service), ""); ok {
 				return port, nil
 			}
 			port = -1
@@ -293,7 +296,7 @@ func addressInfo(t *object.Thread, name, service object.Value, family, kind, pro
 	} else if name.IsNone() && service.IsNone() {
 		return object.Nil, lookupError(t, errNoName)
 	}
-	port, err := parsePort(t, service)
+	port, err := parsePort(t, service, flags)
 	if err != nil {
 		return object.Nil, err
 	}
