@@ -16,8 +16,8 @@ func (s *signature) arrange(t *object.Thread, out, args []object.Value, kw *obje
 		return s.wrongCount(len(given)-s.receivers(), len(keywords))
 	}
 	n := min(len(given), s.positional)
-	for i, v := range given[:n] {
-		out[i] = v
+	for i := range n { // a call of copy costs more for so few
+		out[i] = given[i]
 	}
 	if s.varArgs {
 		out[s.positional] = object.NewTuple(given[n:]...).Value()

@@ -72,3 +72,5 @@ var (
 	UserWarning               = NewExceptionType("UserWarning", Warning)
 	ExceptionGroup            = NewExceptionType("ExceptionGroup", BaseExceptionGroup).AlsoDerivingFrom(ExceptionType)
 )
+
+func init() { ExceptionGroup.SetFlags(WeakRefable, true) }

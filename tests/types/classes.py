@@ -20,6 +20,7 @@ class D(B, C): ...
 assert names(D.__mro__) == "DBCAo"
 assert D.__base__ is B and D.__bases__ == (B, C) and A.__subclasses__() == [B, C]
 assert repr(D) == "<class '__main__.D'>" and repr(int) == "<class 'int'>"
+assert type("X", (), {"__doc__": "X(a, b=1)\n--\n\nText."}).__text_signature__ == "(a, b=1)"
 with raises(TypeError, "Cannot create a consistent method resolution order (MRO) for bases A, B"):
     type("X", (A, B), {})
 with raises(TypeError, "duplicate base class A"):

@@ -2,6 +2,7 @@
 
 import errno
 import pickle
+import weakref
 
 from support import raises
 
@@ -48,6 +49,7 @@ assert Both(2, "x").errno == 2 and str(OwnInit("p")) == "[Errno 5] failed: 'p'"
 
 group = ExceptionGroup("outer", [ValueError(1), ExceptionGroup("inner", [TypeError(2), ValueError(3)])])
 print(group.split(TypeError), group.subgroup(lambda e: e.args == (3,)))
+assert weakref.ref(group)() is group
 assert group.subgroup(Exception) is group and group.subgroup(OSError) is None
 assert type(BaseExceptionGroup("", [ValueError()])) is ExceptionGroup
 with raises(TypeError, "Cannot nest BaseExceptions in an ExceptionGroup"):

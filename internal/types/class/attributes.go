@@ -212,6 +212,9 @@ func getTextSignature(_ *object.Thread, typ *object.Type) (object.Value, error) 
 	if typ == object.ObjectType {
 		return object.NewStr("()").Value(), nil
 	}
+	if typ.Has(object.Heap) {
+		return documentedSignature(typ), nil
+	}
 	for _, name := range []*object.Str{nameInit, nameNew} {
 		b, ok := object.AsBuiltin(typ.Dict().GetStr(name).OrNone())
 		if ok && b.Owner == typ && !takesAnything(b.Signature) {
@@ -223,6 +226,17 @@ func getTextSignature(_ *object.Thread, typ *object.Type) (object.Value, error) 
 		}
 	}
 	return object.None, nil
+}
+
+// documentedSignature returns the signature in a docstring that begins "Name(...)\n--\n\n", or None.
+func documentedSignature(typ *object.Type) object.Value {
+	if doc, ok := object.AsStr(typ.Dict().GetStr(nameDoc).OrNone()); ok {
+		rest, named := strings.CutPrefix(doc.String(), typ.Name()+"(")
+		if params, _, ended := strings.Cut(rest, ")\n--\n\n"); named && ended && !strings.Contains(params, "\n\n") {
+			return object.NewStr("(" + params + ")").Value()
+		}
+	}
+	return object.None
 }
 
 // takesAnything reports whether a constructor's signature says nothing of its parameters.
