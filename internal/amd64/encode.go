@@ -209,8 +209,7 @@ func (a *assembler) address(r register, l *label) {
 	a.refer(l)
 }
 
-// set puts 1 in rax if the condition holds, or else 0.
-func (a *assembler) set(when flags) { a.bytes(0x0f, 0x90|byte(when), 0xc0, 0x0f, 0xb6, 0xc0) }
+func moveIf(when flags) opcode { return opcode{0, true, string([]byte{0x0f, 0x40 | byte(when)})} }
 
 func (a *assembler) ret() { a.bytes(0xc3) }
 

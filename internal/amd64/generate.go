@@ -147,8 +147,8 @@ func (g *generator) value(v *ssa.Value) {
 		g.bytes(0x48, 0x99) // cqo
 		g.emit(unary, 7, g.word(v.Args[1], r11))
 		g.keep(v, rax)
-	case ssa.Test:
-		g.test(v)
+	case ssa.Select:
+		g.choose(v)
 	case ssa.Cast, ssa.IntToFloat, ssa.FloatToInt:
 		g.convert(v)
 	case ssa.FAdd, ssa.FSub, ssa.FMul, ssa.FDiv, ssa.FSqrt:
@@ -257,7 +257,7 @@ func (g *generator) floatArithmetic(v *ssa.Value) {
 func (g *generator) compare(cond ssa.Cond, args []*ssa.Value) flags {
 	switch {
 	case cond >= ssa.Preempted:
-		g.emit(alu(aluCmp), rsp, at(r14, stackGuardOffset))
+		g.immediate(aluCmp, at(r14, stackGuardOffset), 0) // Go asks by making the guard negative
 	case cond >= ssa.FEq: // swapped, so that a NaN gives "below"
 		second := g.float(args[1], floatScratch)
 		if second.scale != 0 {
@@ -268,7 +268,7 @@ func (g *generator) compare(cond ssa.Cond, args []*ssa.Value) flags {
 	default:
 		g.combine(aluCmp, g.inRegister(args[0], rax), args[1])
 	}
-	return [...]flags{equal, less, notGreater, below, equal, above, notBelow, below}[cond>>1] ^ flags(cond&1)
+	return [...]flags{equal, less, notGreater, below, equal, above, notBelow, less}[cond>>1] ^ flags(cond&1)
 }
 
 func (g *generator) jumpIf(cond ssa.Cond, args []*ssa.Value, to *label) {
@@ -283,17 +283,10 @@ func (g *generator) jumpIf(cond ssa.Cond, args []*ssa.Value, to *label) {
 	g.bind(past)
 }
 
-func (g *generator) test(v *ssa.Value) {
-	if v.Cond == ssa.FEq || v.Cond == ssa.NotFEq {
-		done := g.newLabel()
-		g.constant(r11, 1)
-		g.jumpIf(v.Cond, v.Args, done)
-		g.constant(r11, 0)
-		g.bind(done)
-		g.keep(v, r11)
-		return
-	}
-	g.set(g.compare(v.Cond, v.Args))
+func (g *generator) choose(v *ssa.Value) {
+	when := g.compare(v.Cond, v.Args)
+	g.copyWord(rax, v.Args[3])
+	g.emit(moveIf(when), rax, g.word(v.Args[2], rdx))
 	g.keep(v, rax)
 }
 

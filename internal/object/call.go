@@ -107,8 +107,11 @@ func CallFoundKw(t *Thread, found, self Value, args []Value, kw *Tuple) (result 
 	pushed := t.prepend(self, args)
 	if BindsAsMethod(found) {
 		result, err = CallKw(t, found, pushed, kw)
-	} else if found, err = BindFound(t, found, self); err == nil {
-		result, err = CallKw(t, found, pushed[1:], kw)
+	} else if err = t.Enter(" while calling a Python object"); err == nil {
+		if found, err = BindFound(t, found, self); err == nil {
+			result, err = CallKw(t, found, pushed[1:], kw)
+		}
+		t.Leave()
 	}
 	t.Pop(pushed)
 	return result, err

@@ -33,6 +33,8 @@ type CallCache struct {
 	Places [object.MaxDirect]uint8
 	Values [object.MaxDirect]object.Value
 	Direct object.DirectFunc
+	// Name names a built-in callee, as in "builtins.len" or "list.append".
+	Name string
 	// Receiver, if set, must accept the first argument.
 	Receiver *object.Type
 
@@ -61,7 +63,10 @@ func PlanCall(callee object.Value, n int, kw *object.Tuple) *CallCache {
 		return nil
 	}
 	c := &CallCache{Callee: callee, Count: n, Places: [...]uint8{0, 1, 2, 3}}
-	switch quick := quickCalls[quickKey{builtinName(callee), n}]; {
+	if !isClass || !class.Has(object.Heap) {
+		c.Name = builtinName(callee)
+	}
+	switch quick := quickCalls[quickKey{c.Name, n}]; {
 	case isClass && class.Has(object.Heap):
 		c.planClass(class)
 	case quick != nil && kw == nil:

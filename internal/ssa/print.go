@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	opNames = strings.Fields(`Const Thread Registers Param Address Add Sub Mul And Or Xor Shl Sar Shr Rotate Div Test Cast
+	opNames = strings.Fields(`Const Thread Registers Param Address Add Sub Mul And Or Xor Shl Sar Shr Rotate Div Select Cast
 		AddChecked SubChecked MulChecked FAdd FSub FMul FDiv FSqrt IntToFloat FloatToInt
 		Load Store StoreSeen Guard Helper Jump Branch SideExit Leave Transfer`)
 	condNames = strings.Fields("== != < >= <= > <u >=u ==f !=f <f !<f <=f !<=f preempted !preempted")
@@ -52,7 +52,7 @@ func (v *Value) describe() string {
 		text = v.String() + " = " + text
 	}
 	switch v.Op {
-	case Test, Guard, Branch:
+	case Select, Guard, Branch:
 		text += " " + condNames[v.Cond]
 	case Load, Store, StoreSeen, Helper, Leave:
 		text += fmt.Sprintf(" %+d", v.Aux)

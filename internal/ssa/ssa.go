@@ -21,7 +21,7 @@ const (
 // Op is an operation.
 type Op uint8
 
-// In the pseudocode, a, b and c are the arguments.
+// In the pseudocode, a to d are the arguments.
 const (
 	Const     Op = iota // Aux, as the bits of its class; in no block
 	Thread              // the address of the running thread; in no block
@@ -40,7 +40,7 @@ const (
 	Shr
 	Rotate // a, left by the constant b
 	Div    // signed; b is positive
-	Test   // 1 if `a Cond b`, else 0
+	Select // c if `a Cond b`, else d: words, and not by FEq
 	Cast   // the bits of a, in another class
 
 	AddChecked // a + b, or Exit if that overflows

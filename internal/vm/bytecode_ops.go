@@ -33,11 +33,12 @@ type bytecodeOp struct {
 	calm bool
 }
 
-func (o bytecodeOp) results(op bytecode.Op, arg int) int {
+// Results returns how many values OpBytecode makes.
+func Results(op bytecode.Op, arg int) int {
 	if op == bytecode.LoadSuperAttr {
 		return 1 + arg&1
 	}
-	return o.made
+	return bytecodeOps[op].made
 }
 
 var bytecodeOps [bytecode.NumOps]bytecodeOp

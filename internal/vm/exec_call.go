@@ -198,7 +198,7 @@ func (t *thread) leave(f *Frame, v object.Value) error {
 	}
 	caller.regs.set(caller.pc.a, v)
 	t.pop(f)
-	return caller.jumpIf(caller.pc, exit == exitSend, nil)
+	return t.jumpIf(caller, caller.pc, exit == exitSend, nil)
 }
 
 func (t *thread) finishNew(f *Frame, class, v object.Value) error {

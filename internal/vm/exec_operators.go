@@ -8,15 +8,15 @@ import (
 	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
-// The specializations of opBinary, by operator.
+// The specializations of OpBinary, by operator.
 var (
-	intForms = [object.NumBinaryOps]opcode{
-		object.Add: opAddInt, object.Sub: opSubInt, object.Mul: opMulInt,
-		object.FloorDiv: opFloorDivInt, object.Mod: opModInt, object.And: opAndInt,
-		object.Or: opOrInt, object.Xor: opXorInt, object.Lshift: opLshiftInt, object.Rshift: opRshiftInt,
+	intForms = [object.NumBinaryOps]Opcode{
+		object.Add: OpAddInt, object.Sub: OpSubInt, object.Mul: OpMulInt,
+		object.FloorDiv: OpFloorDivInt, object.Mod: OpModInt, object.And: OpAndInt,
+		object.Or: OpOrInt, object.Xor: OpXorInt, object.Lshift: OpLshiftInt, object.Rshift: OpRshiftInt,
 	}
-	floatForms = [object.NumBinaryOps]opcode{
-		object.Add: opAddFloat, object.Sub: opSubFloat, object.Mul: opMulFloat, object.TrueDiv: opDivFloat,
+	floatForms = [object.NumBinaryOps]Opcode{
+		object.Add: OpAddFloat, object.Sub: OpSubFloat, object.Mul: OpMulFloat, object.TrueDiv: OpDivFloat,
 	}
 )
 
@@ -39,8 +39,8 @@ func binary(t *thread, f *Frame, in *instr) error {
 	a, b := f.regs.get(in.b), f.regs.right(in)
 	op, inplace := in.operator()
 	if !a.IsObject() {
-		if !b.IsObject() && t.sampled() {
-			in.become(arithmeticForm(in, op, a.Word()&b.Word()))
+		if t.sampled() {
+			in.become(arithmeticForm(in, op, a, b))
 		}
 	} else if left, right := a.Type(), b.Type(); left.Has(object.Heap) && (right == left || !right.Has(object.Heap)) {
 		names := [2]*object.Str{object.InplaceNames[op], object.BinaryNames[op]}
@@ -52,17 +52,18 @@ func binary(t *thread, f *Frame, in *instr) error {
 	return f.give(in, v, err)
 }
 
-// arithmeticForm returns the form for immediate operands whose words' conjunction is tags.
-func arithmeticForm(in *instr, op object.BinaryOp, tags uint64) opcode {
-	switch {
+func arithmeticForm(in *instr, op object.BinaryOp, a, b object.Value) Opcode {
+	switch tags := a.Word() & b.Word(); {
+	case a.IsObject() || b.IsObject():
+		return OpBinary
 	case object.IsIntWord(tags):
-		return pick(in.c == noReg, opAddIntK, max(intForms[op], opBinary))
+		return pick(in.c == noReg, OpAddIntK, max(intForms[op], OpBinary))
 	case floatForms[op] == 0:
-		return opBinary
+		return OpBinary
 	case object.IsFloatWord(tags):
 		return floatForms[op]
 	}
-	return opMixed
+	return OpMixed
 }
 
 // special returns the cached record for the first of the special methods that v has.
@@ -94,39 +95,44 @@ func finishOperator(t *thread, f *Frame, in *instr) error {
 }
 
 // jumpIf makes the jump if a test that has not failed says so.
-func (f *Frame) jumpIf(in *instr, taken bool, err error) error {
+func (t *thread) jumpIf(f *Frame, in *instr, taken bool, err error) error {
 	if taken && err == nil {
-		f.jump(in)
+		t.jump(f, in)
 	}
 	return err
 }
 
-func loop(t *thread, f *Frame, in *instr) error { return f.jumpIf(in, true, t.SwitchPoint()) }
+func loop(t *thread, f *Frame, in *instr) error { return t.jumpIf(f, in, true, t.SwitchPoint()) }
 
 func jumpOnTruth(t *thread, f *Frame, in *instr) error {
 	truth, err := object.Truth(&t.Thread, f.regs.get(in.b))
-	return f.jumpIf(in, truth == (in.opcode() == opJumpTrue), err)
+	return t.jumpIf(f, in, truth == (in.opcode() == OpJumpTrue), err)
 }
 
 func jumpOnMembership(t *thread, f *Frame, in *instr) error {
 	found, err := object.Contains(&t.Thread, f.regs.get(in.c), f.regs.get(in.b))
-	return f.jumpIf(in, found == (in.n != 0), err)
+	return t.jumpIf(f, in, found == (in.n != 0), err)
 }
 
 func jumpOnComparison(t *thread, f *Frame, in *instr) error {
 	a, b, test := f.regs.get(in.b), f.regs.right(in), test(in.n)
 	if t.sampled() {
-		switch tags := a.Word() & b.Word(); {
-		case a.IsObject() || b.IsObject():
-			in.become(opJumpCompare)
-		case object.IsIntWord(tags):
-			in.become(test.intForm(in.c == noReg))
-		default:
-			in.become(pick(object.IsFloatWord(tags), opJumpFloat, opJumpMixed))
-		}
+		in.become(comparisonForm(in, a, b))
 	}
 	holds, err := ops.CompareBool(&t.Thread, a, b, test.op())
-	return f.jumpIf(in, holds == test.sense(), err)
+	return t.jumpIf(f, in, holds == test.sense(), err)
+}
+
+func comparisonForm(in *instr, a, b object.Value) Opcode {
+	switch tags := a.Word() & b.Word(); {
+	case a.IsObject() || b.IsObject():
+		return OpJumpCompare
+	case object.IsIntWord(tags):
+		return test(in.n).intForm(in.c == noReg)
+	case object.IsFloatWord(tags):
+		return OpJumpFloat
+	}
+	return OpJumpMixed
 }
 
 var nameGetItem = object.Intern("__getitem__")
@@ -136,11 +142,11 @@ func getItem(t *thread, f *Frame, in *instr) error {
 	if t.sampled() {
 		switch container.Type() {
 		case object.ListType:
-			in.become(pick(key.Small() < 0, opGetLastItem, opGetListItem))
+			in.become(pick(key.Small() < 0, OpGetLastItem, OpGetListItem))
 		case object.TupleType:
-			in.become(opGetTupleItem)
+			in.become(OpGetTupleItem)
 		default:
-			in.become(opGetItem)
+			in.become(OpGetItem)
 		}
 	}
 	v, err := ops.QuickItem(&t.Thread, container, key)
@@ -158,7 +164,7 @@ func getItem(t *thread, f *Frame, in *instr) error {
 func setItem(t *thread, f *Frame, in *instr) error {
 	container, key := f.regs.get(in.b), f.regs.get(in.c)
 	if t.sampled() {
-		in.become(pick(container.Is(object.ListType), opSetListItem, opSetItem))
+		in.become(pick(container.Is(object.ListType), OpSetListItem, OpSetItem))
 	}
 	if f.updatesNumber(in) {
 		return t.update(f, in, func(old, x object.Value) (object.Value, error) {

@@ -104,23 +104,23 @@ func forIter(t *thread, f *Frame, in *instr) error {
 	}
 	it := f.regs.get(in.b)
 	typ := it.Type()
-	if form := forIterForm(typ, in.c != noReg); form != opForIter {
+	if form := forIterForm(typ, in.c != noReg); form != OpForIter {
 		if f.unit.observation == nil && t.sampled() {
 			in.become(form)
 		}
-		if form == opForGenerator {
+		if form == OpForGenerator {
 			_, err := t.resumeInline(object.Unchecked[Generator](it), object.None, exitForIter)
 			return err
-		} else if form != opForListIterator {
+		} else if form != OpForListIterator {
 			i := f.regs.get(in.c).Small()
 			f.regs.set(in.c, object.Int(i+1))
-			return f.jumpIf(in, f.regs.setFound(in, countedItem(it, i)), nil)
+			return t.jumpIf(f, in, f.regs.setFound(in, countedItem(it, i)), nil)
 		}
 	}
 	var item, second object.Value
 	var err error
 	unpack := in.target()
-	if nextPair := typ.Slots().NextPair; nextPair != nil && unpack.opcode() == opUnpackTwo && unpack.b == in.a && int(in.a) >= f.unit.firstTemp {
+	if nextPair := typ.Slots().NextPair; nextPair != nil && unpack.opcode() == OpUnpackTwo && unpack.b == in.a && int(in.a) >= f.unit.firstTemp {
 		item, second, err = nextPair(&t.Thread, it)
 	} else {
 		item, err = object.Advance(&t.Thread, it)
@@ -133,28 +133,29 @@ func forIter(t *thread, f *Frame, in *instr) error {
 	case item.IsNil():
 	case second.IsNil():
 		f.regs.set(in.a, item)
-		f.jump(in)
+		t.jump(f, in)
 	default:
 		f.regs.set(unpack.a, item)
 		f.regs.set(unpack.c, second)
 		unseen(&f.pc, unpack)
+		t.fuel--
 	}
 	return nil
 }
 
-func forIterForm(typ *object.Type, counted bool) opcode {
+func forIterForm(typ *object.Type, counted bool) Opcode {
 	switch {
 	case typ == GeneratorType:
-		return opForGenerator
+		return OpForGenerator
 	case typ == object.ListIteratorType:
-		return opForListIterator
+		return OpForListIterator
 	case !counted:
 	case typ == object.ListType:
-		return opForList
+		return OpForList
 	case typ == object.TupleType:
-		return opForTuple
+		return OpForTuple
 	case typ == object.RangeType:
-		return opForRange
+		return OpForRange
 	}
-	return opForIter
+	return OpForIter
 }

@@ -16,6 +16,8 @@ type Frame struct {
 	fn   *object.Function
 	unit *unit
 	back *Frame
+	// resume is the address at which the frame goes on in machine code, or 0 if it is interpreted.
+	resume uintptr
 	// calledAt is the last instruction, other than a call, to run Python code.
 	calledAt uintptr
 	// observedAt is the last bytecode instruction that the observed lowering has reached.
@@ -37,8 +39,8 @@ const (
 	exitInit                 // the calling instruction's a gets the instance
 	exitNew                  // it may need its __init__ run
 	exitOperator             // it may be NotImplemented
-	exitForIter              // the frame is a generator's, resumed by opForIter
-	exitSend                 // ... by opSend
+	exitForIter              // the frame is a generator's, resumed by OpForIter
+	exitSend                 // ... by OpSend
 	exitResumed              // ... by Go
 
 	// exitSeen is added once the frame has a FrameObject or a namespace, or is observed.
@@ -59,7 +61,10 @@ func (f *Frame) plainResult(v object.Value) object.Value {
 }
 
 // jump makes the instruction's target the next to run.
-func (f *Frame) jump(in *instr) { unseen(&f.pc, in.target().prev()) }
+func (t *thread) jump(f *Frame, in *instr) {
+	unseen(&f.pc, in.target().prev())
+	t.fuel--
+}
 
 // room reports whether t can push a frame for u with no further checks.
 func (t *thread) room(u *unit) bool {
@@ -74,13 +79,17 @@ func (t *thread) prepare() error {
 	if t.depth >= t.Runtime.RecursionLimit.Load() {
 		return object.RecursionError.Errorf("maximum recursion depth exceeded")
 	}
+	t.growFrames()
+	return nil
+}
+
+func (t *thread) growFrames() {
 	for t.depth >= len(t.frames) {
 		more := make([]Frame, min(max(len(t.frames), 8), 1024))
 		for i := range more {
 			t.frames = append(t.frames, &more[i])
 		}
 	}
-	return nil
 }
 
 // start takes a frame for fn, whose arguments are above the stack's top. There
@@ -90,7 +99,7 @@ func (t *thread) start(fn *object.Function, u *unit) *Frame {
 	unseen(&f.fn, fn)
 	unseen(&f.unit, u)
 	*(*uintptr)(unsafe.Pointer(&f.regs)) = t.Top
-	t.Top += u.frameBytes
+	t.Top, f.resume = t.Top+u.frameBytes, uintptr(u.nativeEntry.Load())
 	return f
 }
 
@@ -98,6 +107,7 @@ func (t *thread) start(fn *object.Function, u *unit) *Frame {
 func (t *thread) launch(fn *object.Function, u *unit, exit exit) {
 	f := t.start(fn, u)
 	f.fn, f.exit = fn, exit
+	t.fuel--
 	unseen(&f.pc, u.entry)
 	t.enter(f)
 }

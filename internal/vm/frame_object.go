@@ -188,6 +188,7 @@ func (o *FrameObject) SetVariable(t *object.Thread, i int, v object.Value) {
 	o.visit(t, func(f *Frame, _ *thread) {
 		if _, cell = f.variable(i); cell == nil && o.Code.LocalsPlusKinds[i]&bytecode.KindFree == 0 {
 			f.regs.set(reg(i), v)
+			f.resume = 0 // machine code may have assumed things of the old value
 		}
 	})
 	if cell != nil {

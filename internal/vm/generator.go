@@ -83,7 +83,7 @@ func generate(t *thread, f *Frame, _ *instr) error {
 	regs := make([]object.Value, u.capacity)
 	copy(regs, f.regs.slice(u.firstTemp))
 	g := &Generator{Header: typ.ObjectHeader(), lock: t.NewLock(), Code: u.code}
-	g.frame = Frame{pc: f.pc, regs: registers{unsafe.Pointer(&regs[0])}, fn: f.fn, unit: u, exit: exitResumed, locals: f.locals, observedAt: f.observedAt}
+	g.frame = Frame{pc: f.pc, regs: registers{unsafe.Pointer(&regs[0])}, fn: f.fn, unit: u, exit: exitResumed, locals: f.locals, observedAt: f.observedAt, resume: f.resume}
 	if details := f.fn.Details.Load(); details != nil {
 		g.Name.Store(details.Name.Load())
 		g.QualName.Store(details.QualName.Load())
@@ -105,7 +105,7 @@ func (g *Generator) kindName() string {
 	return g.Type().Name()
 }
 
-func (g *Generator) started() bool { return g.frame.pc.opcode() != opGenerate }
+func (g *Generator) started() bool { return g.frame.pc.opcode() != OpGenerate }
 
 // claim makes t the runner. It reports false if g has finished.
 func (g *Generator) claim(t *thread) (bool, error) {
@@ -190,7 +190,7 @@ func yield(t *thread, f *Frame, in *instr) error {
 	if exit == exitResumed {
 		return toGo{}
 	}
-	return caller.jumpIf(caller.pc, exit == exitForIter, nil)
+	return t.jumpIf(caller, caller.pc, exit == exitForIter, nil)
 }
 
 // suspend pops g's frame, to be resumed later.
@@ -228,7 +228,7 @@ func send(t *thread, f *Frame, in *instr) error {
 			}
 		}
 		f.regs.set(in.a, result.OrNone())
-		return f.jumpIf(in, true, nil)
+		return t.jumpIf(f, in, true, nil)
 	}
 	return f.give(in, v, err)
 }
@@ -290,7 +290,7 @@ func (g *Generator) Delegate(t *object.Thread) object.Value {
 }
 
 func (g *Generator) delegate() object.Value {
-	if f := &g.frame; f.pc.opcode() == opYield && f.pc.n&yieldDelegates != 0 {
+	if f := &g.frame; f.pc.opcode() == OpYield && f.pc.n&yieldDelegates != 0 {
 		return f.regs.get(f.pc.c)
 	}
 	return object.Nil

@@ -17,13 +17,13 @@ type closingLoop struct {
 // feedsLoop reports whether the result of f's call goes to a for loop and nowhere else.
 func (f *Frame) feedsLoop() bool {
 	next := f.pc.next()
-	if next.opcode() == opObserve {
+	if next.opcode() == OpObserve {
 		next = next.next()
 	}
-	return next.opcode() == opGetIter && next.b == f.pc.a && int(next.b) >= f.unit.firstTemp
+	return next.opcode() == OpGetIter && next.b == f.pc.a && int(next.b) >= f.unit.firstTemp
 }
 
-// leaveLoop is opLeaveLoop's handler.
+// leaveLoop is OpLeaveLoop's handler.
 func leaveLoop(t *thread, f *Frame, in *instr) error {
 	if f.regs.get(in.b) == f.regs.get(in.c) {
 		t.closeLoop(f, in.c)
@@ -52,7 +52,7 @@ func (l *lowering) lowerPop() {
 	if s := l.top(1); s.inherited {
 		for _, loop := range l.closingLoops {
 			if s.reg == l.home(loop.depth) {
-				l.emit(instr{op: opLeaveLoop, b: s.reg, c: loop.counter})
+				l.emit(instr{op: OpLeaveLoop, b: s.reg, c: loop.counter})
 			}
 		}
 	}

@@ -16,7 +16,7 @@ func (g *Generator) watchNew(t *thread, f *Frame) {
 
 // awaitsResult reports whether f awaits the result of its instruction, which then cannot go unawaited.
 func (f *Frame) awaitsResult() bool {
-	is := func(in *instr, op bytecode.Op) bool { return in.opcode() == opBytecode && bytecode.Op(in.b) == op }
+	is := func(in *instr, op bytecode.Op) bool { return in.opcode() == OpBytecode && bytecode.Op(in.b) == op }
 	return is(f.pc, bytecode.GetANext) || is(f.pc.next(), bytecode.GetAwaitable)
 }
 

@@ -22,7 +22,7 @@ const noReg = ^reg(0)
 // cache ever change, each by one store, and every form of an instruction checks
 // its own assumptions, so any mixture of old and new is correct.
 type instr struct {
-	op      opcode
+	op      Opcode
 	k       int32 // a jump's distance in bytes, a name's index or a small operand
 	a, b, c reg   // a is the result
 	n       uint16
@@ -32,7 +32,7 @@ type instr struct {
 
 const instrSize = int(unsafe.Sizeof(instr{}))
 
-func (in *instr) opcode() opcode { return opcode(atomic.LoadUint32((*uint32)(&in.op))) }
+func (in *instr) opcode() Opcode { return Opcode(atomic.LoadUint32((*uint32)(&in.op))) }
 func (in *instr) next() *instr   { return (*instr)(unsafe.Add(unsafe.Pointer(in), instrSize)) }
 func (in *instr) prev() *instr   { return (*instr)(unsafe.Add(unsafe.Pointer(in), -instrSize)) }
 func (in *instr) target() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(in), in.k)) }
@@ -51,7 +51,7 @@ func (in *instr) callee() *ops.CallCache   { return (*ops.CallCache)(atomic.Load
 func setCache[T any](in *instr, record *T) { sched.StorePointer(&in.cache, unsafe.Pointer(record)) }
 
 // become changes the instruction's form.
-func (in *instr) become(op opcode) {
+func (in *instr) become(op Opcode) {
 	if in.opcode() != op {
 		atomic.StoreUint32((*uint32)(&in.op), uint32(op))
 	}

@@ -71,13 +71,13 @@ func lower(code *object.Code, listing *bytecode.Listing, mode loweringMode) (*lo
 	}
 	l.uses = make([]int, registers)
 
-	l.emit(instr{op: opEntry})
+	l.emit(instr{op: OpEntry})
 	if len(constants) > 0 {
-		l.emit(instr{op: opConsts, a: reg(len(l.localNames)), n: uint16(len(constants)), aux: unsafe.Pointer(&constants[0])})
+		l.emit(instr{op: OpConsts, a: reg(len(l.localNames)), n: uint16(len(constants)), aux: unsafe.Pointer(&constants[0])})
 	}
 	l.lowerAll()
 	l.at = 0
-	l.emit(instr{op: opEntry})
+	l.emit(instr{op: OpEntry})
 	l.link()
 	return l, nil
 }
@@ -175,7 +175,7 @@ func (l *lowering) lowerAll() {
 		}
 		l.starts[l.at] = len(l.instrs)
 		if l.mode == withObservers {
-			l.emit(instr{op: opObserve, k: int32(l.at)})
+			l.emit(instr{op: OpObserve, k: int32(l.at)})
 			l.disturb()
 		}
 		in := &l.listing.Instrs[l.at]
@@ -208,7 +208,7 @@ func (l *lowering) emit(in instr) *instr {
 		offset: int32(l.listing.Instrs[l.at].Offset), catcher: int32(l.listing.Covering[l.at]), live: l.live | l.operandsLive,
 	})
 	l.results = nil
-	if in.op != opMove && in.op != opConst {
+	if in.op != OpMove && in.op != OpConst {
 		l.operandsLive = 0
 	}
 	return &l.instrs[len(l.instrs)-1]

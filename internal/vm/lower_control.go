@@ -12,39 +12,39 @@ import (
 func (l *lowering) lowerControl(in *bytecode.Instr) bool {
 	switch in.Op {
 	case bytecode.JumpForward, bytecode.JumpBackwardNoInterrupt:
-		l.branch(instr{op: opJump}, 0, in.Target)
+		l.branch(instr{op: OpJump}, 0, in.Target)
 	case bytecode.JumpBackward:
 		l.lowerBackEdge(in.Target)
 	case bytecode.PopJumpIfTrue, bytecode.PopJumpIfFalse:
-		l.branch(instr{op: pick(in.Op == bytecode.PopJumpIfTrue, opJumpTrue, opJumpFalse)}, 1, in.Target)
+		l.branch(instr{op: pick(in.Op == bytecode.PopJumpIfTrue, OpJumpTrue, OpJumpFalse)}, 1, in.Target)
 	case bytecode.PopJumpIfNone, bytecode.PopJumpIfNotNone:
-		l.branch(instr{op: pick(in.Op == bytecode.PopJumpIfNone, opJumpNone, opJumpNotNone)}, 1, in.Target)
+		l.branch(instr{op: pick(in.Op == bytecode.PopJumpIfNone, OpJumpNone, OpJumpNotNone)}, 1, in.Target)
 	case bytecode.ToBool, bytecode.CompareOp, bytecode.IsOp, bytecode.ContainsOp:
 		return l.lowerTest(in)
 	case bytecode.GetIter:
 		counter, ok := l.counters[l.at]
 		if ok {
-			l.produce(instr{op: opGetIter, b: l.take(1)[0], c: counter})
+			l.produce(instr{op: OpGetIter, b: l.take(1)[0], c: counter})
 		}
 		return ok
 	case bytecode.ForIter:
 		l.lowerForIter(in.Target)
 	case bytecode.Send:
 		l.settle(len(l.stack))
-		l.emitJump(instr{op: opSend, a: l.peek(1), b: l.peek(2), c: l.peek(1)}, in.Target)
+		l.emitJump(instr{op: OpSend, a: l.peek(1), b: l.peek(2), c: l.peek(1)}, in.Target)
 		l.restart(len(l.stack))
 	case bytecode.YieldValue:
 		l.lowerYield(in.Arg != 0)
 	case bytecode.ReturnGenerator:
-		l.produce(instr{op: opGenerate})
+		l.produce(instr{op: OpGenerate})
 	case bytecode.ReturnValue:
-		l.emit(instr{op: opReturn, b: l.take(1)[0]})
+		l.emit(instr{op: OpReturn, b: l.take(1)[0]})
 	case bytecode.RaiseVarargs:
 		x := append(l.take(in.Arg), 0, 0)
-		l.emit(instr{op: opRaise, b: x[0], c: x[1], n: uint16(in.Arg)})
+		l.emit(instr{op: OpRaise, b: x[0], c: x[1], n: uint16(in.Arg)})
 	case bytecode.Reraise:
 		lasti := l.peek(in.Arg + 1)
-		l.emit(instr{op: opReraise, b: l.take(1)[0], c: lasti, n: uint16(min(in.Arg, 1))})
+		l.emit(instr{op: OpReraise, b: l.take(1)[0], c: lasti, n: uint16(min(in.Arg, 1))})
 	default:
 		return false
 	}
@@ -80,11 +80,11 @@ func (l *lowering) lowerTest(in *bytecode.Instr) bool {
 	sense := jump.Op == bytecode.PopJumpIfTrue
 	switch in.Op {
 	case bytecode.ToBool:
-		l.branch(instr{op: pick(sense, opJumpTrue, opJumpFalse)}, 1, jump.Target)
+		l.branch(instr{op: pick(sense, OpJumpTrue, OpJumpFalse)}, 1, jump.Target)
 	case bytecode.IsOp:
-		l.branch(instr{op: pick(sense == (in.Arg == 0), opJumpIs, opJumpIsNot)}, 2, jump.Target)
+		l.branch(instr{op: pick(sense == (in.Arg == 0), OpJumpIs, OpJumpIsNot)}, 2, jump.Target)
 	case bytecode.ContainsOp:
-		l.branch(instr{op: opJumpIn, n: pick[uint16](sense == (in.Arg == 0), 1, 0)}, 2, jump.Target)
+		l.branch(instr{op: OpJumpIn, n: pick[uint16](sense == (in.Arg == 0), 1, 0)}, 2, jump.Target)
 	default:
 		l.lowerComparison(newTest(object.CompareOp(in.Arg>>bytecode.CompareShift), sense), jump.Target)
 	}
@@ -102,9 +102,9 @@ func (l *lowering) lowerComparison(test test, target int) {
 	}
 	limit := right.Small()
 	switch test.intForm(false) {
-	case opJumpLe:
+	case OpJumpLe:
 		limit++
-	case opJumpGe:
+	case OpJumpGe:
 		limit--
 	}
 	in.c, in.aux, in.cache = noReg, right.Pointer(), object.SmallInt(limit).Pointer()
@@ -125,15 +125,15 @@ func (c test) outcomes() uint16 {
 }
 
 // intForm returns the form for two ints, or for an int and a limit.
-func (c test) intForm(limit bool) opcode {
+func (c test) intForm(limit bool) Opcode {
 	op := c.op()
 	if !c.sense() {
 		op = [...]object.CompareOp{object.Ge, object.Gt, object.Ne, object.Eq, object.Le, object.Lt}[op]
 	}
 	if limit {
-		return [...]opcode{opJumpLtK, opJumpLtK, opJumpEqK, opJumpNeK, opJumpGtK, opJumpGtK}[op]
+		return [...]Opcode{OpJumpLtK, OpJumpLtK, OpJumpEqK, OpJumpNeK, OpJumpGtK, OpJumpGtK}[op]
 	}
-	return opJumpLt + opcode(op)
+	return OpJumpLt + Opcode(op)
 }
 
 // loopOf returns the FOR_ITER that is the only user of the GET_ITER at i, or -1.
@@ -181,12 +181,12 @@ func (l *lowering) lowerForIter(exit int) {
 	l.top(1).inherited = true
 	head := len(l.instrs)
 	l.forIters[l.at] = head
-	in := instr{op: opForIter, b: l.peek(1), c: noReg, k: int32(2 * instrSize)}
+	in := instr{op: OpForIter, b: l.peek(1), c: noReg, k: int32(2 * instrSize)}
 	if counter, ok := l.counters[l.at]; ok {
-		in.op, in.c = opForList, counter
+		in.op, in.c = OpForList, counter
 	}
 	l.emit(in)
-	l.emitJump(instr{op: opJump}, exit)
+	l.emitJump(instr{op: OpJump}, exit)
 	l.disturb()
 	l.instrs[head].a = l.result()
 	l.results = []*reg{&l.instrs[head].a}
@@ -196,7 +196,7 @@ func (l *lowering) lowerForIter(exit int) {
 func (l *lowering) lowerBackEdge(target int) {
 	head, isFor := l.forIters[target]
 	if !isFor || l.mode == withObservers {
-		l.branch(instr{op: opLoop}, 0, target)
+		l.branch(instr{op: OpLoop}, 0, target)
 		return
 	}
 	l.settle(len(l.stack))
@@ -204,17 +204,17 @@ func (l *lowering) lowerBackEdge(target int) {
 	again.k = int32((head + 2 - len(l.instrs)) * instrSize)
 	l.emit(again)
 	l.origins[len(l.origins)-1] = l.origins[head]
-	l.emitJump(instr{op: opJump}, l.listing.Instrs[target].Target)
+	l.emitJump(instr{op: OpJump}, l.listing.Instrs[target].Target)
 }
 
-// The flags of opYield.
+// The flags of OpYield.
 const (
 	yieldDelegates = 1 << iota // in `yield from` or `await`
 	yieldInTry                 // closing the generator here runs code
 )
 
 func (l *lowering) lowerYield(delegates bool) {
-	in := instr{op: opYield, n: yieldInTry}
+	in := instr{op: OpYield, n: yieldInTry}
 	if next := l.listing.Instrs[l.at+1]; next.Op == bytecode.Resume && next.Arg&bytecode.ResumeOutsideTry != 0 {
 		in.n = 0
 	}

@@ -53,7 +53,7 @@ func (l *lowering) rearrange(in *bytecode.Instr) bool {
 
 func (l *lowering) clearLocal(local reg) {
 	l.vacate(local)
-	l.emit(instr{op: opConst, a: local})
+	l.emit(instr{op: OpConst, a: local})
 }
 
 func (l *lowering) lowerOne(in *bytecode.Instr) {
@@ -72,41 +72,41 @@ func (l *lowering) lowerVariable(in *bytecode.Instr) bool {
 	k := int32(in.Arg)
 	switch in.Op {
 	case bytecode.LoadFastCheck:
-		l.emit(instr{op: opCheck, b: reg(k)})
+		l.emit(instr{op: OpCheck, b: reg(k)})
 		l.push(slot{reg: reg(k)})
 	case bytecode.DeleteFast:
 		l.vacate(reg(k))
-		l.emit(instr{op: opDelete, b: reg(k)})
+		l.emit(instr{op: OpDelete, b: reg(k)})
 		l.disturb()
 	case bytecode.MakeCell:
 		l.push(slot{reg: reg(k)})
-		l.produce(instr{op: opBytecode, b: reg(in.Op), n: 1, aux: listPointer(l.take(1))})
+		l.produce(instr{op: OpBytecode, b: reg(in.Op), n: 1, aux: listPointer(l.take(1))})
 		l.storeLocal(reg(k))
 	case bytecode.CopyFreeVars:
-		l.emit(instr{op: opCopyFree, a: reg(len(l.localNames) - in.Arg), n: uint16(k)})
+		l.emit(instr{op: OpCopyFree, a: reg(len(l.localNames) - in.Arg), n: uint16(k)})
 	case bytecode.LoadGlobal:
-		l.produceLoad(instr{op: opGetGlobal, k: k >> 1, cache: noGlobal})
+		l.produceLoad(instr{op: OpGetGlobal, k: k >> 1, cache: noGlobal})
 		if k&1 != 0 {
 			l.push(slot{reg: noReg})
 		}
 	case bytecode.LoadName:
-		l.produceLoad(instr{op: opGetName, k: k, cache: noGlobal})
+		l.produceLoad(instr{op: OpGetName, k: k, cache: noGlobal})
 	case bytecode.LoadDeref:
-		l.produceLoad(instr{op: opGetCell, b: reg(k)})
+		l.produceLoad(instr{op: OpGetCell, b: reg(k)})
 	case bytecode.LoadAttr:
 		l.lowerLoadAttr(k>>1, k&1 != 0)
 	case bytecode.StoreGlobal:
-		l.emitStore(instr{op: opSetGlobal, a: l.take(1)[0], k: k, cache: noGlobal})
+		l.emitStore(instr{op: OpSetGlobal, a: l.take(1)[0], k: k, cache: noGlobal})
 	case bytecode.StoreName:
-		l.emitStore(instr{op: opSetName, a: l.take(1)[0], k: k, cache: noGlobal})
+		l.emitStore(instr{op: OpSetName, a: l.take(1)[0], k: k, cache: noGlobal})
 	case bytecode.StoreDeref:
-		l.emitStore(instr{op: opSetCell, a: l.take(1)[0], b: reg(k)})
+		l.emitStore(instr{op: OpSetCell, a: l.take(1)[0], b: reg(k)})
 	case bytecode.StoreAttr:
 		x := l.take(2)
-		l.emitStore(instr{op: opSetAttr, a: x[0], b: x[1], k: k, cache: noAttrs})
+		l.emitStore(instr{op: OpSetAttr, a: x[0], b: x[1], k: k, cache: noAttrs})
 	case bytecode.StoreSubscr:
 		x := l.take(3)
-		l.emitStore(instr{op: opSetListItem, a: x[0], b: x[1], c: x[2]})
+		l.emitStore(instr{op: OpSetListItem, a: x[0], b: x[1], c: x[2]})
 	default:
 		return false
 	}
@@ -114,7 +114,7 @@ func (l *lowering) lowerVariable(in *bytecode.Instr) bool {
 }
 
 func (l *lowering) lowerLoadAttr(name int32, method bool) {
-	get := instr{op: opGetAttr, b: l.take(1)[0], k: name, cache: noAttrs}
+	get := instr{op: OpGetAttr, b: l.take(1)[0], k: name, cache: noAttrs}
 	if !method {
 		l.produceLoad(get)
 		return
@@ -148,13 +148,13 @@ func (l *lowering) startsUpdate() bool {
 	load, next := &l.instrs[loadedBy], l.following(1)
 	is := func(in bytecode.Instr, op bytecode.Op, arg int) bool { return in.Op == op && in.Arg == arg }
 	switch load.op {
-	case opGetGlobal:
+	case OpGetGlobal:
 		return is(next, bytecode.StoreGlobal, int(load.k))
-	case opGetName:
+	case OpGetName:
 		return is(next, bytecode.StoreName, int(load.k))
-	case opGetCell:
+	case OpGetCell:
 		return is(next, bytecode.StoreDeref, int(load.b))
-	case opGetAttr:
+	case OpGetAttr:
 		return is(next, bytecode.Swap, 2) && is(l.following(2), bytecode.StoreAttr, int(load.k)) && l.top(3).reg == load.b
 	}
 	return is(next, bytecode.Swap, 3) && is(l.following(2), bytecode.Swap, 2) && l.following(3).Op == bytecode.StoreSubscr &&
@@ -166,12 +166,12 @@ func (l *lowering) lowerExpression(in *bytecode.Instr) bool {
 	case bytecode.BinaryOp:
 		l.lowerBinary(in.Arg)
 	case bytecode.BuildTuple:
-		l.produce(instr{op: opTuple, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
+		l.produce(instr{op: OpTuple, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
 	case bytecode.BuildList:
-		l.produce(instr{op: opList, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
+		l.produce(instr{op: OpList, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
 	case bytecode.ListAppend:
 		list := l.peek(in.Arg + 1)
-		l.emit(instr{op: opAppend, b: list, c: l.take(1)[0]})
+		l.emit(instr{op: OpAppend, b: list, c: l.take(1)[0]})
 	case bytecode.UnpackSequence:
 		l.lowerUnpack(in.Arg, -1)
 	case bytecode.UnpackEx:
@@ -219,7 +219,7 @@ func (l *lowering) lowerBinary(arg int) {
 	if arg == bytecode.NbSubscr {
 		fromEnd := l.top(1).constant.IsSmall() && l.top(1).constant.Small() < 0
 		x := l.take(2)
-		l.produceLoad(instr{op: pick(fromEnd, opGetLastItem, opGetListItem), b: x[0], c: x[1], cache: noAttrs})
+		l.produceLoad(instr{op: pick(fromEnd, OpGetLastItem, OpGetListItem), b: x[0], c: x[1], cache: noAttrs})
 		return
 	}
 	in := instr{n: uint16(arg), c: noReg, cache: noAttrs}
@@ -229,13 +229,13 @@ func (l *lowering) lowerBinary(arg int) {
 	}
 	if delta, ok := addend(arg, right.constant); ok {
 		l.pop()
-		in.op, in.k, in.aux, in.b = opAddIntK, delta, right.constant.Pointer(), l.take(1)[0]
+		in.op, in.k, in.aux, in.b = OpAddIntK, delta, right.constant.Pointer(), l.take(1)[0]
 	} else {
 		x := l.take(2)
 		op, _ := in.operator()
 		in.b, in.c = x[0], x[1]
 		if in.op = intForms[op]; in.op == 0 || object.IsFloatWord(right.constant.Word()) {
-			in.op = max(floatForms[op], opBinary)
+			in.op = max(floatForms[op], OpBinary)
 		}
 	}
 	if update { // the store may need the operands again
@@ -252,14 +252,14 @@ func (l *lowering) lowerBinary(arg int) {
 func (l *lowering) lowerUnpack(n, star int) {
 	source := l.take(1)[0]
 	if n == 2 && star < 0 {
-		in := l.emit(instr{op: opUnpackTwo, b: source})
+		in := l.emit(instr{op: OpUnpackTwo, b: source})
 		in.c = l.result()
 		in.a = l.result()
 		l.results = []*reg{&in.a, &in.c}
 		return
 	}
 	list := l.newList(n)
-	l.emit(instr{op: opUnpack, b: source, k: int32(star), n: uint16(n), aux: listPointer(list)})
+	l.emit(instr{op: OpUnpack, b: source, k: int32(star), n: uint16(n), aux: listPointer(list)})
 	l.results = make([]*reg, n)
 	for i := n - 1; i >= 0; i-- {
 		list[i], l.results[i] = l.result(), &list[i]
@@ -267,7 +267,7 @@ func (l *lowering) lowerUnpack(n, star int) {
 }
 
 func (l *lowering) lowerCall(n, keywords int) {
-	in := instr{op: pick(l.mode == withObservers, opObservedCall, opCall), k: int32(keywords), cache: unsafe.Pointer(ops.NoCall)}
+	in := instr{op: pick(l.mode == withObservers, OpObservedCall, OpCall), k: int32(keywords), cache: unsafe.Pointer(ops.NoCall)}
 	if l.top(n + 1).isNull() {
 		l.stack = append(l.stack[:len(l.stack)-n-1], l.stack[len(l.stack)-n:]...)
 	} else {
@@ -283,14 +283,14 @@ func (l *lowering) lowerCall(n, keywords int) {
 func (l *lowering) lowerByTable(in *bytecode.Instr) {
 	pops, pushes := in.Op.Stack(in.Arg)
 	// The operands that stay on the stack are counted as popped and pushed again.
-	kept := pushes - bytecodeOps[in.Op].results(in.Op, in.Arg)
+	kept := pushes - Results(in.Op, in.Arg)
 	l.load(pops)
 	stays := append([]slot(nil), l.stack[len(l.stack)-pops:][:kept]...)
 	list := l.take(pops)
 	for _, s := range stays {
 		l.push(s)
 	}
-	lowered := instr{op: opBytecode, b: reg(in.Op), k: int32(in.Arg), n: uint16(pops), aux: listPointer(list), a: noReg}
+	lowered := instr{op: OpBytecode, b: reg(in.Op), k: int32(in.Arg), n: uint16(pops), aux: listPointer(list), a: noReg}
 	switch pushes - kept {
 	case 0:
 		l.emit(lowered)

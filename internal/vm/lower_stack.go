@@ -86,9 +86,9 @@ func (l *lowering) pushConstant(v object.Value) {
 
 func (l *lowering) copyTo(r reg, s slot) {
 	if s.reg == noReg {
-		l.emit(instr{op: opConst, a: r, aux: s.constant.Pointer()})
+		l.emit(instr{op: OpConst, a: r, aux: s.constant.Pointer()})
 	} else if s.reg != r {
-		l.emit(instr{op: opMove, a: r, b: s.reg})
+		l.emit(instr{op: OpMove, a: r, b: s.reg})
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // Tracing, profiling and the ticks GIL run a second lowering of the same code.
-// It fuses nothing, keeps the bytecode's stack settled, and has an opObserve
+// It fuses nothing, keeps the bytecode's stack settled, and has an OpObserve
 // before each bytecode instruction. Both lowerings lay a frame out alike, so a
 // running frame can move from one to the other.
 
@@ -36,7 +36,7 @@ type observation struct {
 type place struct {
 	line       int
 	startsLine bool
-	observe    int // its opObserve
+	observe    int // its OpObserve
 	ordinary   int // its first instruction in the ordinary unit if it is a jump's target, or 0
 }
 
@@ -114,8 +114,8 @@ func (l *lowering) redirectCrossing(result, local reg) {
 // must cross before its RESUME, so it cannot share an instruction with jumps.
 func (l *lowering) keepResumptionApart() {
 	switch l.instrs[len(l.instrs)-1].op {
-	case opEntry, opConsts, opGenerate, opYield:
-		l.emit(instr{op: opJump, k: int32(instrSize)})
+	case OpEntry, OpConsts, OpGenerate, OpYield:
+		l.emit(instr{op: OpJump, k: int32(instrSize)})
 	}
 }
 
@@ -126,11 +126,11 @@ func (t *thread) adopt(f *Frame) {
 		return
 	}
 	form, next := f.unit.observedForm(), f.pc.next()
-	if next.opcode() == opConsts {
+	if next.opcode() == OpConsts {
 		_ = loadConsts(t, f, next)
 		next = next.next()
 	}
-	if i := f.unit.indexOf(next); next.opcode() == opJump && (i >= len(form.crossings) || form.crossings[i] == nil) {
+	if i := f.unit.indexOf(next); next.opcode() == OpJump && (i >= len(form.crossings) || form.crossings[i] == nil) {
 		next = next.target()
 	}
 	i := f.unit.indexOf(next)
@@ -153,7 +153,7 @@ func (t *thread) adopt(f *Frame) {
 	f.unit, f.pc = form.unit, &form.unit.instrs[o.places[c.index].observe-1]
 }
 
-// observe is opObserve's handler.
+// observe is OpObserve's handler.
 func observe(t *thread, f *Frame, in *instr) error {
 	o, index := f.unit.observation, int(in.k)
 	f.exit |= exitSeen // leaving must pass through a handler, and so by adopt

@@ -15,159 +15,162 @@ import (
 // must stay under the size at which Go stops inlining into a function.
 func run(t *thread) error {
 	var (
-		f  *Frame
-		r  registers
-		in *instr
+		f   *Frame
+		r   registers
+		in  *instr
+		err error
 	)
 reload:
-	if t.observing.Load() != 0 {
-		t.adopt(t.frame)
+	if f = t.frame; t.fuel < 0 || f.resume|uintptr(t.observing.Load()) != 0 {
+		if err = t.divert(); err != nil {
+			goto failed
+		}
+		f = t.frame
 	}
-	f = t.frame
 	r, in = f.regs, f.pc
 next:
 	in = in.next()
 dispatch:
 	switch in.opcode() {
-	case opMove:
+	case OpMove:
 		r.set(in.a, r.get(in.b))
 		goto next
-	case opConst:
+	case OpConst:
 		r.set(in.a, in.constant())
 		goto next
-	case opCopyFree:
+	case OpCopyFree:
 		if cells := f.fn.Closure; cells != nil && cells.Len() == int(in.n) {
 			for i := range in.n {
 				r.set(in.a+i, cells.Get(int(i)))
 			}
 			goto next
 		}
-	case opCheck:
+	case OpCheck:
 		if r.word(in.b) != 0 {
 			goto next
 		}
-	case opUnpackTwo:
+	case OpUnpackTwo:
 		if pair, ok := object.ExactTuple(r.get(in.b)); ok && pair.Len() == 2 {
 			r.set(in.a, pair.Get(0))
 			r.set(in.c, pair.Get(1))
 			goto next
 		}
 
-	case opJump:
+	case OpJump:
 		goto jump
-	case opLoop:
+	case OpLoop:
 		if !t.Requested() {
 			goto jump
 		}
-	case opJumpTrue:
+	case OpJumpTrue:
 		if v := r.get(in.b); isPlainlyTrue(v) {
 			goto jump
 		} else if isPlainlyFalse(v) {
 			goto next
 		}
-	case opJumpFalse:
+	case OpJumpFalse:
 		if v := r.get(in.b); isPlainlyTrue(v) {
 			goto next
 		} else if isPlainlyFalse(v) {
 			goto jump
 		}
-	case opJumpNone:
+	case OpJumpNone:
 		if r.get(in.b).IsNone() {
 			goto jump
 		}
 		goto next
-	case opJumpNotNone:
+	case OpJumpNotNone:
 		if r.get(in.b).IsNone() {
 			goto next
 		}
 		goto jump
-	case opJumpIs:
+	case OpJumpIs:
 		if r.word(in.b) == r.word(in.c) {
 			goto jump
 		}
 		goto next
-	case opJumpIsNot:
+	case OpJumpIsNot:
 		if r.word(in.b) == r.word(in.c) {
 			goto next
 		}
 		goto jump
 
-	case opJumpLt:
+	case OpJumpLt:
 		if x, y, ok := r.ints(in); ok {
 			if x < y {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpLe:
+	case OpJumpLe:
 		if x, y, ok := r.ints(in); ok {
 			if x <= y {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpEq:
+	case OpJumpEq:
 		if x, y, ok := r.ints(in); ok {
 			if x == y {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpNe:
+	case OpJumpNe:
 		if x, y, ok := r.ints(in); ok {
 			if x != y {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpGt:
+	case OpJumpGt:
 		if x, y, ok := r.ints(in); ok {
 			if x > y {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpGe:
+	case OpJumpGe:
 		if x, y, ok := r.ints(in); ok {
 			if x >= y {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpLtK:
+	case OpJumpLtK:
 		if x := r.word(in.b); object.IsIntWord(x) {
 			if x < in.limit() {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpEqK:
+	case OpJumpEqK:
 		if x := r.word(in.b); x == in.limit() {
 			goto jump
 		} else if object.IsIntWord(x) {
 			goto next
 		}
-	case opJumpNeK:
+	case OpJumpNeK:
 		if x := r.word(in.b); x == in.limit() {
 			goto next
 		} else if object.IsIntWord(x) {
 			goto jump
 		}
-	case opJumpGtK:
+	case OpJumpGtK:
 		if x := r.word(in.b); object.IsIntWord(x) {
 			if x > in.limit() {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpFloat:
+	case OpJumpFloat:
 		if x, y := r.word(in.b), r.word(in.c); object.IsFloatWord(x & y) {
 			if in.a&ops.FloatOutcome(object.WordFloat(x), object.WordFloat(y)) != 0 {
 				goto jump
 			}
 			goto next
 		}
-	case opJumpMixed:
+	case OpJumpMixed:
 		if x, y := r.get(in.b), r.right(in); ops.ComparesAsFloat(x) && ops.ComparesAsFloat(y) {
 			if in.a&ops.FloatOutcome(ops.AsFloat(x), ops.AsFloat(y)) != 0 {
 				goto jump
@@ -175,120 +178,120 @@ dispatch:
 			goto next
 		}
 
-	case opAddInt:
+	case OpAddInt:
 		if x, y, ok := r.ints(in); ok && r.setInt(in, x+y-object.IntBias) {
 			goto next
 		}
-	case opAddIntK:
+	case OpAddIntK:
 		if x := r.word(in.b); object.IsIntWord(x) && r.setInt(in, x+uint64(in.k)) {
 			goto next
 		}
-	case opSubInt:
+	case OpSubInt:
 		if x, y, ok := r.ints(in); ok && r.setInt(in, x-y+object.IntBias) {
 			goto next
 		}
-	case opMulInt:
+	case OpMulInt:
 		if x, y, ok := r.ints(in); ok && r.setInt(in, multiply(x, y)) {
 			goto next
 		}
-	case opFloorDivInt:
+	case OpFloorDivInt:
 		if x, y, ok := r.ints(in); ok && x >= object.IntBias && y > object.IntBias {
 			r.setWord(in.a, (x-object.IntBias)/(y-object.IntBias)+object.IntBias)
 			goto next
 		}
-	case opModInt:
+	case OpModInt:
 		if x, y, ok := r.ints(in); ok && x >= object.IntBias && y > object.IntBias {
 			r.setWord(in.a, (x-object.IntBias)%(y-object.IntBias)+object.IntBias)
 			goto next
 		}
-	case opAndInt:
+	case OpAndInt:
 		if x, y, ok := r.ints(in); ok {
 			r.setWord(in.a, (x-object.IntBias)&(y-object.IntBias)+object.IntBias)
 			goto next
 		}
-	case opOrInt:
+	case OpOrInt:
 		if x, y, ok := r.ints(in); ok {
 			r.setWord(in.a, ((x-object.IntBias)|(y-object.IntBias))+object.IntBias)
 			goto next
 		}
-	case opXorInt:
+	case OpXorInt:
 		if x, y, ok := r.ints(in); ok {
 			r.setWord(in.a, ((x-object.IntBias)^(y-object.IntBias))+object.IntBias)
 			goto next
 		}
-	case opLshiftInt:
+	case OpLshiftInt:
 		if x, y, ok := r.ints(in); ok && y-object.IntBias < 31 && r.setInt(in, multiply(x, 1<<(y&31)+object.IntBias)) {
 			goto next
 		}
-	case opRshiftInt:
+	case OpRshiftInt:
 		if x, y, ok := r.ints(in); ok && y-object.IntBias < 64 {
 			r.setWord(in.a, uint64(int64(x-object.IntBias)>>(y&63))+object.IntBias)
 			goto next
 		}
-	case opMixed:
+	case OpMixed:
 		if x, y := r.get(in.b), r.right(in); !x.IsObject() && !y.IsObject() && !object.IsIntWord(x.Word()&y.Word()) {
 			if r.setFloat(in, floatArithmetic(in.n, ops.AsFloat(x), ops.AsFloat(y))) {
 				goto next
 			}
 		}
-	case opAddFloat:
+	case OpAddFloat:
 		if x, y, ok := r.floats(in); ok && r.setFloat(in, object.WordFloat(x)+object.WordFloat(y)) {
 			goto next
 		}
-	case opSubFloat:
+	case OpSubFloat:
 		if x, y, ok := r.floats(in); ok && r.setFloat(in, object.WordFloat(x)-object.WordFloat(y)) {
 			goto next
 		}
-	case opMulFloat:
+	case OpMulFloat:
 		if x, y, ok := r.floats(in); ok && r.setFloat(in, object.WordFloat(x)*object.WordFloat(y)) {
 			goto next
 		}
-	case opDivFloat:
+	case OpDivFloat:
 		if x, y, ok := r.floats(in); ok && object.WordFloat(y) != 0 && r.setFloat(in, object.WordFloat(x)/object.WordFloat(y)) {
 			goto next
 		}
 
-	case opGetListItem:
+	case OpGetListItem:
 		// The word of anything but an immediate int is far out of range.
 		if l, ok := object.ExactList(r.get(in.b)); ok && r.setFound(in, l.Peek(r.get(in.c).Small())) {
 			goto next
 		}
-	case opGetLastItem:
+	case OpGetLastItem:
 		if l, ok := object.ExactList(r.get(in.b)); ok && r.get(in.c).Small() < 0 && r.setFound(in, l.Peek(r.get(in.c).Small()+l.Len())) {
 			goto next
 		}
-	case opGetTupleItem:
+	case OpGetTupleItem:
 		if tuple, ok := object.ExactTuple(r.get(in.b)); ok && r.setFound(in, tuple.Get(r.get(in.c).Small())) {
 			goto next
 		}
-	case opSetListItem:
+	case OpSetListItem:
 		if l, ok := object.ExactList(r.get(in.b)); ok && t.Owns(&l.Lock) && l.LockedTrySet(r.get(in.c).Small(), r.get(in.a)) {
 			goto next
 		}
-	case opAppend:
+	case OpAppend:
 		if l, ok := object.ExactList(r.get(in.b)); ok && t.Owns(&l.Lock) && l.LockedAppendInRoom(r.get(in.c)) {
 			goto next
 		}
 
-	case opGetName:
+	case OpGetName:
 		if f.locals != f.fn.Globals.Value() {
 			break
 		}
 		fallthrough
-	case opGetGlobal:
+	case OpGetGlobal:
 		if c := in.global(); (c.InGlobals(f.fn) || c.InBuiltins(f.fn)) && r.setFound(in, c.Place.Load()) {
 			goto next
 		}
-	case opGetCell:
-		if cell, ok := object.AsCell(r.get(in.b)); ok && r.setFound(in, cell.Content.Load()) {
+	case OpGetCell:
+		if cell, ok := object.AsCell(r.get(in.b).OrNone()); ok && r.setFound(in, cell.Content.Load()) {
 			goto next
 		}
-	case opSetCell:
-		if cell, ok := object.AsCell(r.get(in.b)); ok && t.Owns(&cell.Lock) {
+	case OpSetCell:
+		if cell, ok := object.AsCell(r.get(in.b).OrNone()); ok && t.Owns(&cell.Lock) {
 			cell.Content.Store(r.get(in.a))
 			goto next
 		}
-	case opGetAttr:
+	case OpGetAttr:
 		v, x := r.get(in.b), object.Nil
 		switch c := in.attrs().Find(v.Shape()); {
 		case !c.Binding.Valid():
@@ -313,14 +316,14 @@ dispatch:
 			}
 			goto next
 		}
-	case opSetAttr:
+	case OpSetAttr:
 		v := r.get(in.b)
 		if c := in.attrs().Find(v.Shape()); c.Kind == ops.AttrInline && c.Binding.Valid() && t.Owns(object.AttrLock(v)) {
 			c.StoreInline(v, r.get(in.a))
 			goto next
 		}
 
-	case opCall:
+	case OpCall:
 		fn, ok := object.AsFunction(r.get(in.b))
 		if !ok || in.k != 0 {
 			break
@@ -336,8 +339,9 @@ dispatch:
 		unseen(&f.pc, in)
 		f, r, in = t.start(fn, u), callee, u.entry
 		t.enter(f)
-		goto next
-	case opReturn:
+		t.fuel--
+		goto switched
+	case OpReturn:
 		v, caller := r.get(in.b), f.back
 		if uintptr(r.p) == t.Base {
 			break
@@ -355,8 +359,8 @@ dispatch:
 		}
 		t.release(f)
 		f, r, in = caller, caller.regs, caller.pc
-		goto next
-	case opYield:
+		goto switched
+	case OpYield:
 		if f.exit != exitForIter && f.exit != exitResumed || in.n&yieldInTry != 0 && !f.generator().watched {
 			break
 		}
@@ -369,20 +373,21 @@ dispatch:
 		caller := f.back
 		caller.regs.set(caller.pc.a, r.get(in.b))
 		t.suspend(f.generator())
-		f, r, in = caller, caller.regs, caller.pc
-		goto jump
+		f, r, in = caller, caller.regs, caller.pc.target().prev()
+		t.fuel--
+		goto switched
 
-	case opLeaveLoop:
+	case OpLeaveLoop:
 		if r.word(in.b) != r.word(in.c) {
 			goto next
 		}
-	case opGetIter:
+	case OpGetIter:
 		if v := r.get(in.b); v.Is(object.ListType) || v.Is(object.TupleType) {
 			r.set(in.a, v)
 			r.setWord(in.c, object.IntBias)
 			goto next
 		}
-	case opForList:
+	case OpForList:
 		if l, ok := object.ExactList(r.get(in.b)); ok && !t.Requested() {
 			if i := r.get(in.c).Small(); r.setFound(in, l.Peek(i)) {
 				r.setWord(in.c, r.word(in.c)+1)
@@ -391,7 +396,7 @@ dispatch:
 				goto next
 			}
 		}
-	case opForTuple:
+	case OpForTuple:
 		if tuple, ok := object.ExactTuple(r.get(in.b)); ok && !t.Requested() {
 			if r.setFound(in, tuple.Get(r.get(in.c).Small())) {
 				r.setWord(in.c, r.word(in.c)+1)
@@ -399,7 +404,7 @@ dispatch:
 			}
 			goto next
 		}
-	case opForRange:
+	case OpForRange:
 		if v := r.get(in.b); v.Is(object.RangeType) && !t.Requested() {
 			if span, i := (*object.Range)(v.Pointer()), r.word(in.c); i >= span.Length.Word() {
 				goto next
@@ -408,38 +413,52 @@ dispatch:
 				goto jump
 			}
 		}
-	case opForListIterator:
+	case OpForListIterator:
 		if it, seq := seqIterator(r.get(in.b), object.ListIteratorType); seq != nil && !t.Requested() {
 			if i := it.Index.Load(); r.setFound(in, (*object.List)(seq).Peek(i)) {
 				it.Index.Store(i + 1)
 				goto jump
 			}
 		}
-	case opForGenerator:
+	case OpForGenerator:
 		if v := r.get(in.b); v.Is(GeneratorType) && t.mayResume((*Generator)(v.Pointer())) && !t.Requested() {
 			unseen(&f.pc, in)
 			f = t.resumeOwned((*Generator)(v.Pointer()), exitForIter)
 			t.enter(f)
 			r, in = f.regs, f.pc
 			r.setWord(in.a, object.None.Word())
-			goto next
+			goto switched
 		}
 	}
 
 	unseen(&f.pc, in)
-	if err := handlers[in.opcode()](t, f, in); err != nil {
-		if _, done := err.(toGo); done {
-			return nil
-		}
-		if err = t.unwind(err); err != nil {
-			return err
-		}
+	if t.fuel < recordingFuel {
+		t.frame.record(t.frame.pc)
+	}
+	f = t.frame
+	if err = handlers[f.pc.opcode()](t, f, f.pc); err == nil {
+		goto reload
+	}
+failed:
+	if _, done := err.(toGo); done {
+		return nil
+	} else if err = t.unwind(err); err != nil {
+		return err
 	}
 	goto reload
 
 jump:
 	in = in.target()
-	goto dispatch
+	if t.fuel--; t.fuel >= 0 {
+		goto dispatch
+	}
+	in = in.prev()
+switched: // to another frame, which may be due to run as machine code
+	if t.fuel >= 0 && f.resume == 0 {
+		goto next
+	}
+	unseen(&f.pc, in)
+	goto reload
 }
 
 // toGo is what a handler returns when the frame that Go entered is done, or has yielded.

@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -29,13 +30,20 @@ type thread struct {
 	notifying   bool     // whether an Observer is running
 	nativeCalls []nativeCall
 
+	tier *Tier
+	fuel int
+	// chaos counts down to the next guard that fails on purpose, in code compiled for that.
+	chaos   int
+	pools   [MaxPooledWords + 1]unsafe.Pointer // by size
+	scratch execmem.Scratch
+
 	// The padding keeps the next allocation off this thread's cache lines.
 	_ [64]byte
 }
 
 // NewThread returns a running thread of r. Its Detach method ends it.
 func NewThread(r *object.Runtime) *object.Thread {
-	t := new(thread)
+	t := &thread{tier: Tiers.Of(r), chaos: 1}
 	r.Attach(&t.Thread)
 	WatchThread(&t.Thread, 0)
 	return &t.Thread

@@ -16,6 +16,8 @@ type unit struct {
 	capacity   int
 	frameBytes uintptr
 	entry      *instr
+	// nativeEntry is the address of its machine code, or 0.
+	nativeEntry object.Word
 
 	code         *object.Code
 	instrs       []instr
@@ -28,8 +30,9 @@ type unit struct {
 	firstTemp    int
 	resumeOffset int // of the first RESUME, before which nothing is traced
 
-	observed    object.Ref[observedForm] // of an ordinary unit, once needed
-	observation *observation             // of an observed unit
+	observed     object.Ref[observedForm] // of an ordinary unit, once needed
+	compilations compilations
+	observation  *observation // of an observed unit
 }
 
 // origin ties an instruction to the bytecode that it came from.
@@ -38,6 +41,10 @@ type origin struct {
 	catcher int32 // or -1
 	// live has a bit for each of the first temporaries that holds something needed.
 	live uint64
+
+	// What the compiler of machine code learns from; see Instr.
+	seen                   uint32
+	failures, loopFailures uint8
 }
 
 // catcher is an exception handler.

@@ -98,6 +98,7 @@ func (f *Frame) addTraceback(t *thread, e *object.Exception, lasti int) *object.
 }
 
 func (f *Frame) catch(c catcher, e *object.Exception, lasti int) {
+	f.resume = 0
 	slot := c.slot
 	if c.lasti {
 		f.regs.set(slot, object.SmallInt(lasti))

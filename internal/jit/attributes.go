@@ -1,0 +1,165 @@
+package jit
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// bindingHolds guards that a class has not changed under a cache's record.
+func (b *builder) bindingHolds(binding *object.Binding) {
+	if binding != nil {
+		b.guard(b.isZero(b.loadFixed(ssa.Int, field(embed(b, binding), object.BindingStaleOffset).sized(4))))
+	}
+}
+
+// byRecord runs the body for whichever record of the current instruction's cache fits v.
+func (b *builder) byRecord(v value, body func(c *ops.AttrCache)) {
+	var records []*ops.AttrCache
+	var shapes []*object.Shape
+	chain, others := b.in().Attrs, false
+	for c := chain; c != ops.NoAttrs; c = c.Next {
+		if c.Kind == ops.AttrGeneric || vm.ClassOf(c.Shape.Type)&numbers != 0 {
+			others = true
+		} else if c.Binding.Valid() {
+			records, shapes = append(records, c), append(shapes, c.Shape)
+		}
+	}
+	b.byShape(v, shapes, others || chain.Full(), func(i int) {
+		b.bindingHolds(records[i].Binding)
+		b.bindingHolds(records[i].Also)
+		body(records[i])
+	})
+}
+
+func (b *builder) getAttr() {
+	in := b.in()
+	if in.Attrs == ops.NoAttrs {
+		b.unreached()
+		return
+	}
+	v := b.get(in.B)
+	b.byRecord(v, func(c *ops.AttrCache) {
+		if c.Kind == ops.AttrMethod && in.N != 0 {
+			b.set(in.C, b.get(in.B))
+			b.produce(constantValue(c.Value))
+		} else if c.Kind == ops.AttrProperty && in.N == 0 {
+			b.property(object.Unchecked[object.Property](c.Value))
+		} else if x, ok := b.attribute(b.get(in.B), c); !ok {
+			b.generic()
+		} else {
+			if in.N != 0 {
+				b.set(in.C, constantValue(object.Nil))
+			}
+			b.produce(x)
+		}
+	})
+}
+
+func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {
+	inClass := field(embed(b, c.Binding), object.BindingValueOffset)
+	switch c.Kind {
+	case ops.AttrInline:
+		if v.virtual == 0 {
+			return valueOf(b.present(b.loadHeap(ssa.Ref, field(b.ref(v), c.Offset)))), true
+		}
+		x := b.objects[v.virtual-1].words[c.Offset/8]
+		return x, x.bound
+	case ops.AttrTupleItem:
+		return b.itemOfTuple(v, b.number(int(c.Offset))), true
+	case ops.AttrInClass:
+		return b.speculate(inClass, c.Binding.Value()), true
+	case ops.AttrInDict:
+		if c.Value.IsNil() || c.Binding.Plain() && b.in().Failures == 0 {
+			return b.attributeInDict(v, c), true
+		}
+	case ops.AttrOfClass:
+		if now := c.Binding.Value(); b.in().Failures == 0 && (c.Binding.Plain() || now.OrNone().Is(object.FunctionType)) {
+			b.require(v, c.Value)
+			return b.speculate(inClass, now), true
+		}
+	}
+	return value{}, false
+}
+
+var anyEntry object.DictEntry
+
+func (b *builder) attributeInDict(v value, c *ops.AttrCache) value {
+	d := b.present(b.loadLayout(ssa.Ref, field(b.ref(v), object.AttrDictOffset)))
+	table := b.loadLayout(ssa.Ref, field(d, object.DictTableOffset))
+	b.guard(below(b.number(int(c.Offset)), b.loadLayout(ssa.Int, field(table, object.TableUsedOffset))))
+	entries, entry := b.loadFixed(ssa.Ref, field(table, object.TableEntriesOffset)), c.Offset*unsafe.Sizeof(anyEntry)
+	b.guard(equal(b.loadLayout(ssa.Ref, field(entries, entry+unsafe.Offsetof(anyEntry.Key))), b.word(c.Key)))
+	var now object.Value
+	if v.known {
+		now = object.OwnAttr(v.constant, b.in().Name)
+	}
+	return b.speculate(field(entries, entry+unsafe.Offsetof(anyEntry.Value)), now)
+}
+
+func (b *builder) property(p *object.Property) {
+	getter, ok := object.AsFunction(p.Getter.Load().OrNone())
+	if ok {
+		b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, p), unsafe.Offsetof(p.Getter))), embed(b, getter)))
+	}
+	if !ok || !b.inline(getter, []value{b.get(b.in().B)}, nil, vm.ToCaller, dead.value) {
+		b.generic()
+	}
+}
+
+func (b *builder) setAttr() {
+	in := b.in()
+	if in.Attrs == ops.NoAttrs {
+		b.unreached()
+		return
+	}
+	b.byRecord(b.get(in.B), func(c *ops.AttrCache) {
+		switch v := b.get(in.B); {
+		case c.Kind != ops.AttrInline:
+			b.generic()
+			return
+		case v.virtual != 0:
+			if b.setWord(v.virtual, int(c.Offset/8), b.get(in.A)); c.Then != nil {
+				b.objects[v.virtual-1].shape = c.Then
+			}
+		default:
+			w := b.ref(v)
+			b.owns(field(w, object.AttrLockOffset))
+			if b.storeHeap(field(w, c.Offset), b.ref(b.get(in.A))); c.Then != nil {
+				b.store(field(w, 0), embed(b, c.Then))
+				b.layoutChanged()
+				b.learnShape(w, c.Then)
+			}
+		}
+		b.next()
+	})
+}
+
+// operatorMethod translates an operator whose left operand's class defines it.
+func (b *builder) operatorMethod(x, y value) {
+	if b.in().Attrs == ops.NoAttrs {
+		b.generic()
+		return
+	}
+	b.byRecord(x, func(c *ops.AttrCache) {
+		// The right operand goes first only if its class derives from the left's.
+		if shape := b.knownShape(y); shape == nil {
+			w := b.ref(y)
+			b.currentExit()
+			b.either(b.hasTag(w, objectTag), false, func() *ssa.Value {
+				b.guard(equal(b.loadFixed(ssa.Int, field(b.shapeWord(w, true), unsafe.Offsetof(c.Shape.Type))), embed(b, c.Shape.Type)))
+				return w
+			}, given(w))
+		} else if shape.Type != c.Shape.Type && shape.Type.Has(object.Heap) {
+			b.generic()
+			return
+		}
+		in := b.in()
+		if !b.inline(object.Unchecked[object.Function](c.Value), []value{b.get(in.B), b.right()}, nil, vm.Operator, dead.value) {
+			b.generic()
+		}
+	})
+}

@@ -1,0 +1,145 @@
+package jit
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+func (b *builder) call() {
+	in := b.in()
+	if in.C != 0 {
+		if receiver := b.get(in.List[0]); !receiver.bound && !receiver.known {
+			b.branch(b.isZero(b.ref(receiver)), func() { b.callOn(in.List[1:]) }, func() { b.callOn(in.List) })
+			return
+		} else if !receiver.bound {
+			b.callOn(in.List[1:])
+			return
+		}
+	}
+	b.callOn(in.List)
+}
+
+func (b *builder) callOn(list []vm.Reg) {
+	in := b.in()
+	callee, c := b.get(in.B), in.Call
+	if fn, ok := object.AsFunction(callee.constant.OrNone()); ok {
+		b.callKnown(fn, list)
+		return
+	}
+	if callee.choices != nil {
+		for _, choice := range *callee.choices {
+			if !b.when(equal(b.ref(callee), b.word(choice)), func() { b.callKnown(object.Unchecked[object.Function](choice), list) }) {
+				return
+			}
+		}
+		if in.Failures == 0 {
+			b.bail(vm.Guard)
+		} else {
+			b.generic()
+		}
+		return
+	}
+	switch planned := c != ops.NoCall && c.Count == len(list) && (!callee.known || callee.constant == c.Callee); {
+	case planned && (c.Kind == ops.CallInit || c.Kind == ops.CallNew):
+		b.construct(c, list)
+	case planned && intrinsics[c.Name] != nil && in.Keywords == nil:
+		if b.require(callee, c.Callee); !intrinsics[c.Name](b, b.gather(list)) {
+			b.generic()
+		}
+	case c == ops.NoCall && callee.known:
+		b.unreached()
+	case c == ops.NoCall && in.Keywords == nil:
+		b.callUnknown(callee, b.gather(list))
+	default:
+		b.generic()
+	}
+}
+
+func (b *builder) callKnown(fn *object.Function, list []vm.Reg) {
+	if b.inline(fn, b.gather(list), b.in().Keywords, vm.ToCaller, dead.value) {
+		return
+	}
+	callee, args := b.bind(fn, b.gather(list), b.in().Keywords)
+	if callee == nil {
+		b.generic()
+		return
+	}
+	b.native.Embedded = append(b.native.Embedded, callee.Listing)
+	b.callWith(args, func(words []*ssa.Value) {
+		b.callFunction(embed(b, fn), b.address(callee.Address), b.address(callee.FrameBytes), words)
+	})
+}
+
+// bind returns fn's code and a value for each of its parameters, or nil if the
+// call needs more than that. It guards what it takes from the function.
+func (b *builder) bind(fn *object.Function, args []value, keywords *object.Tuple) (*source, []value) {
+	code := fn.Code.Load()
+	callee := b.sourceOf(code)
+	var names []object.Value
+	if keywords != nil {
+		names = keywords.Items()
+	}
+	positional := len(args) - len(names)
+	if callee == nil || code.Flags&(bytecode.FlagVarArgs|bytecode.FlagVarKeywords) != 0 || positional > code.ArgCount {
+		return nil, nil
+	}
+	params := make([]value, code.TotalArgs())
+	copy(params, args[:positional])
+	for i, name := range names {
+		at := slices.Index(code.LocalsPlusNames[:len(params)], object.Unchecked[object.Str](name).String())
+		if at < code.PosOnlyArgCount || params[at].class != ssa.Void {
+			return nil, nil
+		}
+		params[at] = args[positional+i]
+	}
+	ofFunction := func(offset uintptr) *ssa.Value { return b.loadFixed(ssa.Ref, field(embed(b, fn), offset)) }
+	defaults, _ := object.AsTuple(fn.Defaults.Load().OrNone())
+	for i := range params {
+		if params[i].class != ssa.Void {
+			continue
+		} else if i >= code.ArgCount || defaults == nil || i < code.ArgCount-defaults.Len() {
+			return nil, nil
+		}
+		b.guard(equal(ofFunction(unsafe.Offsetof(fn.Defaults)), embed(b, defaults)))
+		params[i] = constantValue(defaults.At(i - code.ArgCount + defaults.Len()))
+	}
+	b.guard(equal(ofFunction(unsafe.Offsetof(fn.Code)), embed(b, code)))
+	return callee, params
+}
+
+var nameCall = object.Intern("__call__")
+
+func (b *builder) construct(c *ops.CallCache, list []vm.Reg) {
+	class, in := object.Unchecked[object.Type](c.Callee), b.in()
+	meta := c.Callee.Type()
+	called := meta.Bind(nameCall)
+	if !c.Constructs() {
+		b.bail(vm.Guard)
+		return
+	}
+	b.require(b.get(in.B), c.Callee)
+	b.bindingHolds(c.Binding)
+	if meta != object.TypeType {
+		b.instance(constantValue(c.Callee), c.Callee.Shape())
+		b.bindingHolds(called)
+	}
+	first, returns := constantValue(c.Callee), vm.FromNew
+	if c.Kind == ops.CallInit {
+		shape := class.InstanceShape()
+		words, prefix := shape.Size()
+		if words > vm.MaxPooledWords {
+			b.generic()
+			return
+		}
+		first, returns = b.create(shape, prefix, words-prefix), vm.FromInit
+	}
+	if !b.inline(c.Function, append([]value{first}, b.gather(list)...), in.Keywords, returns, first) {
+		b.generic()
+	}
+}

@@ -1,0 +1,147 @@
+package jit
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// outcome ends a path on which a test has been decided.
+type outcome func(result bool)
+
+func (b *builder) decide(c condition, then outcome) {
+	b.branch(c, func() { then(true) }, func() { then(false) })
+}
+
+func (b *builder) is(x, y value, then outcome) {
+	// Unboxed numbers and virtual objects are nothing that is known to be of another type.
+	xShape, yShape := b.knownShape(x), b.knownShape(y)
+	switch {
+	case x.virtual != 0 || y.virtual != 0:
+		then(x.virtual == y.virtual)
+	case xShape != nil && yShape != nil && xShape.Type != yShape.Type:
+		then(false)
+	case x.ssa != nil && x.ssa == y.ssa:
+		then(true)
+	default:
+		b.decide(equal(b.ref(x), b.ref(y)), then)
+	}
+}
+
+const sized = vm.SeenList | vm.SeenTuple | vm.SeenStr | vm.SeenDict
+
+func (b *builder) truth(v value, seen vm.Classes, then outcome) {
+	if v.known && (v.class != ssa.Ref || b.classes(v, 0)&(vm.SeenSingleton|vm.SeenStr|vm.SeenTuple) != 0) {
+		truth, _ := object.Truth(b.thread, v.constant)
+		then(truth)
+		return
+	}
+	if v.class == ssa.Ref && b.classes(v, vm.SeenSingleton) == vm.SeenSingleton {
+		if !b.truthOfWord(v, seen, then) {
+			return
+		}
+	}
+	switch b.classes(v, seen&^(vm.SeenSingleton|vm.SeenInt)) {
+	case vm.SeenInt:
+		b.decide(b.isZero(b.as(ssa.Int, v)).not(), then)
+	case vm.SeenFloat:
+		b.decide(condition{ssa.NotFEq, b.as(ssa.Float, v), b.fraction(0)}, then)
+	case 0:
+		b.bail(vm.Guard)
+	default:
+		b.byClass(v, seen&^(vm.SeenSingleton|vm.SeenInt), sized, func(typ *object.Type) { b.decide(b.isZero(b.length(v, typ)).not(), then) })
+	}
+}
+
+// truthOfWord decides for the values that the interpreter's fast path does, which
+// therefore are not recorded. It reports whether v may be something else.
+func (b *builder) truthOfWord(v value, seen vm.Classes, then outcome) bool {
+	w := b.ref(v)
+	if v.typ == object.BoolType {
+		b.decide(equal(w, b.word(object.True)), then)
+		return false
+	}
+	for _, k := range []object.Value{object.True, object.False, object.None} {
+		if !b.when(equal(w, b.word(k)), func() { then(k == object.True) }) {
+			return false
+		}
+	}
+	if !b.when(b.hasTag(w, intTag), func() { b.decide(equal(w, b.word(object.SmallInt(0))).not(), then) }) {
+		return false
+	}
+	if seen&vm.SeenOther != 0 { // an instance with neither __bool__ nor __len__ is common, but takes the generic way
+		b.generic()
+		return false
+	}
+	return true
+}
+
+func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
+	o := b.expect(x, y)
+	b.numeric(o, true,
+		func(x, y *ssa.Value) {
+			b.decide(condition{[...]ssa.Cond{ssa.Lt, ssa.Le, ssa.Eq, ssa.Ne, ssa.Gt, ssa.Ge}[op], x, y}, then)
+		},
+		func(x, y *ssa.Value) {
+			if op == object.Gt || op == object.Ge {
+				x, y = y, x
+			}
+			b.decide(condition{[...]ssa.Cond{ssa.FLt, ssa.FLe, ssa.FEq, ssa.NotFEq, ssa.FLt, ssa.FLe}[op], x, y}, then)
+		},
+		func() {
+			if o.left == vm.SeenStr && o.right == vm.SeenStr && op.IsEquality() {
+				b.sameText(b.exactly(x, object.StrType), b.exactly(y, object.StrType), func(same bool) { then(same == (op == object.Eq)) })
+			} else {
+				b.generic()
+			}
+		})
+}
+
+func (b *builder) sameText(x, y *ssa.Value, then outcome) {
+	size := func(s *ssa.Value) *ssa.Value { return b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)) }
+	first := func(s *ssa.Value) *ssa.Value {
+		return b.loadFixed(ssa.Int, field(b.loadFixed(ssa.Ref, field(s, object.StrDataOffset)), 0).sized(1))
+	}
+	if b.when(equal(x, y), func() { then(true) }) &&
+		b.when(equal(size(x), size(y)).not(), func() { then(false) }) &&
+		b.when(b.isZero(size(x)), func() { then(true) }) &&
+		b.when(equal(first(x), first(y)).not(), func() { then(false) }) {
+		b.decide(equal(b.help(vm.HelpEqualStr, x, y), b.word(object.True)), then)
+	}
+}
+
+func (b *builder) contains(item, container value, then outcome) {
+	seen := b.in().Seen
+	if !b.isSimpleKey(item, seen[0]) {
+		b.generic()
+		return
+	}
+	b.byClass(container, seen[1], vm.SeenDict, func(*object.Type) {
+		b.decide(equal(b.lookUpKey(b.ref(container), item, seen[0]), b.word(vm.Absent)).not(), then)
+	})
+}
+
+// bytecode translates the instructions from the interpreter's table that have a fast path.
+func (b *builder) bytecode() {
+	in := b.in()
+	asBool := func(negated bool) outcome {
+		return func(result bool) { b.produce(constantValue(object.Bool(result != negated))) }
+	}
+	switch operand := func(i int) value { return b.get(in.List[i]) }; bytecode.Op(in.B) {
+	case bytecode.ToBool:
+		b.truth(operand(0), in.Seen[0], asBool(false))
+	case bytecode.UnaryNot:
+		b.is(operand(0), constantValue(object.False), asBool(false))
+	case bytecode.IsOp:
+		b.is(operand(0), operand(1), asBool(in.K != 0))
+	case bytecode.ContainsOp:
+		b.contains(operand(0), operand(1), asBool(in.K != 0))
+	case bytecode.CompareOp:
+		b.compare(object.CompareOp(in.K>>bytecode.CompareShift), operand(0), operand(1), asBool(false))
+	case bytecode.UnaryNegative:
+		b.negate(operand(0))
+	default:
+		b.generic()
+	}
+}

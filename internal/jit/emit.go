@@ -1,0 +1,284 @@
+package jit
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// The making of SSA values. One that is already available is used again.
+
+// expression identifies a value. A load's epoch says which stores it comes after.
+type expression struct {
+	op    ssa.Op
+	class ssa.Class
+	cond  ssa.Cond
+	a, b  *ssa.Value
+	aux   int64
+	epoch int
+}
+
+// available returns the value of e here, making it if need be.
+func (b *builder) available(e expression, create func() *ssa.Value) *ssa.Value {
+	if v := b.lookUp(e); v != nil {
+		return v
+	}
+	v := create()
+	b.known[e] = append(b.known[e], fact{v, b.block})
+	return v
+}
+
+// fact is a value that holds in the blocks that one dominates.
+type fact struct {
+	value *ssa.Value
+	since *ssa.Block
+}
+
+func (b *builder) lookUp(e expression) *ssa.Value {
+	facts := b.known[e]
+	for i := len(facts) - 1; i >= max(len(facts)-4, 0); i-- {
+		if facts[i].since.Dominates(b.block) {
+			return facts[i].value
+		}
+	}
+	return nil
+}
+
+func (b *builder) emit(op ssa.Op, class ssa.Class, args ...*ssa.Value) *ssa.Value {
+	return b.block.Append(b.f.NewValue(op, class, args...))
+}
+
+func (b *builder) constant(class ssa.Class, bits uint64) *ssa.Value {
+	key := expression{class: class, aux: int64(bits)}
+	if b.constants[key] == nil {
+		b.constants[key] = b.f.NewValue(ssa.Const, class)
+		b.constants[key].Aux = int64(bits)
+	}
+	return b.constants[key]
+}
+
+func (b *builder) number(n int) *ssa.Value       { return b.constant(ssa.Int, uint64(n)) }
+func (b *builder) address(p uintptr) *ssa.Value  { return b.constant(ssa.Int, uint64(p)) }
+func (b *builder) fraction(f float64) *ssa.Value { return b.constant(ssa.Float, math.Float64bits(f)) }
+
+// embed returns a pointer as a constant, and keeps its target alive for as long as the code.
+func embed[T any](b *builder, p *T) *ssa.Value {
+	if key := (expression{class: ssa.Ref, aux: int64(uintptr(unsafe.Pointer(p)))}); b.constants[key] == nil {
+		b.native.Embedded = append(b.native.Embedded, p)
+	}
+	return b.constant(ssa.Ref, uint64(uintptr(unsafe.Pointer(p))))
+}
+
+func (b *builder) word(v object.Value) *ssa.Value {
+	if v.IsObject() {
+		return embed(b, (*object.Header)(v.Pointer()))
+	}
+	return b.constant(ssa.Ref, v.Word())
+}
+
+func isConst(v *ssa.Value, n int64) bool { return v.Op == ssa.Const && v.Aux == n }
+
+// compute returns a pure operation on one or two values.
+func (b *builder) compute(op ssa.Op, class ssa.Class, args ...*ssa.Value) *ssa.Value {
+	return b.available(expression{op: op, class: class, a: args[0], b: args[len(args)-1]}, func() *ssa.Value { return b.emit(op, class, args...) })
+}
+
+func (b *builder) integer(op ssa.Op, x, y *ssa.Value) *ssa.Value {
+	if x.Class == ssa.Int && (isConst(y, 0) && (op == ssa.Add || op == ssa.Sub) || isConst(y, 1) && op == ssa.Mul) {
+		return x
+	}
+	return b.compute(op, ssa.Int, x, y)
+}
+
+func (b *builder) plus(x *ssa.Value, n int) *ssa.Value { return b.integer(ssa.Add, x, b.number(n)) }
+
+// tag returns the top two bits of a word.
+func (b *builder) tag(w *ssa.Value) *ssa.Value { return b.integer(ssa.Shr, w, b.number(62)) }
+
+// The tags.
+const (
+	objectTag = iota
+	intTag
+	floatTag
+)
+
+// place is a location in memory.
+type place struct {
+	base, index *ssa.Value // index, which may be nil, counts items of width bytes
+	offset      int
+	width       uint8
+}
+
+func field[N uintptr | int](base *ssa.Value, offset N) place { return place{base, nil, int(offset), 8} }
+
+func (p place) sized(width uint8) place     { p.width = width; return p }
+func (p place) item(index *ssa.Value) place { p.index = index; return p }
+
+func (p place) access(v *ssa.Value) *ssa.Value {
+	v.Args, v.Aux, v.Width, v.Scale = append(v.Args, p.base), int64(p.offset), p.width, p.width
+	if p.index != nil && p.index.Op == ssa.Const && p.index.Aux == int64(int16(p.index.Aux)) {
+		v.Aux += p.index.Aux * int64(p.width)
+	} else if p.index != nil {
+		v.Args = append(v.Args, p.index)
+	}
+	return v
+}
+
+// load reads p now.
+func (b *builder) load(class ssa.Class, p place) *ssa.Value { return p.access(b.emit(ssa.Load, class)) }
+
+func (b *builder) loadAsOf(epoch int, class ssa.Class, p place) *ssa.Value {
+	return b.available(expression{ssa.Load, class, ssa.Cond(p.width), p.base, p.index, int64(p.offset), epoch}, func() *ssa.Value { return b.load(class, p) })
+}
+
+// loadFixed reads what machine code never writes. Between two polls, once is enough.
+func (b *builder) loadFixed(class ssa.Class, p place) *ssa.Value { return b.loadAsOf(0, class, p) }
+
+// loadHeap reads what storeHeap may write.
+func (b *builder) loadHeap(class ssa.Class, p place) *ssa.Value {
+	return b.loadAsOf(b.heapEpoch, class, p)
+}
+
+// loadLayout reads a shape, or a container's storage or length.
+func (b *builder) loadLayout(class ssa.Class, p place) *ssa.Value {
+	return b.loadAsOf(b.layoutEpoch, class, p)
+}
+
+// store writes with no write barrier.
+func (b *builder) store(p place, v *ssa.Value) { p.access(b.emit(ssa.Store, ssa.Void, v)) }
+
+func (b *builder) storeSeen(p place, v *ssa.Value) { p.access(b.emit(ssa.StoreSeen, ssa.Void, v)) }
+
+// storeFresh writes where nothing worth keeping is overwritten.
+func (b *builder) storeFresh(p place, v *ssa.Value) {
+	if v.Op == ssa.Const || b.immediate[v] {
+		b.store(p, v)
+	} else {
+		b.storeSeen(p, v)
+	}
+}
+
+func (b *builder) storeHeap(p place, v *ssa.Value) {
+	b.storeSeen(p, v)
+	b.heapEpoch = b.newEpoch()
+}
+
+func (b *builder) layoutChanged() { b.heapEpoch, b.layoutEpoch = b.newEpoch(), b.newEpoch() }
+
+func (b *builder) newEpoch() int {
+	b.epochs++
+	return b.epochs
+}
+
+func (b *builder) ofThread(offset uintptr) place { return field(b.threadValue, offset) }
+
+// condition is a comparison of two values.
+type condition struct {
+	cond ssa.Cond
+	x, y *ssa.Value
+}
+
+func equal(x, y *ssa.Value) condition { return condition{ssa.Eq, x, y} }
+func below(x, y *ssa.Value) condition { return condition{ssa.Below, x, y} }
+func (c condition) not() condition    { return condition{c.cond.Not(), c.x, c.y} }
+
+func (b *builder) isZero(x *ssa.Value) condition { return equal(x, b.number(0)) }
+
+func (b *builder) hasTag(w *ssa.Value, tag int) condition { return equal(b.tag(w), b.number(tag)) }
+
+func (c condition) key() expression { return expression{op: ssa.Guard, cond: c.cond, a: c.x, b: c.y} }
+
+// holds reports whether c is known to be true here.
+func (b *builder) holds(c condition) bool {
+	if c.x == nil {
+		return false
+	}
+	if c.x.Op == ssa.Const && c.y.Op == ssa.Const && c.cond < ssa.FEq {
+		x, y := c.x.Aux, c.y.Aux
+		return [...]bool{x == y, x < y, x <= y, uint64(x) < uint64(y)}[c.cond/2] == (c.cond%2 == 0)
+	}
+	return b.lookUp(c.key()) != nil
+}
+
+func (b *builder) assume(c condition) {
+	if c.x != nil {
+		b.known[c.key()] = append(b.known[c.key()], fact{c.x, b.block})
+	}
+}
+
+func (b *builder) comparing(op ssa.Op, class ssa.Class, c condition, more ...*ssa.Value) *ssa.Value {
+	v := b.f.NewValue(op, class)
+	if v.Cond = c.cond; c.x != nil {
+		v.Args = append([]*ssa.Value{c.x, c.y}, more...)
+	}
+	return v
+}
+
+// guard leaves the current instruction to the interpreter unless c holds.
+func (b *builder) guard(c condition) {
+	if !b.holds(c) {
+		b.guardFor(c, b.currentExit())
+		b.assume(c)
+	}
+}
+
+func (b *builder) guardFor(c condition, exit *ssa.Exit) {
+	b.block.Append(b.comparing(ssa.Guard, ssa.Void, c)).Exit = exit
+}
+
+// present guards against Nil.
+func (b *builder) present(v *ssa.Value) *ssa.Value {
+	b.guard(b.isZero(v).not())
+	return v
+}
+
+func (b *builder) choose(c condition, yes, no *ssa.Value) *ssa.Value {
+	return b.block.Append(b.comparing(ssa.Select, yes.Class, c, yes, no))
+}
+
+// split ends the block with a branch on c. The two blocks are not placed yet.
+func (b *builder) split(c condition) (yes, no *ssa.Block) {
+	yes, no = &ssa.Block{ID: unplaced, Cold: b.block.Cold}, &ssa.Block{ID: unplaced, Cold: b.block.Cold}
+	b.block.End(b.comparing(ssa.Branch, ssa.Void, c), yes, no)
+	return yes, no
+}
+
+const unplaced = -1
+
+// usually returns the value of usual if c holds, or else that of rare. They
+// must not touch the state of the frames.
+func (b *builder) usually(c condition, usual, rare func() *ssa.Value) *ssa.Value {
+	return b.either(c, true, usual, rare)
+}
+
+func (b *builder) either(c condition, rarelyFalse bool, ifTrue, ifFalse func() *ssa.Value) *ssa.Value {
+	if b.holds(c) {
+		return ifTrue()
+	}
+	join := &ssa.Block{Cold: b.block.Cold}
+	yes, no := b.split(c)
+	no.Cold = no.Cold || rarelyFalse
+	var class ssa.Class
+	for i, arm := range []func() *ssa.Value{ifTrue, ifFalse} {
+		b.block = b.f.Place([]*ssa.Block{yes, no}[i])
+		v := arm()
+		if i == 0 {
+			class = v.Class
+		}
+		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, v), join)
+	}
+	b.block = b.f.Place(join)
+	return b.f.AddParam(join, class)
+}
+
+func given(v *ssa.Value) func() *ssa.Value { return func() *ssa.Value { return v } }
+
+// help calls one of the VM's helpers.
+func (b *builder) help(request vm.Request, args ...*ssa.Value) *ssa.Value {
+	v := b.emit(ssa.Helper, ssa.Ref, args...)
+	v.Aux = int64(request)
+	return v
+}

@@ -1,0 +1,116 @@
+package jit
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// An inlined call has no frame until an exit builds one. So a function is inlined
+// only if nothing on the paths that it has taken needs a handler.
+
+// needsFrame is the panic that abandons an attempt to inline.
+type needsFrame struct{}
+
+// site is a call of one function at one instruction of the function being compiled.
+type site struct {
+	at int
+	fn *object.Function
+}
+
+const (
+	maxInlineDepth  = 6
+	maxInlineLength = 120
+	inlineBudget    = 2500 // instructions, in all
+)
+
+// inline translates a call of fn in place, and reports whether it could.
+func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value) (done bool) {
+	where := site{b.frames[0].at, fn}
+	if !b.inlined() && b.notInlined[where] || !b.mayInline(fn) {
+		return false
+	}
+	callee, params := b.bind(fn, args, keywords)
+	if callee == nil {
+		return false
+	}
+	caller := b.region
+	if !b.inlined() {
+		defer b.checkpoint(where)()
+	}
+	f := &frame{source: callee, fn: fn, regs: make([]slot, callee.Size), returns: returns, kept: kept}
+	for r := range f.regs {
+		if f.regs[r] = dead; r < len(params) {
+			f.regs[r] = slot{params[r], true}
+		}
+	}
+	b.inlinedInstrs += len(callee.Instrs)
+	b.frames, b.region = append(b.frames, f), &region{waiting: map[int][]*state{}}
+	b.goTo(1)
+	b.follow(callee)
+	returned := b.returned
+	b.region = caller
+	for _, s := range returned {
+		b.state = s
+		b.next()
+	}
+	return true
+}
+
+func (b *builder) mayInline(fn *object.Function) bool {
+	code := fn.Code.Load()
+	callee := b.sourceOf(code)
+	if callee == nil || len(callee.headers) > 0 || len(callee.Instrs) > maxInlineLength || callee.Size-callee.FirstTemp > maxTemps ||
+		code.Flags&bytecode.FlagsResumable != 0 || code.Flags&bytecode.FlagOptimized == 0 ||
+		len(b.frames) > maxInlineDepth || b.inlinedInstrs+len(callee.Instrs) > inlineBudget {
+		return false
+	}
+	for _, f := range b.frames {
+		if f.source == callee {
+			return false
+		}
+	}
+	return true
+}
+
+// checkpoint returns a function to defer, which undoes an abandoned attempt to inline.
+func (b *builder) checkpoint(where site) func() {
+	before, saved, region, spent := b.block, b.clone(), b.region, b.inlinedInstrs
+	numBlocks, numValues := len(b.f.Blocks), len(before.Values)
+	attempt := &ssa.Block{Cold: before.Cold}
+	before.End(b.f.NewValue(ssa.Jump, ssa.Void), attempt)
+	b.block = b.f.Place(attempt)
+	return func() {
+		switch cause := recover(); cause {
+		case nil:
+		case needsFrame{}:
+			b.notInlined[where] = true
+			b.f.Blocks, before.Values, before.Succs = b.f.Blocks[:numBlocks], before.Values[:numValues], nil
+			b.state, b.region, b.inlinedInstrs = saved, region, spent
+		default:
+			panic(cause)
+		}
+	}
+}
+
+func (b *builder) returnInline(v value) {
+	f := b.top()
+	shape := b.knownShape(v)
+	switch f.returns {
+	case vm.FromInit:
+		b.require(v, object.None)
+		v = b.top().kept
+	case vm.FromNew:
+		if shape == nil || shape.Type.Value() != f.kept.constant {
+			panic(needsFrame{})
+		}
+	case vm.Operator:
+		if shape == nil || shape.Type == object.NotImplementedType {
+			b.guard(equal(b.ref(v), b.word(object.NotImplemented)).not())
+		}
+	}
+	b.frames = b.frames[:len(b.frames)-1]
+	b.set(b.in().A, v)
+	b.returned = append(b.returned, b.state)
+}

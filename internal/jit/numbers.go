@@ -1,0 +1,204 @@
+package jit
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// operands is a pair of values, and the classes that they are expected to have.
+type operands struct {
+	x, y        value
+	left, right vm.Classes
+	bothInts    bool
+}
+
+// expect adds what the current instruction's form says to what has been recorded.
+func (b *builder) expect(x, y value) operands {
+	in := b.in()
+	left, right := in.Seen[0], in.Seen[1]
+	switch op := in.Op; {
+	case vm.OpJumpLt <= op && op <= vm.OpJumpGtK, vm.OpAddInt <= op && op <= vm.OpRshiftInt:
+		left, right = left|vm.SeenInt|vm.SeenBothInts, right|vm.SeenInt
+	case op == vm.OpJumpFloat, vm.OpAddFloat <= op && op <= vm.OpDivFloat:
+		left, right = left|vm.SeenFloat, right|vm.SeenFloat
+	case (op == vm.OpJumpMixed || op == vm.OpMixed) && left&numbers == 0:
+		left, right = left|numbers, right|numbers
+	}
+	o := operands{x, y, b.classes(x, left), b.classes(y, right), left&vm.SeenBothInts != 0}
+	o.bothInts = o.left&o.right&vm.SeenInt != 0 && (o.bothInts || o.left|o.right == vm.SeenInt)
+	return o
+}
+
+// numeric runs ints if both operands are ints, floats if they are numbers and one is
+// a float, or else others, which may be nil.
+func (b *builder) numeric(o operands, exact bool, ints, floats func(x, y *ssa.Value), others func()) {
+	if o.left&numbers == 0 || o.right&numbers == 0 {
+		others()
+		return
+	}
+	if (o.left|o.right)&^numbers != 0 || b.in().Failures >= widenAfter {
+		for _, v := range []value{o.x, o.y} {
+			if v.class == ssa.Ref && !b.when(b.hasTag(b.ref(v), objectTag), others) {
+				return
+			}
+		}
+		if o.left, o.right = o.left&numbers, o.right&numbers; b.in().Failures >= widenAfter {
+			o.left, o.right = b.classes(o.x, numbers), b.classes(o.y, numbers)
+			o.bothInts = o.left&o.right&vm.SeenInt != 0
+		}
+	}
+	asInts := func() { ints(b.as(ssa.Int, o.x), b.as(ssa.Int, o.y)) }
+	if o.left|o.right == vm.SeenInt {
+		asInts()
+		return
+	}
+	if o.left&o.right&vm.SeenInt != 0 {
+		both := b.areInts(o.x, o.y)
+		if !o.bothInts {
+			b.guard(both.not())
+		} else if !b.when(both, asInts) {
+			return
+		}
+	}
+	floats(b.asFloat(o.x, o.left, exact), b.asFloat(o.y, o.right, exact))
+}
+
+func (b *builder) areInts(x, y value) condition {
+	switch {
+	case x.class == ssa.Int:
+		return b.hasTag(b.ref(y), intTag)
+	case y.class == ssa.Int:
+		return b.hasTag(b.ref(x), intTag)
+	}
+	return b.hasTag(b.integer(ssa.And, b.ref(x), b.ref(y)), intTag)
+}
+
+func (b *builder) binary() {
+	in := b.in()
+	op, _ := in.Operator()
+	o := b.expect(b.get(in.B), b.right())
+	b.numeric(o, false,
+		func(x, y *ssa.Value) { b.produceNumber(b.intArithmetic(op, x, y)) },
+		func(x, y *ssa.Value) { b.produceNumber(b.floatArithmetic(op, x, y)) },
+		func() {
+			if op == object.Add && o.left == vm.SeenStr && o.right == vm.SeenStr {
+				joined := b.help(vm.HelpConcat, b.exactly(o.x, object.StrType), b.exactly(o.y, object.StrType))
+				b.produce(typed(b.present(joined), object.StrType))
+			} else {
+				b.operatorMethod(o.x, o.y)
+			}
+		})
+}
+
+// produceNumber takes nil for an operation that has no fast path.
+func (b *builder) produceNumber(n *ssa.Value) {
+	if n == nil {
+		b.generic()
+	} else {
+		b.produce(valueOf(n))
+	}
+}
+
+func (b *builder) checked(op ssa.Op, x, y *ssa.Value) *ssa.Value {
+	if op != ssa.MulChecked && b.small[x] && b.small[y] { // 62 bits cannot overflow 64
+		return b.integer(map[ssa.Op]ssa.Op{ssa.AddChecked: ssa.Add, ssa.SubChecked: ssa.Sub}[op], x, y)
+	}
+	return b.available(expression{op: op, a: x, b: y}, func() *ssa.Value {
+		exit := b.currentExit()
+		v := b.emit(op, ssa.Int, x, y)
+		v.Exit = exit
+		return v
+	})
+}
+
+func (b *builder) intArithmetic(op object.BinaryOp, x, y *ssa.Value) *ssa.Value {
+	switch op {
+	case object.Add:
+		return b.checked(ssa.AddChecked, x, y)
+	case object.Sub:
+		return b.checked(ssa.SubChecked, x, y)
+	case object.Mul:
+		return b.checked(ssa.MulChecked, x, y)
+	case object.And, object.Or, object.Xor:
+		z := b.integer(map[object.BinaryOp]ssa.Op{object.And: ssa.And, object.Or: ssa.Or, object.Xor: ssa.Xor}[op], x, y)
+		b.small[z] = b.small[x] && b.small[y] || op == object.And && y.Op == ssa.Const && y.Aux >= 0
+		return z
+	case object.Lshift:
+		b.guard(below(y, b.number(63)))
+		z := b.integer(ssa.Shl, x, y)
+		b.guard(equal(b.integer(ssa.Sar, z, y), x))
+		return z
+	case object.Rshift:
+		b.guard(below(y, b.number(64)))
+		z := b.integer(ssa.Sar, x, y)
+		b.small[z] = b.small[x]
+		return z
+	case object.FloorDiv, object.Mod:
+		return b.divide(op, x, y)
+	case object.TrueDiv:
+		return b.floatArithmetic(op, b.asFloat(valueOf(x), 0, true), b.asFloat(valueOf(y), 0, true))
+	case object.Pow:
+		if isConst(y, 2) {
+			return b.checked(ssa.MulChecked, x, x)
+		}
+	}
+	return nil
+}
+
+func (b *builder) divide(op object.BinaryOp, x, y *ssa.Value) (z *ssa.Value) {
+	b.guard(condition{ssa.Gt, y, b.number(0)})
+	if powerOfTwo := y.Op == ssa.Const && bits.OnesCount64(uint64(y.Aux)) == 1; powerOfTwo && op == object.Mod {
+		z = b.integer(ssa.And, x, b.number(int(y.Aux-1)))
+	} else if powerOfTwo {
+		z = b.integer(ssa.Sar, x, b.number(bits.TrailingZeros64(uint64(y.Aux))))
+	} else {
+		// The processor rounds towards zero, and Python downwards.
+		quotient := b.integer(ssa.Div, x, y)
+		remainder := b.integer(ssa.Sub, x, b.integer(ssa.Mul, quotient, y))
+		negative := b.integer(ssa.Sar, remainder, b.number(63))
+		if z = b.integer(ssa.Add, quotient, negative); op == object.Mod {
+			z = b.integer(ssa.Add, remainder, b.integer(ssa.And, negative, y))
+		}
+	}
+	b.small[z] = op == object.Mod && b.small[y] || op == object.FloorDiv && b.small[x]
+	return z
+}
+
+func (b *builder) floatArithmetic(op object.BinaryOp, x, y *ssa.Value) *ssa.Value {
+	switch op {
+	case object.Add:
+		return b.compute(ssa.FAdd, ssa.Float, x, y)
+	case object.Sub:
+		return b.compute(ssa.FSub, ssa.Float, x, y)
+	case object.Mul:
+		return b.compute(ssa.FMul, ssa.Float, x, y)
+	case object.TrueDiv:
+		if y.Op != ssa.Const || y.Aux<<1 == 0 {
+			b.guard(condition{ssa.NotFEq, y, b.fraction(0)})
+		}
+		return b.compute(ssa.FDiv, ssa.Float, x, y)
+	case object.Pow:
+		if y == b.fraction(2) {
+			z := b.compute(ssa.FMul, ssa.Float, x, x)
+			b.guard(condition{ssa.FLe, z, b.fraction(math.MaxFloat64)}) // ** raises where * gives infinity
+			return z
+		}
+	}
+	return nil
+}
+
+func (b *builder) negate(v value) {
+	switch b.classes(v, b.in().Seen[0]) {
+	case vm.SeenInt:
+		b.produceNumber(b.checked(ssa.SubChecked, b.smallInt(b.number(0)), b.as(ssa.Int, v)))
+	case vm.SeenFloat:
+		flipped := b.integer(ssa.Xor, b.compute(ssa.Cast, ssa.Int, b.as(ssa.Float, v)), b.number(math.MinInt64))
+		b.produceNumber(b.compute(ssa.Cast, ssa.Float, flipped))
+	default:
+		b.generic()
+	}
+}

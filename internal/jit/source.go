@@ -1,0 +1,147 @@
+package jit
+
+import (
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// source is register code, with the shape of its control flow.
+type source struct {
+	*vm.Listing
+	headers map[int]bool // the instructions that loops go back to
+	// resumable holds the instructions where the interpreter may hand a running frame over.
+	resumable map[int]bool
+	constants map[vm.Reg]object.Value // the registers that always hold one
+}
+
+func (c *compilation) sourceOf(code *object.Code) *source {
+	if s := c.sources[code]; s != nil {
+		return s
+	}
+	if listing := vm.List(code); listing != nil {
+		return c.adopt(listing)
+	}
+	return nil
+}
+
+func (c *compilation) adopt(listing *vm.Listing) *source {
+	s := &source{listing, map[int]bool{}, map[int]bool{}, map[vm.Reg]object.Value{}}
+	for i, v := range s.Instrs[1].Consts {
+		s.constants[s.Instrs[1].A+vm.Reg(i)] = v
+	}
+	s.findLoops()
+	c.sources[listing.Code] = s
+	return s
+}
+
+// successors returns where control can go from an instruction, exceptions aside.
+func (s *source) successors(at int) []int {
+	switch in := &s.Instrs[at]; {
+	case in.Op == vm.OpReturn, in.Op == vm.OpRaise, in.Op == vm.OpReraise, at == len(s.Instrs)-1:
+		return nil
+	case in.Op == vm.OpJump, in.Op == vm.OpLoop:
+		return []int{in.Target}
+	case in.Target != 0:
+		return []int{at + 1, in.Target}
+	}
+	return []int{at + 1}
+}
+
+// walk visits each instruction that can be reached from start, unless visit stops it on the way.
+func (s *source) walk(start int, visit func(at int) (goOn bool)) {
+	seen := make([]bool, len(s.Instrs))
+	for work := []int{start}; len(work) > 0; {
+		at := work[len(work)-1]
+		if work = work[:len(work)-1]; !seen[at] {
+			if seen[at] = true; visit(at) {
+				work = append(work, s.successors(at)...)
+			}
+		}
+	}
+}
+
+func (s *source) findLoops() {
+	s.walk(1, func(at int) bool {
+		in := &s.Instrs[at]
+		if in.Target == 0 || in.Target > at {
+			return true
+		}
+		header := in.Target
+		if s.unpacksPair(in) {
+			header++
+		}
+		s.headers[header], s.resumable[header], s.resumable[in.Target] = true, true, true
+		if in.Op >= vm.OpForIter { // the copy at the loop's head runs too seldom to learn much
+			head := &s.Instrs[in.Target-2]
+			head.Op, head.Seen[0] = in.Op, head.Seen[0]|in.Seen[0]
+		}
+		return true
+	})
+}
+
+// unpacksPair reports whether in is a loop's step whose item goes straight into two variables.
+func (s *source) unpacksPair(in *vm.Instr) bool {
+	first := &s.Instrs[in.Target]
+	return in.Op >= vm.OpForIter && first.Op == vm.OpUnpackTwo && first.B == in.A && int(in.A) >= s.FirstTemp
+}
+
+// isRead reports whether a register's value on reaching an instruction may be read.
+func (s *source) isRead(r vm.Reg, from int) (read bool) {
+	s.walk(from, func(at int) bool {
+		read = read || slices.Contains(s.inputs(at), r)
+		return !read && !slices.Contains(outputs(&s.Instrs[at]), r)
+	})
+	return read
+}
+
+// inputs returns the registers that an instruction reads. NoReg may be among them.
+func (s *source) inputs(at int) []vm.Reg {
+	in := &s.Instrs[at]
+	var regs []vm.Reg
+	switch in.Op {
+	case vm.OpEntry, vm.OpConst, vm.OpConsts, vm.OpCopyFree, vm.OpJump, vm.OpLoop, vm.OpGetGlobal, vm.OpGetName, vm.OpGenerate:
+		return nil
+	case vm.OpBytecode, vm.OpTuple, vm.OpList:
+		return in.List
+	case vm.OpCall:
+		return append([]vm.Reg{in.B}, in.List...)
+	case vm.OpMove, vm.OpCheck, vm.OpDelete, vm.OpUnpack, vm.OpUnpackTwo, vm.OpJumpTrue, vm.OpJumpFalse, vm.OpJumpNone, vm.OpJumpNotNone,
+		vm.OpGetCell, vm.OpGetAttr, vm.OpReturn, vm.OpYield, vm.OpGetIter:
+		return []vm.Reg{in.B}
+	case vm.OpSetGlobal, vm.OpSetName:
+		regs = []vm.Reg{in.A}
+	case vm.OpSetCell, vm.OpSetAttr:
+		regs = []vm.Reg{in.A, in.B}
+	case vm.OpSetItem, vm.OpSetListItem:
+		regs = []vm.Reg{in.A, in.B, in.C}
+	default:
+		return []vm.Reg{in.B, in.C}
+	}
+	if in.N > 0 { // the end of an update may compute it again
+		regs = append(regs, s.inputs(at-1)...)
+	}
+	return regs
+}
+
+// outputs returns the registers that an instruction writes. NoReg may be among them.
+func outputs(in *vm.Instr) []vm.Reg {
+	switch op := in.Op; {
+	case op == vm.OpDelete:
+		return []vm.Reg{in.B}
+	case op == vm.OpUnpack:
+		return in.List
+	case op == vm.OpLeaveLoop:
+		return []vm.Reg{in.C}
+	case op == vm.OpUnpackTwo, op == vm.OpGetIter, op >= vm.OpForIter, op == vm.OpGetAttr && in.N != 0, op == vm.OpBytecode && hasTwoResults(in):
+		return []vm.Reg{in.A, in.C}
+	case op == vm.OpMove, op == vm.OpConst, op == vm.OpBytecode, op == vm.OpTuple, op == vm.OpList, vm.OpBinary <= op && op <= vm.OpGetTupleItem,
+		op == vm.OpGetGlobal, op == vm.OpGetName, op == vm.OpGetCell, op == vm.OpGetAttr, op == vm.OpCall, op == vm.OpGenerate, op == vm.OpYield, op == vm.OpSend:
+		return []vm.Reg{in.A}
+	}
+	return nil
+}
+
+func hasTwoResults(in *vm.Instr) bool { return vm.Results(bytecode.Op(in.B), in.K) == 2 }

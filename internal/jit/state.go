@@ -1,0 +1,210 @@
+package jit
+
+import (
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// state is the interpreter's state on one path, in terms of SSA values. Machine
+// code writes a register only when something else is about to look at it.
+type state struct {
+	block *ssa.Block
+	// frames holds the running frame, then those being inlined, which exist only here.
+	frames                 []*frame
+	objects                []virtual
+	heapEpoch, layoutEpoch int
+	exit                   *ssa.Exit // to before the current instruction, once made
+}
+
+type frame struct {
+	*source
+	fn   *object.Function
+	at   int
+	regs []slot
+	// For an inlined frame: what becomes of its result, and the instance or class that goes with that.
+	returns vm.Return
+	kept    value
+}
+
+// slot is a register. Unless it is dirty, the frame in memory holds its value too, or needs none.
+type slot struct {
+	value
+	dirty bool
+}
+
+var dead = slot{value: constantValue(object.Nil)}
+
+func (s *state) clone() *state {
+	c := *s
+	c.frames, c.objects = slices.Clone(s.frames), slices.Clone(s.objects)
+	for i, f := range c.frames {
+		copied := *f
+		copied.regs, c.frames[i] = slices.Clone(f.regs), &copied
+	}
+	return &c
+}
+
+func (s *state) top() *frame   { return s.frames[len(s.frames)-1] }
+func (s *state) in() *vm.Instr { return &s.top().Instrs[s.top().at] }
+func (s *state) inlined() bool { return len(s.frames) > 1 }
+
+// moveTo makes an instruction the current one, and forgets the temporaries that are done with.
+func (s *state) moveTo(at int) {
+	f := s.top()
+	f.at, s.exit = at, nil
+	inputs := f.inputs(at)
+	for r := f.FirstTemp; r < f.Size; r++ {
+		if f.Instrs[at].Live&(1<<(r-f.FirstTemp)) == 0 && !slices.Contains(inputs, vm.Reg(r)) {
+			f.regs[r] = dead
+		}
+	}
+}
+
+func (b *builder) register(r int) place { return field(b.registers, 8*r) }
+
+// get returns the value of one of the top frame's registers.
+func (b *builder) get(r vm.Reg) value { return b.fetch(&b.top().regs[r], int(r)) }
+
+func (b *builder) fetch(s *slot, r int) value {
+	if s.inRegisterOnly() {
+		if s.ssa = b.load(ssa.Ref, b.register(r)); s.class != ssa.Ref {
+			b.immediate[s.ssa] = true
+			s.ssa = b.unbox(s.ssa, s.class)
+		}
+	}
+	return s.value
+}
+
+// right returns the current instruction's operand c, or the constant that stands for it.
+func (b *builder) right() value {
+	if b.in().C == vm.NoReg {
+		return constantValue(b.in().Const)
+	}
+	return b.get(b.in().C)
+}
+
+func (b *builder) gather(list []vm.Reg) []value {
+	values := make([]value, len(list))
+	for i, r := range list {
+		values[i] = b.get(r)
+	}
+	return values
+}
+
+func (b *builder) set(r vm.Reg, v value) { b.top().regs[r] = slot{v, true} }
+
+// flush writes the chosen registers of the running frame. If SSA values outlive
+// it, the collector must also see what is overwritten, as they may come from that.
+func (b *builder) flush(chosen func(r int) bool, outlived bool) {
+	regs := b.frames[0].regs
+	words := make([]*ssa.Value, len(regs))
+	for r := range regs { // boxing can return to Go, so it all comes first
+		if regs[r].dirty && chosen(r) {
+			words[r] = b.ref(regs[r].value)
+		}
+	}
+	for r, w := range words {
+		if w == nil {
+			continue
+		}
+		if outlived {
+			b.storeSeen(b.register(r), w)
+		} else {
+			b.storeFresh(b.register(r), w)
+		}
+		s := &regs[r]
+		if s.dirty = false; !s.known && s.class != ssa.Ref && b.boxes[s.ssa] == nil && !b.small[s.ssa] {
+			s.value = valueOf(w) // it may have needed a box
+		}
+	}
+}
+
+func all(int) bool { return true }
+
+// forget drops the SSA value of a register that is not dirty.
+func (s *slot) forget() {
+	if !s.known {
+		s.value = value{knowledge: s.knowledge, choices: s.choices}
+	}
+}
+
+// currentExit returns the exit to before the current instruction.
+func (b *builder) currentExit() *ssa.Exit {
+	if b.exit == nil {
+		b.exit = b.newExit(vm.Guard)
+	}
+	return b.exit
+}
+
+// bail ends this path with an exit.
+func (b *builder) bail(cause vm.Cause) {
+	v := b.f.NewValue(ssa.SideExit, ssa.Void)
+	v.Exit = b.newExit(cause)
+	b.block.End(v)
+}
+
+// exitWriter describes values to an exit.
+type exitWriter struct {
+	*builder
+	out         *vm.Exit
+	values      []*ssa.Value
+	sources     map[value]vm.Source
+	pins, words int
+}
+
+func (b *builder) newExit(cause vm.Cause) *ssa.Exit {
+	w := exitWriter{builder: b, out: &vm.Exit{Native: b.native, Cause: cause, Final: b.final}, sources: map[value]vm.Source{}}
+	for depth, f := range b.frames {
+		described := vm.ExitFrame{Listing: f.Listing, Function: f.fn, At: f.at, Return: f.returns}
+		if depth > 0 {
+			described.Kept = w.source(f.kept)
+		}
+		for r, s := range f.regs {
+			if s.dirty {
+				described.Regs = append(described.Regs, vm.Assignment{Index: r, Source: w.source(s.value)})
+			}
+		}
+		w.out.Frames = append(w.out.Frames, described)
+	}
+	b.exits = append(b.exits, w.out)
+	return &ssa.Exit{ID: len(b.exits) - 1, Values: w.values}
+}
+
+func (w *exitWriter) source(v value) vm.Source {
+	if v.known {
+		return vm.Source{Const: v.constant}
+	}
+	key := value{virtual: v.virtual, ssa: v.ssa}
+	if s, ok := w.sources[key]; ok {
+		return s
+	}
+	if v.virtual != 0 {
+		return w.object(key)
+	}
+	s := vm.Source{Kind: vm.FromPin, At: w.pins}
+	if v.class == ssa.Ref {
+		w.pins++
+	} else {
+		s = vm.Source{Kind: map[ssa.Class]vm.SourceKind{ssa.Int: vm.FromInt, ssa.Float: vm.FromFloat}[v.class], At: w.words}
+		w.words++
+	}
+	w.values, w.sources[key] = append(w.values, v.ssa), s
+	return s
+}
+
+func (w *exitWriter) object(key value) vm.Source {
+	o, s := &w.objects[key.virtual-1], vm.Source{Kind: vm.FromObject, At: len(w.out.Objects)}
+	w.sources[key], w.out.Objects = s, append(w.out.Objects, vm.ExitObject{})
+	described := vm.ExitObject{Words: o.prefix + len(o.words), Prefix: o.prefix}
+	if o.prefix > 0 {
+		described.Fields = append(described.Fields, vm.Assignment{Index: o.prefix - 1, Source: vm.Source{Kind: vm.FromLock}})
+	}
+	for i, v := range o.contents() {
+		described.Fields = append(described.Fields, vm.Assignment{Index: o.prefix + i, Source: w.source(v)})
+	}
+	w.out.Objects[s.At] = described
+	return s
+}

@@ -1,0 +1,125 @@
+package jit
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/sched"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// owns guards that the thread may write to the object with the lock.
+func (b *builder) owns(lock place) {
+	b.guard(equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset))))
+}
+
+// speculate returns the value in a place. If what it holds now is seldom
+// replaced, the code assumes that it stays.
+func (b *builder) speculate(p place, now object.Value) value {
+	w := b.loadHeap(ssa.Ref, p)
+	if !now.IsNil() && b.in().Failures == 0 {
+		if typ := now.Type(); typ == object.FunctionType || typ == object.BuiltinType || typ == object.ModuleType || typ.IsSubtype(object.TypeType) {
+			b.guard(equal(w, b.word(now)))
+			return constantValue(now)
+		}
+	}
+	return valueOf(b.present(w))
+}
+
+func (b *builder) hasTable(d *object.Dict, table *object.DictTable) {
+	b.guard(equal(b.loadLayout(ssa.Ref, field(embed(b, d), object.DictTableOffset)), embed(b, table)))
+}
+
+// global returns where the current instruction's name is kept, or nil.
+func (b *builder) global() *ops.GlobalCache {
+	in, fn := b.in(), b.top().fn
+	c := ops.PlanGlobal(fn, in.Name)
+	if c == ops.NoGlobal {
+		return nil
+	}
+	if in.Op == vm.OpGetName || in.Op == vm.OpSetName {
+		b.guard(equal(b.loadFixed(ssa.Ref, field(b.runningFrame(), vm.FrameLocals)), embed(b, fn.Globals)))
+	}
+	if b.hasTable(fn.Globals, c.Table); c.Builtins != nil {
+		b.guard(equal(b.loadLayout(ssa.Int, field(embed(b, c.Table), object.TableUsedOffset)), b.number(c.Used)))
+		b.hasTable(c.Builtins, c.BuiltinsTable)
+	}
+	return c
+}
+
+func (b *builder) getGlobal() {
+	if in := b.in(); in.Op == vm.OpGetGlobal && in.Global == ops.NoGlobal && b.top().fn.Globals.Value().Is(object.DictType) {
+		b.unreached()
+	} else if c := b.global(); c != nil {
+		b.produce(b.speculate(field(embed(b, c.Place), 0), c.Place.Load()))
+	} else if in.Op == vm.OpGetName && in.Seen[0] == 0 && in.Failures == 0 {
+		b.bail(vm.Guard)
+	} else {
+		b.generic()
+	}
+}
+
+func (b *builder) setGlobal() {
+	globals := b.top().fn.Globals
+	if !b.thread.Owns(&globals.Lock) && b.in().Failures > 0 || globals.GetStr(b.in().Name).IsNil() {
+		b.generic()
+		return
+	}
+	c := b.global()
+	if c == nil || c.Builtins != nil {
+		b.generic()
+		return
+	}
+	p := field(embed(b, c.Place), 0)
+	b.owns(field(embed(b, globals), unsafe.Offsetof(globals.Lock)))
+	b.present(b.loadHeap(ssa.Ref, p))
+	b.storeHeap(p, b.ref(b.get(b.in().A)))
+	b.next()
+}
+
+func (b *builder) copyFree() {
+	in, f := b.in(), b.top()
+	if b.inlined() {
+		if f.fn.Closure == nil || f.fn.Closure.Len() != in.N {
+			panic(needsFrame{})
+		}
+		for i, cell := range f.fn.Closure.Items() {
+			b.set(in.A+vm.Reg(i), constantValue(cell))
+		}
+	} else {
+		fn := b.load(ssa.Int, field(b.runningFrame(), vm.FrameFunction))
+		cells := b.present(b.load(ssa.Ref, field(fn, unsafe.Offsetof(f.fn.Closure))))
+		b.guard(equal(b.tupleLength(cells), b.number(in.N)))
+		for i := range in.N {
+			b.set(in.A+vm.Reg(i), valueOf(b.tupleItem(cells, b.number(i))))
+		}
+	}
+	b.next()
+}
+
+var anyCell object.Cell
+
+func (b *builder) cell() *ssa.Value {
+	v := b.get(b.in().B)
+	if !v.bound {
+		b.present(b.ref(v))
+	}
+	return b.exactly(v, object.CellType)
+}
+
+func (b *builder) getCell() {
+	var now object.Value
+	if cell, ok := object.AsCell(b.get(b.in().B).constant.OrNone()); ok {
+		now = cell.Content.Load()
+	}
+	b.produce(b.speculate(field(b.cell(), unsafe.Offsetof(anyCell.Content)), now))
+}
+
+func (b *builder) setCell() {
+	cell := b.cell()
+	b.owns(field(cell, unsafe.Offsetof(anyCell.Lock)))
+	b.storeHeap(field(cell, unsafe.Offsetof(anyCell.Content)), b.ref(b.get(b.in().A)))
+	b.next()
+}

@@ -1,0 +1,126 @@
+package jit
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/sched"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// virtual is a new object that is not allocated until something else may see it.
+type virtual struct {
+	shape *object.Shape
+	// prefix counts the words before the header. The last of them is the object's lock.
+	prefix int
+	// words holds the words from the header on. States share it, so it is never changed.
+	words []value
+}
+
+// contents returns the words, with the shape in the first.
+func (o *virtual) contents() []value {
+	header := value{knowledge: knowledge{class: ssa.Ref}, known: true, constant: (*object.Header)(unsafe.Pointer(o.shape)).Value()}
+	return append([]value{header}, o.words[1:]...)
+}
+
+// create returns a virtual object whose words after the header start with fields.
+func (b *builder) create(shape *object.Shape, prefix, size int, fields ...value) value {
+	words := slices.Repeat([]value{dead.value}, size)
+	copy(words[1:], fields)
+	// Paths that meet must not mistake each other's objects for their own.
+	b.numObjects++
+	b.objects = append(b.objects, make([]virtual, b.numObjects-len(b.objects))...)
+	b.objects[b.numObjects-1] = virtual{shape, prefix, words}
+	v := something
+	v.virtual = b.numObjects
+	return v
+}
+
+func (b *builder) createTuple(typ *object.Type, items []value) value {
+	count := constantValue(object.CountWord(len(items)))
+	return b.create(typ.RootShape(), 0, tupleWords+len(items), append([]value{count}, items...)...)
+}
+
+const tupleWords = int(object.TupleItemsOffset / 8)
+
+// tupleItems returns the items of a virtual or constant tuple.
+func (b *builder) tupleItems(v value) ([]value, bool) {
+	if v.virtual != 0 && b.classes(v, 0)&(vm.SeenTuple|vm.SeenNamedTuple) != 0 {
+		return b.objects[v.virtual-1].words[tupleWords:], true
+	}
+	tuple, ok := object.ExactTuple(v.constant.OrNone())
+	if !ok || tuple.Len() > vm.MaxPooledWords {
+		return nil, false
+	}
+	items := make([]value, tuple.Len())
+	for i, item := range tuple.Items() {
+		items[i] = constantValue(item)
+	}
+	return items, true
+}
+
+// setWord changes a word of a virtual object.
+func (s *state) setWord(id, index int, v value) {
+	o := &s.objects[id-1]
+	o.words = slices.Clone(o.words)
+	o.words[index] = v
+}
+
+// replaceVirtual puts v wherever the state refers to a virtual object.
+func (s *state) replaceVirtual(id int, v value) {
+	for _, f := range s.frames {
+		if f.kept.virtual == id {
+			f.kept = v
+		}
+		for r := range f.regs {
+			if f.regs[r].virtual == id {
+				f.regs[r].value = v
+			}
+		}
+	}
+	for other := range s.objects {
+		for i, word := range s.objects[other].words {
+			if word.virtual == id {
+				s.setWord(other+1, i, v)
+			}
+		}
+	}
+}
+
+// materialize allocates a virtual object, unless it has been already.
+func (b *builder) materialize(id int) *ssa.Value {
+	key := expression{op: ssa.Store, aux: int64(id)}
+	if w := b.lookUp(key); w != nil { // the caller has held on to an old description
+		return w
+	}
+	o := b.objects[id-1]
+	start := b.allocate(o.prefix + len(o.words))
+	w := start
+	if o.prefix > 0 {
+		w = b.compute(ssa.Add, ssa.Ref, start, b.number(8*o.prefix))
+		b.store(field(start, 0), b.number(0))
+		b.store(field(w, object.AttrLockOffset), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
+	}
+	b.known[key] = append(b.known[key], fact{w, b.block})
+	b.assume(b.hasTag(w, objectTag))
+	b.replaceVirtual(id, valueOf(w))
+	for i, v := range b.objects[id-1].contents() {
+		if !v.known || !v.constant.IsNil() {
+			b.storeFresh(field(w, 8*i), b.ref(v))
+		}
+	}
+	b.learnShape(w, o.shape)
+	return w
+}
+
+// allocate takes a block from the thread's pool. All but its first word is zero.
+func (b *builder) allocate(words int) *ssa.Value {
+	words += words & 1 // as Go would round it
+	pool := b.ofThread(vm.ThreadPools + uintptr(8*words))
+	first := b.load(ssa.Ref, pool)
+	first = b.usually(b.isZero(first).not(), given(first), func() *ssa.Value { return b.help(vm.HelpRefill, b.number(words)) })
+	b.storeSeen(pool, b.load(ssa.Ref, field(first, 0)))
+	return first
+}

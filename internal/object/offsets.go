@@ -1,0 +1,52 @@
+package object
+
+import "unsafe"
+
+// Where machine code finds the fields that this package does not export. A
+// count is the low 32 bits of its word.
+const (
+	BindingStaleOffset = unsafe.Offsetof(Binding{}.stale) // 32 bits
+	BindingValueOffset = unsafe.Offsetof(Binding{}.value)
+
+	TupleCountOffset = unsafe.Offsetof(Tuple{}.length)
+	TupleItemsOffset = tupleWords * wordSize
+
+	ListStoreOffset     = unsafe.Offsetof(List{}.store)
+	StoreCountOffset    = unsafe.Offsetof(listStore{}.length)
+	StoreCapacityOffset = unsafe.Offsetof(listStore{}.capacity)
+	StoreItemsOffset    = unsafe.Sizeof(listStore{})
+
+	DictTableOffset    = unsafe.Offsetof(Dict{}.table)
+	DictLengthOffset   = unsafe.Offsetof(Dict{}.length)
+	TableMaskOffset    = unsafe.Offsetof(DictTable{}.mask)
+	TableIndicesOffset = unsafe.Offsetof(DictTable{}.indices)
+	TableEntriesOffset = unsafe.Offsetof(DictTable{}.entries)
+	TableUsedOffset    = unsafe.Offsetof(DictTable{}.used)
+
+	StrDataOffset   = unsafe.Offsetof(Str{}.s)
+	StrSizeOffset   = StrDataOffset + wordSize
+	StrHashOffset   = unsafe.Offsetof(Str{}.hash)
+	StrLengthOffset = unsafe.Offsetof(Str{}.length)
+
+	ShapeKindOffset = unsafe.Offsetof(Shape{}.kind) // 8 bits
+	TupleKind       = kindTuple
+
+	// AttrLockOffset and AttrDictOffset are those of AttrLock and DictField.
+	AttrLockOffset = -int(wordSize)
+	AttrDictOffset = -2 * int(wordSize)
+
+	// FloatBias is what FloatWord adds before it rotates.
+	FloatBias = floatBias
+)
+
+// CountWord returns the word that holds the count n.
+func CountWord(n int) Value { return FromWord(uint64(n) | countTag) }
+
+// CharTable returns the array of the strs of one code point below 256.
+func CharTable() unsafe.Pointer { return unsafe.Pointer(&latin1) }
+
+// RootShape returns the shape of the instances of typ that keep no attributes inline.
+func (typ *Type) RootShape() *Shape { return &typ.root }
+
+// Size returns the words of an instance that starts with the shape s, and how many of them precede its header.
+func (s *Shape) Size() (words, prefix int) { return s.words, s.prefixWords }

@@ -1,0 +1,147 @@
+package vm
+
+import (
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gorgon-py/gorgon/internal/execmem"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// When code is compiled to machine code, and compiled again. docs/jit.md explains the tier.
+
+// Native is one compilation of a unit.
+type Native struct {
+	Pages *execmem.Pages
+	// Entries holds, by instruction, the address at which a frame that is about
+	// to run it can go on in machine code, or 0.
+	Entries []uintptr
+	Exits   []*Exit
+	// Embedded holds all that the code points to.
+	Embedded []any
+
+	exitsTaken atomic.Int64
+}
+
+// Tier is a runtime's setting for machine code. It is fixed before any code runs.
+type Tier struct {
+	// Compile is nil if there is to be none. If final is set, no compilation will follow.
+	Compile func(t *object.Thread, listing *Listing, fn *object.Function, final bool) *Native
+	// Eager compiles at once.
+	Eager bool
+	// OnExit, if set, hears of each exit that causes a compilation.
+	OnExit func(code *object.Code, offset int, op Opcode)
+}
+
+// Tiers holds each runtime's Tier.
+var Tiers = object.NewPerRuntime[Tier]()
+
+// compilations is a unit's history in the tier.
+type compilations struct {
+	heat    atomic.Int32
+	current atomic.Pointer[Native]
+	// all stays as long as the unit, since frames may resume in any of it. Its count is bounded.
+	all []*Native
+}
+
+const (
+	// A thread spends one unit of fuel on each jump and call that it interprets.
+	// The unit that is running when the fuel runs out gains heat.
+	fullFuel = 1021
+	// Operands are recorded for the last stretch of the fuel.
+	recordingFuel = 256
+	compileHeat   = 6
+
+	exitsToRecompile = 24
+	exitsToAbandon   = 5000
+	maxCompilations  = 14
+)
+
+// compiling orders compilations with the counts of failures that they read.
+var compiling sync.Mutex
+
+// warm follows the end of t's fuel. The top frame, f, is between two instructions.
+func (t *thread) warm(f *Frame) {
+	u, tier := f.unit, t.tier
+	if t.fuel = fullFuel; tier.Compile == nil {
+		t.fuel = 1 << 62
+		return
+	} else if tier.Eager {
+		t.fuel = 0
+	}
+	if u.observation != nil {
+		return
+	}
+	if heat := &u.compilations.heat; heat.Load() <= compileHeat && heat.Add(pick[int32](tier.Eager, 3, 1)) >= compileHeat {
+		heat.Store(compileHeat + 1)
+		t.compile(u, f.fn, nil, nil)
+	}
+	if native := u.compilations.current.Load(); native != nil {
+		if entry := native.Entries[u.indexOf(f.pc)+1]; entry != 0 && !t.Requested() {
+			f.resume = entry
+		} else {
+			t.fuel = 0 // try again at the next jump
+		}
+	}
+}
+
+// compile replaces old, which may be nil, unless another thread has. blame notes why it is needed.
+func (t *thread) compile(u *unit, fn *object.Function, old *Native, blame func()) {
+	compiling.Lock()
+	defer compiling.Unlock()
+	c := &u.compilations
+	if c.current.Load() != old || old == nil && len(c.all) > 0 {
+		return
+	}
+	if blame != nil {
+		blame()
+	}
+	var native *Native
+	if len(c.all) < maxCompilations {
+		native = t.tier.Compile(&t.Thread, List(u.code), fn, len(c.all) == maxCompilations-1)
+	}
+	c.current.Store(native)
+	if u.nativeEntry.Store(0); native != nil {
+		c.all = append(c.all, native)
+		u.nativeEntry.Store(int(native.Entries[1]))
+	}
+}
+
+// noteExit counts an exit that t has just taken from a compilation of root's unit.
+func (t *thread) noteExit(e *Exit, root *Frame) {
+	if e.Cause == Interrupted {
+		t.chaos = 1 + rand.IntN(300)
+		return
+	}
+	f, native := t.frame, e.Native
+	in := f.pc.next()
+	f.record(in)
+	t.misses = 0 // so that the instruction adapts at once
+	limit := pick[int64](t.tier.Eager, 2, exitsToRecompile)
+	if e.Final {
+		limit = exitsToAbandon
+	}
+	if e.taken.Add(1); root.unit.compilations.current.Load() != native || native.exitsTaken.Add(1) < limit {
+		return
+	}
+	t.compile(root.unit, root.fn, native, func() {
+		if t.tier.OnExit != nil {
+			t.tier.OnExit(f.Code(), int(f.unit.originOf(in).offset), in.opcode())
+		}
+		native.blameExits(limit)
+	})
+}
+
+// blameExits marks the instructions behind a good share of the exits taken.
+func (n *Native) blameExits(total int64) {
+	blamed := map[*uint8]bool{}
+	for _, e := range n.Exits {
+		last := &e.Frames[len(e.Frames)-1]
+		origin := &last.Listing.unit.origins[last.At]
+		count := pick(e.Cause == LoopEntry, &origin.loopFailures, &origin.failures)
+		if e.taken.Load() > total/8 && !blamed[count] && e.Cause != Unreached {
+			blamed[count], *count = true, min(*count+1, 100)
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package vm
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+// What the compiler of machine code sees of register code and of frames.
+
+// Reg is the index of a register.
+type Reg = reg
+
+// NoReg stands for a constant operand or an absent register.
+const NoReg = noReg
+
+// Instr is an instruction and what is known of it, as they were at one moment.
+type Instr struct {
+	Op      Opcode
+	A, B, C Reg
+	K, N    int
+	Const   object.Value
+	Consts  []object.Value
+	List    []Reg
+	Target  int // the index that a jump leads to, or 0
+
+	Name     *object.Str
+	Keywords *object.Tuple
+	Attrs    *ops.AttrCache
+	Global   *ops.GlobalCache
+	Call     *ops.CallCache
+
+	// Seen holds the classes of its first two operands, where it has left its fast path.
+	Seen [2]Classes
+	// Failures counts the compilations that it has spoilt, and LoopFailures those
+	// that assumed too much on entry to a loop that starts here.
+	Failures, LoopFailures int
+	// Live has a bit for each temporary, other than its operands, that is needed later.
+	Live    uint64
+	Address uintptr
+	Offset  int // in the bytecode
+}
+
+// Listing is a unit of register code.
+type Listing struct {
+	Code            *object.Code
+	Instrs          []Instr
+	Size, FirstTemp int
+	// SimpleArgs is the number of parameters if all are positional, or else -1.
+	SimpleArgs          int
+	Address, FrameBytes uintptr
+	unit                *unit
+}
+
+// List returns the register code of code, or nil if it has never run.
+func List(code *object.Code) *Listing {
+	u := lowered(code)
+	if u == nil {
+		return nil
+	}
+	l := &Listing{code, make([]Instr, len(u.instrs)), u.size, u.firstTemp, u.simpleArgs, uintptr(unsafe.Pointer(u)), u.frameBytes, u}
+	for i := range u.instrs {
+		l.Instrs[i] = u.describe(i)
+	}
+	return l
+}
+
+func (u *unit) describe(i int) Instr {
+	in, origin := &u.instrs[i], &u.origins[i]
+	seen := atomic.LoadUint32(&origin.seen)
+	out := Instr{
+		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
+		Seen: [2]Classes{Classes(seen), Classes(seen >> 16)}, Failures: int(origin.failures), LoopFailures: int(origin.loopFailures),
+		Live: origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
+	}
+	switch op := out.Op; {
+	case op == OpConsts:
+		out.Consts = unsafe.Slice((*object.Value)(in.aux), in.n)
+	case op == OpBytecode, op == OpTuple, op == OpList, op == OpUnpack:
+		out.List = in.operands()
+	case op == OpCall:
+		if out.List, out.Call = in.operands(), in.callee(); in.k != 0 {
+			out.Keywords = u.keywords[in.k-1]
+		}
+	case OpJump <= op && op <= OpJumpMixed, op == OpSend, op >= OpForIter:
+		out.Target, out.Const = i+int(in.k)/instrSize, in.constant()
+	case OpBinary <= op && op <= OpGetTupleItem:
+		out.Attrs, out.Const = in.attrs(), in.constant()
+	case OpGetGlobal <= op && op <= OpSetName:
+		out.Name, out.Global = u.names[in.k], in.global()
+	case op == OpGetAttr, op == OpSetAttr:
+		out.Name, out.Attrs = u.names[in.k], in.attrs()
+	case op == OpConst:
+		out.Const = in.constant()
+	}
+	return out
+}
+
+// Operator returns the operator of OpBinary or one of its forms.
+func (in *Instr) Operator() (op object.BinaryOp, inplace bool) {
+	return (&instr{n: uint16(in.N)}).operator()
+}
+
+// Test returns the comparison of OpJumpCompare or one of its forms, and the result that makes it jump.
+func (in *Instr) Test() (op object.CompareOp, sense bool) { return test(in.N).op(), test(in.N).sense() }
+
+// ClosesInTry reports whether closing the generator at this OpYield runs code.
+func (in *Instr) ClosesInTry() bool { return in.N&yieldInTry != 0 }
+
+// Where machine code finds the fields of a thread.
+const (
+	ThreadTop       = unsafe.Offsetof(thread{}.Top)
+	ThreadBase      = unsafe.Offsetof(thread{}.Base)
+	ThreadLimit     = unsafe.Offsetof(thread{}.Limit)
+	ThreadRuntime   = unsafe.Offsetof(thread{}.Runtime)
+	ThreadFrame     = unsafe.Offsetof(thread{}.frame)
+	ThreadDepth     = unsafe.Offsetof(thread{}.depth)
+	ThreadFrames    = unsafe.Offsetof(thread{}.frames)
+	ThreadNumFrames = ThreadFrames + unsafe.Sizeof(uintptr(0))
+	ThreadChaos     = unsafe.Offsetof(thread{}.chaos)
+	ThreadPools     = unsafe.Offsetof(thread{}.pools)
+	ThreadScratch   = unsafe.Offsetof(thread{}.scratch)
+)
+
+// Where it finds those of a Frame, a unit and a Generator.
+const (
+	FramePC       = unsafe.Offsetof(Frame{}.pc)
+	FrameRegs     = unsafe.Offsetof(Frame{}.regs)
+	FrameFunction = unsafe.Offsetof(Frame{}.fn)
+	FrameUnit     = unsafe.Offsetof(Frame{}.unit)
+	FrameBack     = unsafe.Offsetof(Frame{}.back)
+	FrameResume   = unsafe.Offsetof(Frame{}.resume)
+	FrameLocals   = unsafe.Offsetof(Frame{}.locals)
+	FrameExit     = unsafe.Offsetof(Frame{}.exit) // 8 bits
+
+	InstrSize     = unsafe.Sizeof(instr{})
+	InstrResult   = unsafe.Offsetof(instr{}.a) // the low 16 of 32 bits
+	InstrDistance = unsafe.Offsetof(instr{}.k) // 32 bits, signed
+
+	UnitSimpleArgs = unsafe.Offsetof(unit{}.simpleArgs)
+	UnitFrameBytes = unsafe.Offsetof(unit{}.frameBytes)
+	UnitFirstInstr = unsafe.Offsetof(unit{}.entry)
+	UnitNative     = unsafe.Offsetof(unit{}.nativeEntry)
+
+	GeneratorLock    = unsafe.Offsetof(Generator{}.lock)
+	GeneratorRunner  = unsafe.Offsetof(Generator{}.runner)
+	GeneratorFrame   = unsafe.Offsetof(Generator{}.frame)
+	GeneratorWatched = unsafe.Offsetof(Generator{}.watched) // 8 bits
+)
+
+// Return says what becomes of a frame's result.
+type Return = exit
+
+// The kinds of Return that machine code knows.
+const (
+	ToCaller  = exitToCaller
+	FromInit  = exitInit
+	FromNew   = exitNew
+	Operator  = exitOperator
+	ToForIter = exitForIter
+	Resumed   = exitResumed
+)
