@@ -15,6 +15,7 @@ const modulePath = "github.com/gorgon-py/gorgon/"
 var layers = [][]string{
 	{"cmd/*"},
 	{"internal/interp"},
+	{"internal/jit"},
 	{"internal/modules/*", "internal/types/*"},
 	{"internal/report", "internal/monitor"},
 	{"internal/vm"},

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // Converter is a parameter type of a module's own, such as a path. what names
@@ -121,7 +122,13 @@ func scalarConverter(goType reflect.Type, what string) any {
 	case reflect.TypeFor[[]byte]():
 		return skipNil(object.BytesOf)
 	case reflect.TypeFor[string]():
-		return skipNil(func(_ *object.Thread, v object.Value) (string, error) { return String(v, what) })
+		return skipNil(func(t *object.Thread, v object.Value) (string, error) {
+			s, err := String(v, what)
+			if err == nil && wtf8.HasSurrogate(s) {
+				_, err = object.Hooks.Encode(t, object.Unchecked[object.Str](v), "utf-8", "strict")
+			}
+			return s, err
+		})
 	}
 	return nil
 }

@@ -46,6 +46,8 @@ type Config struct {
 	ThreadInheritContext, ContextAwareWarnings                          bool
 
 	GIL GILPolicy
+	// JIT holds the words of -X jit.
+	JIT []string
 
 	FixedHashSeed bool
 	HashSeed      uint32

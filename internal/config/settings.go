@@ -33,7 +33,7 @@ func (c *Config) readSettings(getenv func(string) string) error {
 		s.readBool(&c.UTF8Mode, "utf8", "PYTHONUTF8", "1"),
 		s.readBool(&c.ThreadInheritContext, "thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT", ""),
 		s.readBool(&c.ContextAwareWarnings, "context_aware_warnings", "PYTHON_CONTEXT_AWARE_WARNINGS", ""),
-		s.readGIL(), s.readHashSeed(), s.readIntMaxStrDigits(), s.readCPUCount(),
+		s.readGIL(), s.readJIT(), s.readHashSeed(), s.readIntMaxStrDigits(), s.readCPUCount(),
 	)
 	if c.IOEncoding == "" && c.IOErrors == "" && (c.UTF8Mode || locale == "POSIX" || strings.HasPrefix(locale+".", "C.")) {
 		c.IOErrors = "surrogateescape"
@@ -128,6 +128,20 @@ func (s settings) readGIL() error {
 		s.GIL = GILPolicy(value)
 	default:
 		return fmt.Errorf("%s must be %q, %q or %q", source, NoGIL, TimedGIL, TicksGIL)
+	}
+	return nil
+}
+
+// jitWords leaves out "nobarriers", which makes wrong code for a test, and is not advertised.
+const jitWords = "on off 1 0 eager chaos log ssa code perf"
+
+func (s settings) readJIT() error {
+	value, source := s.lookup("jit", "PYTHON_JIT", "on")
+	for word := range strings.SplitSeq(value, ",") {
+		if source != "" && word != "nobarriers" && !slices.Contains(strings.Fields(jitWords), word) {
+			return fmt.Errorf("%s takes these words, separated by commas: %s", source, jitWords)
+		}
+		s.JIT = append(s.JIT, word)
 	}
 	return nil
 }

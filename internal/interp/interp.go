@@ -49,11 +49,16 @@ func Run(h host.Host, c *config.Config, table *signals.Table) (status int) {
 	runtime := object.NewRuntime(h)
 	runtime.Config = c
 	runtime.GIL = newGIL(runtime)
+	tierErr := enableTier(runtime)
 	t := vm.NewThread(runtime)
 	t.Join(runtime.GIL)
 	runtime.Main = t
 	lifetime.Start(runtime)
 	defer t.Detach()
+	if tierErr != nil {
+		report.Stderr(t, "Fatal Python error: "+tierErr.Error()+"\n")
+		return statusFailed
+	}
 	if err := guarded(t, func() error { return start(t, table) }); object.ErrorIs(err, object.SystemExit) {
 		return statusOf(t, err)
 	} else if err != nil {

@@ -32,8 +32,7 @@ func call(t *thread, f *Frame, in *instr) error {
 		if v, err := c.Direct(&t.Thread, x[0], x[1], x[2], x[3]); err != nil {
 			return err
 		} else if !v.IsNil() {
-			r.set(in.a, v)
-			return t.SwitchPoint()
+			return t.finishCall(f, in, v)
 		}
 	}
 	return t.callGeneric(f, in, callee, nil)
@@ -92,8 +91,18 @@ func (t *thread) callGeneric(f *Frame, in *instr, callee object.Value, static *o
 	case v.IsNil():
 		return object.SystemError.Errorf("%s returned nothing without raising an exception", object.SafeRepr(&t.Thread, callee))
 	}
-	f.regs.set(in.a, v)
-	return t.SwitchPoint()
+	return t.finishCall(f, in, v)
+}
+
+// finishCall polls, and gives the result of a built-in.
+func (t *thread) finishCall(f *Frame, in *instr, v object.Value) (err error) {
+	if t.Requested() {
+		held := t.Push(1) // where a search for live objects finds it
+		held[0] = v
+		err = t.SwitchPoint()
+		t.Pop(held)
+	}
+	return f.give(in, v, err)
 }
 
 // callFrom pushes a frame for fn, with the arguments of the call in after first, unless that is Nil.
