@@ -11,7 +11,7 @@ import (
 type Set struct {
 	Header
 	lock   Lock
-	table  Ref[setTable]
+	table  Ref[setTable] // read it through storage
 	length Word
 	fill   int  // keys and tombstones
 	adds   Word // how many keys have ever been added
@@ -29,7 +29,7 @@ var (
 func init() {
 	for _, typ := range []*Type{SetType, FrozenSetType} {
 		typ.Define(Spec{Slots: Slots{Traverse: func(v Value, visit func(Value)) {
-			for key := range (*Set)(v.p).table.Load().all {
+			for key := range (*Set)(v.p).storage().all {
 				visit(key)
 			}
 		}}})
@@ -112,7 +112,7 @@ func (s *Set) Hash() int64 {
 // hashOfKeys agrees with collections.abc.Set._hash.
 func (s *Set) hashOfKeys() int64 {
 	h := 1927868237 * uint64(s.Len()+1)
-	for _, hash := range s.table.Load().all {
+	for _, hash := range s.storage().all {
 		h ^= (uint64(hash) ^ uint64(hash)<<16 ^ 89869747) * 3644798167
 	}
 	if h = (h^h>>11^h>>25)*69069 + 907133923; int64(h) == -1 {
@@ -131,7 +131,7 @@ func (s *Set) Contains(t *Thread, key Value) (bool, error) {
 }
 
 func (s *Set) has(t *Thread, key Value, hash int64) (bool, error) {
-	tab := s.table.Load()
+	tab := s.storage()
 	if k := tab.home(hash).key.Load(); k == key || k.IsNil() {
 		return k == key, nil
 	}
@@ -145,7 +145,7 @@ func (s *Set) has(t *Thread, key Value, hash int64) (bool, error) {
 				return false, nil
 			case int64(run[i].hash.Load()) == hash && k != removedKey:
 				equal, err := equalKeys(t, k, key)
-				if err == nil && tab != s.table.Load() {
+				if err == nil && tab != s.storage() {
 					return s.hasAfterChange(t, key, hash)
 				}
 				if equal || err != nil {
@@ -167,7 +167,7 @@ func (s *Set) hasAfterChange(t *Thread, key Value, hash int64) (bool, error) {
 // which locate may release for a while.
 func (s *Set) locate(t *Thread, key Value, hash int64) (e *setEntry, found bool, err error) {
 restart:
-	tab := s.table.Load()
+	tab := s.storage()
 	var free *setEntry
 	for p := probeFor(hash); ; p = p.next() {
 		run := tab.run(p)
@@ -186,7 +186,7 @@ restart:
 				adds := s.adds.Load()
 				if found, err = EqualUnlocking(t, &s.lock, k, key); err != nil {
 					return nil, false, err
-				} else if tab != s.table.Load() || adds != s.adds.Load() || e.key.Load() != k {
+				} else if tab != s.storage() || adds != s.adds.Load() || e.key.Load() != k {
 					goto restart
 				} else if found {
 					return e, true, nil
@@ -198,7 +198,7 @@ restart:
 
 // occupy puts a key in the free entry that locate returned.
 func (s *Set) occupy(e *setEntry, key Value, hash int64) {
-	tab := s.table.Load()
+	tab := s.storage()
 	if tab == noKeys {
 		tab = newSetTable(0)
 		e = tab.unused(hash)
@@ -229,7 +229,7 @@ func (s *Set) refit() {
 	}
 }
 
-func (s *Set) resize(slots int) { s.install(s.table.Load().rehashed(slots), s.Len(), s.Len()) }
+func (s *Set) resize(slots int) { s.install(s.storage().rehashed(slots), s.Len(), s.Len()) }
 
 func (s *Set) install(tab *setTable, length, fill int) {
 	s.table.Store(tab)
@@ -266,7 +266,7 @@ func (s *Set) Add(t *Thread, key Value) error {
 func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 	t.Acquire(&s.lock)
 	var err error
-	if e := s.table.Load().home(hash); e.key.Load().IsNil() {
+	if e := s.storage().home(hash); e.key.Load().IsNil() {
 		s.occupy(e, key, hash)
 	} else if e.key.Load() != key {
 		err = s.insert(t, key, hash)
@@ -298,7 +298,7 @@ func (s *Set) Pop(t *Thread) Value {
 	if s.Len() == 0 {
 		return Nil
 	}
-	entries := s.table.Load().entries
+	entries := s.storage().entries
 	for i := s.memo.Load(); ; i++ {
 		i &= len(entries) - 1
 		if key := entries[i].key.Load(); isLive(key) {
@@ -329,7 +329,7 @@ func (c *SetCursor) Copy() SetCursor {
 
 // Next returns the key at a cursor, or Nil at the end, and moves past it.
 func (s *Set) Next(c *SetCursor) Value {
-	tab := s.table.Load()
+	tab := s.storage()
 	for end, pending := c.end.Load(), uint64(c.pending.Load()); ; {
 		if pending == 0 {
 			if end >= len(tab.entries) {
@@ -361,12 +361,12 @@ func (s *Set) Keys(t *Thread) []Value {
 // a lock, with its length and fill.
 func (s *Set) stable(t *Thread) (tab *setTable, length, fill int) {
 	if t.Owns(&s.lock) || s.Frozen() {
-		return s.table.Load(), s.Len(), s.fill
+		return s.storage(), s.Len(), s.fill
 	}
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
-	return s.table.Load().clone(), s.Len(), s.fill
+	return s.storage().clone(), s.Len(), s.fill
 }
 
 // StorageSize returns the bytes that the set's table takes.
-func (s *Set) StorageSize() int { return len(s.table.Load().entries) * 2 * int(wordSize) }
+func (s *Set) StorageSize() int { return len(s.storage().entries) * 2 * int(wordSize) }

@@ -1,17 +1,17 @@
 package object
 
-import "math/bits"
-
 // These operations reuse the hashes that sets and dicts have stored. One that changes a set by
 // another is atomic unless comparing their keys runs Python code.
 
-// emptyLike returns an empty set or frozenset, whichever s derives from.
-func (s *Set) emptyLike(t *Thread) *Set {
+// plainType returns set or frozenset, whichever s derives from.
+func (s *Set) plainType() *Type {
 	if s.Frozen() {
-		return NewSetOf(t, &frozenSetType)
+		return &frozenSetType
 	}
-	return NewSet(t)
+	return &setType
 }
+
+func (s *Set) emptyLike(t *Thread) *Set { return NewSetOf(t, s.plainType()) }
 
 // Copy returns a plain set or frozenset with the same keys.
 func (s *Set) Copy(t *Thread) *Set {
@@ -25,7 +25,7 @@ func (s *Set) adopt(source *setTable, length, fill int) {
 	if length == 0 {
 		return
 	}
-	tab := s.table.Load()
+	tab := s.storage()
 	limit := len(tab.entries) - 1
 	if tab.crowdedBy(length) {
 		limit = 2 * length
@@ -39,7 +39,7 @@ func (s *Set) adopt(source *setTable, length, fill int) {
 
 // reserve makes room in a locked set for n more keys.
 func (s *Set) reserve(n int) {
-	if s.table.Load().crowdedBy(s.fill + n) {
+	if s.storage().crowdedBy(s.fill + n) {
 		s.resize(2 * (s.Len() + n))
 	}
 }
@@ -48,10 +48,10 @@ func (s *Set) reserve(n int) {
 func (s *Set) lockBeside(t *Thread, other *Set) (tab *setTable, length, fill int) {
 	if t.Owns(&s.lock) && t.Owns(&other.lock) || other.Frozen() {
 		t.Acquire(&s.lock)
-		return other.table.Load(), other.Len(), other.fill
+		return other.storage(), other.Len(), other.fill
 	}
 	t.Acquire(&other.lock)
-	tab, length, fill = other.table.Load().clone(), other.Len(), other.fill
+	tab, length, fill = other.storage().clone(), other.Len(), other.fill
 	t.Release(&other.lock)
 	t.Acquire(&s.lock)
 	return tab, length, fill
@@ -128,77 +128,17 @@ func EachHashed(t *Thread, iterable Value, visit func(key Value, hash int64) err
 	return err
 }
 
-type hashedKey struct {
-	key  Value
-	hash int64
-}
-
-// addWhere adds to an empty set, which nobody else sees yet, the keys of source whose presence in
-// filter is as wanted.
-func (s *Set) addWhere(t *Thread, source, filter *Set, wanted bool) (err error) {
-	adds := source.adds.Load()
-	tab, _, _ := source.stable(t)
-	keys := make([]hashedKey, 0, 16)
-	// This is tab.all and the start of filter.has, written out: the calls would cost more than the work.
-	for start := 0; start < len(tab.entries); start += 64 {
-		for used := tab.usedFrom(start); used != 0; used &= used - 1 {
-			e := &tab.entries[start+bits.TrailingZeros64(used)]
-			key, hash := e.key.Load(), int64(e.hash.Load())
-			first := filter.table.Load().home(hash).key.Load()
-			found := first == key
-			if key == removedKey {
-				continue
-			} else if !found && !first.IsNil() {
-				if found, err = filter.has(t, key, hash); err != nil {
-					return err
-				}
-			}
-			if found == wanted {
-				keys = append(keys, hashedKey{key, hash})
-			}
-		}
-	}
-	if adds == source.adds.Load() {
-		s.addDistinct(keys)
-		return nil
-	}
-	for _, k := range keys { // a key that was removed and added again may be here twice
-		if err := s.addHashed(t, k.key, k.hash); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// addDistinct fills an empty set that nobody else sees yet.
-func (s *Set) addDistinct(keys []hashedKey) {
-	if len(keys) == 0 || !IsStr(keys[0].key) {
-		for _, k := range keys {
-			s.occupy(s.table.Load().unused(k.hash), k.key, k.hash)
-		}
-		return
-	}
-	// The order of strs is random anyway, so their table need not grow by CPython's steps. It
-	// keeps a slot for the next key, and one that ends every probe.
-	tab := newSetTable(len(keys) + len(keys)/4 + 1)
-	for _, k := range keys {
-		tab.unused(k.hash).store(k.key, k.hash)
-	}
-	s.install(tab, len(keys), len(keys))
-}
-
 // Intersection returns the keys that are also in an iterable.
 func (s *Set) Intersection(t *Thread, iterable Value) (*Set, error) {
 	if iterable == s.Value() {
 		return s.Copy(t), nil
 	}
-	result := s.emptyLike(t)
-	if other, ok := AsSet(iterable); ok {
-		if other.Len() > s.Len() {
-			s, other = other, s
-		}
-		return result, result.addWhere(t, other, s, true)
+	if other, ok := AsSet(iterable); ok && other.Len() > s.Len() {
+		return s.keysWhere(t, s.plainType(), other, true)
+	} else if ok {
+		return other.keysWhere(t, s.plainType(), s, true)
 	}
+	result := s.emptyLike(t)
 	return result, EachHashed(t, iterable, func(key Value, hash int64) error {
 		found, err := s.has(t, key, hash)
 		if found {
@@ -213,7 +153,7 @@ func (s *Set) Intersection(t *Thread, iterable Value) (*Set, error) {
 // IntersectionUpdate keeps only the keys that are in all of the iterables.
 func (s *Set) IntersectionUpdate(t *Thread, iterables ...Value) (err error) {
 	t.Acquire(&s.lock)
-	tab, adds, length := s.table.Load(), s.adds.Load(), s.Len()
+	tab, adds, length := s.storage(), s.adds.Load(), s.Len()
 	t.Release(&s.lock)
 	kept := s
 	for _, iterable := range iterables {
@@ -226,8 +166,8 @@ func (s *Set) IntersectionUpdate(t *Thread, iterables ...Value) (err error) {
 	}
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
-	if tab == s.table.Load() && adds == s.adds.Load() && length == s.Len() {
-		s.install(kept.table.Load(), kept.Len(), kept.fill)
+	if tab == s.storage() && adds == s.adds.Load() && length == s.Len() {
+		s.install(kept.storage(), kept.Len(), kept.fill)
 		return nil
 	}
 	return s.retain(t, kept)
@@ -236,7 +176,7 @@ func (s *Set) IntersectionUpdate(t *Thread, iterables ...Value) (err error) {
 // retain removes from a locked set the keys that kept lacks. Unlike installing kept's table, it
 // does not bring back keys that another thread has removed.
 func (s *Set) retain(t *Thread, kept *Set) error {
-	tab := s.table.Load().clone()
+	tab := s.storage().clone()
 	t.Release(&s.lock)
 	defer t.Acquire(&s.lock)
 	for key, hash := range tab.all {
@@ -254,8 +194,7 @@ func (s *Set) retain(t *Thread, kept *Set) error {
 // Difference returns the keys that are not in an iterable.
 func (s *Set) Difference(t *Thread, iterable Value) (*Set, error) {
 	if other, ok := AsSet(iterable); ok && s.Len()/4 <= other.Len() {
-		result := s.emptyLike(t)
-		return result, result.addWhere(t, s, other, false)
+		return s.keysWhere(t, s.plainType(), other, false)
 	}
 	result := s.Copy(t)
 	return result, result.DifferenceUpdate(t, iterable)
@@ -273,7 +212,7 @@ func (s *Set) DifferenceUpdate(t *Thread, iterable Value) (err error) {
 	}
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
-	if s.fill-s.Len() > (len(s.table.Load().entries)-1)/4 {
+	if s.fill-s.Len() > (len(s.storage().entries)-1)/4 {
 		s.refit()
 	}
 	return err

@@ -40,3 +40,13 @@ with raises(TypeError, "cannot use 'list' as a set element (unhashable type: 'li
 with raises(RuntimeError, "Set changed size during iteration"):
     for number in (growing := {1}):
         growing.add(number + 1)
+
+# Small results of & and - on strs are hashed late, by whatever first needs it.
+for size in range(20):
+    words = {f"w{n}" for n in range(size)}
+    for use in (set, set.copy, lambda s: s | s, lambda s: {w for w in words if w in s}, lambda s: s.add(0) or s - {0}):
+        assert use((words | {"x"}) & (words | {"y"})) == words == use((words | {"x"}) - {"x"})
+    assert hash(frozenset(words) & set(words)) == hash(frozenset(words))
+    emptied = words & set(words)
+    emptied.clear()
+    assert list(emptied) == []

@@ -161,7 +161,10 @@ func viewIntersection(t *object.Thread, view, other object.Value) (object.Value,
 	}
 	if s, ok := object.AsSet(other); ok && other.Is(object.SetType) && viewOf(view).Dict.Len() <= s.Len() {
 		result, err := s.Intersection(t, view)
-		return result.Value(), err
+		if err != nil {
+			return object.Nil, err
+		}
+		return result.Value(), nil
 	}
 	result := object.NewSet(t)
 	return result.Value(), addWhere(t, result, other, view, true)
