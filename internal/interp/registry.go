@@ -40,6 +40,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/pickle"
 	_ "github.com/gorgon-py/gorgon/internal/modules/posix"
 	_ "github.com/gorgon-py/gorgon/internal/modules/posixsubprocess"
+	_ "github.com/gorgon-py/gorgon/internal/modules/pyexpat"
 	_ "github.com/gorgon-py/gorgon/internal/modules/queue"
 	_ "github.com/gorgon-py/gorgon/internal/modules/random"
 	_ "github.com/gorgon-py/gorgon/internal/modules/resource"

@@ -32,12 +32,15 @@ func members() []object.Member {
 	return []object.Member{
 		bind.New(bind.Raw("float($type, x=0, /)", newFloat)),
 		bind.F2("from_number($type, number, /)", fromNumber),
-		bind.F2("fromhex($type, string, /)", fromHex),
+		bind.F2("fromhex($type, string, /)", fromHex).
+			Doc("Reads a float in hexadecimal.\n\n>>> float.fromhex('0x.4p1')\n0.5"),
 		bind.F1("hex($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
 			return object.NewStr(numfmt.FloatHex(valueOf(v))).Value(), nil
-		}),
+		}).
+			Doc("Returns the exact value in hexadecimal.\n\n>>> (2.5).hex()\n'0x1.4000000000000p+1'"),
 		bind.F1("conjugate($self, /)", exact),
-		bind.F1("as_integer_ratio($self, /)", asIntegerRatio),
+		bind.F1("as_integer_ratio($self, /)", asIntegerRatio).
+			Doc("Returns the exact value as a fraction in lowest terms.\n\n>>> (-0.75).as_integer_ratio()\n(-3, 4)"),
 		bind.F1("is_integer($self, /)", isInteger),
 		bind.F1("__trunc__($self, /)", toInt(math.Trunc)),
 		bind.F1("__floor__($self, /)", toInt(math.Floor)),

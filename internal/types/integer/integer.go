@@ -14,7 +14,8 @@ import (
 
 func init() {
 	object.IntType.Define(object.Spec{
-		Doc: "int([x]) -> integer\nint(x, base=10) -> integer\n\nAn integer of any size, made from a number or from text in the given base.",
+		Doc: "int([x]) -> integer\nint(x, base=10) -> integer\n\nAn integer of any size, made from a number or from text in the given base.\n\n" +
+			">>> int('0x2a', 0)\n42",
 		Slots: object.Slots{
 			Repr: repr, Hash: hash, Bool: truth, Compare: compare,
 			Neg: negate, Pos: exact, Abs: absolute, Invert: invert,
@@ -34,13 +35,16 @@ func members() []object.Member {
 	return []object.Member{
 		bind.New(bind.F3("int($type, x=?, /, base=?)", newInt)),
 		bind.F1("conjugate($self, /)", exact),
-		bind.F1("bit_length($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) { return object.Int(bitLength(v)), nil }),
-		bind.F1("bit_count($self, /)", bitCount),
+		bind.F1("bit_length($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) { return object.Int(bitLength(v)), nil }).
+			Doc("Returns how many binary digits the magnitude has.\n\n>>> (-9).bit_length()\n4"),
+		bind.F1("bit_count($self, /)", bitCount).
+			Doc("Returns how many of the magnitude's binary digits are ones.\n\n>>> (-9).bit_count()\n2"),
 		bind.F4("to_bytes($self, /, length=1, byteorder='big', *, signed=False)", toBytes),
 		bind.F4("from_bytes($type, /, bytes, byteorder='big', *, signed=False)", fromBytes),
 		bind.F1("as_integer_ratio($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
 			return object.NewTuple(object.ExactInt(v), object.Int(1)).Value(), nil
-		}),
+		}).
+			Doc("Returns the int and the denominator 1.\n\n>>> (7).as_integer_ratio()\n(7, 1)"),
 		bind.F1("is_integer($self, /)", func(*object.Thread, object.Value) (object.Value, error) { return object.True, nil }),
 		bind.F1("__trunc__($self, /)", exact),
 		bind.F1("__floor__($self, /)", exact),

@@ -31,7 +31,8 @@ func methods() []object.Member {
 		bind.F3("_from_flags($type, /, object, flags)", fromFlags),
 		bind.F1("release($self, /)", func(t *object.Thread, m *view) (object.Value, error) { return object.None, m.release(t) }),
 		bind.F2("tobytes($self, /, order='C')", toBytes),
-		bind.F3("hex($self, /, sep=?, bytes_per_sep=1)", hex),
+		bind.F3("hex($self, /, sep=?, bytes_per_sep=1)", hex).
+			Doc("Returns the bytes in hexadecimal, with sep between groups.\n\n>>> memoryview(b'abc').hex('-')\n'61-62-63'"),
 		bind.F1("tolist($self, /)", toList),
 		bind.F3("cast($self, /, format, shape=?)", cast),
 		bind.F1("toreadonly($self, /)", toReadOnly),
