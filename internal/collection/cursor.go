@@ -28,7 +28,7 @@ func (c *Cursor) Open(t *object.Thread, iterable object.Value) (err error) {
 
 // OpenSnapshot is Open, but sees a dict, view, set or deque as it was at one moment.
 func (c *Cursor) OpenSnapshot(t *object.Thread, iterable object.Value) error {
-	if take := iterable.Type().Slots().Snapshot; take != nil {
+	if take := iterable.Type().Slots().Snapshot; take != nil && !object.IsStr(iterable) {
 		c.items = take(t, iterable)
 		return nil
 	}
@@ -51,6 +51,14 @@ func (c *Cursor) Next(t *object.Thread) (item object.Value, err error) {
 		}
 	}
 	return item, err
+}
+
+// Exhausted reports whether it is known that no item is left.
+func (c *Cursor) Exhausted() bool {
+	if c.list != nil {
+		return c.index >= c.list.Len()
+	}
+	return c.iterator.IsNil() && c.index >= len(c.items)
 }
 
 // OpenItems starts at the first of items.

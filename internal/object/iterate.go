@@ -141,7 +141,7 @@ func EachAtOnce(t *Thread, iterable Value, visit func(item Value) error) error {
 // Settled returns a tuple of the items of a dict, view, set or deque, and anything else as it is.
 // Iterating over the result cannot fail because another thread changes the container.
 func Settled(t *Thread, iterable Value) Value {
-	if take := iterable.Type().Slots().Snapshot; take != nil && !iterable.hasKind(kindTuple) {
+	if take := iterable.Type().Slots().Snapshot; take != nil && !iterable.hasKind(kindTuple) && !IsStr(iterable) {
 		return NewTuple(take(t, iterable)...).Value()
 	}
 	return iterable

@@ -38,6 +38,10 @@ func newStore(length, capacity int) *listStore {
 	if capacity == 0 {
 		return noItems
 	}
+	if capacity <= 30 { // every even number of words is a size class
+		capacity += capacity & 1
+		return initStore(allocWords(storeWords+capacity), length, capacity)
+	}
 	// Growing a slice reveals how much the allocation's size class really holds.
 	words := slices.Grow([]Value(nil), storeWords+capacity)
 	return initStore(unsafe.Pointer(unsafe.SliceData(words)), length, min(cap(words)-storeWords, MaxItems))

@@ -207,7 +207,7 @@ func (s *Set) occupy(e *setEntry, key Value, hash int64) {
 	if e.key.Load().IsNil() {
 		s.fill++
 	}
-	e.store(key, hash)
+	tab.put(e, key, hash)
 	s.adds.Store(s.adds.Load() + 1)
 	s.length.Store(s.Len() + 1)
 	if tab.crowdedBy(s.fill) {
@@ -217,6 +217,7 @@ func (s *Set) occupy(e *setEntry, key Value, hash int64) {
 
 func (s *Set) vacate(e *setEntry) {
 	e.key.Store(removedKey)
+	s.storage().flipLive(e)
 	s.length.Store(s.Len() - 1)
 }
 

@@ -116,7 +116,7 @@ func (s *Set) hashStrs() *setTable {
 	tab := newSetTable(n*5/3 + 1)
 	for i := range n {
 		key := *s.unhashed(i)
-		tab.unused(key.Hash()).store(key.Value(), key.Hash())
+		tab.add(key.Value(), key.Hash())
 	}
 	s.table.CompareAndSwap(nil, tab)
 	return s.table.Load()

@@ -8,7 +8,12 @@ import (
 // setTable is the storage of a set: open addressing, with the probe order and sizes that make
 // sets of numbers iterate as they do on CPython. An entry is published as hash, then key. A table
 // that has been replaced stays intact for late readers.
-type setTable struct{ entries []setEntry }
+type setTable struct {
+	entries []setEntry
+	// live has a bit for each of the first entries, set while it holds a key, so that iterating
+	// over a small set need not look at the others.
+	live [2]Word
+}
 
 type setEntry struct {
 	key  Field // Nil if never used, or removedKey
@@ -39,7 +44,7 @@ func newSetTable(n int) *setTable {
 	case n > MaxItems/2:
 		panic(NoMemory())
 	}
-	return &setTable{make([]setEntry, 1<<bits.Len(uint(n)))}
+	return &setTable{entries: make([]setEntry, 1<<bits.Len(uint(n)))}
 }
 
 func newSmallSetTable[Array any]() *setTable {
@@ -68,9 +73,21 @@ func (tab *setTable) run(p probe) []setEntry {
 // crowdedBy reports whether the table is too small for n keys and tombstones.
 func (tab *setTable) crowdedBy(n int) bool { return n*5 >= (len(tab.entries)-1)*3 }
 
-func (e *setEntry) store(key Value, hash int64) {
+// put stores a key in a free entry.
+func (tab *setTable) put(e *setEntry, key Value, hash int64) {
 	e.hash.Store(int(hash))
 	e.key.Store(key)
+	tab.flipLive(e)
+}
+
+// add is put for a table without tombstones that lacks key.
+func (tab *setTable) add(key Value, hash int64) { tab.put(tab.unused(hash), key, hash) }
+
+func (tab *setTable) flipLive(e *setEntry) {
+	i := (uintptr(unsafe.Pointer(e)) - uintptr(unsafe.Pointer(unsafe.SliceData(tab.entries)))) / unsafe.Sizeof(*e)
+	if word := i / 64; word < uintptr(len(tab.live)) {
+		tab.live[word].Store(tab.live[word].Load() ^ 1<<(i%64))
+	}
 }
 
 // unused returns the first entry that has never held a key, of those that hash leads to.
@@ -104,10 +121,18 @@ func (tab *setTable) all(yield func(key Value, hash int64) bool) {
 	}
 }
 
-// usedFrom returns a bit for each of up to 64 entries, set if it has ever held a key. Which have
-// is unpredictable, so this takes no branch on it.
-func (tab *setTable) usedFrom(start int) (used uint64) {
-	for i := min(start+64, len(tab.entries)) - 4; i >= start; i -= 4 {
+// usedFrom returns a bit for each of up to 64 entries. It is set for a key, perhaps for a
+// tombstone, and never for an entry that has not been used.
+func (tab *setTable) usedFrom(start int) uint64 {
+	if word := uint(start) / 64; word < uint(len(tab.live)) {
+		return uint64(tab.live[word].Load())
+	}
+	return tab.survey(start)
+}
+
+// survey is usedFrom for 64 entries. Which are used is unpredictable, so it takes no branch on that.
+func (tab *setTable) survey(start int) (used uint64) {
+	for i := start + 60; i >= start; i -= 4 {
 		e := (*[4]setEntry)(tab.entries[i:])
 		used = used<<4 | e[3].usedBit()<<3 | e[2].usedBit()<<2 | e[1].usedBit()<<1 | e[0].usedBit()
 	}
@@ -132,7 +157,7 @@ func (tab *setTable) fill(dst []Value) {
 func (tab *setTable) rehashed(n int) *setTable {
 	next := newSetTable(n)
 	for key, hash := range tab.all {
-		next.unused(hash).store(key, hash)
+		next.add(key, hash)
 	}
 	return next
 }
@@ -141,5 +166,6 @@ func (tab *setTable) rehashed(n int) *setTable {
 func (tab *setTable) clone() *setTable {
 	next := newSetTable(len(tab.entries) - 1)
 	copy(next.entries, tab.entries)
+	next.live = tab.live
 	return next
 }

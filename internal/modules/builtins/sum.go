@@ -25,7 +25,9 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 	}
 	if s.total == object.SmallInt(0) {
 		_, _, _, total := s.items.TakeSmall()
-		s.total = object.Int(total)
+		if s.total = object.Int(total); s.items.Exhausted() {
+			return s.total, nil
+		}
 	}
 	if s.total.Is(object.IntType) {
 		s.addInts(t)

@@ -24,6 +24,12 @@ func (r *ring) setLength(n int) {
 // copyTo stores the items at the start of dst.
 func (r *ring) copyTo(dst []object.Value) []object.Value {
 	items := dst[:r.len()]
+	if len(items) <= minRingSlots { // a loop is faster for so few
+		for i := range items {
+			items[i] = *r.at(i)
+		}
+		return dst
+	}
 	copy(items[copy(items, r.slots[r.head:]):], r.slots)
 	return dst
 }
