@@ -3,6 +3,7 @@ package jit
 import (
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -48,6 +49,8 @@ func (b *builder) getAttr() {
 			b.produce(constantValue(c.Value))
 		} else if c.Kind == ops.AttrProperty && in.N == 0 {
 			b.property(object.Unchecked[object.Property](c.Value))
+		} else if b.decorated(c) {
+			return
 		} else if x, ok := b.attribute(b.get(in.B), c); !ok {
 			b.generic()
 		} else {
@@ -85,8 +88,6 @@ func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {
 	return value{}, false
 }
 
-var anyEntry object.DictEntry
-
 func (b *builder) attributeInDict(v value, c *ops.AttrCache) value {
 	d := b.present(b.loadLayout(ssa.Ref, field(b.ref(v), object.AttrDictOffset)))
 	table := b.loadLayout(ssa.Ref, field(d, object.DictTableOffset))
@@ -102,12 +103,77 @@ func (b *builder) attributeInDict(v value, c *ops.AttrCache) value {
 
 func (b *builder) property(p *object.Property) {
 	getter, ok := object.AsFunction(p.Getter.Load().OrNone())
-	if ok {
-		b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, p), unsafe.Offsetof(p.Getter))), embed(b, getter)))
+	if !ok {
+		b.generic()
+		return
 	}
-	if !ok || !b.inline(getter, []value{b.get(b.in().B)}, nil, vm.ToCaller, dead.value) {
+	b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, p), unsafe.Offsetof(p.Getter))), embed(b, getter)))
+	b.invoke(getter, []value{b.get(b.in().B)}, nil, vm.ToCaller, dead.value)
+}
+
+// decorated translates a class's attribute that is a static or a class method, and reports whether it is.
+func (b *builder) decorated(c *ops.AttrCache) bool {
+	in, found := b.in(), c.Binding.Value().OrNone()
+	binds := found.Is(object.ClassMethodType) && in.N != 0
+	if c.Kind != ops.AttrOfClass || in.Failures > 0 || !binds && !found.Is(object.StaticMethodType) {
+		return false
+	}
+	d := object.Unchecked[object.Decorated](found)
+	b.require(b.get(in.B), c.Value)
+	callable := b.speculate(field(embed(b, d), unsafe.Offsetof(d.Callable)), d.Callable.Load())
+	if binds {
+		b.set(in.C, constantValue(c.Value))
+	} else if in.N != 0 {
+		b.set(in.C, dead.value)
+	}
+	b.produce(callable)
+	return true
+}
+
+// classHolds guards that a class keeps its bases and special methods, any change to which makes all of its bindings stale.
+func (b *builder) classHolds(typ *object.Type) {
+	if typ.Has(object.Heap) {
+		b.bindingHolds(typ.Bind(nameCall))
+	}
+}
+
+// method gives the current instruction's two results: a method that typ's instances find, and its receiver.
+func (b *builder) method(typ *object.Type, name *object.Str, find func() object.Value, receiver vm.Reg) {
+	binding := typ.Bind(name) // a change to the name in any of its ancestors makes this stale
+	if found := find(); !found.IsNil() && object.BindsAsMethod(found) {
+		b.bindingHolds(binding)
+		b.set(b.in().C, b.get(receiver))
+		b.produce(constantValue(found))
+	} else {
 		b.generic()
 	}
+}
+
+func (b *builder) specialMethod() {
+	in := b.in()
+	name := object.Intern(bytecode.SpecialNames[in.K])
+	b.byClass(b.get(in.List[0]), in.Seen[0], vm.SeenOther, func(typ *object.Type) {
+		b.method(typ, name, func() object.Value { return typ.Lookup(name) }, in.List[0])
+	})
+}
+
+// superMethod translates super().name(...) in a method of the class that it has been seen in.
+func (b *builder) superMethod() {
+	in := b.in()
+	class, isClass := object.AsType(b.get(in.List[1]).constant.OrNone())
+	if !isClass || in.K&1 == 0 || b.get(in.List[0]).constant != object.SuperType.Value() {
+		b.generic()
+		return
+	}
+	name := object.Intern(b.top().Code.Names[in.K>>2])
+	b.byClass(b.get(in.List[2]), in.Seen[0], vm.SeenOther|vm.SeenNamedTuple, func(typ *object.Type) {
+		b.method(typ, name, func() object.Value {
+			if typ.IsSubtype(object.TypeType) {
+				return object.Nil
+			}
+			return typ.LookupAfter(class, name)
+		}, in.List[2])
+	})
 }
 
 func (b *builder) setAttr() {
@@ -127,7 +193,9 @@ func (b *builder) setAttr() {
 			}
 		default:
 			w := b.ref(v)
-			b.owns(field(w, object.AttrLockOffset))
+			if !b.owns(field(w, object.AttrLockOffset)) {
+				return
+			}
 			if b.storeHeap(field(w, c.Offset), b.ref(b.get(in.A))); c.Then != nil {
 				b.store(field(w, 0), embed(b, c.Then))
 				b.layoutChanged()
@@ -158,8 +226,6 @@ func (b *builder) operatorMethod(x, y value) {
 			return
 		}
 		in := b.in()
-		if !b.inline(object.Unchecked[object.Function](c.Value), []value{b.get(in.B), b.right()}, nil, vm.Operator, dead.value) {
-			b.generic()
-		}
+		b.invoke(object.Unchecked[object.Function](c.Value), []value{b.get(in.B), b.right()}, nil, vm.Operator, dead.value)
 	})
 }

@@ -19,6 +19,8 @@ type builder struct {
 	native  *vm.Native
 	exits   []*vm.Exit
 	entries map[int]*ssa.Block
+	// epilogues holds the blocks that return to Go, and to Python.
+	epilogues map[bool]*ssa.Block
 
 	threadValue, registers *ssa.Value
 	constants              map[expression]*ssa.Value
@@ -47,7 +49,7 @@ const (
 func newBuilder(c *compilation) *builder {
 	f := new(ssa.Func)
 	return &builder{
-		compilation: c, f: f, native: new(vm.Native), entries: map[int]*ssa.Block{},
+		compilation: c, f: f, native: new(vm.Native), entries: map[int]*ssa.Block{}, epilogues: map[bool]*ssa.Block{},
 		threadValue: f.NewValue(ssa.Thread, ssa.Int), registers: f.NewValue(ssa.Registers, ssa.Int),
 		constants: map[expression]*ssa.Value{}, known: map[expression][]fact{}, shapes: map[*ssa.Value]*object.Shape{},
 		boxes: map[*ssa.Value]*ssa.Value{}, small: map[*ssa.Value]bool{}, immediate: map[*ssa.Value]bool{},
@@ -66,6 +68,8 @@ func (b *builder) build() {
 	b.yieldToGo()
 	b.goTo(1)
 	b.follow(b.root)
+	b.epilogue(false)
+	b.epilogue(true)
 }
 
 // frameState returns the state in which the running frame holds everything.
@@ -179,7 +183,14 @@ func (b *builder) unreached() {
 }
 
 // generic has the interpreter's handler run the current instruction.
-func (b *builder) generic() { b.suspend(b.runHandler) }
+func (b *builder) generic() {
+	if len(b.top().successors(b.top().at)) > 0 {
+		b.suspend(b.runHandler)
+	} else {
+		b.save()
+		b.runHandler()
+	}
+}
 
 func (b *builder) runHandler() { b.leave(vm.RunHandler) }
 
@@ -195,7 +206,10 @@ func (b *builder) save() {
 		panic(needsFrame{})
 	}
 	b.flush(all, false)
-	b.store(field(b.runningFrame(), vm.FramePC), b.address(b.in().Address))
+	b.available(expression{op: ssa.Store, a: b.address(b.in().Address)}, func() *ssa.Value {
+		b.store(field(b.runningFrame(), vm.FramePC), b.address(b.in().Address))
+		return b.registers
+	})
 }
 
 // suspend saves the frame and runs away, which must end its paths by leaving
@@ -281,7 +295,7 @@ var translations map[vm.Opcode]func(*builder)
 
 func init() {
 	translations = map[vm.Opcode]func(*builder){
-		vm.OpBytecode: (*builder).bytecode, vm.OpTuple: (*builder).tuple, vm.OpAppend: (*builder).appendItem,
+		vm.OpBytecode: (*builder).bytecode, vm.OpTuple: (*builder).tuple, vm.OpList: (*builder).list, vm.OpAppend: (*builder).appendItem,
 		vm.OpUnpack: (*builder).unpack, vm.OpUnpackTwo: (*builder).unpack,
 		vm.OpSetItem: (*builder).setItem, vm.OpSetListItem: (*builder).setItem,
 		vm.OpGetGlobal: (*builder).getGlobal, vm.OpGetName: (*builder).getGlobal,
@@ -325,8 +339,7 @@ func (b *builder) translateSimple(in *vm.Instr) bool {
 		if b.inlined() && in.Failures == 0 {
 			b.bail(vm.Guard)
 		} else {
-			b.save()
-			b.runHandler()
+			b.generic()
 		}
 	default:
 		return false

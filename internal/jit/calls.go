@@ -62,17 +62,30 @@ func (b *builder) callOn(list []vm.Reg) {
 }
 
 func (b *builder) callKnown(fn *object.Function, list []vm.Reg) {
-	if b.inline(fn, b.gather(list), b.in().Keywords, vm.ToCaller, dead.value) {
+	b.invoke(fn, b.gather(list), b.in().Keywords, vm.ToCaller, dead.value)
+}
+
+// invoke translates the current instruction as a call of fn, inline if it can.
+func (b *builder) invoke(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value) {
+	if b.inline(fn, args, keywords, returns, kept) {
 		return
 	}
-	callee, args := b.bind(fn, b.gather(list), b.in().Keywords)
+	callee, params := b.bind(fn, args, keywords)
 	if callee == nil {
 		b.generic()
 		return
 	}
 	b.native.Embedded = append(b.native.Embedded, callee.Listing)
-	b.callWith(args, func(words []*ssa.Value) {
-		b.callFunction(embed(b, fn), b.address(callee.Address), b.address(callee.FrameBytes), words)
+	b.callWith(append(params, kept), func(words []*ssa.Value) {
+		b.callFunction(embed(b, fn), b.address(callee.Address), b.address(callee.FrameBytes), words[:len(params)], func(frame *ssa.Value) {
+			if returns != vm.ToCaller {
+				b.store(field(frame, vm.FrameExit).sized(1), b.number(int(returns)))
+				b.storeFresh(field(frame, vm.FrameKept), words[len(params)])
+			}
+			if b.in().Op != vm.OpCall {
+				b.store(field(b.runningFrame(), vm.FrameCalledAt), b.address(b.in().Address))
+			}
+		})
 	})
 }
 
@@ -139,7 +152,5 @@ func (b *builder) construct(c *ops.CallCache, list []vm.Reg) {
 		}
 		first, returns = b.create(shape, prefix, words-prefix), vm.FromInit
 	}
-	if !b.inline(c.Function, append([]value{first}, b.gather(list)...), in.Keywords, returns, first) {
-		b.generic()
-	}
+	b.invoke(c.Function, append([]value{first}, b.gather(list)...), in.Keywords, returns, first)
 }

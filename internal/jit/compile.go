@@ -81,7 +81,14 @@ const (
 	maxTemps = 64
 )
 
-func (c *compilation) run() (*vm.Native, error) {
+func (c *compilation) run() (_ *vm.Native, err error) {
+	if !c.Eager { // the interpreter can still run the code; only tests should fail
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("the compiler has a fault: %v", cause)
+			}
+		}()
+	}
 	if len(c.root.Instrs) > maxInstrs || c.root.Size-c.root.FirstTemp > maxTemps {
 		return nil, errors.New("it is too large")
 	}

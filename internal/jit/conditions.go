@@ -38,7 +38,7 @@ func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 		return
 	}
 	if v.class == ssa.Ref && b.classes(v, vm.SeenSingleton) == vm.SeenSingleton {
-		if !b.truthOfWord(v, seen, then) {
+		if !b.truthOfWord(v, then) {
 			return
 		}
 	}
@@ -50,13 +50,22 @@ func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 	case 0:
 		b.bail(vm.Guard)
 	default:
-		b.byClass(v, seen&^(vm.SeenSingleton|vm.SeenInt), sized, func(typ *object.Type) { b.decide(b.isZero(b.length(v, typ)).not(), then) })
+		b.byClass(v, seen&^(vm.SeenSingleton|vm.SeenInt), sized|vm.SeenOther, func(typ *object.Type) {
+			b.classHolds(typ)
+			if vm.ClassOf(typ)&sized != 0 {
+				b.decide(b.isZero(b.length(v, typ)).not(), then)
+			} else if slots := typ.Slots(); slots.Bool == nil && slots.Len == nil {
+				then(true)
+			} else {
+				b.generic()
+			}
+		})
 	}
 }
 
 // truthOfWord decides for the values that the interpreter's fast path does, which
 // therefore are not recorded. It reports whether v may be something else.
-func (b *builder) truthOfWord(v value, seen vm.Classes, then outcome) bool {
+func (b *builder) truthOfWord(v value, then outcome) bool {
 	w := b.ref(v)
 	if v.typ == object.BoolType {
 		b.decide(equal(w, b.word(object.True)), then)
@@ -67,14 +76,7 @@ func (b *builder) truthOfWord(v value, seen vm.Classes, then outcome) bool {
 			return false
 		}
 	}
-	if !b.when(b.hasTag(w, intTag), func() { b.decide(equal(w, b.word(object.SmallInt(0))).not(), then) }) {
-		return false
-	}
-	if seen&vm.SeenOther != 0 { // an instance with neither __bool__ nor __len__ is common, but takes the generic way
-		b.generic()
-		return false
-	}
-	return true
+	return b.when(b.hasTag(w, intTag), func() { b.decide(equal(w, b.word(object.SmallInt(0))).not(), then) })
 }
 
 func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
@@ -139,6 +141,10 @@ func (b *builder) bytecode() {
 		b.contains(operand(0), operand(1), asBool(in.K != 0))
 	case bytecode.CompareOp:
 		b.compare(object.CompareOp(in.K>>bytecode.CompareShift), operand(0), operand(1), asBool(false))
+	case bytecode.LoadSpecial:
+		b.specialMethod()
+	case bytecode.LoadSuperAttr:
+		b.superMethod()
 	case bytecode.UnaryNegative:
 		b.negate(operand(0))
 	default:

@@ -13,12 +13,13 @@ import (
 
 // expression identifies a value. A load's epoch says which stores it comes after.
 type expression struct {
+	a, b  *ssa.Value
+	aux   int64
+	epoch int32
 	op    ssa.Op
 	class ssa.Class
 	cond  ssa.Cond
-	a, b  *ssa.Value
-	aux   int64
-	epoch int
+	width uint8 // with it there is no padding, so Go hashes the key in one piece
 }
 
 // available returns the value of e here, making it if need be.
@@ -131,7 +132,7 @@ func (p place) access(v *ssa.Value) *ssa.Value {
 func (b *builder) load(class ssa.Class, p place) *ssa.Value { return p.access(b.emit(ssa.Load, class)) }
 
 func (b *builder) loadAsOf(epoch int, class ssa.Class, p place) *ssa.Value {
-	return b.available(expression{ssa.Load, class, ssa.Cond(p.width), p.base, p.index, int64(p.offset), epoch}, func() *ssa.Value { return b.load(class, p) })
+	return b.available(expression{p.base, p.index, int64(p.offset), int32(epoch), ssa.Load, class, 0, p.width}, func() *ssa.Value { return b.load(class, p) })
 }
 
 // loadFixed reads what machine code never writes. Between two polls, once is enough.

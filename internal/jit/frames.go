@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"strings"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
@@ -36,10 +37,14 @@ func (b *builder) pushFrame(frame, depth *ssa.Value) {
 	b.store(b.ofThread(vm.ThreadDepth), b.plus(depth, 1))
 }
 
-// popFrame gives a result to the caller, and returns the caller's frame.
-func (b *builder) popFrame(result *ssa.Value) *ssa.Value {
+// popFrame gives a result to the caller, or to Go, and returns the caller's frame.
+func (b *builder) popFrame(result *ssa.Value, toGo bool) *ssa.Value {
 	caller := b.load(ssa.Int, field(b.runningFrame(), vm.FrameBack))
-	b.storeFresh(b.resultRegister(caller), result)
+	if toGo {
+		b.storeFresh(b.ofThread(vm.ThreadResult), result)
+	} else {
+		b.storeFresh(b.resultRegister(caller), result)
+	}
 	b.store(b.ofThread(vm.ThreadFrame), caller)
 	b.store(b.ofThread(vm.ThreadDepth), b.plus(b.load(ssa.Int, b.ofThread(vm.ThreadDepth)), -1))
 	return caller
@@ -59,7 +64,7 @@ func (b *builder) transferTo(address, regs *ssa.Value) {
 }
 
 // callFunction pushes a frame for fn, whose unit takes args as its parameters. The caller's frame must have been saved.
-func (b *builder) callFunction(fn, unit, frameBytes *ssa.Value, args []*ssa.Value) {
+func (b *builder) callFunction(fn, unit, frameBytes *ssa.Value, args []*ssa.Value, complete func(frame *ssa.Value)) {
 	regs, depth := b.load(ssa.Int, b.ofThread(vm.ThreadTop)), b.load(ssa.Int, b.ofThread(vm.ThreadDepth))
 	top := b.integer(ssa.Add, regs, frameBytes)
 	b.provided(below(top, b.load(ssa.Int, b.ofThread(vm.ThreadLimit))))
@@ -77,6 +82,7 @@ func (b *builder) callFunction(fn, unit, frameBytes *ssa.Value, args []*ssa.Valu
 	b.store(field(frame, vm.FrameRegs), regs)
 	b.store(field(frame, vm.FrameResume), entry)
 	b.store(field(frame, vm.FramePC), b.load(ssa.Int, field(unit, vm.UnitFirstInstr)))
+	complete(frame)
 	b.pushFrame(frame, depth)
 	b.transferTo(entry, regs)
 }
@@ -102,7 +108,7 @@ func (b *builder) callUnknown(callee value, args []value) {
 		unit := b.load(ssa.Int, field(b.load(ssa.Int, field(fn, unsafe.Offsetof(anyFunction.Code))), unsafe.Offsetof(object.Code{}.Lowered)))
 		b.provided(b.isZero(unit).not())
 		b.provided(equal(b.load(ssa.Int, field(unit, vm.UnitSimpleArgs)), b.number(len(args))))
-		b.callFunction(fn, unit, b.load(ssa.Int, field(unit, vm.UnitFrameBytes)), words[:len(args)])
+		b.callFunction(fn, unit, b.load(ssa.Int, field(unit, vm.UnitFrameBytes)), words[:len(args)], func(*ssa.Value) {})
 	})
 }
 
@@ -111,27 +117,55 @@ func (b *builder) returnValue(v value) {
 		b.returnInline(v)
 		return
 	}
-	slowly := func() {
-		b.save()
-		b.runHandler()
-	}
 	if b.root.Code.Flags&bytecode.FlagsResumable != 0 {
-		slowly()
+		b.generic()
 		return
 	}
-	frame := b.runningFrame()
-	b.when(equal(b.registers, b.load(ssa.Int, b.ofThread(vm.ThreadBase))), func() {
-		b.block.Cold = true
-		slowly()
-	})
-	b.branch(b.isZero(b.load(ssa.Int, field(frame, vm.FrameExit).sized(1))), func() {
-		caller := b.popFrame(b.ref(v))
-		for r := range b.root.Size {
-			b.store(b.register(r), b.number(0))
+	b.try(func(a *attempt) {
+		frame, name := b.runningFrame(), b.root.Code.Name
+		w, exit := b.ref(v), b.load(ssa.Int, field(frame, vm.FrameExit).sized(1))
+		exits := func(kind vm.Return) condition { return equal(exit, b.number(int(kind))) }
+		a.need(equal(b.registers, b.load(ssa.Int, b.ofThread(vm.ThreadBase))).not())
+		b.when(exits(vm.ToCaller), func() { b.finish(w, false) })
+		if name == "__init__" && v.constant.IsNone() {
+			b.when(exits(vm.FromInit), func() { b.finish(b.load(ssa.Ref, field(frame, vm.FrameKept)), false) })
+		} else if strings.HasPrefix(name, "__") {
+			a.need(equal(w, b.word(object.NotImplemented)).not())
+			b.when(exits(vm.Operator), func() { b.finish(w, false) })
 		}
-		b.store(b.ofThread(vm.ThreadTop), b.registers)
-		b.store(field(frame, vm.FrameFunction), b.number(0))
-		b.store(field(frame, vm.FrameUnit), b.number(0))
+		a.need(exits(vm.ToGo))
+		b.finish(w, true)
+	})
+}
+
+// finish ends this path with a jump to the code that frees the frame, which all returns share.
+func (b *builder) finish(result *ssa.Value, toGo bool) {
+	if b.epilogues[toGo] == nil {
+		b.epilogues[toGo] = new(ssa.Block)
+	}
+	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, result), b.epilogues[toGo])
+}
+
+func (b *builder) epilogue(toGo bool) {
+	if b.epilogues[toGo] == nil {
+		return
+	}
+	b.block = b.f.Place(b.epilogues[toGo])
+	frame := b.runningFrame()
+	caller := b.popFrame(b.f.AddParam(b.block, ssa.Ref), toGo)
+	for r := range b.root.Size {
+		b.store(b.register(r), b.number(0))
+	}
+	b.store(b.ofThread(vm.ThreadTop), b.registers)
+	b.store(field(frame, vm.FrameFunction), b.number(0))
+	b.store(field(frame, vm.FrameUnit), b.number(0))
+	if toGo || strings.HasPrefix(b.root.Code.Name, "__") {
+		b.store(field(frame, vm.FrameExit).sized(1), b.number(0))
+		b.store(field(frame, vm.FrameKept), b.number(0))
+	}
+	if toGo {
+		b.leave(vm.Returned)
+	} else {
 		b.transfer(caller)
-	}, slowly)
+	}
 }

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -166,8 +167,7 @@ func (b *builder) newRange(args []value) bool {
 func (b *builder) listAppend(args []value) bool {
 	ok := len(args) == 2 && b.argumentClasses(args, 0)&^vm.SeenList == 0
 	if ok {
-		b.appendTo(args[0], args[1])
-		b.produce(constantValue(object.None))
+		b.appendTo(args[0], b.in().List[len(b.in().List)-1], func() { b.produce(constantValue(object.None)) })
 	}
 	return ok
 }
@@ -198,39 +198,44 @@ func (b *builder) tupleNew(args []value) bool {
 		class.StaticBase() != object.TupleType || class.Slots().Finalize != nil || vm.ClassOf(class) != vm.SeenNamedTuple {
 		return false
 	}
-	b.bindingHolds(class.Bind(nameCall)) // any change to its special methods makes this stale
+	b.classHolds(class)
 	b.produce(b.createTuple(class, items))
 	return true
 }
 
 var nameClass = object.Intern("__class__")
 
-// builtinIsInstance decides for numbers, for the class itself, and for a value whose shape is known.
+// builtinIsInstance decides by the shape of the value, for classes whose metaclass is type.
 func (b *builder) builtinIsInstance(args []value) bool {
-	if len(args) != 2 || !args[1].constant.OrNone().Is(object.TypeType) {
+	if len(args) != 2 {
 		return false
 	}
-	v, class := args[0], object.Unchecked[object.Type](args[1].constant)
-	answer := func(typ *object.Type) { b.produce(constantValue(object.Bool(typ.IsSubtype(class)))) }
-	if shape := b.knownShape(v); shape != nil {
-		typ := shape.Type
-		claim := typ.Bind(nameClass)
-		if typ != class && !(typ.InheritsFromGo(object.ObjectType, nameClass) && typ.HasGenericGetAttr()) {
-			return false
-		} else if typ.Has(object.Heap) {
-			b.bindingHolds(claim) // a change of bases makes it stale
-		}
-		answer(typ)
-		return true
+	classes, isTuple := b.tupleItems(args[1])
+	if !isTuple {
+		classes = args[1:]
 	}
-	w := b.ref(v)
-	if b.when(b.hasTag(w, intTag), func() { answer(object.IntType) }) && b.when(b.hasTag(w, floatTag), func() { answer(object.FloatType) }) {
-		typ := b.loadFixed(ssa.Int, field(b.loadLayout(ssa.Int, field(w, 0)), unsafe.Offsetof(object.Shape{}.Type)))
-		if exact := equal(typ, embed(b, class)); b.in().Failures > 0 {
-			b.branch(exact, func() { answer(class) }, b.generic)
+	if slices.ContainsFunc(classes, func(class value) bool { return !class.constant.OrNone().Is(object.TypeType) }) {
+		return false
+	}
+	answer := func(typ *object.Type) {
+		claim := typ.Bind(nameClass) // a change of bases makes it stale too
+		is := slices.ContainsFunc(classes, func(class value) bool { return typ.IsSubtype(object.Unchecked[object.Type](class.constant)) })
+		if !is && (!typ.InheritsFromGo(object.ObjectType, nameClass) || !typ.HasGenericGetAttr()) {
+			b.generic()
+			return
+		} else if typ.Has(object.Heap) {
+			b.bindingHolds(claim)
+		}
+		b.produce(constantValue(object.Bool(is)))
+	}
+	v, seen := args[0], b.in().Seen[0]&^(numbers|vm.SeenBothInts)
+	if shape := b.knownShape(v); shape != nil {
+		answer(shape.Type)
+	} else if w := b.ref(v); b.when(b.hasTag(w, intTag), func() { answer(object.IntType) }) && b.when(b.hasTag(w, floatTag), func() { answer(object.FloatType) }) {
+		if seen == 0 {
+			b.bail(vm.Guard)
 		} else {
-			b.guard(exact)
-			answer(class)
+			b.byClass(v, seen, ^vm.SeenSingleton, answer)
 		}
 	}
 	return true

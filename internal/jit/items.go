@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -96,9 +97,7 @@ func (b *builder) byContainer(sequences vm.Classes, body func(typ *object.Type, 
 func (b *builder) getItem() {
 	if in := b.in(); in.Attrs != ops.NoAttrs && b.classes(b.get(in.B), b.containerClasses())&sized == 0 {
 		b.byRecord(b.get(in.B), func(c *ops.AttrCache) {
-			if !b.inline(object.Unchecked[object.Function](c.Value), b.gather([]vm.Reg{in.B, in.C}), nil, vm.ToCaller, dead.value) {
-				b.generic()
-			}
+			b.invoke(object.Unchecked[object.Function](c.Value), b.gather([]vm.Reg{in.B, in.C}), nil, vm.ToCaller, dead.value)
 		})
 		return
 	}
@@ -127,70 +126,27 @@ func (b *builder) character(s, index *ssa.Value) value {
 	return typed(b.loadFixed(ssa.Ref, field(b.address(uintptr(object.CharTable())), 0).item(code)), object.StrType)
 }
 
-// isSimpleKey reports whether a dict's key is expected to need no Python code.
-func (b *builder) isSimpleKey(key value, seen vm.Classes) bool {
-	classes := b.classes(key, seen)
-	return classes != 0 && classes&^(vm.SeenInt|vm.SeenStr|vm.SeenTuple) == 0
-}
-
-// lookUpKey returns a dict's value for key, or vm.Absent. It tries the first
-// two places where the key itself may be, and leaves the rest to a helper.
-func (b *builder) lookUpKey(d *ssa.Value, key value, seen vm.Classes) *ssa.Value {
-	var hash *ssa.Value
-	switch b.classes(key, seen) {
-	case vm.SeenStr:
-		hash = b.load(ssa.Int, field(b.exactly(key, object.StrType), object.StrHashOffset))
-	case vm.SeenInt:
-		hash = b.as(ssa.Int, key) // where it is not the hash, the key is not found there
-	}
-	w := b.ref(key)
-	search := func() *ssa.Value { return b.help(vm.HelpLookup, d, w) }
-	if hash == nil {
-		return b.present(search())
-	}
-	table := b.loadLayout(ssa.Ref, field(d, object.DictTableOffset))
-	ofTable := func(class ssa.Class, offset uintptr) *ssa.Value { return b.loadFixed(class, field(table, offset)) }
-	mask, indices := ofTable(ssa.Int, object.TableMaskOffset), ofTable(ssa.Ref, object.TableIndicesOffset)
-	entries := ofTable(ssa.Ref, object.TableEntriesOffset)
-	probe := func(slot *ssa.Value, otherwise func() *ssa.Value) *ssa.Value {
-		position := b.plus(b.load(ssa.Int, field(indices, 0).sized(4).item(b.integer(ssa.And, slot, mask))), -1)
-		return b.either(below(position, b.number(object.MaxItems)), false, func() *ssa.Value {
-			words := b.integer(ssa.Mul, position, b.number(int(unsafe.Sizeof(anyEntry)/8)))
-			return b.either(equal(b.load(ssa.Ref, field(entries, unsafe.Offsetof(anyEntry.Key)).item(words)), w), false,
-				func() *ssa.Value { return b.load(ssa.Ref, field(entries, unsafe.Offsetof(anyEntry.Value)).item(words)) }, otherwise)
-		}, search)
-	}
-	return b.present(probe(hash, func() *ssa.Value {
-		second := b.integer(ssa.Add, b.plus(b.integer(ssa.Mul, hash, b.number(5)), 1), b.integer(ssa.Shr, hash, b.number(5)))
-		return probe(second, search)
-	}))
-}
-
 func (b *builder) setItem() {
 	b.byContainer(vm.SeenList, func(typ *object.Type, container, key value) {
-		w := b.ref(container)
-		if typ == object.DictType {
-			b.present(b.help(vm.HelpStore, w, b.ref(key), b.ref(b.get(b.in().A))))
-			b.layoutChanged()
-		} else {
-			b.owns(field(w, unsafe.Offsetof(anyList.Lock)))
+		if w := b.ref(container); typ == object.DictType {
+			b.storeKey(w, key, b.get(b.in().A), b.in().Seen[1])
+		} else if b.owns(field(w, unsafe.Offsetof(anyList.Lock))) {
 			store, length := b.listStore(w)
 			index := b.within(b.as(ssa.Int, key), length)
 			b.storeHeap(listItem(store, index), b.ref(b.get(b.in().A)))
+			b.next()
 		}
-		b.next()
 	})
 }
 
-func (b *builder) appendItem() {
-	b.appendTo(b.get(b.in().B), b.get(b.in().C))
-	b.next()
-}
+func (b *builder) appendItem() { b.appendTo(b.get(b.in().B), b.in().C, b.next) }
 
-func (b *builder) appendTo(v, item value) {
+func (b *builder) appendTo(v value, item vm.Reg, then func()) {
 	list := b.exactly(v, object.ListType)
-	b.owns(field(list, unsafe.Offsetof(anyList.Lock)))
-	w := b.ref(item)
+	if !b.owns(field(list, unsafe.Offsetof(anyList.Lock))) {
+		return
+	}
+	w := b.ref(b.get(item))
 	store, length := b.listStore(list)
 	b.usually(below(length, b.load(ssa.Int, field(store, object.StoreCapacityOffset).sized(4))), func() *ssa.Value {
 		b.storeFresh(listItem(store, length), w)
@@ -198,6 +154,33 @@ func (b *builder) appendTo(v, item value) {
 		return w
 	}, func() *ssa.Value { return b.help(vm.HelpAppend, list, w) })
 	b.layoutChanged()
+	then()
+}
+
+// list makes a list in one block with its first store, as object.MakeList does.
+func (b *builder) list() {
+	in := b.in()
+	capacity := max(in.N|1, 3)
+	if capacity > object.MaxInlineItems {
+		b.generic()
+		return
+	}
+	items := make([]*ssa.Value, in.N)
+	for i, r := range in.List {
+		items[i] = b.ref(b.get(r))
+	}
+	const size = int(unsafe.Sizeof(anyList))
+	list := b.allocate((size+int(object.StoreItemsOffset))/8 + capacity)
+	store := b.compute(ssa.Add, ssa.Ref, list, b.number(size))
+	b.store(field(list, 0), embed(b, object.ListType.RootShape()))
+	b.store(field(list, unsafe.Offsetof(anyList.Lock)), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
+	b.store(field(list, object.ListStoreOffset), store)
+	b.store(field(store, object.StoreCountOffset), b.word(object.CountWord(in.N)))
+	b.store(field(store, object.StoreCapacityOffset), b.word(object.CountWord(capacity)))
+	for i, item := range items {
+		b.storeFresh(listItem(store, b.number(i)), item)
+	}
+	b.produce(typed(list, object.ListType))
 }
 
 func (b *builder) tuple() {
@@ -227,17 +210,22 @@ func (b *builder) unpack() {
 		finish(items)
 		return
 	}
-	b.byClass(v, seen, vm.SeenTuple|vm.SeenList, func(typ *object.Type) {
-		b.guard(equal(b.length(v, typ), b.number(len(targets))))
-		items := make([]value, len(targets))
-		for i := range items {
-			if typ == object.TupleType {
-				items[i] = valueOf(b.tupleItem(b.ref(v), b.number(i)))
-				continue
+	b.byClass(v, seen, vm.SeenTuple|vm.SeenNamedTuple|vm.SeenList, func(typ *object.Type) {
+		w, items := b.ref(v), make([]value, len(targets))
+		if typ != object.ListType {
+			b.classHolds(typ)
+			b.guard(equal(b.tupleLength(w), b.number(len(items))))
+			for i := range items {
+				items[i] = valueOf(b.tupleItem(w, b.number(i)))
 			}
-			b.owns(field(b.ref(v), unsafe.Offsetof(anyList.Lock))) // or the items might not be those of one moment
-			store, _ := b.listStore(b.ref(v))
-			items[i] = valueOf(b.loadHeap(ssa.Ref, listItem(store, b.number(i))))
+		} else if b.owns(field(w, unsafe.Offsetof(anyList.Lock))) { // or the items might not be those of one moment
+			store, length := b.listStore(w)
+			b.guard(equal(length, b.number(len(items))))
+			for i := range items {
+				items[i] = valueOf(b.loadHeap(ssa.Ref, listItem(store, b.number(i))))
+			}
+		} else {
+			return
 		}
 		finish(items)
 	})

@@ -11,10 +11,7 @@ import (
 
 const counted = vm.SeenList | vm.SeenTuple | vm.SeenRange
 
-var (
-	anyRange    object.Range
-	anyIterator object.SeqIterator
-)
+var anyRange object.Range
 
 var classOfLoop = map[vm.Opcode]vm.Classes{
 	vm.OpForList: vm.SeenList, vm.OpForTuple: vm.SeenTuple, vm.OpForRange: vm.SeenRange,
@@ -60,7 +57,7 @@ func (b *builder) rangeField(v value, offset uintptr) *ssa.Value {
 
 func (b *builder) forIter() {
 	in := b.in()
-	handled := vm.SeenListIterator | vm.SeenGenerator
+	handled := iterators | vm.SeenGenerator
 	if in.C != vm.NoReg {
 		handled |= counted
 	}
@@ -68,10 +65,10 @@ func (b *builder) forIter() {
 		switch v := b.get(in.B); typ {
 		case vm.GeneratorType:
 			b.resumeGenerator()
-		case object.ListIteratorType:
-			b.stepListIterator(b.ref(v))
-		default:
+		case object.ListType, object.TupleType, object.RangeType:
 			b.stepCounted(v, typ)
+		default:
+			b.stepIterator(b.ref(v), typ)
 		}
 	})
 }
@@ -101,24 +98,6 @@ func (b *builder) stepCounted(v value, typ *object.Type) {
 		b.set(in.A, item)
 		b.jumpIf(true)
 	}, b.next)
-}
-
-func (b *builder) stepListIterator(it *ssa.Value) {
-	position := field(it, unsafe.Offsetof(anyIterator.Index))
-	list, index := b.load(ssa.Ref, field(it, unsafe.Offsetof(anyIterator.Seq))), b.load(ssa.Int, position)
-	if !b.when(b.isZero(list), b.next) {
-		return
-	}
-	store, length := b.listStore(list)
-	b.branch(below(index, length), func() {
-		item := b.present(b.loadHeap(ssa.Ref, listItem(store, index)))
-		b.store(position, b.plus(index, 1))
-		b.set(b.in().A, valueOf(item))
-		b.jumpIf(true)
-	}, func() {
-		b.storeSeen(field(it, unsafe.Offsetof(anyIterator.Seq)), b.number(0))
-		b.next()
-	})
 }
 
 func (b *builder) leaveLoop() {
@@ -157,16 +136,26 @@ func (b *builder) yield() {
 	b.suspend(func() {
 		frame := b.runningFrame()
 		ofGenerator := func(offset uintptr) place { return field(frame, int(offset)-int(vm.GeneratorFrame)) }
-		b.provided(equal(b.load(ssa.Int, field(frame, vm.FrameExit).sized(1)), b.number(int(vm.ToForIter))))
 		if in.ClosesInTry() {
 			b.provided(b.isZero(b.load(ssa.Int, ofGenerator(vm.GeneratorWatched).sized(1))).not())
 		}
-		caller := b.popFrame(w)
+		letGo := func() {
+			b.store(field(frame, vm.FrameBack), b.number(0))
+			b.store(ofGenerator(vm.GeneratorRunner), b.number(0))
+		}
+		exit := b.load(ssa.Int, field(frame, vm.FrameExit).sized(1))
+		b.when(equal(exit, b.number(int(vm.Resumed))), func() {
+			b.popFrame(w, true)
+			b.store(b.ofThread(vm.ThreadYielded).sized(1), b.number(1))
+			letGo()
+			b.leave(vm.Returned)
+		})
+		b.provided(equal(exit, b.number(int(vm.ToForIter))))
+		caller := b.popFrame(w, false)
 		pc := b.load(ssa.Int, field(caller, vm.FramePC))
 		distance := b.integer(ssa.Sar, b.integer(ssa.Shl, b.load(ssa.Int, field(pc, vm.InstrDistance).sized(4)), b.number(32)), b.number(32))
 		b.store(field(caller, vm.FramePC), b.plus(b.integer(ssa.Add, pc, distance), -int(vm.InstrSize)))
-		b.store(field(frame, vm.FrameBack), b.number(0))
-		b.store(ofGenerator(vm.GeneratorRunner), b.number(0))
+		letGo()
 		b.transfer(caller)
 	})
 }

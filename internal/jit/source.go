@@ -13,8 +13,9 @@ type source struct {
 	*vm.Listing
 	headers map[int]bool // the instructions that loops go back to
 	// resumable holds the instructions where the interpreter may hand a running frame over.
-	resumable map[int]bool
-	constants map[vm.Reg]object.Value // the registers that always hold one
+	resumable       map[int]bool
+	constants       map[vm.Reg]object.Value // the registers that always hold one
+	inputs, outputs [][]vm.Reg              // by instruction
 }
 
 func (c *compilation) sourceOf(code *object.Code) *source {
@@ -28,7 +29,10 @@ func (c *compilation) sourceOf(code *object.Code) *source {
 }
 
 func (c *compilation) adopt(listing *vm.Listing) *source {
-	s := &source{listing, map[int]bool{}, map[int]bool{}, map[vm.Reg]object.Value{}}
+	s := &source{listing, map[int]bool{}, map[int]bool{}, map[vm.Reg]object.Value{}, nil, nil}
+	for at := range s.Instrs {
+		s.inputs, s.outputs = append(s.inputs, s.inputsOf(at)), append(s.outputs, outputs(&s.Instrs[at]))
+	}
 	for i, v := range s.Instrs[1].Consts {
 		s.constants[s.Instrs[1].A+vm.Reg(i)] = v
 	}
@@ -76,7 +80,9 @@ func (s *source) findLoops() {
 		s.headers[header], s.resumable[header], s.resumable[in.Target] = true, true, true
 		if in.Op >= vm.OpForIter { // the copy at the loop's head runs too seldom to learn much
 			head := &s.Instrs[in.Target-2]
-			head.Op, head.Seen[0] = in.Op, head.Seen[0]|in.Seen[0]
+			if head.Op, head.Seen[0] = in.Op, head.Seen[0]|in.Seen[0]; len(in.Shapes) > len(head.Shapes) {
+				head.Shapes = in.Shapes
+			}
 		}
 		return true
 	})
@@ -91,14 +97,14 @@ func (s *source) unpacksPair(in *vm.Instr) bool {
 // isRead reports whether a register's value on reaching an instruction may be read.
 func (s *source) isRead(r vm.Reg, from int) (read bool) {
 	s.walk(from, func(at int) bool {
-		read = read || slices.Contains(s.inputs(at), r)
-		return !read && !slices.Contains(outputs(&s.Instrs[at]), r)
+		read = read || slices.Contains(s.inputs[at], r)
+		return !read && !slices.Contains(s.outputs[at], r)
 	})
 	return read
 }
 
-// inputs returns the registers that an instruction reads. NoReg may be among them.
-func (s *source) inputs(at int) []vm.Reg {
+// inputsOf returns the registers that an instruction reads. NoReg may be among them.
+func (s *source) inputsOf(at int) []vm.Reg {
 	in := &s.Instrs[at]
 	var regs []vm.Reg
 	switch in.Op {
@@ -121,7 +127,7 @@ func (s *source) inputs(at int) []vm.Reg {
 		return []vm.Reg{in.B, in.C}
 	}
 	if in.N > 0 { // the end of an update may compute it again
-		regs = append(regs, s.inputs(at-1)...)
+		regs = append(regs, s.inputs[at-1]...)
 	}
 	return regs
 }

@@ -55,7 +55,7 @@ func (s *state) inlined() bool { return len(s.frames) > 1 }
 func (s *state) moveTo(at int) {
 	f := s.top()
 	f.at, s.exit = at, nil
-	inputs := f.inputs(at)
+	inputs := f.inputs[at]
 	for r := f.FirstTemp; r < f.Size; r++ {
 		if f.Instrs[at].Live&(1<<(r-f.FirstTemp)) == 0 && !slices.Contains(inputs, vm.Reg(r)) {
 			f.regs[r] = dead

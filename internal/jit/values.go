@@ -207,7 +207,7 @@ func (b *builder) knownShape(v value) *object.Shape {
 }
 
 func (b *builder) shapeKey(w *ssa.Value) expression {
-	return expression{op: ssa.Param, a: w, epoch: b.layoutEpoch}
+	return expression{op: ssa.Param, a: w, epoch: int32(b.layoutEpoch)}
 }
 
 // learnShape notes that the object w has a shape.
@@ -292,14 +292,28 @@ var typeOfClass = map[vm.Classes]*object.Type{
 	vm.SeenRange: object.RangeType, vm.SeenGenerator: vm.GeneratorType, vm.SeenListIterator: object.ListIteratorType,
 }
 
-// byClass is byShape for the built-in types among those seen that the body handles.
+// byClass is byShape for the classes seen that the body handles. Where a class
+// has many shapes, v must be the operand whose shapes are recorded.
 func (b *builder) byClass(v value, seen, handled vm.Classes, body func(typ *object.Type)) {
 	seen = b.classes(v, seen)
 	var shapes []*object.Shape
 	for class := vm.SeenList; class <= vm.SeenListIterator; class <<= 1 {
-		if seen&handled&class != 0 {
+		if seen&handled&class != 0 && typeOfClass[class] != nil {
 			shapes = append(shapes, typeOfClass[class].RootShape())
 		}
 	}
-	b.byShape(v, shapes, seen&^handled != 0 || seen == 0, func(i int) { body(shapes[i].Type) })
+	others := seen&^handled != 0 || seen == 0
+	if unlisted := seen & handled & (vm.SeenOther | vm.SeenNamedTuple); unlisted != 0 {
+		recorded := b.in().Shapes
+		if known := b.knownShape(v); known != nil {
+			recorded = []*object.Shape{known}
+		}
+		for _, shape := range recorded {
+			if vm.ClassOf(shape.Type)&unlisted != 0 {
+				shapes = append(shapes, shape)
+			}
+		}
+		others = others || len(recorded) == 0 || len(recorded) == vm.MaxRecordedShapes
+	}
+	b.byShape(v, shapes, others, func(i int) { body(shapes[i].Type) })
 }

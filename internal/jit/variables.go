@@ -10,9 +10,15 @@ import (
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
-// owns guards that the thread may write to the object with the lock.
-func (b *builder) owns(lock place) {
-	b.guard(equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset))))
+// owns goes on if the thread may write to the object with the lock. It reports
+// false if the path has ended instead.
+func (b *builder) owns(lock place) bool {
+	own := equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset)))
+	if b.in().Failures >= widenAfter || b.in().Failures > 0 && !b.inlined() {
+		return b.when(own.not(), b.generic)
+	}
+	b.guard(own)
+	return true
 }
 
 // speculate returns the value in a place. If what it holds now is seldom
@@ -54,8 +60,8 @@ func (b *builder) getGlobal() {
 		b.unreached()
 	} else if c := b.global(); c != nil {
 		b.produce(b.speculate(field(embed(b, c.Place), 0), c.Place.Load()))
-	} else if in.Op == vm.OpGetName && in.Seen[0] == 0 && in.Failures == 0 {
-		b.bail(vm.Guard)
+	} else if in.Op == vm.OpGetName && in.Failures == 0 {
+		b.bail(vm.Guard) // the name may be bound by the time that this runs
 	} else {
 		b.generic()
 	}
@@ -63,20 +69,17 @@ func (b *builder) getGlobal() {
 
 func (b *builder) setGlobal() {
 	globals := b.top().fn.Globals
-	if !b.thread.Owns(&globals.Lock) && b.in().Failures > 0 || globals.GetStr(b.in().Name).IsNil() {
-		b.generic()
-		return
-	}
 	c := b.global()
 	if c == nil || c.Builtins != nil {
 		b.generic()
 		return
 	}
 	p := field(embed(b, c.Place), 0)
-	b.owns(field(embed(b, globals), unsafe.Offsetof(globals.Lock)))
-	b.present(b.loadHeap(ssa.Ref, p))
-	b.storeHeap(p, b.ref(b.get(b.in().A)))
-	b.next()
+	if b.owns(field(embed(b, globals), unsafe.Offsetof(globals.Lock))) {
+		b.present(b.loadHeap(ssa.Ref, p))
+		b.storeHeap(p, b.ref(b.get(b.in().A)))
+		b.next()
+	}
 }
 
 func (b *builder) copyFree() {
@@ -111,15 +114,20 @@ func (b *builder) cell() *ssa.Value {
 
 func (b *builder) getCell() {
 	var now object.Value
-	if cell, ok := object.AsCell(b.get(b.in().B).constant.OrNone()); ok {
-		now = cell.Content.Load()
+	// Another closure of the same code may have other cells, which the guard then finds out.
+	if f, in := b.top(), b.in(); f.fn.Closure != nil {
+		firstFree := len(f.Code.LocalsPlusNames) - f.fn.Closure.Len()
+		if cell, ok := object.AsCell(f.fn.Closure.Get(int(in.B) - firstFree).OrNone()); ok {
+			now = cell.Content.Load()
+		}
 	}
 	b.produce(b.speculate(field(b.cell(), unsafe.Offsetof(anyCell.Content)), now))
 }
 
 func (b *builder) setCell() {
 	cell := b.cell()
-	b.owns(field(cell, unsafe.Offsetof(anyCell.Lock)))
-	b.storeHeap(field(cell, unsafe.Offsetof(anyCell.Content)), b.ref(b.get(b.in().A)))
-	b.next()
+	if b.owns(field(cell, unsafe.Offsetof(anyCell.Lock))) {
+		b.storeHeap(field(cell, unsafe.Offsetof(anyCell.Content)), b.ref(b.get(b.in().A)))
+		b.next()
+	}
 }

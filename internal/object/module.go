@@ -9,7 +9,7 @@ import (
 type Module struct{ Header }
 
 // NewModule returns a module with a name and the other standard attributes set to None.
-func NewModule(t *Thread, name string) *Module { return NewModuleWithDict(t, name, NewSharedDict()) }
+func NewModule(t *Thread, name string) *Module { return NewModuleWithDict(t, name, NewDict(t)) }
 
 // NewModuleWithDict is NewModule for a namespace that exists already.
 func NewModuleWithDict(t *Thread, name string, d *Dict) *Module {

@@ -35,6 +35,9 @@ const (
 	AttrLockOffset = -int(wordSize)
 	AttrDictOffset = -2 * int(wordSize)
 
+	// MaxInlineItems is the most items that share an allocation with their list.
+	MaxInlineItems = maxInlineItems
+
 	// FloatBias is what FloatWord adds before it rotates.
 	FloatBias = floatBias
 )

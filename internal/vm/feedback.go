@@ -1,8 +1,10 @@
 package vm
 
 import (
+	"slices"
 	"sync/atomic"
 
+	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -78,6 +80,8 @@ func (f *Frame) record(in *instr) {
 		list := in.operands()
 		if op == OpCall {
 			list, _ = f.arguments(in)
+		} else if bytecode.Op(in.b) == bytecode.LoadSuperAttr {
+			list = list[2:]
 		}
 		if len(list) > 0 {
 			x, y = f.regs.get(list[0]), f.regs.get(list[min(1, len(list)-1)])
@@ -87,7 +91,11 @@ func (f *Frame) record(in *instr) {
 	if x.IsSmall() && y.IsSmall() {
 		seen |= uint32(SeenBothInts)
 	}
-	if known := &f.unit.originOf(in).seen; seen&^atomic.LoadUint32(known) != 0 && atomic.OrUint32(known, seen) == 0 {
+	origin := f.unit.originOf(in)
+	if classOf(x)&(SeenOther|SeenNamedTuple) != 0 {
+		origin.recordShape(x.Shape())
+	}
+	if known := &origin.seen; seen&^atomic.LoadUint32(known) != 0 && atomic.OrUint32(known, seen) == 0 {
 		// The first form was only a guess, so it must not pass for evidence.
 		own := in.opcode()
 		if OpJumpCompare <= own && own <= OpJumpMixed {
@@ -95,5 +103,20 @@ func (f *Frame) record(in *instr) {
 		} else if op, _ := in.operator(); OpBinary <= own && own <= OpDivFloat {
 			in.become(arithmeticForm(in, op, x, y))
 		}
+	}
+}
+
+// MaxRecordedShapes is the number at which an instruction counts as seeing any shape.
+const MaxRecordedShapes = 8
+
+func (o *origin) recordShape(shape *object.Shape) {
+	var shapes []*object.Shape
+	old := o.shapes.Load()
+	if old != nil {
+		shapes = *old
+	}
+	if len(shapes) < MaxRecordedShapes && !slices.Contains(shapes, shape) {
+		more := append(slices.Clip(shapes), shape)
+		o.shapes.CompareAndSwap(old, &more)
 	}
 }

@@ -19,6 +19,8 @@ const (
 	RunHandler Request = iota
 	// Interpret leaves the top frame to the interpreter.
 	Interpret
+	// Returned says that the frame that Go entered has left its result.
+	Returned
 
 	HelpPreempt  // does nothing: Go takes its turn on the way back
 	HelpBoxInt   // n
@@ -72,6 +74,8 @@ func (t *thread) runNative() error {
 			if address, result = t.frame.resume, object.Nil; address == 0 || t.observing.Load() != 0 {
 				return nil
 			}
+		case request == Returned:
+			return toGo{}
 		case request == Interpret:
 			t.fuel--
 			return nil

@@ -34,6 +34,8 @@ type Instr struct {
 
 	// Seen holds the classes of its first two operands, where it has left its fast path.
 	Seen [2]Classes
+	// Shapes holds the shapes of the first, where its class does not say.
+	Shapes []*object.Shape
 	// Failures counts the compilations that it has spoilt, and LoopFailures those
 	// that assumed too much on entry to a loop that starts here.
 	Failures, LoopFailures int
@@ -74,6 +76,9 @@ func (u *unit) describe(i int) Instr {
 		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
 		Seen: [2]Classes{Classes(seen), Classes(seen >> 16)}, Failures: int(origin.failures), LoopFailures: int(origin.loopFailures),
 		Live: origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
+	}
+	if shapes := origin.shapes.Load(); shapes != nil {
+		out.Shapes = *shapes
 	}
 	switch op := out.Op; {
 	case op == OpConsts:
@@ -119,6 +124,8 @@ const (
 	ThreadDepth     = unsafe.Offsetof(thread{}.depth)
 	ThreadFrames    = unsafe.Offsetof(thread{}.frames)
 	ThreadNumFrames = ThreadFrames + unsafe.Sizeof(uintptr(0))
+	ThreadResult    = unsafe.Offsetof(thread{}.result)
+	ThreadYielded   = unsafe.Offsetof(thread{}.yielded) // 8 bits
 	ThreadChaos     = unsafe.Offsetof(thread{}.chaos)
 	ThreadPools     = unsafe.Offsetof(thread{}.pools)
 	ThreadScratch   = unsafe.Offsetof(thread{}.scratch)
@@ -132,6 +139,8 @@ const (
 	FrameUnit     = unsafe.Offsetof(Frame{}.unit)
 	FrameBack     = unsafe.Offsetof(Frame{}.back)
 	FrameResume   = unsafe.Offsetof(Frame{}.resume)
+	FrameCalledAt = unsafe.Offsetof(Frame{}.calledAt)
+	FrameKept     = unsafe.Offsetof(Frame{}.kept)
 	FrameLocals   = unsafe.Offsetof(Frame{}.locals)
 	FrameExit     = unsafe.Offsetof(Frame{}.exit) // 8 bits
 
@@ -156,6 +165,7 @@ type Return = exit
 // The kinds of Return that machine code knows.
 const (
 	ToCaller  = exitToCaller
+	ToGo      = exitToGo
 	FromInit  = exitInit
 	FromNew   = exitNew
 	Operator  = exitOperator

@@ -101,11 +101,3 @@ func Recover(t *object.Thread, err *error) {
 	}
 	*err = object.SystemError.Errorf("internal error in Gorgon: %s\n%s", fmt.Sprint(cause), debug.Stack())
 }
-
-// ClearDeadRegisters drops the finished temporaries of t's frames, so that they keep nothing alive.
-func ClearDeadRegisters(t *object.Thread) {
-	own(t).result = object.Nil
-	for f := own(t).frame; f != nil; f = f.back {
-		f.clearDeadRegisters()
-	}
-}

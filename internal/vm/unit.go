@@ -45,6 +45,7 @@ type origin struct {
 	// What the compiler of machine code learns from; see Instr.
 	seen                   uint32
 	failures, loopFailures uint8
+	shapes                 object.Ref[[]*object.Shape]
 }
 
 // catcher is an exception handler.

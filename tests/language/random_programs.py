@@ -29,6 +29,15 @@ class Box:
     def __init__(self, x, y): self.y = y; self.x = x
     def __repr__(self): return f"Box({self.x}, {self.y})"
     def pick(self, flag): return self.scale * self.x if flag else None or self.y
+class Crate(Box):
+    def __init__(self, x, y): super().__init__(y, x); log.append(0)
+    def __add__(self, other): log.append(1); return other
+    def __enter__(self): return self.x
+    def __exit__(self, kind, error, traceback): log.append(kind is None)
+    @classmethod
+    def of(cls, x): return cls(x, 1)
+    @staticmethod
+    def twice(x): return x * 2
 def steps(n, k):
     for i in range(n % 5):
         try: yield i * k
@@ -101,13 +110,13 @@ FORMS = {
     "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); {num} ** 2
         min({num}, {num}); max({num}, {num}); math.sqrt(abs({num})); float({int}); int({num}); {obj}.x; {obj}.y; items[{int} % 3]; items[-1]
         items[-({int} % 3)]; {num} if {test} else {num}; Vec({num}, {num}).both; Vec({num})[{int} & 1]; Box({num}, {num}).pick({test})
-        sum(x for x in steps({int}, {num})); (lambda: {num})(); sum([x + 1 for x in items[:3]])""",
+        sum(x for x in steps({int}, {num})); (lambda: {num})(); Crate.twice({num}); [{num}, {num}][{int} & 1]; max(items, key=lambda x: -x); sum([x + 1 for x in items[:3]])""",
     "str": """s; ({str} + {str})[:9]; ({str} + "abc")[{int} % 3]; ({str} + "z")[-1]; {str} if {test} else {str}""",
     "obj": """u; Vec({num}, {num}); Vec(y={num}, x={num}); Box({num}, {num}); Pair({num}, {num}); Vec({num}) + {obj}; Vec({num}) * {num}
-        {obj} if {test} else {obj}""",
+        {obj} if {test} else {obj}; Crate({num}, {num}); Crate.of({num}) + {obj}""",
     "test": """a < b; {int} < {int}; {int} == {int}; {int} >= 3; {num} <= {num}; {num} != {num}; {num} > 0; {str} == {str}; {str} in table
         {int} not in table; {obj} is {obj}; items[0] is None; not {num}; not {str}; {test} and {test}; {test} or {test}; isinstance({obj}, Vec)
-        isinstance({num}, float); 0 < {int} < 9; not items""",
+        isinstance({num}, float); 0 < {int} < 9; not {obj}; isinstance({obj}, (Box, tuple)); not items""",
 }
 FORMS = {kind: [form.strip() for form in text.replace("\n", ";").split(";")] for kind, text in FORMS.items()}
 
@@ -124,6 +133,10 @@ BLOCKS = [
     "for c in range(-2, {int} % 4):\n...\n if {test}: break",
     "for q in items:\n if {test}: continue\n...",
     "for c, q in enumerate(items):\n...",
+    "for p, q in zip(items, (1, 2.5, a)):\n...",
+    "for pair in enumerate((p, q), a):\n log.append(pair)",
+    "for key, c in dict(table).items():\n log.append(key)",
+    "with Crate({num}, 1) as q:\n...",
     "for c, t in ((1, s), (a, 'k')):\n...",
     "for q in steps({int}, 2):\n...\n if {test}: break",
     "try:\n...\n q = 1 / ({int} % 3)\nexcept ArithmeticError:\n...",

@@ -1,0 +1,15 @@
+package builtins
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/collection"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+func init() {
+	e, count := &ops.Iterators.Enumerate, unsafe.Offsetof(enumerator{}.count)
+	e.Type, e.Source = enumerateType, unsafe.Offsetof(enumerator{}.source)
+	e.Lock, e.Count = count+collection.CounterLockOffset, count+collection.CounterNextOffset
+	ops.Iterators.Zip.Type, ops.Iterators.Zip.Sources = zipType, unsafe.Offsetof(lockstep{}.sources)
+}
