@@ -16,7 +16,7 @@ func (r *recorder) Handle(event Event, args ...any) (bool, error) {
 	if event == CharacterData {
 		r.WriteString(args[0].(string))
 	} else {
-		fmt.Fprintln(r, event, args)
+		fmt.Fprintln(&r.Builder, event, args)
 	}
 	return true, nil
 }
