@@ -24,9 +24,6 @@ func (OS) Lseek(fd int, offset int64, whence int) (int64, error) {
 }
 
 func (OS) Fstat(fd int) (st Stat, err error) {
-	if isReserved(fd) {
-		return st, unix.EBADF
-	}
 	err = unix.Fstat(fd, &st)
 	return st, err
 }

@@ -11,7 +11,7 @@ import (
 // closed one, as a daemon closes all, would crash the process.
 var reserved sync.Map
 
-// Reserve keeps OS from closing, replacing or showing fd, until Unreserve.
+// Reserve keeps OS from closing, replacing or listing fd, until Unreserve.
 func Reserve(fd int) { reserved.Store(fd, true) }
 
 // Unreserve must precede the closing of a reserved descriptor.

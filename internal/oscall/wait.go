@@ -1,6 +1,7 @@
 package oscall
 
 import (
+	"cmp"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -79,8 +80,16 @@ func AwaitReady(t *object.Thread, fd int, events int16) error {
 	if flags, err := h.Fcntl(fd, unix.F_GETFL, 0); err != nil || flags&unix.O_NONBLOCK != 0 || flags&unix.O_ACCMODE == wrongWay {
 		return nil
 	}
-	_, err := Poll(t, fds, Forever)
-	return err
+	// The other end may be a file that was dropped, and waits for its finalizer.
+	var failure error
+	_, err := t.WaitForThreads(sched.Forever, func(until time.Time) sched.Outcome {
+		var ready int
+		if ready, failure = Poll(t, fds, max(0, time.Until(until))); ready == 0 && failure == nil {
+			return sched.TimedOut
+		}
+		return sched.Done
+	})
+	return cmp.Or(err, failure)
 }
 
 // Read reads from a descriptor of any kind.

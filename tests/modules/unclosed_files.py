@@ -26,6 +26,10 @@ assert subprocess.run(["cat", "d"], capture_output=True).stdout == b"12"
 subprocess.run([sys.executable, "-c", "f = open('e', 'w'); f.write('at exit'); cycle = [f]; cycle.append(cycle)"], check=True)
 assert content("e") == "at exit"
 
+r, w = os.pipe()
+open(w, "w").write("piped")
+assert content(r) == "piped"
+
 resource.setrlimit(resource.RLIMIT_NOFILE, (80, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 for i in range(200):
     open(f"file{i}", "w").write(str(i))

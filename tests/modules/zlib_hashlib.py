@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import hmac
 import zlib
 
 from support import raises
@@ -29,3 +30,12 @@ for blake in hashlib.blake2b, hashlib.blake2s:
     print(blake(data, digest_size=17, key=b"k", salt=b"s", person=b"p", fanout=2, depth=3, node_offset=1 << 40).copy().hexdigest())
 with raises(TypeError, "Strings must be encoded before hashing"):
     hashlib.sha256("text")
+
+print(hashlib.pbkdf2_hmac("sha256", b"secret", b"salt", 50, 40), hashlib.scrypt(b"secret", salt=b"salt", n=16, r=2, p=2))
+for digest in "md5", "sha3_256", "blake2s", hashlib.sha512:
+    signer = hmac.new(b"key", b"first", digest).copy()
+    signer.update(b"second")
+    assert signer.digest() == hmac.digest(b"key", b"firstsecond", digest)
+    print(signer.hexdigest())
+with raises(ValueError):
+    hashlib.scrypt(b"secret", salt=b"salt", n=1 << 40, r=8, p=1)

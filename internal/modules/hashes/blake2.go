@@ -138,7 +138,7 @@ func (b blake) construct(t *object.Thread, args []object.Value) (object.Value, e
 // by editing a marshalled state: a tag, eight words of chain value, two of
 // count, and the digest size.
 func (b blake) startWith(block, key []byte) (state, error) {
-	s := b.start().(state)
+	s := b.start().(savedState)
 	saved, err := s.MarshalBinary()
 	if err != nil {
 		return nil, err

@@ -1,4 +1,5 @@
-// Package hashes is the modules behind hashlib: _md5, _sha1, _sha2, _sha3 and _blake2.
+// Package hashes is the modules behind hashlib: _md5, _sha1, _sha2, _sha3, _blake2
+// and _hashlib, which here has no OpenSSL behind it.
 package hashes
 
 import (
@@ -25,6 +26,11 @@ const largeInput = 2048
 type state interface {
 	io.Writer
 	BlockSize() int
+}
+
+// savedState is what the state of every algorithm is too, unless it is keyed.
+type savedState interface {
+	state
 	encoding.BinaryMarshaler
 	encoding.BinaryUnmarshaler
 }
@@ -68,23 +74,34 @@ func init() {
 		object.RegisterModule(module, func(t *object.Thread, m *object.Module) error {
 			m.Add(t, bind.Const("_GIL_MINSIZE", largeInput))
 			for _, a := range algorithms {
-				m.Add(t, bind.F3(a.name+"(data=?, *, usedforsecurity=True, string=?)",
-					func(t *object.Thread, data object.Value, _ bool, text object.Value) (object.Value, error) {
-						return a.newHasher(t, a.start().(state), data, text)
-					}))
+				m.Add(t, a.constructor(""))
 			}
 			return nil
 		})
 	}
 }
 
+func (a *algorithm) constructor(prefix string) bind.Def {
+	return bind.F3(prefix+a.name+"(data=?, *, usedforsecurity=True, string=?)",
+		func(t *object.Thread, data object.Value, _ bool, text object.Value) (object.Value, error) {
+			return a.newHasher(t, a.start().(state), data, text)
+		})
+}
+
+// extendable reports whether the digest has whatever length is asked for.
+func (a *algorithm) extendable() bool { return strings.HasPrefix(a.name, "shake") }
+
 func (a *algorithm) members() []object.Member {
-	members := []object.Member{
-		bind.F2("update($self, data, /)", update),
+	return append(hasherMembers(a.extendable()),
 		bind.F1("copy($self, /)", func(t *object.Thread, h *hasher) (object.Value, error) {
 			return a.newHasher(t, h.snapshot(t), object.Nil, object.Nil)
 		}),
-		bind.ReadOnly("name", func(*hasher) object.Value { return object.Intern(a.name).Value() }),
+		bind.ReadOnly("name", func(*hasher) object.Value { return object.Intern(a.name).Value() }))
+}
+
+func hasherMembers(extendable bool) []object.Member {
+	members := []object.Member{
+		bind.F2("update($self, /, msg)", update),
 		bind.ReadOnly("block_size", func(h *hasher) object.Value { return object.Int(h.state.BlockSize()) }),
 		bind.ReadOnly("digest_size", digestSize),
 	}
@@ -92,7 +109,7 @@ func (a *algorithm) members() []object.Member {
 		"digest":    func(sum []byte) object.Value { return object.NewBytes(sum).Value() },
 		"hexdigest": func(sum []byte) object.Value { return object.NewStr(hex.EncodeToString(sum)).Value() },
 	} {
-		if strings.HasPrefix(a.name, "shake") {
+		if extendable {
 			members = append(members, bind.F2(name+"($self, /, length)", func(t *object.Thread, h *hasher, length int) (object.Value, error) {
 				sum, err := h.squeeze(t, length)
 				return show(sum), err
@@ -155,8 +172,8 @@ func (h *hasher) sum(t *object.Thread) []byte {
 func (h *hasher) snapshot(t *object.Thread) state {
 	h.mu.Lock(&t.Thread)
 	defer h.mu.Unlock()
-	saved, _ := h.state.MarshalBinary()
-	copied := h.algorithm.start().(state)
+	saved, _ := h.state.(savedState).MarshalBinary()
+	copied := h.algorithm.start().(savedState)
 	_ = copied.UnmarshalBinary(saved)
 	return copied
 }

@@ -1,0 +1,53 @@
+package hashes
+
+import (
+	"crypto/hmac"
+	"hash"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// The instances of authenticatorType are hashers whose state is keyed.
+var authenticatorType = object.NewType[hasher]("_hashlib.HMAC", object.ObjectType, 0)
+
+func init() {
+	authenticatorType.Define(object.Spec{Members: func() []object.Member {
+		return append(hasherMembers(false),
+			bind.F1("copy($self, /)", copyAuthenticator),
+			bind.ReadOnly("name", func(h *hasher) object.Value { return object.NewStr("hmac-" + h.algorithm.name).Value() }))
+	}})
+}
+
+func newAuthenticator(t *object.Thread, key []byte, message, digest object.Value) (object.Value, error) {
+	if digest.IsNil() {
+		return object.Nil, object.TypeError.Errorf("Missing required parameter 'digestmod'.")
+	}
+	a, err := fixedSize(t, digest)
+	if err != nil {
+		return object.Nil, err
+	}
+	h := &hasher{Header: authenticatorType.ObjectHeader(), algorithm: a, state: hmac.New(a.newHash, key)}
+	if !message.IsNone() {
+		_, err = update(t, h, message)
+	}
+	return h.Value(), err
+}
+
+func authenticate(t *object.Thread, key []byte, message, digest object.Value) (object.Value, error) {
+	h, err := newAuthenticator(t, key, message, digest)
+	if err != nil {
+		return object.Nil, err
+	}
+	return object.NewBytes(object.Unchecked[hasher](h).sum(t)).Value(), nil
+}
+
+func copyAuthenticator(t *object.Thread, h *hasher) (object.Value, error) {
+	h.mu.Lock(&t.Thread)
+	defer h.mu.Unlock()
+	copied, err := h.state.(hash.Cloner).Clone()
+	if err != nil {
+		return object.Nil, object.ValueError.Errorf("%s", err)
+	}
+	return (&hasher{Header: authenticatorType.ObjectHeader(), algorithm: h.algorithm, state: copied}).Value(), nil
+}
