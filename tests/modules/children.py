@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -32,6 +33,7 @@ def interrupt(*_):
     raise ZeroDivisionError
 
 
+gc.collect()  # or a finalizer could swallow the handler's exception
 signal.signal(signal.SIGALRM, interrupt)
 with subprocess.Popen(["sleep", "60"]) as child:
     for wait in lambda: os.waitpid(child.pid, 0), lambda: os.read(r, 1), lambda: os.write(w, bytes(1 << 22)):

@@ -168,12 +168,16 @@ func (h *hasher) sum(t *object.Thread) []byte {
 	return h.state.(hash.Hash).Sum(nil)
 }
 
-// snapshot copies the state. Go's hashes always accept what they have marshalled.
 func (h *hasher) snapshot(t *object.Thread) state {
 	h.mu.Lock(&t.Thread)
 	defer h.mu.Unlock()
-	saved, _ := h.state.(savedState).MarshalBinary()
-	copied := h.algorithm.start().(savedState)
+	return h.algorithm.copyOf(h.state.(savedState))
+}
+
+// copyOf cannot fail: Go's hashes always accept what they have marshalled.
+func (a *algorithm) copyOf(s savedState) savedState {
+	saved, _ := s.MarshalBinary()
+	copied := a.start().(savedState)
 	_ = copied.UnmarshalBinary(saved)
 	return copied
 }

@@ -22,12 +22,18 @@ var unsupportedDigest = object.NewExceptionType("_hashlib.UnsupportedDigestmodEr
 func init() {
 	object.RegisterModule("_hashlib", func(t *object.Thread, m *object.Module) error {
 		var names []string
+		constructors := object.NewDict(t)
 		for _, algorithms := range modules {
 			for _, a := range algorithms {
-				m.Add(t, a.constructor(constructorPrefix))
+				key, constructor := a.constructor(constructorPrefix).Build(nil, m)
+				m.Set(t, key, constructor)
+				if err := constructors.Set(t, constructor, object.Intern(a.name).Value()); err != nil {
+					return err
+				}
 				names = append(names, a.name)
 			}
 		}
+		m.Set(t, "_constructors", object.NewMappingProxy(constructors.Value()))
 		compare, err := object.ImportFrom(t, "_operator", "_compare_digest")
 		if err != nil {
 			return err

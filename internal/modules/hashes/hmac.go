@@ -19,6 +19,21 @@ func init() {
 	}})
 }
 
+type savedHash interface {
+	hash.Hash
+	savedState
+}
+
+// cloneable gives crypto/hmac the Clone that it doesn't find on SHA-3.
+type cloneable struct {
+	savedHash
+	algorithm *algorithm
+}
+
+func (c cloneable) Clone() (hash.Cloner, error) {
+	return cloneable{c.algorithm.copyOf(c.savedHash).(savedHash), c.algorithm}, nil
+}
+
 func newAuthenticator(t *object.Thread, key []byte, message, digest object.Value) (object.Value, error) {
 	if digest.IsNil() {
 		return object.Nil, object.TypeError.Errorf("Missing required parameter 'digestmod'.")
@@ -27,7 +42,7 @@ func newAuthenticator(t *object.Thread, key []byte, message, digest object.Value
 	if err != nil {
 		return object.Nil, err
 	}
-	h := &hasher{Header: authenticatorType.ObjectHeader(), algorithm: a, state: hmac.New(a.newHash, key)}
+	h := &hasher{Header: authenticatorType.ObjectHeader(), algorithm: a, state: hmac.New(func() hash.Hash { return cloneable{a.start().(savedHash), a} }, key)}
 	if !message.IsNone() {
 		_, err = update(t, h, message)
 	}
