@@ -12,8 +12,14 @@ import (
 // runGoCollector frees memory, and returns how many finalizers and callbacks that led to.
 func runGoCollector(t *object.Thread) int {
 	t.Block(sched.Wait{Kind: sched.ForWork})
-	runtime.GC()
-	awaitGoFinalizers()
+	// Both calls yield very often, which is slow for the main thread, as it is tied to one of the system's.
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		runtime.GC()
+		awaitGoFinalizers()
+	}()
+	<-done
 	t.Unblock()
 	return t.RunFinalizers()
 }

@@ -30,8 +30,13 @@ var transparent = setOf(`
 	modules/io modules/posix modules/queue modules/selectmod modules/signal modules/socket modules/thread modules/time
 `)
 
-// opaque lists the exceptions within the packages above.
-var opaque = setOf(`vm.(*thread).push ops/match.go ops.UnpackStar modules/io/open.go modules/posix/directories.go`)
+// opaque lists the exceptions within the above. Most of them have an exception in hand while they run more code.
+var opaque = setOf(`
+	vm.(*thread).push vm.(*thread).unwind ops/match.go ops.Raise ops.UnpackStar
+	object.SafeRepr object.Sprintf object.hasAncestor types/class.announceNames modules/gc.(*state).announce
+	modules/io/open.go modules/io.(*stream).closeLayer modules/io.fileClose modules/io.newTextCodec
+	modules/io.pairClose modules/io.textTell modules/posix/directories.go
+`)
 
 func setOf(entries string) map[string]bool {
 	set := map[string]bool{}

@@ -14,8 +14,7 @@ type search struct {
 	// cycles extends it to what reference counts would not free.
 	cycles bool
 	budget *budget // or nil
-	// rounds counts, by class, the rounds that its finalizer has run in.
-	rounds map[*object.Type]int
+	round  int
 }
 
 // settle carries out a search, and returns how many objects it finalized or
@@ -26,8 +25,7 @@ func settle(t *object.Thread, s search) (found int, complete bool) {
 	}
 	// A finalizer may bring what it refers to back to life, so each round
 	// finalizes only what no other finalizer can reach, and then looks again.
-	s.rounds = map[*object.Type]int{}
-	for range maxRounds {
+	for ; s.round < maxRounds; s.round++ {
 		due, v := s.nextBatch(t)
 		if v != someDead {
 			return found, v == allLive
@@ -110,34 +108,25 @@ func findGarbage(t *object.Thread, m *marking) *graph {
 	return g
 }
 
-// trustAfter is the number of rounds after which a class's finalizer is taken
-// not to resurrect what it refers to, so that a long chain takes linear time.
-const trustAfter = 8
+// carefulRounds is the number of rounds after which the rest of the garbage is
+// finalized in one, as a cycle is. A search for each link of a chain would take quadratic time.
+const carefulRounds = 10
 
 // choose picks the objects to deal with before looking again.
 func (s *search) choose(g *graph) (due batch) {
 	acyclic, cyclic := g.peel()
-	depth := math.MaxInt
+	mayResurrect := false
 	for _, n := range acyclic {
-		if n.finalizes && s.rounds[n.value.Type()] < trustAfter {
-			depth = min(depth, n.depth)
-		}
-	}
-	ran := map[*object.Type]bool{}
-	for _, n := range acyclic {
-		if n.depth > depth {
+		if n.depth > 0 && s.round < carefulRounds {
 			due.postponed = append(due.postponed, n.value)
 			continue
 		}
 		due.add(n)
-		if class := n.value.Type(); n.finalizes && !ran[class] {
-			ran[class] = true
-			s.rounds[class]++
-		}
+		mayResurrect = mayResurrect || n.finalizes
 	}
 	switch {
 	case !s.cycles:
-	case len(ran) == 0:
+	case !mayResurrect:
 		due.addCycles(cyclic)
 	default:
 		for _, n := range cyclic {

@@ -18,9 +18,8 @@ func Callable(v Value) bool { return v.Type().Slots().Call != nil }
 
 // Call calls callee with positional arguments. It allocates nothing.
 func Call(t *Thread, callee Value, args ...Value) (Value, error) {
-	pushed := t.Push(len(args))
-	fill(pushed, args)
-	result, err := CallKw(t, callee, pushed, nil)
+	pushed := t.prepend(callee, args) // nothing else may keep the callee alive
+	result, err := CallKw(t, callee, pushed[1:], nil)
 	t.Pop(pushed)
 	return result, err
 }
@@ -44,12 +43,12 @@ func (t *Thread) prepend(first Value, args []Value) []Value {
 
 // CallDict calls callee with keyword arguments from kwargs, which may be nil.
 func CallDict(t *Thread, callee Value, args []Value, kwargs *Dict) (Value, error) {
-	if kwargs == nil || kwargs.Len() == 0 {
-		return CallKw(t, callee, args, nil)
+	var pairs []Pair
+	if kwargs != nil && kwargs.Len() > 0 {
+		pairs = kwargs.Pairs(t)
 	}
-	pairs := kwargs.Pairs(t)
 	if len(pairs) == 0 {
-		return CallKw(t, callee, args, nil)
+		return Call(t, callee, args...)
 	}
 	kw := MakeTuple(len(pairs))
 	pushed := t.Push(len(args) + len(pairs))
@@ -109,7 +108,9 @@ func CallFoundKw(t *Thread, found, self Value, args []Value, kw *Tuple) (result 
 		result, err = CallKw(t, found, pushed, kw)
 	} else if err = t.Enter(" while calling a Python object"); err == nil {
 		if found, err = BindFound(t, found, self); err == nil {
+			held := t.Hold(found)
 			result, err = CallKw(t, found, pushed[1:], kw)
+			t.Pop(held)
 		}
 		t.Leave()
 	}
@@ -160,6 +161,9 @@ func callType(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {
 		if err := checkTypeCall(args, kw); err != nil {
 			return Nil, err
 		}
+	}
+	if kw == nil && typ.root.kind == kindException && typ.onlyStoresArgs() {
+		return AllocException(t, typ, args).Value(), nil
 	}
 	v, err := callNew(t, typ, args, kw)
 	if err != nil || !v.IsA(typ) {

@@ -32,12 +32,24 @@ type Traceback struct {
 	Line int
 }
 
+// AllocException is BaseException.__new__. t may be nil for a static class.
+func AllocException(t *Thread, cls *Type, args []Value) *Exception {
+	e := New[Exception](t, cls)
+	e.Args = FieldOf(NewTuple(args...).Value())
+	return e
+}
+
+// onlyStoresArgs reports whether calling the exception class amounts to AllocException.
+func (typ *Type) onlyStoresArgs() bool {
+	init := typ.Lookup(nameInit).OrNone()
+	return typ.layout == BaseException.layout && init == BaseException.Lookup(nameInit) && typ.Lookup(nameNew) == BaseException.Lookup(nameNew)
+}
+
 // NewException makes an instance of cls without calling __new__ or __init__.
 // Unless cls is built in, use Raise.
 func NewException(cls *Type, args ...Value) *Exception {
-	e := New[Exception](nil, cls)
-	e.Args.Store(NewTuple(args...).Value())
-	e.Fresh.Store(1)
+	e := AllocException(nil, cls, args)
+	e.Fresh = WordOf(1)
 	if len(args) > 0 {
 		for _, name := range cls.layout.fields {
 			if name == "msg" || name == "value" || name == "code" {

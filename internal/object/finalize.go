@@ -168,9 +168,7 @@ func FinalizeAll(t *Thread, chosen func(Value) bool) {
 // FinalizeOnce calls the Finalize slot of a watched object, unless that has been
 // done, and reports its error as unraisable.
 func FinalizeOnce(t *Thread, v Value) {
-	held := t.Push(1)
-	defer t.Pop(held)
-	held[0] = v
+	defer t.Pop(t.Hold(v))
 	due := t.UnwatchLifetime(v)
 	if finalize := v.Type().Slots().Finalize; due && finalize != nil {
 		if err := finalize(t, v); err != nil {

@@ -207,6 +207,11 @@ func ToList(t *Thread, iterable Value) (*List, error) {
 		defer t.Release(&items.Lock)
 		return NewList(t, items.LockedItems()...), nil
 	}
+	if s, ok := ExactStr(iterable); ok {
+		list, items := MakeList(t, s.Len())
+		s.FillWithChars(items)
+		return list, nil
+	}
 	if d, ok := ExactDict(iterable); ok {
 		return DictKeys.list(t, d), nil
 	}

@@ -39,6 +39,13 @@ func (s *Stack) Push(n int) []Value {
 	return unsafe.Slice((*Value)(p), n)
 }
 
+// Hold pushes v, so that a search for garbage sees it. Pop must follow.
+func (s *Stack) Hold(v Value) []Value {
+	held := s.Push(1)
+	held[0] = v
+	return held
+}
+
 // Pop clears and frees what Push returned.
 func (s *Stack) Pop(words []Value) {
 	for i := 0; i < len(words); i++ { // a call to clear costs more for so few

@@ -164,6 +164,19 @@ func Char(r rune) *Str {
 	return NewStrFromBytes(wtf8.Append(buf[:0], r))
 }
 
+// FillWithChars makes items[i] the character of s with index i.
+func (s *Str) FillWithChars(items []Value) {
+	if text := s.s; s.IsASCII() {
+		for i := range items {
+			items[i] = latin1[text[i]].Value()
+		}
+		return
+	}
+	for _, r := range wtf8.Runes(s.s) {
+		items[0], items = Char(r).Value(), items[1:]
+	}
+}
+
 // IsStr reports whether v is a str or an instance of a subclass.
 func IsStr(v Value) bool { return v.hasKind(kindStr) }
 

@@ -39,8 +39,9 @@ func (r *WeakRef) Referent() Value {
 // weakRefTable lists the weak references to each object, by its address. It holds
 // them weakly too, so a callback is called only if its reference outlives the referent.
 type weakRefTable struct {
-	mu    sync.Mutex
-	lists map[uint64]*weakRefList
+	mu      sync.Mutex
+	lists   map[uint64]*weakRefList
+	runtime weak.Pointer[Runtime] // for the lists, as making one is slow
 }
 
 type weakRefList struct {
@@ -99,12 +100,12 @@ func (table *weakRefTable) find(v Value) *weakRefList {
 
 func (table *weakRefTable) addList(r *Runtime, v Value) *weakRefList {
 	if table.lists == nil {
-		table.lists = map[uint64]*weakRefList{}
+		table.lists, table.runtime = map[uint64]*weakRefList{}, weak.Make(r)
 	}
 	if !v.Type().Has(WeaklyReferenced) {
 		v.Type().SetFlags(WeaklyReferenced, true)
 	}
-	list := &weakRefList{referent: weak.Make((*Header)(v.p)), address: v.ID(), runtime: weak.Make(r)}
+	list := &weakRefList{referent: weak.Make((*Header)(v.p)), address: v.ID(), runtime: table.runtime}
 	table.lists[list.address] = list
 	runtime.AddCleanup((*Header)(v.p), (*weakRefList).referentDied, list)
 	return list
@@ -174,9 +175,8 @@ func ClearWeakRefs(t *Thread, v Value) []*WeakRef {
 
 // CallBack calls the callback of a reference that has been cleared.
 func (r *WeakRef) CallBack(t *Thread) {
-	held := t.Push(1)
+	held := t.Hold(r.Callback.Load())
 	defer t.Pop(held)
-	held[0] = r.Callback.Load()
 	r.Callback.Store(Nil)
 	if _, err := Call(t, held[0], r.Value()); err != nil {
 		Hooks.Unraisable(t, err, "Exception ignored while calling weakref callback "+SafeRepr(t, held[0]), Nil)

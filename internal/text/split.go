@@ -26,7 +26,7 @@ func Split(s, sep string, limit int, emit func(string)) {
 // RSplit is like Split but works, and emits, from the right.
 func RSplit(s, sep string, limit int, emit func(string)) {
 	for ; limit != 0; limit-- {
-		i := strings.LastIndex(s, sep)
+		i := LastIndex(s, sep)
 		if i < 0 {
 			break
 		}

@@ -5,6 +5,7 @@ import collections
 import contextvars
 import functools
 import gc
+import io
 import itertools
 import operator
 import queue
@@ -188,6 +189,74 @@ for build in list, tuple, set, sorted, collections.deque, dict.fromkeys, lambda 
     assert died() == [], build
     result = None
     assert sorted(collected()) == list("abcd"), build
+
+
+# Only the interpreter holds these objects while it runs other code.
+def collects_on_exit():
+    try:
+        yield
+    finally:
+        gc.collect()
+
+
+class Carrier(Exception):
+    def __init__(self):
+        self.load = looped("held")
+
+
+class Collector(Exception):
+    def __init__(self):
+        gc.collect()
+
+
+def unwinding():
+    for _ in collects_on_exit():
+        raise Carrier
+
+
+def returning():
+    for _ in collects_on_exit():
+        return looped("held")
+
+
+def making_a_cause():
+    raise Carrier from Collector
+
+
+def closing():
+    class Raw(io.BytesIO):
+        def flush(self):
+            raise Carrier
+
+        def close(self):
+            gc.collect()
+
+    io.TextIOWrapper(Raw()).close()
+
+
+def starred_arguments():
+    return getattr(*(make() for make in (Lazy, lambda: "missing", lambda: looped("held"))))
+
+
+class Lazy:
+    def __getattr__(self, name):
+        gc.collect()
+        raise AttributeError(name)
+
+
+def unpacking():
+    a, b = map(lambda make: make(), [lambda: looped("held"), gc.collect])
+    return a
+
+
+for scene in unwinding, returning, making_a_cause, closing, starred_arguments, unpacking:
+    try:
+        result = scene()
+    except Carrier as error:
+        result = error.load
+    assert died() == [], scene
+    result = None
+    assert collected() == ["held"], scene
 
 # Another thread's variables and unfinished results count too, and its waiting hides no garbage.
 arrived, resume = threading.Barrier(3), threading.Event()

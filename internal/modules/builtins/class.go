@@ -118,9 +118,7 @@ func chooseMetaclass(given object.Value, bases *object.Tuple) (object.Value, err
 
 func (c *classStatement) run(t *object.Thread) (object.Value, error) {
 	// The bases may be new, and must look alive while the body runs.
-	held := t.Push(1)
-	defer t.Pop(held)
-	held[0] = c.resolved.Value()
+	defer t.Pop(t.Hold(c.resolved.Value()))
 	namespace, err := c.prepare(t)
 	if err != nil {
 		return object.Nil, err

@@ -40,13 +40,7 @@ func asException(v object.Value) *object.Exception { return object.Unchecked[obj
 
 func newException(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	positional, _ := object.SplitArgs(args[1:], kw)
-	return allocate(t, object.Unchecked[object.Type](args[0]), positional).Value(), nil
-}
-
-func allocate(t *object.Thread, cls *object.Type, args []object.Value) *object.Exception {
-	e := object.New[object.Exception](t, cls)
-	e.Args.Store(object.NewTuple(args...).Value())
-	return e
+	return object.AllocException(t, object.Unchecked[object.Type](args[0]), positional).Value(), nil
 }
 
 // storeArgs keeps the tuple that __new__ made, if it will do.

@@ -61,7 +61,7 @@ func newGroup(t *object.Thread, args []object.Value, kw *object.Tuple) (object.V
 	if err != nil {
 		return object.Nil, err
 	}
-	group := allocate(t, cls, args)
+	group := object.AllocException(t, cls, args)
 	group.Set("message", args[0])
 	group.Set("exceptions", exceptions.Value())
 	group.Set("exceptions_repr", shown)

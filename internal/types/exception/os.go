@@ -47,7 +47,7 @@ func hasErrno(args []object.Value) bool { return 2 <= len(args) && len(args) <= 
 func newOSError(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	cls, args := object.Unchecked[object.Type](args[0]), args[1:]
 	if parsesInInit(cls) {
-		return allocate(t, cls, nil).Value(), nil
+		return object.AllocException(t, cls, nil).Value(), nil
 	}
 	if kw != nil {
 		return object.Nil, noKeywords(cls)
@@ -57,7 +57,7 @@ func newOSError(t *object.Thread, args []object.Value, kw *object.Tuple) (object
 			cls = errnoClasses[syscall.Errno(errno)]
 		}
 	}
-	e := allocate(t, cls, nil)
+	e := object.AllocException(t, cls, nil)
 	return e.Value(), fillOSError(t, e, args)
 }
 

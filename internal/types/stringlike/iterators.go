@@ -4,7 +4,6 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/text"
-	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // The Index of these iterators is a byte offset.
@@ -46,10 +45,8 @@ func iterStr(_ *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func characters(_ *object.Thread, v object.Value) []object.Value {
-	items := make([]object.Value, 0, asStr(v).Len())
-	for _, r := range wtf8.Runes(asStr(v).String()) {
-		items = append(items, object.Char(r).Value())
-	}
+	items := make([]object.Value, asStr(v).Len())
+	asStr(v).FillWithChars(items)
 	return items
 }
 

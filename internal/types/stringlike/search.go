@@ -101,7 +101,7 @@ func (s *subject) search(needle string, b bounds, which occurrences) int {
 	case which == first:
 		found = strings.Index(content, needle)
 	default:
-		found = strings.LastIndex(content, needle)
+		found = text.LastIndex(content, needle)
 	}
 	if found < 0 {
 		return -1

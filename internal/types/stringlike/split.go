@@ -121,7 +121,7 @@ func locateSeparator(s, separator string, from text.Sides) (start, end int) {
 	if from == text.Left {
 		start, far = strings.Index(s, separator), len(s)
 	} else {
-		start = strings.LastIndex(s, separator)
+		start = text.LastIndex(s, separator)
 	}
 	if start < 0 {
 		return far, far
