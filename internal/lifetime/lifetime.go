@@ -68,21 +68,27 @@ func SetAutomatic(t *object.Thread, on bool) { states.Get(t).manual.Store(!on) }
 // maxRounds ends a collection whose finalizers keep making garbage that has finalizers.
 const maxRounds = 100
 
+// FinalizeGarbage is the part of Collect that needs none of Go's collections,
+// and so is much quicker. It does nothing if the search has to give up.
+func FinalizeGarbage(t *object.Thread) (found int) {
+	t.ReleaseHeld()
+	t.RunFinalizers()
+	found, _ = settle(t, search{suspects: everythingObserved(t), cycles: true})
+	return found
+}
+
 // Collect finalizes all garbage, clears the weak references to it and frees its
 // memory. It returns roughly how many of the objects had either.
 func Collect(t *object.Thread) (found int) {
 	s := states.Get(t)
 	s.collectors.Add(1)
 	defer s.collectors.Add(-1)
-	t.ReleaseHeld()
 	for range maxRounds {
-		t.RunFinalizers()
-		settled, _ := settle(t, search{suspects: everythingObserved(t), cycles: true})
+		found += FinalizeGarbage(t)
 		ran := runGoCollector(t)
-		if found += settled; ran == 0 {
+		if found += ran; ran == 0 {
 			break
 		}
-		found += ran
 	}
 	return found
 }

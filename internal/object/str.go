@@ -164,11 +164,12 @@ func Char(r rune) *Str {
 	return NewStrFromBytes(wtf8.Append(buf[:0], r))
 }
 
-// FillWithChars makes items[i] the character of s with index i.
+// FillWithChars makes items[i], which is Nil, the character of s with index i.
 func (s *Str) FillWithChars(items []Value) {
 	if text := s.s; s.IsASCII() {
 		for i := range items {
-			items[i] = latin1[text[i]].Value()
+			// No write barrier is needed to replace Nil with what is never freed.
+			*(*uintptr)(unsafe.Pointer(&items[i])) = uintptr(unsafe.Pointer(latin1[text[i]]))
 		}
 		return
 	}
