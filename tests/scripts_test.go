@@ -51,19 +51,31 @@ func compareWithOracle(t *testing.T, script string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if bytes.HasPrefix(source, []byte(gorgonOnlyMarker)) {
-		runScript(t, gorgonPath(t), script)
-		return
+	gorgonOnly := bytes.HasPrefix(source, []byte(gorgonOnlyMarker))
+	var want []byte
+	if !gorgonOnly {
+		cpython, err := oracle.Path()
+		if err != nil {
+			t.Fatal(err)
+		}
+		want = runScript(t, cpython, script)
 	}
-	cpython, err := oracle.Path()
-	if err != nil {
-		t.Fatal(err)
+	for _, mode := range jitModes() {
+		t.Run(mode, func(t *testing.T) {
+			got := runScript(t, gorgonPath(t), script, "PYTHON_JIT="+mode)
+			if changes := diff.Diff("CPython", want, "Gorgon", got); changes != nil && !gorgonOnly {
+				t.Errorf("outputs differ:\n%s", changes)
+			}
+		})
 	}
-	want := runScript(t, cpython, script)
-	got := runScript(t, gorgonPath(t), script)
-	if changes := diff.Diff("CPython", want, "Gorgon", got); changes != nil {
-		t.Errorf("outputs differ:\n%s", changes)
+}
+
+// jitModes returns the values of PYTHON_JIT that every script runs under.
+func jitModes() []string {
+	if underRaceDetector() { // which cannot see into machine code, so there is none
+		return []string{"off"}
 	}
+	return []string{"on", "eager", "chaos"}
 }
 
 // runScript runs script in an empty folder and returns what it printed.

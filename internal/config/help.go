@@ -60,6 +60,8 @@ const xOptionsHelp = `-X options, with the variable that does the same:
                               Python 2 (PYTHON_GIL)
   int_max_str_digits=N        the most digits that int and str convert; 0 lifts
                               the limit (PYTHONINTMAXSTRDIGITS)
+  jit=on|off                  compile hot code to machine code, as by default, or
+                              only interpret (PYTHON_JIT)
   pycache_prefix=PATH         keep .pyc files under PATH (PYTHONPYCACHEPREFIX)
   thread_inherit_context=0|1  start each thread with a copy of its creator's context
                               (PYTHON_THREAD_INHERIT_CONTEXT)

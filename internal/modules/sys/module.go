@@ -4,7 +4,9 @@ package sys
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/config"
+	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 type state struct {
@@ -59,7 +61,11 @@ func str(s string) object.Value { return object.NewStr(s).Value() }
 
 func newJIT(t *object.Thread) *object.Module {
 	m := object.NewModule(t, "sys._jit")
-	m.Add(t, fact("is_available()", object.False), fact("is_enabled()", object.False), fact("is_active()", object.False))
+	m.Add(t,
+		fact("is_available()", object.Bool(execmem.Supported)),
+		fact("is_enabled()", object.Bool(vm.Tiers.Get(t).Compile != nil)),
+		fact("is_active()", object.False), // machine code has returned to Go by the time that a built-in runs
+	)
 	return m
 }
 

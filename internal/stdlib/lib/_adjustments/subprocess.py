@@ -1,4 +1,4 @@
-"""Passes -X gil on to the interpreters that multiprocessing starts."""
+"""Passes -X gil and -X jit on to the interpreters that multiprocessing starts."""
 
 import sys
 
@@ -8,6 +8,6 @@ if TYPE_CHECKING:
 
 
 def adjust(namespace: dict[str, Any]) -> None:
-    if policy := sys._xoptions.get("gil"):
-        other_options = namespace["_args_from_interpreter_flags"]
-        namespace["_args_from_interpreter_flags"] = lambda: [*other_options(), "-X", f"gil={policy}"]
+    options = [f"-X{name}={value}" for name in ("gil", "jit") if isinstance(value := sys._xoptions.get(name), str)]
+    other_options = namespace["_args_from_interpreter_flags"]
+    namespace["_args_from_interpreter_flags"] = lambda: other_options() + options
