@@ -26,6 +26,7 @@ type Thread struct {
 	nesting    int
 	inRepr     []Value
 	finalizing bool
+	shield     signalShield
 	locals     []any
 }
 
@@ -50,7 +51,10 @@ func (t *Thread) SwitchPoint() error {
 func (t *Thread) serve() error {
 	requests := t.Serve()
 	if requests&sched.Finalize != 0 {
-		t.RunFinalizers()
+		t.shieldFromSignals(func() { t.RunFinalizers() })
+	}
+	if requests&sched.Signal != 0 && t.shield.holdsBack(t) {
+		requests &^= sched.Signal
 	}
 	if requests &^= sched.Finalize; requests != 0 {
 		return Hooks.Interrupt(t, requests)

@@ -35,7 +35,7 @@ func (t *Thread) WaitForThreads(deadline time.Time, wait func(until time.Time) s
 			return done, err
 		}
 		if searching := &t.Runtime.stallSearch; searching.TryLock() { // one search serves all that wait
-			Hooks.Stalled(t)
+			t.shieldFromSignals(func() { Hooks.Stalled(t) })
 			searching.Unlock()
 		}
 	}
