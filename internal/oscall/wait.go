@@ -40,11 +40,7 @@ func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, erro
 	if timeout == 0 {
 		return Get(t, func(h host.Host) (int, error) { return h.Poll(fds, 0) })
 	}
-	wake, err := t.WakeDescriptor()
-	if err != nil {
-		return 0, err
-	}
-	all := append(fds[:len(fds):len(fds)], unix.PollFd{Fd: int32(wake), Events: unix.POLLIN})
+	all := append(fds[:len(fds):len(fds)], unix.PollFd{Fd: wakeDescriptor(t), Events: unix.POLLIN})
 	for deadline := NewDeadline(t, timeout); ; {
 		left := deadline.Left(t)
 		t.Block(sched.Wait{Kind: sched.ForIO})
@@ -64,6 +60,18 @@ func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, erro
 			return max(ready, 0), nil
 		}
 	}
+}
+
+// wakeDescriptor returns -1, which poll ignores, except on the main thread. Only
+// that runs signal handlers, and one each for thousands of threads would use
+// up the program's descriptors. If none is left, the wait just misses signals.
+func wakeDescriptor(t *object.Thread) int32 {
+	if t == t.Runtime.Main {
+		if fd, err := t.WakeDescriptor(); err == nil {
+			return int32(fd)
+		}
+	}
+	return -1
 }
 
 // AwaitReady precedes a read or write that Go would restart after a signal.
