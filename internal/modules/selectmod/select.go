@@ -63,11 +63,15 @@ func selectFiles(t *object.Thread, readers, writers, others, seconds object.Valu
 	}
 	var fds []unix.PollFd
 	var watches []watch
+	// Nothing else may refer to the files while this waits.
+	files := object.NewList(t)
+	defer t.Pop(t.Hold(files.Value()))
 	for i, list := range []object.Value{readers, writers, others} {
 		if !object.IsIterable(list) {
 			return object.Nil, object.TypeError.Errorf("arguments 1-3 must be sequences")
 		}
 		if err := object.Each(t, list, func(file object.Value) error {
+			files.Append(t, file)
 			fd, err := oscall.Fileno(t, file)
 			fds, watches = append(fds, unix.PollFd{Fd: int32(fd), Events: conditions[i].asked}), append(watches, watch{file, i})
 			return err
