@@ -84,10 +84,11 @@ func contextRun(t *object.Thread, args []object.Value, kw *object.Tuple) (object
 	if !c.entered.CompareAndSwap(false, true) {
 		return object.Nil, object.Raisef(t, object.RuntimeError, "cannot enter context: %v is already entered", args[0])
 	}
-	slot := active.Get(t)
-	outer := *slot
+	slot, outer := active.Get(t), current(t)
+	held := t.Hold(outer.Value()) // so that a search for garbage sees it
 	*slot = c
 	result, err := object.CallKw(t, args[1], args[2:], kw)
+	t.Pop(held)
 	*slot = outer
 	c.entered.Store(false)
 	return result, err
