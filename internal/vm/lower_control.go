@@ -215,7 +215,8 @@ const (
 
 func (l *lowering) lowerYield(delegates bool) {
 	in := instr{op: OpYield, n: yieldInTry}
-	if next := l.listing.Instrs[l.at+1]; next.Op == bytecode.Resume && next.Arg&bytecode.ResumeOutsideTry != 0 {
+	// Every generator has an outermost handler, which only keeps StopIteration in.
+	if covering := l.listing.Covering[l.at+1]; covering < 0 || l.listing.Instrs[l.listing.Entry[covering]].Op == bytecode.CallIntrinsic1 {
 		in.n = 0
 	}
 	if delegates && len(l.stack) > 1 {
