@@ -165,6 +165,9 @@ func (g *generator) value(v *ssa.Value) {
 	case ssa.SideExit:
 		g.jump(always, g.exit(v.Exit))
 	case ssa.Leave:
+		if len(v.Args) > 0 {
+			g.handOver(v.Args)
+		}
 		g.constant(rax, v.Aux)
 		g.ret()
 	case ssa.Transfer:

@@ -43,8 +43,13 @@ func (b *builder) getAttr() {
 		return
 	}
 	v := b.get(in.B)
+	if c := in.Attrs; c.Next == ops.NoAttrs && c.Shape.Type == object.IntType && c.Kind == ops.AttrMethod && in.N != 0 {
+		b.set(in.C, valueOf(b.as(ssa.Int, v)))
+		b.produce(constantValue(c.Value))
+		return
+	}
 	b.byRecord(v, func(c *ops.AttrCache) {
-		if c.Kind == ops.AttrMethod && in.N != 0 {
+		if in.N != 0 && (c.Kind == ops.AttrMethod || b.isUnshadowed(c)) {
 			b.set(in.C, b.get(in.B))
 			b.produce(constantValue(c.Value))
 		} else if c.Kind == ops.AttrProperty && in.N == 0 {
@@ -60,6 +65,17 @@ func (b *builder) getAttr() {
 			b.produce(x)
 		}
 	})
+}
+
+// isUnshadowed reports whether c is for a method of objects that have a dict, and guards that this one's lacks the name.
+func (b *builder) isUnshadowed(c *ops.AttrCache) bool {
+	if c.Kind != ops.AttrInDict || c.Value.IsNil() || !object.BindsAsMethod(c.Value) || b.in().Failures > 0 {
+		return false
+	}
+	d, absent := b.loadLayout(ssa.Ref, field(b.ref(b.get(b.in().B)), object.AttrDictOffset)), b.word(vm.Absent)
+	b.currentExit()
+	b.guard(equal(b.either(b.isZero(d), false, given(absent), func() *ssa.Value { return b.lookUpKey(d, constantValue(c.Key), 0) }), absent))
+	return true
 }
 
 func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {

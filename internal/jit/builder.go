@@ -194,8 +194,8 @@ func (b *builder) generic() {
 
 func (b *builder) runHandler() { b.leave(vm.RunHandler) }
 
-func (b *builder) leave(request vm.Request) {
-	v := b.f.NewValue(ssa.Leave, ssa.Void)
+func (b *builder) leave(request vm.Request, args ...*ssa.Value) {
+	v := b.f.NewValue(ssa.Leave, ssa.Void, args...)
 	v.Aux = int64(request)
 	b.block.End(v)
 }
@@ -302,7 +302,7 @@ func init() {
 		vm.OpSetGlobal: (*builder).setGlobal, vm.OpSetName: (*builder).setGlobal,
 		vm.OpGetCell: (*builder).getCell, vm.OpSetCell: (*builder).setCell,
 		vm.OpGetAttr: (*builder).getAttr, vm.OpSetAttr: (*builder).setAttr,
-		vm.OpCall: (*builder).call, vm.OpYield: (*builder).yield,
+		vm.OpCall: (*builder).call, vm.OpYield: (*builder).yield, vm.OpSend: (*builder).send,
 		vm.OpGetIter: (*builder).getIter, vm.OpLeaveLoop: (*builder).leaveLoop,
 	}
 }

@@ -50,15 +50,43 @@ func (b *builder) callOn(list []vm.Reg) {
 		b.construct(c, list)
 	case planned && intrinsics[c.Name] != nil && in.Keywords == nil:
 		if b.require(callee, c.Callee); !intrinsics[c.Name](b, b.gather(list)) {
-			b.generic()
+			b.callDirect(c, list)
 		}
-	case c == ops.NoCall && callee.known:
+	case planned && (callee.known || in.Failures == 0):
+		b.require(callee, c.Callee)
+		b.callDirect(c, list)
+	case c == ops.NoCall && callee.known && ops.PlanCall(callee.constant, len(list), in.Keywords) != nil:
 		b.unreached()
 	case c == ops.NoCall && in.Keywords == nil:
 		b.callUnknown(callee, b.gather(list))
 	default:
 		b.generic()
 	}
+}
+
+// callDirect passes a built-in its arguments, with none of the handler's checks.
+func (b *builder) callDirect(c *ops.CallCache, list []vm.Reg) {
+	args := b.gather(list)
+	fits := c.Kind == ops.CallDirect
+	if fits && c.Receiver != nil {
+		shape := b.knownShape(args[0])
+		fits = shape != nil && shape.Type.IsSubtype(c.Receiver) && shape.Type.StaticBase().IsSubtype(c.Receiver)
+	}
+	if !fits {
+		b.generic()
+		return
+	}
+	b.callWith(args, func(words []*ssa.Value) {
+		placed := make([]*ssa.Value, object.MaxDirect)
+		for i, v := range c.Values {
+			placed[i] = b.word(v)
+		}
+		for i, w := range words {
+			placed[c.Places[i]] = w
+		}
+		embed(b, c)
+		b.leave(vm.CallDirect, append(placed, b.address(uintptr(unsafe.Pointer(c))))...)
+	})
 }
 
 func (b *builder) callKnown(fn *object.Function, list []vm.Reg) {

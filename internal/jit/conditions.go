@@ -52,7 +52,7 @@ func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 	default:
 		b.byClass(v, seen&^(vm.SeenSingleton|vm.SeenInt), sized|vm.SeenOther, func(typ *object.Type) {
 			b.classHolds(typ)
-			if vm.ClassOf(typ)&sized != 0 {
+			if hasLength(typ) {
 				b.decide(b.isZero(b.length(v, typ)).not(), then)
 			} else if slots := typ.Slots(); slots.Bool == nil && slots.Len == nil {
 				then(true)
@@ -94,21 +94,33 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 		func() {
 			if o.left == vm.SeenStr && o.right == vm.SeenStr && op.IsEquality() {
 				b.sameText(b.exactly(x, object.StrType), b.exactly(y, object.StrType), func(same bool) { then(same == (op == object.Eq)) })
+			} else if o.left == vm.SeenSingleton && o.right == vm.SeenSingleton && op.IsEquality() {
+				b.decide(equal(b.singleton(x), b.singleton(y)), func(same bool) { then(same == (op == object.Eq)) })
 			} else {
 				b.generic()
 			}
 		})
 }
 
+// singleton returns v, which must be None or a bool.
+func (b *builder) singleton(v value) *ssa.Value {
+	w := b.ref(v)
+	if b.classes(v, 0) != vm.SeenSingleton {
+		b.currentExit()
+		b.either(equal(w, b.word(object.None)), false, given(w), func() *ssa.Value {
+			b.guard(equal(b.shapeWord(w, true), embed(b, object.BoolType.RootShape())))
+			return w
+		})
+	}
+	return w
+}
+
 func (b *builder) sameText(x, y *ssa.Value, then outcome) {
 	size := func(s *ssa.Value) *ssa.Value { return b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)) }
-	first := func(s *ssa.Value) *ssa.Value {
-		return b.loadFixed(ssa.Int, field(b.loadFixed(ssa.Ref, field(s, object.StrDataOffset)), 0).sized(1))
-	}
 	if b.when(equal(x, y), func() { then(true) }) &&
 		b.when(equal(size(x), size(y)).not(), func() { then(false) }) &&
 		b.when(b.isZero(size(x)), func() { then(true) }) &&
-		b.when(equal(first(x), first(y)).not(), func() { then(false) }) {
+		b.when(equal(b.byteAt(x, b.number(0)), b.byteAt(y, b.number(0))).not(), func() { then(false) }) {
 		b.decide(equal(b.help(vm.HelpEqualStr, x, y), b.word(object.True)), then)
 	}
 }
@@ -141,6 +153,14 @@ func (b *builder) bytecode() {
 		b.contains(operand(0), operand(1), asBool(in.K != 0))
 	case bytecode.CompareOp:
 		b.compare(object.CompareOp(in.K>>bytecode.CompareShift), operand(0), operand(1), asBool(false))
+	case bytecode.MakeCell:
+		b.makeCell()
+	case bytecode.MakeFunction:
+		b.makeFunction()
+	case bytecode.SetFunctionAttribute:
+		b.setFunctionAttribute()
+	case bytecode.GetIter:
+		b.makeIterator()
 	case bytecode.LoadSpecial:
 		b.specialMethod()
 	case bytecode.LoadSuperAttr:

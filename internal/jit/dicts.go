@@ -14,12 +14,12 @@ var (
 )
 
 // entry is where a dict keeps an item.
-type entry struct{ key, value place }
+type entry struct{ hash, key, value place }
 
 func (b *builder) entryOf(table, position *ssa.Value) entry {
 	entries := b.loadFixed(ssa.Ref, field(table, object.TableEntriesOffset))
 	words := b.integer(ssa.Mul, position, b.number(int(unsafe.Sizeof(anyEntry)/8)))
-	return entry{field(entries, unsafe.Offsetof(anyEntry.Key)).item(words), field(entries, unsafe.Offsetof(anyEntry.Value)).item(words)}
+	return entry{field(entries, object.EntryHashOffset).item(words), field(entries, unsafe.Offsetof(anyEntry.Key)).item(words), field(entries, unsafe.Offsetof(anyEntry.Value)).item(words)}
 }
 
 // isSimpleKey reports whether a dict's key is expected to need no Python code.
@@ -40,7 +40,11 @@ func (b *builder) search(d *ssa.Value, key value, seen vm.Classes, ends search) 
 	var hashed condition
 	switch b.classes(key, seen) {
 	case vm.SeenStr:
-		hash = b.load(ssa.Int, field(b.exactly(key, object.StrType), object.StrHashOffset))
+		if s, ok := object.ExactStr(key.constant.OrNone()); ok {
+			hash = b.number(int(s.Hash()))
+		} else {
+			hash = b.load(ssa.Int, field(b.exactly(key, object.StrType), object.StrHashOffset))
+		}
 		hashed = b.isZero(hash).not()
 	case vm.SeenInt:
 		hash = b.as(ssa.Int, key)
@@ -51,19 +55,19 @@ func (b *builder) search(d *ssa.Value, key value, seen vm.Classes, ends search) 
 	w, table := b.ref(key), b.loadLayout(ssa.Ref, field(d, object.DictTableOffset))
 	mask, indices := b.loadFixed(ssa.Int, field(table, object.TableMaskOffset)), b.loadFixed(ssa.Ref, field(table, object.TableIndicesOffset))
 	unsettled := given(b.word(object.Nil))
-	probe := func(slot *ssa.Value, empty, otherwise func() *ssa.Value) *ssa.Value {
+	probe := func(slot *ssa.Value, further func() *ssa.Value) *ssa.Value {
 		index := b.load(ssa.Int, field(indices, 0).sized(4).item(b.integer(ssa.And, slot, mask)))
 		position := b.plus(index, -1)
 		return b.either(below(position, b.number(object.MaxItems)), false, func() *ssa.Value {
 			e := b.entryOf(table, position)
-			return b.either(equal(b.load(ssa.Ref, e.key), w), false, func() *ssa.Value { return ends.found(e) }, otherwise)
-		}, func() *ssa.Value { return b.either(b.isZero(index), false, empty, unsettled) })
+			return b.either(equal(b.load(ssa.Ref, e.key), w), false, func() *ssa.Value { return ends.found(e) }, func() *ssa.Value {
+				return b.either(equal(b.load(ssa.Int, e.hash), hash), false, unsettled, further) // it may be an equal key
+			})
+		}, func() *ssa.Value { return b.either(b.isZero(index), false, ends.absent, unsettled) })
 	}
 	result := b.usually(hashed, func() *ssa.Value {
-		return probe(hash, ends.absent, func() *ssa.Value {
-			second := b.integer(ssa.Add, b.plus(b.integer(ssa.Mul, hash, b.number(5)), 1), b.integer(ssa.Shr, hash, b.number(5)))
-			// The first entry may hold an equal key, so only finding it settles anything here.
-			return probe(second, unsettled, unsettled)
+		return probe(hash, func() *ssa.Value {
+			return probe(b.integer(ssa.Add, b.plus(b.integer(ssa.Mul, hash, b.number(5)), 1), b.integer(ssa.Shr, hash, b.number(5))), unsettled)
 		})
 	}, unsettled)
 	return b.usually(b.isZero(result).not(), given(result), ends.other)

@@ -91,6 +91,16 @@ func (b *builder) integer(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 	if x.Class == ssa.Int && (isConst(y, 0) && (op == ssa.Add || op == ssa.Sub) || isConst(y, 1) && op == ssa.Mul) {
 		return x
 	}
+	if x.Op == ssa.Const && y.Op == ssa.Const {
+		switch op {
+		case ssa.Add:
+			return b.number(int(x.Aux + y.Aux))
+		case ssa.Mul:
+			return b.number(int(x.Aux * y.Aux))
+		case ssa.Shr:
+			return b.number(int(uint64(x.Aux) >> y.Aux))
+		}
+	}
 	return b.compute(op, ssa.Int, x, y)
 }
 

@@ -14,6 +14,9 @@ import (
 
 // provided goes on if c holds, and otherwise runs the instruction's handler. The frame must have been saved.
 func (b *builder) provided(c condition) {
+	if b.holds(c) {
+		return
+	}
 	yes, no := b.split(c)
 	no.Cold, b.block = true, b.f.Place(no)
 	b.runHandler()
@@ -39,12 +42,17 @@ func (b *builder) pushFrame(frame, depth *ssa.Value) {
 
 // popFrame gives a result to the caller, or to Go, and returns the caller's frame.
 func (b *builder) popFrame(result *ssa.Value, toGo bool) *ssa.Value {
-	caller := b.load(ssa.Int, field(b.runningFrame(), vm.FrameBack))
+	caller := b.unlinkFrame()
 	if toGo {
 		b.storeFresh(b.ofThread(vm.ThreadResult), result)
 	} else {
 		b.storeFresh(b.resultRegister(caller), result)
 	}
+	return caller
+}
+
+func (b *builder) unlinkFrame() (caller *ssa.Value) {
+	caller = b.load(ssa.Int, field(b.runningFrame(), vm.FrameBack))
 	b.store(b.ofThread(vm.ThreadFrame), caller)
 	b.store(b.ofThread(vm.ThreadDepth), b.plus(b.load(ssa.Int, b.ofThread(vm.ThreadDepth)), -1))
 	return caller
@@ -118,7 +126,7 @@ func (b *builder) returnValue(v value) {
 		return
 	}
 	if b.root.Code.Flags&bytecode.FlagsResumable != 0 {
-		b.generic()
+		b.finishGenerator(b.ref(v))
 		return
 	}
 	b.try(func(a *attempt) {

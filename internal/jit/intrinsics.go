@@ -22,6 +22,7 @@ func init() {
 		"builtins.min":        func(b *builder, args []value) bool { return b.extreme(args, false) },
 		"builtins.max":        func(b *builder, args []value) bool { return b.extreme(args, true) },
 		"math.sqrt":           (*builder).mathSqrt,
+		"bool":                (*builder).newBool,
 		"int":                 (*builder).newInt,
 		"float":               (*builder).newFloat,
 		"range":               (*builder).newRange,
@@ -46,7 +47,13 @@ func (b *builder) oneNumber(args []value) vm.Classes {
 
 func (b *builder) builtinLen(args []value) bool {
 	if len(args) == 1 {
-		b.byClass(args[0], b.in().Seen[0], sized, func(typ *object.Type) { b.produceNumber(b.length(args[0], typ)) })
+		b.byClass(args[0], b.in().Seen[0], sized|vm.SeenOther, func(typ *object.Type) {
+			if hasLength(typ) {
+				b.produceNumber(b.length(args[0], typ))
+			} else {
+				b.generic()
+			}
+		})
 	}
 	return len(args) == 1
 }
@@ -70,7 +77,7 @@ func (b *builder) builtinOrd(args []value) bool {
 	}
 	s := b.exactly(args[0], object.StrType)
 	b.guard(equal(b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)), b.number(1)))
-	b.produceNumber(b.smallInt(b.loadFixed(ssa.Int, field(b.loadFixed(ssa.Ref, field(s, object.StrDataOffset)), 0).sized(1))))
+	b.produceNumber(b.byteAt(s, b.number(0)))
 	return true
 }
 
@@ -114,6 +121,13 @@ func (b *builder) mathSqrt(args []value) bool {
 		b.produceNumber(b.compute(ssa.FSqrt, ssa.Float, f))
 	}
 	return classes != 0
+}
+
+func (b *builder) newBool(args []value) bool {
+	if len(args) == 1 {
+		b.truth(args[0], b.in().Seen[0], func(truth bool) { b.produce(constantValue(object.Bool(truth))) })
+	}
+	return len(args) == 1
 }
 
 func (b *builder) newInt(args []value) bool {

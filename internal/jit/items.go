@@ -32,7 +32,11 @@ func listItem(store, index *ssa.Value) place {
 	return field(store, object.StoreItemsOffset).item(index)
 }
 
-// length returns len(v) for a list, tuple, str or dict.
+const sequences = vm.SeenList | vm.SeenTuple
+
+func hasLength(typ *object.Type) bool { return vm.ClassOf(typ)&sequences != 0 || ops.Lengths[typ] != 0 }
+
+// length returns len(v), for a type of which hasLength is true.
 func (b *builder) length(v value, typ *object.Type) *ssa.Value {
 	if items, ok := b.tupleItems(v); ok {
 		return b.smallInt(b.number(len(items)))
@@ -43,10 +47,8 @@ func (b *builder) length(v value, typ *object.Type) *ssa.Value {
 		return length
 	case object.TupleType:
 		return b.tupleLength(w)
-	case object.StrType:
-		return b.smallInt(b.loadFixed(ssa.Int, field(w, object.StrLengthOffset)))
 	default:
-		return b.smallInt(b.loadLayout(ssa.Int, field(w, object.DictLengthOffset)))
+		return b.smallInt(b.loadLayout(ssa.Int, field(w, ops.Lengths[typ])))
 	}
 }
 
@@ -122,8 +124,15 @@ func (b *builder) getItem() {
 func (b *builder) character(s, index *ssa.Value) value {
 	size := b.loadFixed(ssa.Int, field(s, object.StrSizeOffset))
 	b.guard(equal(size, b.loadFixed(ssa.Int, field(s, object.StrLengthOffset))))
-	code := b.loadFixed(ssa.Int, field(b.loadFixed(ssa.Ref, field(s, object.StrDataOffset)), 0).sized(1).item(b.within(index, size)))
-	return typed(b.loadFixed(ssa.Ref, field(b.address(uintptr(object.CharTable())), 0).item(code)), object.StrType)
+	return typed(b.asciiAt(s, b.within(index, size)), object.StrType)
+}
+
+func (b *builder) byteAt(s, index *ssa.Value) *ssa.Value {
+	return b.smallInt(b.loadFixed(ssa.Int, field(b.loadFixed(ssa.Ref, field(s, object.StrDataOffset)), 0).sized(1).item(index)))
+}
+
+func (b *builder) asciiAt(s, index *ssa.Value) *ssa.Value {
+	return b.loadFixed(ssa.Ref, field(b.address(uintptr(object.CharTable())), 0).item(b.byteAt(s, index)))
 }
 
 func (b *builder) setItem() {

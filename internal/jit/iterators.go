@@ -12,7 +12,7 @@ import (
 )
 
 // The steps of iterators. Each makes all of its checks before it stores
-// anything, and leaves whatever is unusual, the end included, to the handler.
+// anything, and leaves whatever is unusual to the handler.
 
 // attempt is a fast path with several ways to fail, all of which take the generic way.
 type attempt struct {
@@ -48,35 +48,64 @@ func (a *attempt) needPresent(w *ssa.Value) *ssa.Value {
 
 var anyIterator object.SeqIterator
 
-// peek returns the next item of an iterator over a list or tuple, and what takes it.
+// peek returns the next item of an iterator over a list, a tuple or ASCII, and what takes it.
 func (a *attempt) peek(it *ssa.Value) (item value, take func()) {
 	a.need(a.hasTag(it, objectTag))
-	shape := a.loadFixed(ssa.Int, field(it, 0))
-	overList := equal(shape, embed(a.builder, object.ListIteratorType.RootShape()))
-	a.need(equal(a.choose(overList, embed(a.builder, object.TupleIteratorType.RootShape()), shape), embed(a.builder, object.TupleIteratorType.RootShape())))
-	seq := a.needPresent(a.load(ssa.Ref, field(it, unsafe.Offsetof(anyIterator.Seq))))
-	// A tuple keeps its count and items as a list's store does, but for the word between them.
-	count := a.either(overList, false, func() *ssa.Value { return a.load(ssa.Ref, field(seq, object.ListStoreOffset)) }, given(seq))
-	length := a.load(ssa.Int, field(count, 0).sized(4).item(a.choose(overList, a.number(int(object.StoreCountOffset/4)), a.number(int(object.TupleCountOffset/4)))))
-	position := field(it, unsafe.Offsetof(anyIterator.Index))
-	index := a.load(ssa.Int, position)
-	a.need(below(index, length))
-	return valueOf(a.needPresent(a.load(ssa.Ref, listItem(count, index)))), func() { a.store(position, a.plus(index, 1)) }
+	shape, position, none := a.loadFixed(ssa.Int, field(it, 0)), field(it, unsafe.Offsetof(anyIterator.Index)), given(a.word(object.Nil))
+	over := func(typ *object.Type, otherwise func() *ssa.Value) func() *ssa.Value {
+		return func() *ssa.Value {
+			return a.either(equal(shape, embed(a.builder, typ.RootShape())), false, func() *ssa.Value {
+				seq := a.load(ssa.Ref, field(it, unsafe.Offsetof(anyIterator.Seq)))
+				return a.either(a.isZero(seq), false, none, func() *ssa.Value {
+					index := a.load(ssa.Int, position)
+					length, item := a.sequence(typ, seq)
+					return a.either(below(index, length), false, func() *ssa.Value { return item(index) }, none)
+				})
+			}, otherwise)
+		}
+	}
+	w := over(object.ListIteratorType, over(object.TupleIteratorType, over(ops.Iterators.ASCII, none)))()
+	return valueOf(a.needPresent(w)), func() { a.store(position, a.plus(a.load(ssa.Int, position), 1)) }
 }
 
-// Both start their items at one offset, which peek relies on.
-var _ = [1]int{}[object.TupleItemsOffset-object.StoreItemsOffset]
+// sequence returns the length of what an iterator of the type goes through, and a way to its items.
+func (b *builder) sequence(iterator *object.Type, seq *ssa.Value) (length *ssa.Value, item func(index *ssa.Value) *ssa.Value) {
+	switch iterator {
+	case object.ListIteratorType:
+		store, length := b.listStore(seq)
+		return length, func(index *ssa.Value) *ssa.Value { return b.loadHeap(ssa.Ref, listItem(store, index)) }
+	case object.TupleIteratorType:
+		return b.tupleLength(seq), func(index *ssa.Value) *ssa.Value { return b.tupleItem(seq, index) }
+	}
+	return b.loadFixed(ssa.Int, field(seq, object.StrSizeOffset)), func(index *ssa.Value) *ssa.Value { return b.asciiAt(seq, index) }
+}
+
+func (b *builder) stepSequence(it *ssa.Value, typ *object.Type) {
+	position, source := field(it, unsafe.Offsetof(anyIterator.Index)), field(it, unsafe.Offsetof(anyIterator.Seq))
+	seq, index := b.load(ssa.Ref, source), b.load(ssa.Int, position)
+	b.when(b.isZero(seq), b.next)
+	length, item := b.sequence(typ, seq)
+	b.branch(below(index, length), func() {
+		v := valueOf(b.present(item(index)))
+		if typ == ops.Iterators.ASCII {
+			v.typ = object.StrType
+		}
+		b.store(position, b.plus(index, 1))
+		b.set(b.in().A, v)
+		b.jumpIf(true)
+	}, func() {
+		b.storeSeen(source, b.number(0))
+		b.next()
+	})
+}
 
 // stepIterator translates the step of a loop over an iterator of the type.
 func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 	var step func(a *attempt) value
 	switch part := slices.Index(ops.Iterators.Dict.Types[:], typ); {
-	case typ == object.ListIteratorType, typ == object.TupleIteratorType:
-		step = func(a *attempt) value {
-			item, take := a.peek(it)
-			take()
-			return item
-		}
+	case typ == object.ListIteratorType, typ == object.TupleIteratorType, typ == ops.Iterators.ASCII:
+		b.stepSequence(it, typ)
+		return
 	case typ == object.RangeIteratorType:
 		step = func(a *attempt) value { return a.stepRange(it) }
 	case typ == ops.Iterators.Enumerate.Type:

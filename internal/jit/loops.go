@@ -4,7 +4,6 @@ import (
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -64,7 +63,7 @@ func (b *builder) forIter() {
 	b.byClass(b.get(in.B), loopClasses(in), handled, func(typ *object.Type) {
 		switch v := b.get(in.B); typ {
 		case vm.GeneratorType:
-			b.resumeGenerator()
+			b.resumeGenerator(vm.ToForIter, constantValue(object.None))
 		case object.ListType, object.TupleType, object.RangeType:
 			b.stepCounted(v, typ)
 		default:
@@ -108,54 +107,5 @@ func (b *builder) leaveLoop() {
 		} else {
 			b.next()
 		}
-	})
-}
-
-func (b *builder) resumeGenerator() {
-	g := b.ref(b.get(b.in().B))
-	b.suspend(func() {
-		frame, depth := b.emit(ssa.Add, ssa.Int, g, b.number(int(vm.GeneratorFrame))), b.load(ssa.Int, b.ofThread(vm.ThreadDepth))
-		b.provided(equal(b.load(ssa.Int, field(g, vm.GeneratorLock)), b.load(ssa.Int, b.ofThread(sched.TokenOffset))))
-		b.provided(b.isZero(b.load(ssa.Int, field(g, vm.GeneratorRunner))))
-		b.provided(b.isZero(b.load(ssa.Int, field(frame, vm.FrameFunction))).not())
-		b.provided(b.belowLimit(depth))
-		b.provided(b.undisturbed())
-		exit := field(frame, vm.FrameExit).sized(1)
-		b.provided(condition{ssa.Le, b.load(ssa.Int, exit), b.number(int(vm.Resumed))}) // it has no frame object
-		b.store(field(g, vm.GeneratorRunner), b.threadValue)
-		b.store(exit, b.number(int(vm.ToForIter)))
-		b.store(b.resultRegister(frame), b.word(object.None))
-		b.pushFrame(frame, depth)
-		b.transfer(frame)
-	})
-}
-
-func (b *builder) yield() {
-	in := b.in()
-	w := b.ref(b.get(in.B))
-	b.suspend(func() {
-		frame := b.runningFrame()
-		ofGenerator := func(offset uintptr) place { return field(frame, int(offset)-int(vm.GeneratorFrame)) }
-		if in.ClosesInTry() {
-			b.provided(b.isZero(b.load(ssa.Int, ofGenerator(vm.GeneratorWatched).sized(1))).not())
-		}
-		letGo := func() {
-			b.store(field(frame, vm.FrameBack), b.number(0))
-			b.store(ofGenerator(vm.GeneratorRunner), b.number(0))
-		}
-		exit := b.load(ssa.Int, field(frame, vm.FrameExit).sized(1))
-		b.when(equal(exit, b.number(int(vm.Resumed))), func() {
-			b.popFrame(w, true)
-			b.store(b.ofThread(vm.ThreadYielded).sized(1), b.number(1))
-			letGo()
-			b.leave(vm.Returned)
-		})
-		b.provided(equal(exit, b.number(int(vm.ToForIter))))
-		caller := b.popFrame(w, false)
-		pc := b.load(ssa.Int, field(caller, vm.FramePC))
-		distance := b.integer(ssa.Sar, b.integer(ssa.Shl, b.load(ssa.Int, field(pc, vm.InstrDistance).sized(4)), b.number(32)), b.number(32))
-		b.store(field(caller, vm.FramePC), b.plus(b.integer(ssa.Add, pc, distance), -int(vm.InstrSize)))
-		letGo()
-		b.transfer(caller)
 	})
 }

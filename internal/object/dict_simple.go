@@ -1,28 +1,49 @@
 package object
 
-import "sync/atomic"
+import (
+	"slices"
+	"sync/atomic"
+)
 
-// isSimpleKey reports whether hashing v, and comparing it with another such key, runs no Python code.
-func isSimpleKey(v Value) bool {
-	tuple, ok := ExactTuple(v)
-	if !ok {
-		return v.IsSmall() || v.hasShape(&strType.root)
-	}
-	for _, item := range tuple.Items() {
-		if !item.IsSmall() && !item.hasShape(&strType.root) {
-			return false
+// Hashing a simple key, and comparing it with another, runs no Python code. It is
+// an immediate int, a str, or a tuple of those.
+
+func isSimpleItem(v Value) bool { return v.IsSmall() || v.hasShape(&strType.root) }
+
+func hashSimple(t *Thread, key Value) (hash int64, simple bool) {
+	var err error
+	if tuple, ok := ExactTuple(key); ok {
+		for _, item := range tuple.Items() {
+			if !isSimpleItem(item) {
+				return 0, false
+			}
 		}
+		hash, err = HashItems(t, tuple.Items())
+	} else if isSimpleItem(key) {
+		hash, err = Hash(t, key)
+	} else {
+		return 0, false
 	}
-	return true
+	return hash, err == nil
+}
+
+// surelyEqual reports whether a is equal to the simple key b, and simple too.
+func surelyEqual(a, b Value) bool {
+	if x, ok := ExactTuple(a); ok {
+		y, ok := ExactTuple(b)
+		return ok && slices.EqualFunc(x.Items(), y.Items(), sameSimpleItem)
+	}
+	return sameSimpleItem(a, b)
+}
+
+func sameSimpleItem(a, b Value) bool {
+	return a == b || a.hasShape(&strType.root) && b.hasShape(&strType.root) && (*Str)(a.p).s == (*Str)(b.p).s
 }
 
 // findSimple is find for a caller that cannot run Python code. It is not sure if it would have to.
 func (tab *DictTable) findSimple(t *Thread, key Value) (pos int, hash int64, sure bool) {
-	if !isSimpleKey(key) {
-		return 0, 0, false
-	}
-	hash, err := Hash(t, key)
-	for p := probeFor(hash); err == nil; p = p.next() {
+	hash, simple := hashSimple(t, key)
+	for p := probeFor(hash); simple; p = p.next() {
 		index := int(atomic.LoadInt32(tab.index(p.slot)))
 		if index == 0 {
 			return -1, hash, true
@@ -31,16 +52,14 @@ func (tab *DictTable) findSimple(t *Thread, key Value) (pos int, hash int64, sur
 		}
 		e := tab.Entry(index - 1)
 		k := e.Key.Load()
-		equal := k == key
-		if !equal && int64(e.hash.Load()) == hash && !k.IsNil() {
-			if !isSimpleKey(k) {
-				break
-			}
-			equal, err = Equal(t, k, key)
-		}
-		if equal {
+		if k == key {
+			return index - 1, hash, true
+		} else if int64(e.hash.Load()) != hash || k.IsNil() {
+			continue
+		} else if surelyEqual(k, key) {
 			return index - 1, hash, true
 		}
+		_, simple = hashSimple(t, k)
 	}
 	return 0, 0, false
 }

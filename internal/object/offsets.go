@@ -23,17 +23,20 @@ const (
 	TableEntriesOffset = unsafe.Offsetof(DictTable{}.entries)
 	TableUsedOffset    = unsafe.Offsetof(DictTable{}.used)
 
+	EntryHashOffset = unsafe.Offsetof(DictEntry{}.hash)
+	SetLengthOffset = unsafe.Offsetof(Set{}.length)
+
 	StrDataOffset   = unsafe.Offsetof(Str{}.s)
 	StrSizeOffset   = StrDataOffset + wordSize
 	StrHashOffset   = unsafe.Offsetof(Str{}.hash)
 	StrLengthOffset = unsafe.Offsetof(Str{}.length)
 
-	ShapeKindOffset = unsafe.Offsetof(Shape{}.kind) // 8 bits
-	TupleKind       = kindTuple
-
 	// AttrLockOffset and AttrDictOffset are those of AttrLock and DictField.
 	AttrLockOffset = -int(wordSize)
 	AttrDictOffset = -2 * int(wordSize)
+
+	// PrefixWords precede an object that has a __dict__ and a Go struct.
+	PrefixWords = prefixSize / int(wordSize)
 
 	// MaxInlineItems is the most items that share an allocation with their list.
 	MaxInlineItems = maxInlineItems

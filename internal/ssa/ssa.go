@@ -66,7 +66,7 @@ const (
 	Jump     // to Succs[0], with the arguments as its parameters
 	Branch   // to Succs[0] if `a Cond b`, else to Succs[1]
 	SideExit // Exit
-	Leave    // return Aux to Go
+	Leave    // return Aux to Go, with any arguments as for a Helper
 	Transfer // to the machine code at a, with b as Registers
 )
 

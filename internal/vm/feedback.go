@@ -67,6 +67,13 @@ func classOf(v object.Value) Classes {
 	return pick(v.IsObject() && class&(SeenInt|SeenFloat) != 0, SeenOther, class)
 }
 
+// sample records the current instruction's operands. Once there is machine code, its exits tell of any change.
+func (f *Frame) sample() {
+	if f.unit.nativeEntry.Load() == 0 || atomic.LoadUint32(&f.unit.originOf(f.pc).seen) == 0 {
+		f.record(f.pc)
+	}
+}
+
 // record notes the operands of an instruction that has left its fast path. Those
 // that stay on it are told by the instruction's form.
 func (f *Frame) record(in *instr) {
@@ -74,7 +81,7 @@ func (f *Frame) record(in *instr) {
 	switch op := in.opcode(); {
 	case OpJumpIn <= op && op <= OpSetListItem:
 		x, y = f.regs.get(in.b), f.regs.right(in)
-	case op == OpJumpTrue, op == OpJumpFalse, op == OpUnpack, op == OpUnpackTwo, op >= OpGetIter:
+	case op == OpJumpTrue, op == OpJumpFalse, op == OpUnpack, op == OpUnpackTwo, op == OpSend, op >= OpGetIter:
 		x = f.regs.get(in.b)
 	case op == OpCall, op == OpBytecode:
 		list := in.operands()

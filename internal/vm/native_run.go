@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // Request is what machine code returns to Go for. A larger number is the address of an Exit.
@@ -17,6 +18,8 @@ type Request uint64
 const (
 	// RunHandler runs the handler of the top frame's instruction.
 	RunHandler Request = iota
+	// CallDirect runs the call in the top frame, given the words for its DirectFunc and its CallCache.
+	CallDirect
 	// Interpret leaves the top frame to the interpreter.
 	Interpret
 	// Returned says that the frame that Go entered has left its result.
@@ -64,6 +67,7 @@ func (t *thread) divert() error {
 func (t *thread) runNative() error {
 	var pins execmem.Pins
 	var result object.Value
+	args := (*[execmem.NumPins]object.Value)(unsafe.Pointer(&pins))
 	for address := t.frame.resume; ; {
 		request := Request(execmem.Enter(address, unsafe.Pointer(t), t.frame.regs.p, &t.scratch, &pins, result.Pointer()))
 		switch f := t.frame; {
@@ -74,15 +78,27 @@ func (t *thread) runNative() error {
 			if address, result = t.frame.resume, object.Nil; address == 0 || t.observing.Load() != 0 {
 				return nil
 			}
+		case request == CallDirect:
+			a, b, c, d := args[0], args[1], args[2], args[3]
+			args[0], args[1], args[2], args[3] = object.Nil, object.Nil, object.Nil, object.Nil
+			v, err := (*(**ops.CallCache)(unsafe.Pointer(&t.scratch.Words[0]))).Direct(&t.Thread, a, b, c, d)
+			if err == nil && v.IsNil() {
+				err = t.callGeneric(f, f.pc, f.regs.get(f.pc.b), nil)
+			} else if err == nil {
+				err = t.finishCall(f, f.pc, v)
+			}
+			if address, result = f.resume, object.Nil; err != nil || address == 0 || t.observing.Load() != 0 {
+				return err
+			}
 		case request == Returned:
 			return toGo{}
 		case request == Interpret:
 			t.fuel--
 			return nil
 		case request < numRequests:
-			address, result = t.scratch.Resume, t.help(request, (*[execmem.NumPins]object.Value)(unsafe.Pointer(&pins)))
+			address, result = t.scratch.Resume, t.help(request, args)
 		default:
-			t.takeExit(*(**Exit)(unsafe.Pointer(&request)), (*[execmem.NumPins]object.Value)(unsafe.Pointer(&pins)))
+			t.takeExit(*(**Exit)(unsafe.Pointer(&request)), args)
 			return nil
 		}
 	}

@@ -170,5 +170,6 @@ const (
 	FromNew   = exitNew
 	Operator  = exitOperator
 	ToForIter = exitForIter
+	ToSend    = exitSend
 	Resumed   = exitResumed
 )

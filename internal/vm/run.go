@@ -433,7 +433,7 @@ dispatch:
 
 	unseen(&f.pc, in)
 	if t.fuel < recordingFuel {
-		t.frame.record(t.frame.pc)
+		t.frame.sample()
 	}
 	f = t.frame
 	if err = handlers[f.pc.opcode()](t, f, f.pc); err == nil {

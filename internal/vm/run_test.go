@@ -22,7 +22,7 @@ func TestTheDispatchLoopCallsOnlyItsHandlers(t *testing.T) {
 		t.Fatal("the listing lacks the function run")
 	}
 	body, _, _ = strings.Cut(body, " STEXT")
-	allowed := regexp.MustCompile(`^[A-Z0-9]+$|^runtime\.(gcWriteBarrier|morestack|panic)|\.(unwind|divert|record)\(SB\)$`)
+	allowed := regexp.MustCompile(`^[A-Z0-9]+$|^runtime\.(gcWriteBarrier|morestack|panic)|\.(unwind|divert|sample)\(SB\)$`)
 	for _, call := range regexp.MustCompile(`\tCALL\t(\S+)`).FindAllStringSubmatch(body, -1) {
 		if !allowed.MatchString(call[1]) {
 			t.Errorf("run calls %s", call[1])

@@ -61,6 +61,9 @@ func (t *thread) unwind(err error) error {
 		if origin.catcher >= 0 {
 			t.leaveLoops(f, int(f.unit.catchers[origin.catcher].slot)-f.unit.firstTemp)
 			e = t.reportException(f, ExceptionHandled, int(f.unit.origins[f.unit.catchers[origin.catcher].start].offset), e)
+			if f.resume != 0 {
+				t.fuel = 0 // go back to machine code at the next loop
+			}
 			f.catch(f.unit.catchers[origin.catcher], e, lasti)
 			return nil
 		}

@@ -42,6 +42,13 @@ def steps(n, k):
     for i in range(n % 5):
         try: yield i * k
         finally: log.append(i)
+def relay(n, k):
+    yield (yield from chain(n, k))
+def chain(n, k):
+    yield from steps(n, k)
+    return k
+class Table(dict):
+    def pick(self, flag): return len(self) if flag else 0.5
 log, shared = [], 0
 """
 
@@ -106,24 +113,26 @@ FORMS = {
     "int": """{int} + {int}; {int} - {int}; {int} * {int}; {int} // 3; {int} % 7; {int} % 8; {int} // 4; {int} // ({int} or 1)
         {int} % (abs({int}) + 1); {int} & {int}; {int} | {int}; {int} ^ {int}; {int} >> ({int} & 63); {int} << ({int} & 7); -{int}
         {int} ** 2; min({int}, {int}); max({int}, {int}, {int}); len({str}); len(items); {int} if {test} else {int}
-        table.get({str}, 4); table.get({int} % 9, 5); table["k"]; ord(({str} + "x")[0]); ({int}, {int})[{int} & 1]; shared; int({test})""",
+        table.get({str}, 4); table.get({int} % 9, 5); table["k"]; ord(({str} + "x")[0]); ({int}, {int})[{int} & 1]; shared; int({test})
+        ({int}).bit_length(); len(set(s)); {str}.count("k"); table.get((a % 3, s), 6); sum(ord(x) for x in s)""",
     "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); {num} ** 2
         min({num}, {num}); max({num}, {num}); math.sqrt(abs({num})); float({int}); int({num}); {obj}.x; {obj}.y; items[{int} % 3]; items[-1]
         items[-({int} % 3)]; {num} if {test} else {num}; Vec({num}, {num}).both; Vec({num})[{int} & 1]; Box({num}, {num}).pick({test})
-        sum(x for x in steps({int}, {num})); (lambda: {num})(); Crate.twice({num}); [{num}, {num}][{int} & 1]; max(items, key=lambda x: -x); sum([x + 1 for x in items[:3]])""",
+        sum(x for x in steps({int}, {num})); (lambda: {num})(); Crate.twice({num}); sum(relay({int}, {num})); Table(table).pick({test}); sum(x * p for x in (a, 1));
+         [{num}, {num}][{int} & 1]; max(items, key=lambda x: -x); sum([x + 1 for x in items[:3]])""",
     "str": """s; ({str} + {str})[:9]; ({str} + "abc")[{int} % 3]; ({str} + "z")[-1]; {str} if {test} else {str}""",
     "obj": """u; Vec({num}, {num}); Vec(y={num}, x={num}); Box({num}, {num}); Pair({num}, {num}); Vec({num}) + {obj}; Vec({num}) * {num}
         {obj} if {test} else {obj}; Crate({num}, {num}); Crate.of({num}) + {obj}""",
     "test": """a < b; {int} < {int}; {int} == {int}; {int} >= 3; {num} <= {num}; {num} != {num}; {num} > 0; {str} == {str}; {str} in table
         {int} not in table; {obj} is {obj}; items[0] is None; not {num}; not {str}; {test} and {test}; {test} or {test}; isinstance({obj}, Vec)
-        isinstance({num}, float); 0 < {int} < 9; not {obj}; isinstance({obj}, (Box, tuple)); not items""",
+        isinstance({num}, float); 0 < {int} < 9; not {obj}; bool({num}) == bool({str}); isinstance({obj}, (Box, tuple)); not items""",
 }
-FORMS = {kind: [form.strip() for form in text.replace("\n", ";").split(";")] for kind, text in FORMS.items()}
+FORMS = {kind: [form.strip() for form in text.replace("\n", ";").split(";") if form.strip()] for kind, text in FORMS.items()}
 
 STATEMENTS = """{int_} = {int} % 1000; {int_} = {int} % 2**64 - 5; {int_} += 1; {num_} = {num} % 10**30; {num_} += 0.5; {num_} = {int} % 99
     {str_} = {str}; {obj_} = {obj}; a, b = b, a; p, q = q, p; u, v = v, u; {num_}, {int_} = ({num} % 50, {int} % 50); p, q = Pair(q, p)
     items[{int} % 3] = {num} % 99; items[0] += 1; table[{str}] = {int} % 99; table[{int} % 9] = a % 99; table["k"] += 1; log.append({num})
-    log.append({obj}); shared += 1; shared = {int} % 50; Box.scale = {int} % 3; v = Vec(p) if {test} else Box(q, p)\\nv.x += 1"""
+    log.append({obj}); shared += 1; table[a % 3, s] = b % 99; shared = {int} % 50; Box.scale = {int} % 3; v = Vec(p) if {test} else Box(q, p)\\nv.x += 1"""
 STATEMENTS = [form.strip().replace("\\n", "\n") for form in STATEMENTS.replace("\n", ";").split(";")]
 
 BLOCKS = [
@@ -137,6 +146,8 @@ BLOCKS = [
     "for pair in enumerate((p, q), a):\n log.append(pair)",
     "for key, c in dict(table).items():\n log.append(key)",
     "with Crate({num}, 1) as q:\n...",
+    "for c, t in enumerate({str}):\n...",
+    "for q in relay({int}, 3):\n...",
     "for c, t in ((1, s), (a, 'k')):\n...",
     "for q in steps({int}, 2):\n...\n if {test}: break",
     "try:\n...\n q = 1 / ({int} % 3)\nexcept ArithmeticError:\n...",

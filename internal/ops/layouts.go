@@ -5,6 +5,8 @@ import "github.com/gorgon-py/gorgon/internal/object"
 // Iterators says where machine code finds the fields of the iterators that it
 // advances itself. The packages that define them fill it in init functions.
 var Iterators struct {
+	// ASCII is the SeqIterator of a str of ASCII.
+	ASCII     *object.Type
 	Enumerate struct {
 		Type                *object.Type
 		Source, Lock, Count uintptr
@@ -19,4 +21,10 @@ var Iterators struct {
 		Types                             [3]*object.Type
 		Dict, Position, Remaining, Length uintptr
 	}
+}
+
+// Lengths says where the exact instances of some types keep their len(), in one word.
+var Lengths = map[*object.Type]uintptr{
+	object.StrType: object.StrLengthOffset, object.DictType: object.DictLengthOffset,
+	object.SetType: object.SetLengthOffset, object.FrozenSetType: object.SetLengthOffset,
 }

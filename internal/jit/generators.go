@@ -1,0 +1,102 @@
+package jit
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/sched"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// Generators resume, yield and return with no trip to Go, unless their frames have been looked at.
+
+func (b *builder) send() {
+	in := b.in()
+	b.byClass(b.get(in.B), in.Seen[0], vm.SeenGenerator|vm.SeenOther, func(typ *object.Type) {
+		if typ == vm.GeneratorType || typ == vm.CoroutineType {
+			b.resumeGenerator(vm.ToSend, b.get(in.C))
+		} else {
+			b.generic()
+		}
+	})
+}
+
+func (b *builder) resumeGenerator(returns vm.Return, sent value) {
+	b.callWith([]value{b.get(b.in().B), sent}, func(words []*ssa.Value) {
+		g := words[0]
+		frame, depth := b.emit(ssa.Add, ssa.Int, g, b.number(int(vm.GeneratorFrame))), b.load(ssa.Int, b.ofThread(vm.ThreadDepth))
+		b.provided(equal(words[1], b.word(object.None)))
+		b.provided(equal(b.load(ssa.Int, field(g, vm.GeneratorLock)), b.load(ssa.Int, b.ofThread(sched.TokenOffset))))
+		b.provided(b.isZero(b.load(ssa.Int, field(g, vm.GeneratorRunner))))
+		b.provided(b.isZero(b.load(ssa.Int, field(frame, vm.FrameFunction))).not())
+		b.provided(b.belowLimit(depth))
+		b.provided(b.undisturbed())
+		exit := field(frame, vm.FrameExit).sized(1)
+		b.provided(condition{ssa.Le, b.load(ssa.Int, exit), b.number(int(vm.Resumed))})
+		b.store(field(g, vm.GeneratorRunner), b.threadValue)
+		b.store(exit, b.number(int(returns)))
+		b.store(b.resultRegister(frame), b.word(object.None))
+		b.pushFrame(frame, depth)
+		b.transfer(frame)
+	})
+}
+
+func (b *builder) ofGenerator(offset uintptr) place {
+	return field(b.runningFrame(), int(offset)-int(vm.GeneratorFrame))
+}
+
+// leaveGenerator pops a generator's frame, which yields or returns w. It ends
+// the paths on which it can, and goes on with the rest.
+func (b *builder) leaveGenerator(w *ssa.Value, yields bool, settle func(frame *ssa.Value)) {
+	frame := b.runningFrame()
+	exit := b.load(ssa.Int, field(frame, vm.FrameExit).sized(1))
+	for _, returns := range []vm.Return{vm.ToForIter, vm.Resumed, vm.ToSend} {
+		b.when(equal(exit, b.number(int(returns))), func() {
+			var caller *ssa.Value
+			if returns == vm.ToForIter && !yields {
+				caller = b.unlinkFrame()
+			} else {
+				caller = b.popFrame(w, returns == vm.Resumed)
+			}
+			if returns == vm.ToForIter && yields || returns == vm.ToSend && !yields {
+				b.takeJump(caller)
+			}
+			b.store(field(frame, vm.FrameBack), b.number(0))
+			settle(frame)
+			b.store(b.ofGenerator(vm.GeneratorRunner), b.number(0))
+			if returns == vm.Resumed {
+				b.store(b.ofThread(vm.ThreadYielded).sized(1), b.number(map[bool]int{true: 1}[yields]))
+				b.leave(vm.Returned)
+			} else {
+				b.transfer(caller)
+			}
+		})
+	}
+}
+
+// takeJump has a frame go on at the target of its current instruction.
+func (b *builder) takeJump(frame *ssa.Value) {
+	pc := b.load(ssa.Int, field(frame, vm.FramePC))
+	distance := b.integer(ssa.Sar, b.integer(ssa.Shl, b.load(ssa.Int, field(pc, vm.InstrDistance).sized(4)), b.number(32)), b.number(32))
+	b.store(field(frame, vm.FramePC), b.plus(b.integer(ssa.Add, pc, distance), -int(vm.InstrSize)))
+}
+
+func (b *builder) yield() {
+	b.callWith([]value{b.get(b.in().B)}, func(words []*ssa.Value) {
+		if b.in().ClosesInTry() {
+			b.provided(b.isZero(b.load(ssa.Int, b.ofGenerator(vm.GeneratorWatched).sized(1))).not())
+		}
+		b.leaveGenerator(words[0], true, func(*ssa.Value) {})
+		b.runHandler()
+	})
+}
+
+func (b *builder) finishGenerator(result *ssa.Value) {
+	b.leaveGenerator(result, false, func(frame *ssa.Value) {
+		for offset := uintptr(0); offset < unsafe.Sizeof(vm.Frame{}); offset += 8 {
+			b.store(field(frame, offset), b.number(0))
+		}
+	})
+	b.generic()
+}

@@ -1,0 +1,5 @@
+package stringlike
+
+import "github.com/gorgon-py/gorgon/internal/ops"
+
+func init() { ops.Iterators.ASCII = asciiIteratorType }
