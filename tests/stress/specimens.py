@@ -30,7 +30,7 @@ OUTWARD_MODULES = set(
 SELF_CONTAINED_MODULES = set(
     """_abc _ast _bisect _blake2 _codecs _collections _contextvars _csv _datetime _functools _heapq _json _md5 _opcode
     _operator _pickle _queue _random _sha1 _sha2 _sha3 _sre _stat _string _struct _suggestions _symtable _tokenize _types
-    _typing _weakref array binascii builtins cmath itertools marshal math unicodedata zlib""".split()
+    _typing _weakref array binascii builtins cmath itertools marshal math pyexpat unicodedata zlib""".split()
 )
 
 # Run afresh for each round, so that its functions and classes can be spoilt.
