@@ -69,7 +69,8 @@ func setOfDistinct(t *Thread, typ *Type, keys []hashedKey) *Set {
 // -, only the size or truth is. It keeps the strs alive for good, which nobody can observe.
 type unhashedSet[Strs any] struct {
 	Set
-	strs Strs // an array of *Str that ends with a nil
+	// strs is an array of *Str that ends with a nil.
+	strs Strs //nolint:unused // reached through unhashed
 }
 
 // newUnhashedSet returns nil unless keys are a few plain strs.
