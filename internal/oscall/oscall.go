@@ -17,20 +17,23 @@ import (
 )
 
 // Do makes a call that may block, and so must touch no Python object. It calls
-// again after a signal (PEP 475), and once if descriptors have run out.
+// again after a signal (PEP 475), and after closing dropped files if descriptors have run out.
 func Do(t *object.Thread, call func(h host.Host) error) error {
-	for reclaimed := false; ; {
+	for searches := 0; ; {
 		t.Block(sched.Wait{Kind: sched.ForIO})
 		err := call(t.Runtime.Host)
 		t.Unblock()
-		switch {
+		switch exhausted := err == unix.EMFILE || err == unix.ENFILE; {
 		case err == unix.EINTR:
 			if err := t.Poll(); err != nil {
 				return err
 			}
-		case (err == unix.EMFILE || err == unix.ENFILE) && !reclaimed:
-			lifetime.Collect(t) // which closes dropped files
-			reclaimed = true
+		case exhausted && searches == 0:
+			lifetime.FinalizeGarbage(t) // cheap, and it finds most dropped files
+			searches++
+		case exhausted && searches == 1:
+			lifetime.Collect(t)
+			searches++
 		default:
 			return err
 		}
