@@ -125,7 +125,7 @@ func (b *builder) intArithmetic(op object.BinaryOp, x, y *ssa.Value) *ssa.Value 
 		return b.checked(ssa.MulChecked, x, y)
 	case object.And, object.Or, object.Xor:
 		z := b.integer(map[object.BinaryOp]ssa.Op{object.And: ssa.And, object.Or: ssa.Or, object.Xor: ssa.Xor}[op], x, y)
-		b.small[z] = b.small[x] && b.small[y] || op == object.And && y.Op == ssa.Const && y.Aux >= 0
+		b.small[z] = b.small[x] && b.small[y] || op == object.And && y.Op == ssa.Const && y.Aux >= 0 && b.small[y]
 		return z
 	case object.Lshift:
 		b.guard(below(y, b.number(63)))
