@@ -34,10 +34,10 @@ var quickCalls = map[quickKey]object.DirectFunc{
 	{"builtins.len", 1}:        quickLen,
 	{"builtins.isinstance", 2}: quickIsInstance,
 	{"builtins.abs", 1}:        quickAbs,
-	{"builtins.min", 2}:        quickMin,
-	{"builtins.min", 3}:        quickMin,
-	{"builtins.max", 2}:        quickMax,
-	{"builtins.max", 3}:        quickMax,
+	{"builtins.min", 2}:        quickExtreme(false),
+	{"builtins.min", 3}:        quickExtreme(false),
+	{"builtins.max", 2}:        quickExtreme(true),
+	{"builtins.max", 3}:        quickExtreme(true),
 	{"math.sqrt", 1}:           quickSqrt,
 	{"type", 1}:                quickType,
 	{"int", 1}:                 quickInt,
@@ -89,30 +89,27 @@ func less(a, b object.Value) (result, ok bool) {
 	return false, false
 }
 
-func quickMin(t *object.Thread, a, b, c, _ object.Value) (object.Value, error) {
-	switch replace, ok := less(b, a); {
-	case !ok:
-		return object.Nil, nil
-	case replace:
-		a = b
+// quickExtreme makes min, or max, of two or three arguments. The first of equals wins.
+func quickExtreme(greatest bool) object.DirectFunc {
+	pick := func(best, next object.Value) object.Value {
+		low, high := next, best
+		if greatest {
+			low, high = best, next
+		}
+		switch replace, ok := less(low, high); {
+		case !ok:
+			return object.Nil
+		case replace:
+			return next
+		}
+		return best
 	}
-	if c.IsNil() {
+	return func(_ *object.Thread, a, b, c, _ object.Value) (object.Value, error) {
+		if a = pick(a, b); !a.IsNil() && !c.IsNil() {
+			a = pick(a, c)
+		}
 		return a, nil
 	}
-	return quickMin(t, a, c, object.Nil, object.Nil)
-}
-
-func quickMax(t *object.Thread, a, b, c, _ object.Value) (object.Value, error) {
-	switch replace, ok := less(a, b); {
-	case !ok:
-		return object.Nil, nil
-	case replace:
-		a = b
-	}
-	if c.IsNil() {
-		return a, nil
-	}
-	return quickMax(t, a, c, object.Nil, object.Nil)
 }
 
 func quickSqrt(_ *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
