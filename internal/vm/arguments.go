@@ -24,9 +24,7 @@ func bindArguments(t *object.Thread, fn *object.Function, u *unit, regs, args []
 	b := binding{t, fn, code, u.localNames[:code.ArgCount+code.KwOnlyArgCount], regs}
 	positional, keywords := object.SplitArgs(args, kw)
 	n, extra := min(len(positional), code.ArgCount), len(b.names)
-	for i, v := range positional[:n] {
-		regs[i] = v
-	}
+	copy(regs, positional[:n])
 	if code.Flags&bytecode.FlagVarArgs != 0 {
 		regs[extra] = object.NewTuple(positional[n:]...).Value()
 		extra++

@@ -155,7 +155,9 @@ func (side end) pop(t *object.Thread, d *deque) (object.Value, error) {
 	return d.pop(side), nil
 }
 
-func dequeLength(_ *object.Thread, v object.Value) (int, error) { return dequeOf(v).published.Load(), nil }
+func dequeLength(_ *object.Thread, v object.Value) (int, error) {
+	return dequeOf(v).published.Load(), nil
+}
 
 func dequeItems(t *object.Thread, v object.Value) []object.Value {
 	d := dequeOf(v)

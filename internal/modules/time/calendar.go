@@ -26,7 +26,9 @@ var greenwich = time.FixedZone("GMT", 0)
 func addCalendar(t *object.Thread, m *object.Module) {
 	m.Add(t, structTime, bind.Const("_STRUCT_TM_ITEMS", timeTupleSize+2),
 		bind.F1("gmtime(seconds=None, /)", func(t *object.Thread, when object.Value) (object.Value, error) { return brokenDown(t, when, greenwich) }),
-		bind.F1("localtime(seconds=None, /)", func(t *object.Thread, when object.Value) (object.Value, error) { return brokenDown(t, when, object.LocalZone(t)) }),
+		bind.F1("localtime(seconds=None, /)", func(t *object.Thread, when object.Value) (object.Value, error) {
+			return brokenDown(t, when, object.LocalZone(t))
+		}),
 		bind.F1("mktime(tuple, /)", makeTime),
 		bind.F2("strftime(format, tuple=?, /)", format),
 		bind.F1("asctime(tuple=?, /)", func(t *object.Thread, tuple object.Value) (object.Value, error) {
