@@ -80,21 +80,6 @@ func Raise(t *Thread, cls Value, args ...Value) error {
 	return e
 }
 
-// NoMemory returns a MemoryError.
-func NoMemory() error { return NewException(MemoryError) }
-
-// MaxAlloc is the most bytes that one object may ask for. Go's out-of-memory
-// error is fatal, so sizes that Python code chooses go through CheckAlloc.
-const MaxAlloc = 1 << 34
-
-// CheckAlloc returns a MemoryError if n items of a size are too many.
-func CheckAlloc(n, size int) error {
-	if size > 0 && n > MaxAlloc/size {
-		return NoMemory()
-	}
-	return nil
-}
-
 // KeyErrorFor returns KeyError(key).
 func KeyErrorFor(key Value) error { return NewException(KeyError, key) }
 

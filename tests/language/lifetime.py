@@ -73,7 +73,7 @@ for n in range(3000):
 head = None
 assert collected() == list(reversed(range(3000)))
 
-# What a finalizer saves is alive, however far down a chain it is.
+# What a finalizer saves is alive.
 pool = []
 
 
@@ -87,6 +87,16 @@ head = None
 assert collected() == ["one", "two"]
 pool.clear()
 assert collected() == ["connection"]
+
+
+# Far down a chain, each object is still finalized only once.
+head = Lease("lease", Mortal("connection"))
+for n in range(100):
+    head = Mortal(n, head)
+head = None
+early = collected()
+pool.clear()
+assert early + collected() == [*reversed(range(100)), "connection"]
 
 
 class Phoenix(Mortal):
@@ -229,6 +239,7 @@ def closing():
             raise Carrier
 
         def close(self):
+            super().close()
             gc.collect()
 
     io.TextIOWrapper(Raw()).close()
@@ -244,12 +255,21 @@ class Lazy:
         raise AttributeError(name)
 
 
+def in_outer_context():
+    variable = contextvars.ContextVar("v")
+    token = variable.set(looped("held"))
+    contextvars.Context().run(gc.collect)
+    value = variable.get()
+    variable.reset(token)
+    return value
+
+
 def unpacking():
     a, b = map(lambda make: make(), [lambda: looped("held"), gc.collect])
     return a
 
 
-for scene in unwinding, returning, making_a_cause, closing, starred_arguments, unpacking:
+for scene in unwinding, returning, making_a_cause, closing, starred_arguments, in_outer_context, unpacking:
     try:
         result = scene()
     except Carrier as error:

@@ -1,0 +1,38 @@
+package object
+
+import (
+	"sync/atomic"
+
+	"github.com/gorgon-py/gorgon/internal/host"
+)
+
+// NoMemory returns a MemoryError.
+func NoMemory() error { return NewException(MemoryError) }
+
+// MaxAlloc is the most bytes that one object may ask for. Go's out-of-memory
+// error is fatal, so sizes that Python code chooses go through CheckAlloc.
+const MaxAlloc = 1 << 34
+
+// growthStep is how far a buffer may grow on one answer of the kernel's.
+const growthStep = 16 << 20
+
+// lastGranted is the last large size that CheckAlloc has passed.
+var lastGranted atomic.Int64
+
+// CheckAlloc returns a MemoryError if n items of a size are too many.
+func CheckAlloc(n, size int) error {
+	if size > 0 && (n > MaxAlloc/size || n*size >= growthStep && !machineHas(n*size)) {
+		return NoMemory()
+	}
+	return nil
+}
+
+// machineHas asks the kernel, but not each time that a large buffer grows by a little.
+func machineHas(size int) bool {
+	last := int(lastGranted.Load())
+	if grown := size > last && size/growthStep == last/growthStep; !grown && !host.CanAllocate(size) {
+		return false
+	}
+	lastGranted.Store(int64(size))
+	return true
+}
