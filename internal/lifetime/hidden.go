@@ -20,7 +20,7 @@ var transparent = setOf(`
 	object/attr.go object/builtin.go object/call.go object/compare.go object/descriptor.go object/finalize.go
 	object/isinstance.go object/items.go object/operators.go object/repr.go object/runtime_threads.go
 	object/slot_dispatch.go object/slot_wrappers.go object/thread.go object/thread_wait.go object/weakref.go
-	object.Advance object.Next
+	object/signal_shield.go object.Advance object.Next
 
 	types/class/new.go types/descriptor types/function/method.go types/generator types/module types/super
 
