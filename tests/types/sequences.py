@@ -60,3 +60,20 @@ for make in (iter, reversed):
         started = make(source)
         next(started)
         print(started.__length_hint__(), list(pickle.loads(pickle.dumps(started))), list(copy.copy(started)))
+
+
+class Replacing:
+    """Gives the list other items from inside a comparison."""
+
+    def __init__(self, others, verdict):
+        self.others, self.verdict = others, verdict
+
+    def __eq__(self, _):
+        items[:] = self.others
+        return self.verdict
+
+
+for others, verdict, left in [([], True, []), ([7, 8], True, [8]), ([0, 5, 0], False, [0, 5])]:
+    items = [Replacing(others, verdict), 1]
+    items.remove(0)
+    assert items == left

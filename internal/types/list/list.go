@@ -202,13 +202,14 @@ func remove(t *object.Thread, l *object.List, x object.Value) (object.Value, err
 		if err != nil {
 			return object.Nil, err
 		}
-		if l.Get(i) != item {
-			// The list changed during the comparison. An equal item is removed wherever it went.
+		if l.Get(i) != item && !t.Owns(&l.Lock) {
+			// Another thread may have moved the item, so follow it. When only the comparison
+			// can have, Python goes on by position.
 			i = slices.Index(l.LockedItems(), item)
 			equal = equal && i >= 0
 		}
 		if removed = equal; removed {
-			l.LockedSplice(i, i+1, nil)
+			l.LockedSplice(min(i, l.Len()), min(i+1, l.Len()), nil)
 		}
 	}
 	return object.None, nil
