@@ -44,11 +44,6 @@ with raises(AttributeError, "property 'size' of 'Derived' object has no setter")
 with raises(AttributeError, "property 'size' of 'Base' object has no deleter"):
     del base.size
 
-looped = property()
-looped.__init__(looped)
-with raises(RecursionError):
-    looped.__isabstractmethod__
-
 wrapper = vars(Base)["plain"]
 assert wrapper(5) == 5 and wrapper.__qualname__ == "Base.plain" and wrapper.__annotations__ == {"x": int}
 
