@@ -113,6 +113,13 @@ func setGlobal(t *thread, f *Frame, in *instr) error {
 	}
 	if f.updatesNumber(in) {
 		return t.update(f, in, func(old, x object.Value) (object.Value, error) {
+			t.Acquire(&globals.Lock)
+			if c.InGlobals(f.fn) && !c.Place.Load().IsNil() {
+				current := ops.SwapField(c.Place, old, x)
+				t.Release(&globals.Lock)
+				return current, nil
+			}
+			t.Release(&globals.Lock)
 			return ops.SwapInDict(&t.Thread, globals, f.name(in).Value(), old, x)
 		})
 	}
