@@ -12,7 +12,7 @@ import (
 // runGoCollector frees memory, and returns how many finalizers and callbacks that led to.
 func runGoCollector(t *object.Thread) int {
 	t.Block(sched.Wait{Kind: sched.ForWork})
-	// Both calls yield very often, which is slow for the main thread, as it is tied to one of the system's.
+	// Both calls yield very often, which is slow for a goroutine that is tied to a system thread.
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
