@@ -75,6 +75,7 @@ func (t *thread) warm(f *Frame) {
 	}
 	if heat := &u.compilations.heat; heat.Load() <= compileHeat && heat.Add(pick[int32](tier.Eager, 3, 1)) >= compileHeat {
 		heat.Store(compileHeat + 1)
+		compiling.Lock()
 		t.compile(u, f.fn, nil, nil)
 	}
 	if native := u.compilations.current.Load(); native != nil {
@@ -87,8 +88,8 @@ func (t *thread) warm(f *Frame) {
 }
 
 // compile replaces old, which may be nil, unless another thread has. blame notes why it is needed.
+// The caller has locked compiling, and this unlocks it.
 func (t *thread) compile(u *unit, fn *object.Function, old *Native, blame func()) {
-	compiling.Lock()
 	defer compiling.Unlock()
 	c := &u.compilations
 	if c.current.Load() != old || old == nil && len(c.all) > 0 {
@@ -124,6 +125,9 @@ func (t *thread) noteExit(e *Exit, root *Frame) {
 	}
 	if e.taken.Add(1); root.unit.compilations.current.Load() != native || native.exitsTaken.Add(1) < limit {
 		return
+	}
+	if !compiling.TryLock() {
+		return // interpreting beats waiting, and the next exit tries again
 	}
 	t.compile(root.unit, root.fn, native, func() {
 		if t.tier.OnExit != nil {
