@@ -17,7 +17,9 @@ if __name__ == "__main__":
         countdown(START)
     with timed("two threads"):
         on_threads(2, lambda _: countdown(START))
-    with get_context("spawn").Pool(2) as pool:
-        pool.map(countdown, [1, 1])  # starting the processes is not the point
+    context = get_context("spawn")
+    started = context.Barrier(3)
+    with context.Pool(2, started.wait) as pool:
+        started.wait()  # starting the processes is not the point
         with timed("two processes"):
             pool.map(countdown, [START, START], chunksize=1)
