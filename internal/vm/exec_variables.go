@@ -104,22 +104,21 @@ func getGlobal(t *thread, f *Frame, in *instr) error {
 
 func setGlobal(t *thread, f *Frame, in *instr) error {
 	globals, c := f.fn.Globals, in.global()
-	if t.Owns(&globals.Lock) && c.InGlobals(f.fn) && !c.Place.Load().IsNil() {
-		c.Place.Store(f.regs.get(in.a))
-		return nil
+	t.Acquire(&globals.Lock)
+	if c.InGlobals(f.fn) {
+		// An update that starts from what is still there needs no second try.
+		if old := c.Place.Load(); !old.IsNil() && (in.n == 0 || old == f.regs.get(in.prev().b)) {
+			c.Place.Store(f.regs.get(in.a))
+			t.Release(&globals.Lock)
+			return nil
+		}
 	}
+	t.Release(&globals.Lock)
 	if t.sampled() {
 		setCache(in, ops.PlanGlobal(f.fn, f.name(in)))
 	}
 	if f.updatesNumber(in) {
 		return t.update(f, in, func(old, x object.Value) (object.Value, error) {
-			t.Acquire(&globals.Lock)
-			if c.InGlobals(f.fn) && !c.Place.Load().IsNil() {
-				current := ops.SwapField(c.Place, old, x)
-				t.Release(&globals.Lock)
-				return current, nil
-			}
-			t.Release(&globals.Lock)
 			return ops.SwapInDict(&t.Thread, globals, f.name(in).Value(), old, x)
 		})
 	}

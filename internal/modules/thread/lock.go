@@ -31,20 +31,26 @@ func init() {
 				bind.F1("release_lock($self, /)", lockRelease),
 				bind.F1("locked($self, /)", lockLocked),
 				bind.F1("locked_lock($self, /)", lockLocked),
-				bind.F1("__enter__($self, /)", func(t *object.Thread, l *lock) (object.Value, error) {
-					return toBool(t.LockLatch(&l.latch, sched.Forever))
-				}),
-				exitMethod(lockRelease),
+				bind.F1("__enter__($self, /)", lockEnter),
+				bind.F4(exitSignature, lockExit),
 			}
 		},
 	})
 }
 
-func exitMethod[T any](release func(*object.Thread, *T) (object.Value, error)) bind.Def {
-	const signature = "__exit__($self, exc_type=None, exc_value=None, exc_tb=None, /)"
-	return bind.F4(signature, func(t *object.Thread, self *T, _, _, _ object.Value) (object.Value, error) {
-		return release(t, self)
-	})
+const exitSignature = "__exit__($self, exc_type=None, exc_value=None, exc_tb=None, /)"
+
+// lockEnter and lockExit convert no arguments, as `with lock:` is often in a tight loop.
+func lockEnter(t *object.Thread, self object.Value) (object.Value, error) {
+	latch := &object.Unchecked[lock](self).latch
+	if latch.TryLock() {
+		return object.True, nil
+	}
+	return toBool(t.LockLatch(latch, sched.Forever))
+}
+
+func lockExit(t *object.Thread, self, _, _, _ object.Value) (object.Value, error) {
+	return lockRelease(t, object.Unchecked[lock](self))
 }
 
 func toBool(b bool, err error) (object.Value, error) { return object.Bool(b), err }

@@ -27,7 +27,9 @@ func init() {
 				bind.F1("__enter__($self, /)", func(t *object.Thread, r *reentrant) (object.Value, error) {
 					return toBool(r.Lock(t, sched.Forever))
 				}),
-				exitMethod(reentrantRelease),
+				bind.F4(exitSignature, func(t *object.Thread, l *reentrant, _, _, _ object.Value) (object.Value, error) {
+					return reentrantRelease(t, l)
+				}),
 				bind.F1("locked($self, /)", func(_ *object.Thread, r *reentrant) (object.Value, error) {
 					_, depth := r.State()
 					return object.Bool(depth > 0), nil
