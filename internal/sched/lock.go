@@ -55,19 +55,31 @@ func (t *Thread) Release(l *Lock) {
 	}
 }
 
+// adoptAfter is how many uses of ReleaseOrAdopt make a thread take a lock for its own.
+const adoptAfter = 256
+
+// ReleaseOrAdopt is Release for an object that threads tend to write in long
+// turns. One that keeps writing comes to own it, unless it has been interrupted
+// by a handshake since it last waited: then another is writing at the same time.
+func (t *Thread) ReleaseOrAdopt(l *Lock) {
+	if atomic.LoadUint64(&l.word) != locked {
+		return
+	}
+	if t.sharedWrites++; t.sharedWrites%adoptAfter == 0 && !t.contested {
+		StoreWord(&l.word, t.stamp)
+	} else {
+		StoreWord(&l.word, unlocked)
+	}
+}
+
 // AcquireBoth locks a and b, which may be the same.
 func (t *Thread) AcquireBoth(a, b *Lock) {
 	if uintptr(unsafe.Pointer(a)) > uintptr(unsafe.Pointer(b)) {
 		a, b = b, a
 	}
-	// Claiming one can block, and so lose the other.
-	for !t.lockable(a) || !t.lockable(b) {
-		t.claim(a)
+	for t.Acquire(a); a != b && !t.acquireUnowned(b); t.Acquire(a) {
+		t.Release(a) // claiming can block
 		t.claim(b)
-	}
-	t.Acquire(a)
-	if a != b {
-		t.Acquire(b)
 	}
 }
 
@@ -79,24 +91,24 @@ func (t *Thread) ReleaseBoth(a, b *Lock) {
 	}
 }
 
-func (t *Thread) lockable(l *Lock) bool {
-	w := atomic.LoadUint64(&l.word)
-	return w == t.token || w == unlocked || w == locked
+func (t *Thread) acquireSlow(l *Lock) {
+	for !t.acquireUnowned(l) {
+		t.claim(l)
+	}
 }
 
-func (t *Thread) acquireSlow(l *Lock) {
+// acquireUnowned locks l, unless it holds a token other than t's current one.
+func (t *Thread) acquireUnowned(l *Lock) bool {
 	for tries := 0; ; tries++ {
-		switch atomic.LoadUint64(&l.word) {
+		switch w := atomic.LoadUint64(&l.word); w {
 		case unlocked:
 			if atomic.CompareAndSwapUint64(&l.word, unlocked, locked) {
-				return
+				return true
 			}
 		case locked:
 			backOff(tries)
-		case t.token:
-			return
 		default:
-			t.claim(l)
+			return w == t.token
 		}
 	}
 }
@@ -126,7 +138,10 @@ func (t *Thread) claim(l *Lock) {
 	}
 	if found, ok := tokenHolders.Load(serialOf(w)); ok {
 		if holder := found.(*Thread); holder.currentToken() == w {
-			holder.Visit(t, func() { holder.retire(w) })
+			holder.Visit(t, func() {
+				holder.retire(w)
+				atomic.CompareAndSwapUint64(&l.word, w, unlocked) // before the holder can take it back
+			})
 		}
 	}
 	atomic.CompareAndSwapUint64(&l.word, w, unlocked)
@@ -157,7 +172,7 @@ func (t *Thread) retire(old uint64) {
 		t.takeFirstToken()
 		tokenHolders.Delete(serialOf(old))
 	}
-	t.stamp = t.token
+	t.stamp, t.contested = t.token, !t.blocked
 	if !t.blocked && t.askedOften() {
 		t.stamp = unlocked
 	}
@@ -168,6 +183,9 @@ func (t *Thread) retire(old uint64) {
 type wariness struct {
 	windowStart time.Time
 	asked       int
+	// For ReleaseOrAdopt.
+	sharedWrites uint
+	contested    bool
 }
 
 const (
@@ -183,8 +201,9 @@ func (w *wariness) askedOften() bool {
 	return w.asked >= waryAfter
 }
 
-// relax ends a wary spell that has lasted long enough.
+// relax follows a wait. It ends a wary spell that has lasted long enough.
 func (t *Thread) relax() {
+	t.contested = false
 	if t.stamp == unlocked && time.Since(t.windowStart) > 4*waryWindow {
 		t.stamp = t.token
 	}

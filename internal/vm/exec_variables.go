@@ -109,7 +109,12 @@ func setGlobal(t *thread, f *Frame, in *instr) error {
 		// An update that starts from what is still there needs no second try.
 		if old := c.Place.Load(); !old.IsNil() && (in.n == 0 || old == f.regs.get(in.prev().b)) {
 			c.Place.Store(f.regs.get(in.a))
-			t.Release(&globals.Lock)
+			// A plain store may lie inside an update, whose read must not come before its ownership.
+			if in.n == 0 {
+				t.Release(&globals.Lock)
+			} else {
+				t.ReleaseOrAdopt(&globals.Lock)
+			}
 			return nil
 		}
 	}
