@@ -3,7 +3,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 JOBS = 8
-READS_PER_JOB = 5_000_000
+READS_PER_JOB = 20_000_000
 
 
 class Settings:

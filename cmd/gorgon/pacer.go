@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -9,10 +10,13 @@ import (
 )
 
 const (
-	// The heap may grow by burstHeadroom for burstTime after a collection, and
-	// then by steadyHeadroom. So only programs that allocate fast pay in memory.
-	burstHeadroom  = 256 << 20
+	// For burstTime after a collection, the heap may grow by burstPerThread for each
+	// thread that is running, and then by steadyHeadroom. So only programs that
+	// allocate fast pay in memory, and threads don't make collections more frequent.
+	burstPerThread = 128 << 20
+	maxBurst       = 256 << 20
 	burstTime      = 300 * time.Millisecond
+	burstReview    = 20 * time.Millisecond
 	steadyHeadroom = 32 << 20
 	// goMinimumHeap is the heap that Go allows at GOGC=100. It scales with GOGC.
 	goMinimumHeap = 4 << 20
@@ -21,32 +25,42 @@ const (
 // A pacer gives the heap a floor. Go's default collects whenever the heap
 // doubles, which for a small heap is all the time.
 type pacer struct {
-	mu       sync.Mutex
-	percent  int
-	burstEnd *time.Timer
+	mu          sync.Mutex
+	percent     int
+	collectedAt time.Time
+	timer       *time.Timer
 }
 
 func startPacing() {
 	debug.SetGCPercent(-1)
-	preferHugePages(burstHeadroom)
+	preferHugePages(maxBurst + steadyHeadroom)
 	p := new(pacer)
-	p.burstEnd = time.AfterFunc(burstTime, func() { p.allow(steadyHeadroom) })
+	p.timer = time.AfterFunc(math.MaxInt64, p.review)
 	p.startBurst()
 }
 
 // startBurst runs again after each collection.
 func (p *pacer) startBurst() {
-	p.allow(burstHeadroom)
-	p.burstEnd.Reset(burstTime)
+	p.mu.Lock()
+	p.collectedAt = time.Now()
+	p.mu.Unlock()
+	p.review()
 	runtime.AddCleanup(new(*byte), (*pacer).startBurst, p)
 }
 
-func (p *pacer) allow(headroom uint64) {
+// review sets when the next collection comes.
+func (p *pacer) review() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	if percent := percentFor(live[0].Value.Uint64(), headroom); percent != p.percent {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/sched/goroutines/running:goroutines"}}
+	metrics.Read(samples)
+	running := max(samples[1].Value.Uint64(), 2) - 1 // this goroutine is one of them
+	headroom := uint64(steadyHeadroom)
+	if time.Since(p.collectedAt) < burstTime {
+		headroom = min(running*burstPerThread, maxBurst)
+		p.timer.Reset(burstReview)
+	}
+	if percent := percentFor(samples[0].Value.Uint64(), headroom); percent != p.percent {
 		p.percent = percent
 		debug.SetGCPercent(percent)
 	}
