@@ -2,4 +2,4 @@
 
 package main
 
-func preferHugePages(int) {}
+func preferHugePages(_, _ int) {}

@@ -10,11 +10,11 @@ import (
 )
 
 const (
-	// For burstTime after a collection, the heap may grow by burstPerThread for each
-	// thread that is running, and then by steadyHeadroom. So only programs that
-	// allocate fast pay in memory, and threads don't make collections more frequent.
-	burstPerThread = 128 << 20
-	maxBurst       = 256 << 20
+	// For burstTime after a collection the heap may grow by a burst, and then by
+	// steadyHeadroom, so only programs that allocate fast pay in memory. One thread
+	// leaves the collector other cores. Several don't, so they get a larger burst.
+	soloBurst      = 64 << 20
+	parallelBurst  = 256 << 20
 	burstTime      = 300 * time.Millisecond
 	burstReview    = 20 * time.Millisecond
 	steadyHeadroom = 32 << 20
@@ -33,7 +33,9 @@ type pacer struct {
 
 func startPacing() {
 	debug.SetGCPercent(-1)
-	preferHugePages(maxBurst + steadyHeadroom)
+	// A virtual machine may have given its free huge pages back to its host.
+	// Fetching them costs more than they save a short program on one thread.
+	preferHugePages(soloBurst+steadyHeadroom/2, parallelBurst+2*steadyHeadroom)
 	p := new(pacer)
 	p.timer = time.AfterFunc(math.MaxInt64, p.review)
 	p.startBurst()
@@ -54,10 +56,12 @@ func (p *pacer) review() {
 	defer p.mu.Unlock()
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/sched/goroutines/running:goroutines"}}
 	metrics.Read(samples)
-	running := max(samples[1].Value.Uint64(), 2) - 1 // this goroutine is one of them
 	headroom := uint64(steadyHeadroom)
 	if time.Since(p.collectedAt) < burstTime {
-		headroom = min(running*burstPerThread, maxBurst)
+		headroom = soloBurst
+		if samples[1].Value.Uint64() > 2 { // this goroutine is one of them
+			headroom = parallelBurst
+		}
 		p.timer.Reset(burstReview)
 	}
 	if percent := percentFor(samples[0].Value.Uint64(), headroom); percent != p.percent {
