@@ -53,6 +53,8 @@ func (t *Thread) await(done <-chan struct{}, deadline time.Time) Outcome {
 const (
 	timerLateness = 1200 * time.Microsecond
 	maxNappers    = 64
+	// Linux lets a sleep end this much late, and it usually does.
+	kernelSlack = 50 * time.Microsecond
 )
 
 var nappers atomic.Int32
@@ -69,6 +71,9 @@ func (t *Thread) SleepUntil(deadline time.Time) Outcome {
 		return t.await(nil, deadline)
 	}
 	for left := time.Until(deadline); left > 0; left = time.Until(deadline) {
+		if left > 2*kernelSlack {
+			left -= kernelSlack
+		}
 		nap(left)
 	}
 	return TimedOut
