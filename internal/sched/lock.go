@@ -77,7 +77,7 @@ func (t *Thread) AcquireBoth(a, b *Lock) {
 	if uintptr(unsafe.Pointer(a)) > uintptr(unsafe.Pointer(b)) {
 		a, b = b, a
 	}
-	for t.Acquire(a); a != b && !t.acquireUnowned(b); t.Acquire(a) {
+	for t.Acquire(a); a != b && !t.AcquireUnowned(b); t.Acquire(a) {
 		t.Release(a) // claiming can block
 		t.claim(b)
 	}
@@ -92,13 +92,13 @@ func (t *Thread) ReleaseBoth(a, b *Lock) {
 }
 
 func (t *Thread) acquireSlow(l *Lock) {
-	for !t.acquireUnowned(l) {
+	for !t.AcquireUnowned(l) {
 		t.claim(l)
 	}
 }
 
-// acquireUnowned locks l, unless it holds a token other than t's current one.
-func (t *Thread) acquireUnowned(l *Lock) bool {
+// AcquireUnowned locks l, unless it holds a token other than t's current one. It never blocks.
+func (t *Thread) AcquireUnowned(l *Lock) bool {
 	for tries := 0; ; tries++ {
 		switch w := atomic.LoadUint64(&l.word); w {
 		case unlocked:

@@ -104,21 +104,23 @@ func getGlobal(t *thread, f *Frame, in *instr) error {
 
 func setGlobal(t *thread, f *Frame, in *instr) error {
 	globals, c := f.fn.Globals, in.global()
-	t.Acquire(&globals.Lock)
-	if c.InGlobals(f.fn) {
-		// An update that starts from what is still there needs no second try.
-		if old := c.Place.Load(); !old.IsNil() && (in.n == 0 || old == f.regs.get(in.prev().b)) {
-			c.Place.Store(f.regs.get(in.a))
-			// A plain store may lie inside an update, whose read must not come before its ownership.
-			if in.n == 0 {
-				t.Release(&globals.Lock)
-			} else {
-				t.ReleaseOrAdopt(&globals.Lock)
+	// This must not block: a search for live objects would clear the operands of an update.
+	if t.AcquireUnowned(&globals.Lock) {
+		if c.InGlobals(f.fn) {
+			// An update that starts from what is still there needs no second try.
+			if old := c.Place.Load(); !old.IsNil() && (in.n == 0 || old == f.regs.get(in.prev().b)) {
+				c.Place.Store(f.regs.get(in.a))
+				// A plain store may lie inside an update, whose read must not come before its ownership.
+				if in.n == 0 {
+					t.Release(&globals.Lock)
+				} else {
+					t.ReleaseOrAdopt(&globals.Lock)
+				}
+				return nil
 			}
-			return nil
 		}
+		t.Release(&globals.Lock)
 	}
-	t.Release(&globals.Lock)
 	if t.sampled() {
 		setCache(in, ops.PlanGlobal(f.fn, f.name(in)))
 	}

@@ -161,6 +161,11 @@ func (s *stream) closeLayer(t *object.Thread, below object.Value, closeBelow fun
 		_, _ = object.CallMethod(t, below, nameDeallocWarn, s.Value())
 	}
 	_, flushErr := object.CallMethod(t, s.Value(), nameFlush)
+	if flushErr != nil && object.AsError(flushErr).Value().IsA(object.ValueError) {
+		if closed, _ := attrTrue(t, below, nameClosed); closed {
+			flushErr = nil // another thread has flushed and closed it meanwhile
+		}
+	}
 	if err := closeBelow(); err != nil {
 		return object.WithContext(err, flushErr)
 	}
