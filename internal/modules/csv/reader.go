@@ -13,11 +13,12 @@ import (
 // A reader keeps nothing between rows, so it needs no lock.
 type reader struct {
 	object.Header
-	dialect  *dialect
-	lines    object.Value
-	limit    *atomic.Int64
-	lineNum  atomic.Int64
-	lastUser object.Ref[object.Thread]
+	dialect *dialect
+	lines   object.Value
+	limit   *atomic.Int64
+	lineNum atomic.Int64
+	// lastRead holds the low halves of a thread's identifier and of the line number that it read.
+	lastRead atomic.Uint64
 }
 
 var readerType = object.NewType[reader]("_csv.reader", object.ObjectType, object.Subclassable)
@@ -77,7 +78,7 @@ func nextRow(t *object.Thread, v object.Value) (object.Value, error) {
 	r := object.Unchecked[reader](v)
 	p := rowParser{dialect: r.dialect, t: t, limit: int(r.limit.Load()), row: object.NewListSized(t, 8)}
 	for {
-		before := r.lineNum.Load()
+		before := r.lastRead.Load()
 		item, err := object.Next(t, r.lines)
 		if err != nil {
 			return object.Nil, err
@@ -89,10 +90,11 @@ func nextRow(t *object.Thread, v object.Value) (object.Value, error) {
 		if !ok {
 			return object.Nil, csvError.Errorf("iterator should return strings, not %s (the file should be opened in text mode)", item.TypeName())
 		}
-		if r.lineNum.Add(1) != before+1 && r.lastUser.Load() == t {
+		// Other threads may read meanwhile. Only a read by this one can have come from the iterator.
+		read := t.Ident<<32 | uint64(uint32(r.lineNum.Add(1)))
+		if last := r.lastRead.Swap(read); last != before && last>>32 == read>>32 {
 			return object.Nil, csvError.Errorf("iterator has already advanced the reader")
 		}
-		r.lastUser.Store(t)
 		if err := p.line(line.String()); err != nil || p.place == atRowStart {
 			return p.row.Value(), err
 		}
