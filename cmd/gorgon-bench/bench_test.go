@@ -29,3 +29,18 @@ func TestOutputIsChecked(t *testing.T) {
 		t.Error("wrong output was accepted")
 	}
 }
+
+func TestMicroReportListsTheWorstFirstAndRejectsWrongResults(t *testing.T) {
+	rows, err := compareTimings(
+		[]timing{{"fast", "1", 1e-9}, {"wrong", "2", 1e-9}, {"slow", "3", 4e-9}},
+		[]timing{{"fast", "1", 8e-9}, {"wrong", "0", 1e-9}, {"slow", "3", 2e-9}})
+	if err == nil || err.Error() != "wrong: got 2, want 0" {
+		t.Errorf("error %v", err)
+	}
+	want := "  0.50x          4          2  slow\n" +
+		"  8.00x          1          8  fast\n" +
+		"2 cases: geometric mean 2.00x, 1 under 1x, 1 under 0.7x\n"
+	if got := microReport(rows); !strings.HasSuffix(got, want) {
+		t.Errorf("got:\n%s\nwant it to end with:\n%s", got, want)
+	}
+}

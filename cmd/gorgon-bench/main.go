@@ -3,6 +3,10 @@
 // Each program is run as "NAME.py THREADS" and must print what NAME.out holds.
 //
 //	go run ./cmd/gorgon-bench -threads 1,2 -peer pypy=/opt/pypy/bin/pypy3 benchmarks/dp_tables.py
+//
+// With -micro it times the expressions in benchmarks/micro instead, and prints the worst ratio first.
+//
+//	go run ./cmd/gorgon-bench -micro -match split -runs 1 benchmarks/micro/type_str.py
 package main
 
 import (
@@ -30,6 +34,8 @@ type options struct {
 	peers      []interpreter
 	threads    []int
 	runs       int
+	micro      bool
+	match      string
 }
 
 func main() {
@@ -37,6 +43,8 @@ func main() {
 	flag.StringVar(&opts.gorgon, "gorgon", "", "`path` of the command to time (default: build ./cmd/gorgon)")
 	flag.BoolVar(&opts.withOracle, "cpython", true, "compare with the CPython of the pinned library module")
 	flag.IntVar(&opts.runs, "runs", 3, "runs of each program; the fastest counts")
+	flag.BoolVar(&opts.micro, "micro", false, "time tables of expressions (default: benchmarks/micro/*.py) beside the last peer")
+	flag.StringVar(&opts.match, "match", "", "with -micro, time only the cases whose names match this `regexp`")
 	flag.Func("peer", "also compare with `name=command`; may be repeated", opts.addPeer)
 	flag.Func("threads", "comma-separated thread `counts` (default 1,2)", opts.setThreads)
 	flag.Usage = func() {
@@ -77,8 +85,12 @@ func run(opts options, programs []string) error {
 		return errors.New("-runs must be at least 1")
 	}
 	if len(programs) == 0 {
-		if programs, _ = filepath.Glob("benchmarks/*.py"); len(programs) == 0 {
-			return errors.New("no benchmarks/*.py here; name the programs to time")
+		pattern := "benchmarks/*.py"
+		if opts.micro {
+			pattern = "benchmarks/micro/*.py"
+		}
+		if programs, _ = filepath.Glob(pattern); len(programs) == 0 {
+			return fmt.Errorf("no %s here; name the programs to time", pattern)
 		}
 	}
 	scratch, err := os.MkdirTemp("", "gorgon-bench-")
@@ -89,6 +101,9 @@ func run(opts options, programs []string) error {
 	interpreters, err := opts.interpreters(scratch)
 	if err != nil {
 		return err
+	}
+	if opts.micro {
+		return runMicro(interpreters, programs, opts.match, opts.runs)
 	}
 	results, err := measureAll(interpreters, programs, opts.threads, opts.runs)
 	if err != nil {
