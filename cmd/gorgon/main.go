@@ -13,6 +13,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/interp"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/signals"
+	"github.com/gorgon-py/gorgon/internal/stdlib"
 )
 
 const (
@@ -49,13 +50,15 @@ func exitOn(err error) {
 func run(c *config.Config) {
 	host.StartPoller()
 	exitOn(c.Locate())
+	library, err := stdlib.Open()
+	exitOn(err)
 	if c.FixedHashSeed {
 		object.SetHashSeed(c.HashSeed)
 	}
 	tuneGoRuntime()
 	stopProfiles := startProfiles()
 	table := signals.TakeOver()
-	status := interp.Run(host.OS{}, c, table)
+	status := interp.Run(host.Mount(host.OS{}, c.LibraryDir, library), c, table)
 	stopProfiles()
 	if status == interp.StatusInterrupted {
 		// A shell stops its own script only if its child died of the signal.
