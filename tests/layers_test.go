@@ -9,12 +9,19 @@ import (
 
 const modulePath = "github.com/gorgon-py/gorgon/"
 
+// root is the embedding API, whose path is the module's own.
+const root = "github.com/gorgon-py/gorgon"
+
 // layers lists the packages from the top down. A package imports only from
 // lower layers and from itself or its subfolders; "/*" stands for each folder
 // there. Any other package is a leaf, and imports only leaves.
 var layers = [][]string{
 	{"cmd/*"},
+	{"examples/*"},
+	{root},
+	{"internal/bridge"},
 	{"internal/interp"},
+	{"internal/diag"},
 	{"internal/jit"},
 	{"internal/modules/*", "internal/types/*"},
 	{"internal/report", "internal/monitor"},
@@ -29,6 +36,7 @@ var layers = [][]string{
 	{"internal/compile", "internal/wire"},
 	{"internal/scope"},
 	{"internal/syntax", "internal/bytecode"},
+	{"internal/sandbox"},
 }
 
 // place returns a package's index in layers, and the listed folder that holds it.
@@ -70,7 +78,7 @@ func TestImportsPointDown(t *testing.T) {
 		paths := strings.Fields(line)
 		importer := strings.TrimPrefix(paths[0], modulePath)
 		for _, path := range paths[1:] {
-			if imported, ours := strings.CutPrefix(path, modulePath); ours && !mayImport(importer, imported) {
+			if imported, ours := strings.CutPrefix(path, modulePath); (ours || path == root) && !mayImport(importer, imported) {
 				t.Errorf("%s must not import %s", importer, imported)
 			}
 		}
@@ -87,6 +95,10 @@ func TestLayerRules(t *testing.T) {
 		{"internal/modules/a", "internal/modules/b", false},
 		{"internal/modules/a", "internal/types/b", false},
 		{"internal/syntax/gen", "internal/syntax", true},
+		{"cmd/gorgon", root, true},
+		{"internal/interp", root, false},
+		{"internal/diag/race", "internal/diag/observe", true},
+		{"internal/vm", "internal/diag/race", false},
 		{"internal/text", "internal/ucd", true},
 		{"internal/host", "internal/object", false},
 	} {

@@ -48,6 +48,7 @@ type Config struct {
 	GIL GILPolicy
 	// JIT holds the words of -X jit.
 	JIT []string
+	Diagnostics
 
 	FixedHashSeed bool
 	HashSeed      uint32

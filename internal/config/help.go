@@ -54,6 +54,8 @@ const xOptionsHelp = `-X options, with the variable that does the same:
   context_aware_warnings=0|1  keep catch_warnings' filters in a context variable
                               (PYTHON_CONTEXT_AWARE_WARNINGS)
   cpu_count=N|default         what os.cpu_count() reports (PYTHON_CPU_COUNT)
+  deadlock                    report threads that wait for each other for ever,
+                              and exit with status 67
   dev                         development mode: show all warnings (PYTHONDEVMODE)
   faulthandler                enable the faulthandler module (PYTHONFAULTHANDLER)
   gil=0|1|ticks               no GIL (default), the GIL of Python 3, or that of
@@ -63,8 +65,14 @@ const xOptionsHelp = `-X options, with the variable that does the same:
   jit=on|off                  compile hot code to machine code, as by default, or
                               only interpret (PYTHON_JIT)
   pycache_prefix=PATH         keep .pyc files under PATH (PYTHONPYCACHEPREFIX)
+  race[=all]                  report lost updates and check-then-act, or all
+                              unordered accesses, and exit with status 66
+  schedule=SEED               run one thread at a time, in an order that the
+                              number SEED fixes, and in virtual time
   thread_inherit_context=0|1  start each thread with a copy of its creator's context
                               (PYTHON_THREAD_INHERIT_CONTEXT)
+  timeline=FILE               record what each thread does, in an .html page or
+                              a .json trace
   utf8[=0|1]                  UTF-8 mode (PYTHONUTF8)
   warn_default_encoding       warn when a text file is opened with no encoding
                               (PYTHONWARNDEFAULTENCODING)

@@ -34,6 +34,7 @@ func (c *Config) readSettings(getenv func(string) string) error {
 		s.readBool(&c.ThreadInheritContext, "thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT", ""),
 		s.readBool(&c.ContextAwareWarnings, "context_aware_warnings", "PYTHON_CONTEXT_AWARE_WARNINGS", ""),
 		s.readGIL(), s.readJIT(), s.readHashSeed(), s.readIntMaxStrDigits(), s.readCPUCount(),
+		s.readDiagnostics(),
 	)
 	if c.IOEncoding == "" && c.IOErrors == "" && (c.UTF8Mode || locale == "POSIX" || strings.HasPrefix(locale+".", "C.")) {
 		c.IOErrors = "surrogateescape"

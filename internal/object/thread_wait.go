@@ -25,8 +25,9 @@ const firstStall = 50 * time.Millisecond
 // WaitForThreads is Persist for what another thread must do. That may be left to
 // a finalizer, so it looks for garbage, ever more rarely, while nothing happens.
 func (t *Thread) WaitForThreads(deadline time.Time, wait func(until time.Time) sched.Outcome) (bool, error) {
+	defer t.EndEpisode(t.BeginEpisode(deadline))
 	for patience := firstStall; ; patience *= 2 {
-		until := sched.After(patience)
+		until := t.After(patience)
 		last := !deadline.IsZero() && !deadline.After(until)
 		if last {
 			until = deadline
@@ -51,15 +52,15 @@ func (t *Thread) LockLatch(l *sched.Latch, deadline time.Time) (bool, error) {
 
 // Sleep waits for d, unless a signal handler raises.
 func (t *Thread) Sleep(d time.Duration) error {
-	deadline := time.Now().Add(d)
+	deadline := t.Now().Add(d)
 	_, err := t.Persist(func() sched.Outcome { return t.SleepUntil(deadline) })
 	return err
 }
 
 // ReentrantLock is a latch that its owner may take again. The zero value is free.
 type ReentrantLock struct {
-	latch        sched.Latch
-	owner, depth Word
+	latch sched.Latch // its holder is the owner
+	depth Word
 }
 
 // Lock takes l, unless the deadline passes or a signal handler raises.
@@ -117,12 +118,15 @@ func (l *ReentrantLock) Abandon() {
 
 // Adopt sets what State returns. The caller has taken l.
 func (l *ReentrantLock) Adopt(owner, depth int) {
-	l.owner.Store(owner)
+	l.latch.SetHolder(uint64(owner))
 	l.depth.Store(depth)
 }
 
 // State returns the owner's Ident and how often it has taken l, or zeros.
-func (l *ReentrantLock) State() (owner, depth int) { return l.owner.Load(), l.depth.Load() }
+func (l *ReentrantLock) State() (owner, depth int) { return int(l.latch.Holder()), l.depth.Load() }
 
 // OwnedBy reports whether t holds l.
-func (l *ReentrantLock) OwnedBy(t *Thread) bool { return l.owner.Load() == int(t.Ident) }
+func (l *ReentrantLock) OwnedBy(t *Thread) bool { return l.latch.Holder() == t.Ident }
+
+// Resource returns what diagnostics know l by.
+func (l *ReentrantLock) Resource() *sched.Resource { return &l.latch.Resource }

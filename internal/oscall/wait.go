@@ -40,6 +40,9 @@ func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, erro
 	if timeout == 0 {
 		return Get(t, func(h host.Host) (int, error) { return h.Poll(fds, 0) })
 	}
+	if t.Scheduled() {
+		return pollScheduled(t, fds, timeout)
+	}
 	all := append(fds[:len(fds):len(fds)], unix.PollFd{Fd: wakeDescriptor(t), Events: unix.POLLIN})
 	for deadline := NewDeadline(t, timeout); ; {
 		left := deadline.Left(t)
@@ -60,6 +63,20 @@ func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, erro
 			return max(ready, 0), nil
 		}
 	}
+}
+
+// pollScheduled leaves the waiting to the scheduler, so that the timeout is in its time.
+func pollScheduled(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (ready int, failure error) {
+	deadline := t.After(timeout)
+	_, err := t.Persist(func() sched.Outcome {
+		return t.AwaitScheduled(sched.Wait{Kind: sched.ForIO, On: fds}, func() bool {
+			if ready, failure = t.Runtime.Host.Poll(fds, 0); failure == unix.EINTR {
+				ready, failure = 0, nil
+			}
+			return ready > 0 || failure != nil
+		}, deadline)
+	})
+	return ready, cmp.Or(err, failure)
 }
 
 // wakeDescriptor returns -1, which poll ignores, except on the main thread. Only
@@ -92,7 +109,7 @@ func AwaitReady(t *object.Thread, fd int, events int16) error {
 	var failure error
 	_, err := t.WaitForThreads(sched.Forever, func(until time.Time) sched.Outcome {
 		var ready int
-		if ready, failure = Poll(t, fds, max(0, time.Until(until))); ready == 0 && failure == nil {
+		if ready, failure = Poll(t, fds, max(0, until.Sub(t.Now()))); ready == 0 && failure == nil {
 			return sched.TimedOut
 		}
 		return sched.Done

@@ -27,6 +27,8 @@ type policy interface {
 // DefaultSwitchInterval is how long a thread waits before it asks for a timed GIL.
 const DefaultSwitchInterval = 5 * time.Millisecond
 
+const defaultCheckInterval = 100
+
 // NewTimedGIL returns the GIL of Python 3.2 and later. interval reports how
 // long a thread may keep it while another waits.
 func NewTimedGIL(interval func() time.Duration) *GIL {
@@ -41,7 +43,7 @@ func NewTicksGIL() *GIL {
 	p := new(ticksPolicy)
 	p.freed.L = &p.mu
 	g := &GIL{policy: p, token: newToken()}
-	g.CheckInterval.Store(100)
+	g.CheckInterval.Store(defaultCheckInterval)
 	return g
 }
 
@@ -50,8 +52,9 @@ func (g *GIL) CountsTicks() bool {
 	if g == nil {
 		return false
 	}
-	_, ok := g.policy.(*ticksPolicy)
-	return ok
+	_, ticks := g.policy.(*ticksPolicy)
+	scheduled, _ := g.policy.(scheduledPolicy)
+	return ticks || scheduled.ticks
 }
 
 // Join waits for g, unless that is nil, and makes t share it from then on. t
@@ -64,6 +67,9 @@ func (t *Thread) Join(g *GIL) {
 	t.mu.Lock()
 	tokenHolders.Delete(serialOf(t.token))
 	t.gil, t.token, t.stamp = g, g.token, g.token
+	if p, ok := g.policy.(scheduledPolicy); ok {
+		t.scheduler = p.Scheduler
+	}
 	t.mu.Unlock()
 	t.Unblock()
 }
@@ -72,7 +78,7 @@ func (t *Thread) Join(g *GIL) {
 // interpreter calls it where CPython would switch; built-ins never do.
 func (t *Thread) Yield() {
 	if Request(t.requests.Load())&dropGIL != 0 {
-		t.compete()
+		t.Compete()
 	}
 }
 
@@ -81,13 +87,8 @@ func (t *Thread) Yield() {
 func (t *Thread) Tick(n int) {
 	if t.ticks -= n; t.ticks <= 0 || t.gil.signalPending.Load() {
 		t.ticks = int(t.gil.CheckInterval.Load())
-		t.compete()
+		t.Compete()
 	}
-}
-
-func (t *Thread) compete() {
-	t.Block(Wait{ForGIL, t.gil})
-	t.Unblock()
 }
 
 // timedPolicy hands the GIL straight to the thread that has waited longest, so

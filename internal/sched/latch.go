@@ -17,6 +17,7 @@ type Latch struct {
 	state   atomic.Uint32
 	mu      sync.Mutex // guards waiters, and changes to latchQueued
 	waiters Waiters
+	Resource
 }
 
 const (
@@ -56,6 +57,9 @@ func (l *Latch) TryLock() bool {
 
 // Lock waits for l. t holds it if the outcome is Done.
 func (l *Latch) Lock(t *Thread, deadline time.Time) Outcome {
+	if t.scheduler != nil {
+		return l.lockScheduled(t, deadline)
+	}
 	t.waiter.overtakenAt, t.waiter.granted = time.Time{}, false
 	for scouting := l.volunteer(); ; scouting = true {
 		if scouting && l.scout(t) {
@@ -69,6 +73,14 @@ func (l *Latch) Lock(t *Thread, deadline time.Time) Outcome {
 			t.waiter.overtakenAt = time.Now()
 		}
 	}
+}
+
+// lockScheduled keeps no queue, so that the Scheduler chooses who gets l.
+func (l *Latch) lockScheduled(t *Thread, deadline time.Time) (outcome Outcome) {
+	for outcome == Done && !l.TryLock() {
+		outcome = t.AwaitScheduled(Wait{ForLock, l}, func() bool { return !l.Held() }, deadline)
+	}
+	return outcome
 }
 
 // volunteer makes the caller the scout, unless that would jump the queue.

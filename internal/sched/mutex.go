@@ -9,7 +9,13 @@ type Mutex struct{ mu sync.Mutex }
 
 // Lock takes m for t.
 func (m *Mutex) Lock(t *Thread) {
-	if !m.mu.TryLock() {
+	switch {
+	case m.mu.TryLock():
+	case t.scheduler != nil:
+		for t.AwaitScheduled(Wait{ForLock, m}, m.mu.TryLock, Forever) != Done {
+			defer t.ring() // for the next wait, as this one has taken its turn
+		}
+	default:
 		t.Block(Wait{ForLock, m})
 		m.mu.Lock()
 		t.Unblock()

@@ -39,7 +39,7 @@ func TestLatchExcludesWhileWaitersGiveUp(t *testing.T) {
 			if index%2 == 0 {
 				latch.MustLock(thread)
 			}
-			for index%2 != 0 && latch.Lock(thread, After(time.Microsecond)) != Done {
+			for index%2 != 0 && latch.Lock(thread, thread.After(time.Microsecond)) != Done {
 				thread.Request(Signal)
 			}
 			if total++; round%500 == 0 {
@@ -59,7 +59,7 @@ func TestRequestInterruptsAWait(t *testing.T) {
 	thread := started(t)
 	var latch Latch
 	latch.TryLock()
-	if got := latch.Lock(thread, After(0)); got != TimedOut {
+	if got := latch.Lock(thread, thread.After(0)); got != TimedOut {
 		t.Errorf("outcome %d, want TimedOut", got)
 	}
 	go thread.Request(Signal)
@@ -191,7 +191,7 @@ func TestGILRunsOneThreadAtATimeAndStarvesNone(t *testing.T) {
 
 func TestSleepNeverEndsEarly(t *testing.T) {
 	inParallel(2*maxNappers, func(thread *Thread, index int) {
-		deadline := After(time.Duration(index) * 30 * time.Microsecond)
+		deadline := thread.After(time.Duration(index) * 30 * time.Microsecond)
 		if got := thread.SleepUntil(deadline); got != TimedOut || time.Now().Before(deadline) {
 			t.Errorf("outcome %d, %v early", got, time.Until(deadline))
 		}

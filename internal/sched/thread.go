@@ -35,6 +35,8 @@ const (
 	// ForWork is a long computation that touches no Python object.
 	ForWork
 	ForGIL
+	// ForCollector is a pause while another thread searches for garbage.
+	ForCollector
 )
 
 // Wait describes what a blocked thread waits for.
@@ -67,6 +69,8 @@ type Thread struct {
 	visits  []*visit
 	alarm   alarm
 	resume  <-chan struct{} // see Pause
+
+	watched
 }
 
 type visit struct {
@@ -85,6 +89,9 @@ func (t *Thread) Start() {
 // Stop ends t. It counts as blocked from then on.
 func (t *Thread) Stop() {
 	t.Block(Wait{Kind: ForThread})
+	if t.scheduler != nil {
+		t.scheduler.Leave(t)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	tokenHolders.Delete(serialOf(t.token))
@@ -128,7 +135,7 @@ func (t *Thread) Serve() Request {
 	paused := t.resume != nil
 	t.mu.Unlock()
 	if paused {
-		t.Block(Wait{Kind: ForThread})
+		t.Block(Wait{Kind: ForCollector})
 		t.Unblock()
 	}
 	return r &^ handshake
@@ -137,6 +144,9 @@ func (t *Thread) Serve() Request {
 // Block precedes every operation that may wait. Until Unblock, the thread must
 // hold no Lock, and must neither write nor create Python objects.
 func (t *Thread) Block(w Wait) {
+	if t.Watcher != nil {
+		t.Watcher.Blocking(w)
+	}
 	t.mu.Lock()
 	t.blocked, t.wait = true, w
 	t.runVisits()
@@ -149,6 +159,9 @@ func (t *Thread) Block(w Wait) {
 
 // Unblock follows Block.
 func (t *Thread) Unblock() {
+	if t.Watcher != nil {
+		t.Watcher.Waking()
+	}
 	for {
 		if t.gil != nil {
 			t.gil.policy.take(t)
@@ -156,6 +169,9 @@ func (t *Thread) Unblock() {
 		resume := t.runUnlessPaused()
 		if resume == nil {
 			t.relax()
+			if t.Watcher != nil {
+				t.Watcher.Running()
+			}
 			return
 		}
 		if t.gil != nil {

@@ -32,6 +32,9 @@ func (t *Thread) Await(w Wait, done <-chan struct{}, deadline time.Time) Outcome
 }
 
 func (t *Thread) await(done <-chan struct{}, deadline time.Time) Outcome {
+	if t.scheduler != nil {
+		return t.scheduler.Wait(t, receivable(done), deadline)
+	}
 	var expired <-chan time.Time
 	if !deadline.IsZero() {
 		timer := time.NewTimer(time.Until(deadline))
@@ -63,6 +66,9 @@ var nappers atomic.Int32
 func (t *Thread) SleepUntil(deadline time.Time) Outcome {
 	t.Block(Wait{Kind: ForSleep})
 	defer t.Unblock()
+	if t.scheduler != nil {
+		return t.await(nil, deadline)
+	}
 	if early := deadline.Add(-timerLateness); time.Until(early) > 0 && t.await(nil, early) == Interrupted {
 		return Interrupted
 	}
@@ -130,14 +136,6 @@ func (q *Waiters) WakeOne() {
 	if first := q.queue.Front(); first != nil {
 		q.queue.Remove(first).(*waiter).woken <- struct{}{}
 	}
-}
-
-// After returns the deadline of a wait that starts now. A negative limit means Forever.
-func After(limit time.Duration) time.Time {
-	if limit < 0 {
-		return Forever
-	}
-	return time.Now().Add(limit)
 }
 
 // WakeAll wakes every thread in the queue.

@@ -62,6 +62,7 @@ type Table struct {
 	intercepted  Set
 	goActions    map[unix.Signal]action // the handlers that were displaced
 	profile      profileTimer
+	beforeQuit   func()
 }
 
 // TakeOver gives each signal the disposition that it has when CPython starts.
@@ -74,6 +75,14 @@ func TakeOver() *Table {
 		_ = table.apply(number) // fails only for a signal that cannot be caught
 	}
 	return table
+}
+
+// BeforeQuit has SIGQUIT delivered, and its default action preceded by a call of announce.
+func (table *Table) BeforeQuit(announce func()) {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	table.beforeQuit = announce
+	_ = table.apply(unix.SIGQUIT) // it can be caught
 }
 
 // Deliver calls receive for each signal that is caught or intercepted. It never returns.
@@ -116,7 +125,8 @@ func (table *Table) Intercept(set Set) (err error) {
 
 func (table *Table) apply(number unix.Signal) error {
 	d := table.dispositions[number]
-	if d != Catch && !table.intercepted.Has(number) && (d != Ignore || !quietlyIgnored.Has(number)) {
+	announced := number == unix.SIGQUIT && d == Default && table.beforeQuit != nil
+	if d != Catch && !announced && !table.intercepted.Has(number) && (d != Ignore || !quietlyIgnored.Has(number)) {
 		if reserved.Has(number) {
 			return nil
 		}
@@ -152,6 +162,11 @@ func (table *Table) ActByDefault(number unix.Signal) error {
 	}
 	table.mu.Lock()
 	defer table.mu.Unlock()
+	if announce := table.beforeQuit; number == unix.SIGQUIT && announce != nil {
+		table.mu.Unlock()
+		announce()
+		table.mu.Lock()
+	}
 	return cmp.Or(table.displace(number, Default), raise(number), table.apply(number))
 }
 

@@ -47,7 +47,7 @@ func (g *guard) await(t *object.Thread) error {
 	deadline := sched.Forever
 	if t.Runtime.Finalizing.Load() {
 		// The holder may be a daemon thread that will never run again.
-		deadline = time.Now().Add(time.Second)
+		deadline = t.After(time.Second)
 	}
 	freed := g.countWaiter(t, 1)
 	defer g.countWaiter(t, -1)

@@ -131,7 +131,7 @@ func deadlineAfter(t *object.Thread, timeout object.Value) (time.Time, error) {
 	if !(seconds > 0) {
 		seconds = 0
 	}
-	return sched.After(time.Duration(min(seconds, longest) * float64(time.Second))), err
+	return t.After(time.Duration(min(seconds, longest) * float64(time.Second))), err
 }
 
 func release(t *object.Thread, l *semLock) (object.Value, error) {

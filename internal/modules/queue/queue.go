@@ -16,6 +16,7 @@ type simpleQueue struct {
 	mu      sync.Mutex
 	items   []object.Value
 	getters sched.Waiters
+	sched.Resource
 }
 
 var (
@@ -55,7 +56,9 @@ func newQueue(t *object.Thread, cls *object.Type, args *object.Tuple, kwargs *ob
 	case kwargs.Len() > 0:
 		return object.Nil, object.TypeError.Errorf("SimpleQueue() takes no keyword arguments")
 	}
-	return object.Alloc(t, cls), nil
+	q := object.New[simpleQueue](t, cls)
+	t.Made(&q.Resource, "SimpleQueue")
+	return q.Value(), nil
 }
 
 func (q *simpleQueue) size() int {
@@ -64,7 +67,9 @@ func (q *simpleQueue) size() int {
 	return len(q.items)
 }
 
-func put(_ *object.Thread, q *simpleQueue, item object.Value) (object.Value, error) {
+func put(t *object.Thread, q *simpleQueue, item object.Value) (object.Value, error) {
+	t.Approaching()
+	t.Releasing(&q.Resource, sched.Passing)
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.items = append(q.items, item)
@@ -82,8 +87,9 @@ func get(t *object.Thread, q *simpleQueue, block bool, timeout object.Value) (it
 		if limit < 0 {
 			return object.Nil, object.ValueError.Errorf("'timeout' must be a non-negative number")
 		}
-		deadline = sched.After(limit)
+		deadline = t.After(limit)
 	}
+	t.Approaching()
 	if item = q.poll(); item.IsNil() && block {
 		_, err = t.WaitForThreads(deadline, func(until time.Time) (outcome sched.Outcome) {
 			item, outcome = q.await(t, until)
@@ -92,6 +98,8 @@ func get(t *object.Thread, q *simpleQueue, block bool, timeout object.Value) (it
 	}
 	if err == nil && item.IsNil() {
 		err = object.NewException(emptyType)
+	} else if err == nil {
+		t.Acquired(&q.Resource, sched.Passing)
 	}
 	return item, err
 }

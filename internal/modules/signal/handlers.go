@@ -85,6 +85,9 @@ func RunHandlers(t *object.Thread) error {
 			object.Hooks.Unraisable(t, err, "Exception ignored while calling signal handler", object.Nil)
 			continue
 		}
+		if t.Watcher != nil {
+			t.Watcher.Handling(number)
+		}
 		frame := object.None
 		if caller := vm.Caller(t, 0); caller != nil {
 			frame = caller.Object(t)

@@ -169,7 +169,7 @@ func timedWait(t *object.Thread, wanted signalSet, timeout object.Value) (object
 	if limit < 0 {
 		return object.Nil, object.ValueError.Errorf("timeout must be non-negative")
 	}
-	return awaitInfo(t, wanted, sched.After(limit))
+	return awaitInfo(t, wanted, t.After(limit))
 }
 
 func awaitInfo(t *object.Thread, wanted signalSet, deadline time.Time) (object.Value, error) {

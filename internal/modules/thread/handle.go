@@ -17,6 +17,7 @@ type handle struct {
 	ident  atomic.Uint64 // 0 until it starts
 	done   chan struct{}
 	finish sync.Once
+	end    sched.Resource
 }
 
 var handleType = object.NewType[handle]("_thread._ThreadHandle", object.ObjectType, 0)
@@ -33,7 +34,7 @@ func init() {
 				})),
 				bind.ReadOnly("ident", func(h *handle) object.Value { return object.Uint64(h.ident.Load()) }),
 				bind.F2("join($self, timeout=None, /)", handleJoin),
-				bind.F1("is_done($self, /)", func(_ *object.Thread, h *handle) (object.Value, error) { return object.Bool(h.isDone()), nil }),
+				bind.F1("is_done($self, /)", func(t *object.Thread, h *handle) (object.Value, error) { return object.Bool(h.isDone(t)), nil }),
 				bind.F1("_set_done($self, /)", handleSetDone),
 			}
 		},
@@ -51,12 +52,15 @@ func makeThreadHandle(_ *object.Thread, ident object.Value) (object.Value, error
 	}
 	h := newHandle()
 	h.ident.Store(uint64(n))
+	h.end.SetHolder(uint64(n))
 	return h.Value(), nil
 }
 
-func (h *handle) isDone() bool {
+func (h *handle) isDone(t *object.Thread) bool {
+	t.Approaching()
 	select {
 	case <-h.done:
+		t.Acquired(&h.end, sched.Passing)
 		return true
 	default:
 		return false
@@ -65,6 +69,7 @@ func (h *handle) isDone() bool {
 
 func (h *handle) setDone(r *registry) {
 	r.forget(h)
+	h.end.SetHolder(0)
 	h.finish.Do(func() { close(h.done) })
 }
 
@@ -86,22 +91,25 @@ func handleJoin(t *object.Thread, h *handle, timeout object.Value) (object.Value
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.None, h.join(t, sched.After(limit))
+	return object.None, h.join(t, t.After(limit))
 }
 
 func (h *handle) join(t *object.Thread, deadline time.Time) error {
 	switch ident := h.ident.Load(); {
 	case ident == 0:
 		return notStarted()
-	case h.isDone():
+	case h.isDone(t):
 		return nil
 	case ident == t.Ident:
 		return object.RuntimeError.Errorf("Cannot join current thread")
 	case t.Runtime.Finalizing.Load():
 		return object.PythonFinalizationError.Errorf("cannot join thread at interpreter shutdown")
 	}
-	_, err := t.WaitForThreads(deadline, func(until time.Time) sched.Outcome {
-		return t.Await(sched.Wait{Kind: sched.ForThread, On: h}, h.done, until)
+	ended, err := t.WaitForThreads(deadline, func(until time.Time) sched.Outcome {
+		return t.Await(sched.Wait{Kind: sched.ForThread, On: &h.end}, h.done, until)
 	})
+	if ended {
+		t.Acquired(&h.end, sched.Passing)
+	}
 	return err
 }

@@ -42,11 +42,35 @@ const exitSignature = "__exit__($self, exc_type=None, exc_value=None, exc_tb=Non
 
 // lockEnter and lockExit convert no arguments, as `with lock:` is often in a tight loop.
 func lockEnter(t *object.Thread, self object.Value) (object.Value, error) {
-	latch := &object.Unchecked[lock](self).latch
-	if latch.TryLock() {
+	l := object.Unchecked[lock](self)
+	if t.Watcher == nil && l.latch.TryLock() {
+		l.latch.SetHolder(t.Ident)
 		return object.True, nil
 	}
-	return toBool(t.LockLatch(latch, sched.Forever))
+	return toBool(l.take(t, -1, sched.Firm))
+}
+
+// take waits for l for as long as patience has said.
+func (l *lock) take(t *object.Thread, limit time.Duration, how sched.Claim) (taken bool, err error) {
+	t.Approaching()
+	if taken = l.latch.TryLock(); !taken && limit != 0 {
+		taken, err = t.LockLatch(&l.latch, t.After(limit))
+	}
+	if taken {
+		t.Acquired(&l.latch.Resource, how)
+		l.latch.SetHolder(t.Ident)
+	}
+	return taken, err
+}
+
+// ResourceOf returns what diagnostics know v by if it is a Lock or an RLock, or else nil.
+func ResourceOf(v object.Value) *sched.Resource {
+	if l, ok := object.Cast[lock](v, lockType); ok {
+		return &l.latch.Resource
+	} else if r, ok := object.Cast[reentrant](v, reentrantType); ok {
+		return r.Resource()
+	}
+	return nil
 }
 
 func lockExit(t *object.Thread, self, _, _, _ object.Value) (object.Value, error) {
@@ -55,8 +79,10 @@ func lockExit(t *object.Thread, self, _, _, _ object.Value) (object.Value, error
 
 func toBool(b bool, err error) (object.Value, error) { return object.Bool(b), err }
 
-func allocateLock(*object.Thread) (object.Value, error) {
-	return (&lock{Header: lockType.ObjectHeader()}).Value(), nil
+func allocateLock(t *object.Thread) (object.Value, error) {
+	l := &lock{Header: lockType.ObjectHeader()}
+	t.Made(&l.latch.Resource, "Lock")
+	return l.Value(), nil
 }
 
 // patience returns how long acquire() may wait; a negative time has no limit.
@@ -84,13 +110,12 @@ func lockAcquire(t *object.Thread, l *lock, blocking bool, timeout object.Value)
 	if err != nil {
 		return object.Nil, err
 	}
-	if limit == 0 {
-		return object.Bool(l.latch.TryLock()), nil
-	}
-	return toBool(t.LockLatch(&l.latch, sched.After(limit)))
+	return toBool(l.take(t, limit, sched.Loose))
 }
 
-func lockRelease(_ *object.Thread, l *lock) (object.Value, error) {
+func lockRelease(t *object.Thread, l *lock) (object.Value, error) {
+	t.Releasing(&l.latch.Resource, sched.Loose)
+	l.latch.SetHolder(0)
 	if !l.latch.Unlock() {
 		return object.Nil, object.RuntimeError.Errorf("release unlocked lock")
 	}

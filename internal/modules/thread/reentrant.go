@@ -1,6 +1,8 @@
 package thread
 
 import (
+	"time"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sched"
@@ -20,12 +22,14 @@ func init() {
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.New(bind.Raw("RLock($type, /)", func(t *object.Thread, args []object.Value, _ *object.Tuple) (object.Value, error) {
-					return object.Alloc(t, object.Unchecked[object.Type](args[0])), nil
+					r := object.New[reentrant](t, object.Unchecked[object.Type](args[0]))
+					t.Made(r.Resource(), "RLock")
+					return r.Value(), nil
 				})),
 				bind.F3("acquire"+acquireParameters, reentrantAcquire),
 				bind.F1("release($self, /)", reentrantRelease),
 				bind.F1("__enter__($self, /)", func(t *object.Thread, r *reentrant) (object.Value, error) {
-					return toBool(r.Lock(t, sched.Forever))
+					return toBool(r.take(t, -1))
 				}),
 				bind.F4(exitSignature, func(t *object.Thread, l *reentrant, _, _, _ object.Value) (object.Value, error) {
 					return reentrantRelease(t, l)
@@ -50,15 +54,25 @@ func reentrantAcquire(t *object.Thread, r *reentrant, blocking bool, timeout obj
 	if err != nil {
 		return object.Nil, err
 	}
-	if limit == 0 {
-		return object.Bool(r.TryLock(t)), nil
+	return toBool(r.take(t, limit))
+}
+
+// take waits for r for as long as patience has said.
+func (r *reentrant) take(t *object.Thread, limit time.Duration) (taken bool, err error) {
+	t.Approaching()
+	if taken = r.TryLock(t); !taken && limit != 0 {
+		taken, err = r.Lock(t, t.After(limit))
 	}
-	return toBool(r.Lock(t, sched.After(limit)))
+	if taken {
+		t.Acquired(r.Resource(), sched.Firm)
+	}
+	return taken, err
 }
 
 func notAcquired() error { return object.RuntimeError.Errorf("cannot release un-acquired lock") }
 
 func reentrantRelease(t *object.Thread, r *reentrant) (object.Value, error) {
+	t.Releasing(r.Resource(), sched.Firm)
 	if !r.Unlock(t) {
 		return object.Nil, notAcquired()
 	}
@@ -77,6 +91,7 @@ func releaseSave(t *object.Thread, r *reentrant) (object.Value, error) {
 		return object.Nil, notAcquired()
 	}
 	owner, depth := r.State()
+	t.Releasing(r.Resource(), sched.Firm)
 	r.Abandon()
 	return object.NewTuple(object.Int(depth), object.Int(owner)).Value(), nil
 }
@@ -86,7 +101,9 @@ func acquireRestore(t *object.Thread, r *reentrant, state *object.Tuple) (object
 	if state.Len() != 2 || !state.At(0).IsSmall() || !state.At(1).IsSmall() {
 		return object.Nil, object.TypeError.Errorf("_acquire_restore() argument must be what _release_save() returned")
 	}
+	t.Approaching()
 	r.MustLock(t)
+	t.Acquired(r.Resource(), sched.Firm)
 	r.Adopt(state.At(1).Small(), state.At(0).Small())
 	return object.None, nil
 }

@@ -106,15 +106,22 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 	// On the stack, the search for garbage sees that the job is alive.
 	held := t.Push(len(j.args) + 2)
 	copy(held, append([]object.Value{j.function, j.kwargs.Value()}, j.args...))
+	if h.end.SetHolder(t.Ident); parent.Watcher != nil {
+		parent.Watcher.Starting(&t.Thread, &h.end, j.function)
+	}
 	go func() {
 		t.Join(t.Runtime.GIL)
 		j.run(t)
 		clear(held)
 		dropLocals(t)
 		t.RunFinalizers() // in case it was the only thread asked to
-		t.Detach()
+		if t.Watcher != nil {
+			t.Watcher.Ending()
+		}
+		// Under a schedule, the end must show before the turn passes on.
 		r.running.Add(-1)
 		h.setDone(r)
+		t.Detach()
 	}()
 	return nil
 }
