@@ -2,6 +2,7 @@ package host
 
 import (
 	"strconv"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -21,6 +22,10 @@ func (o OS) Dup(fd int) (int, error)                          { return o.Fcntl(f
 
 func (OS) Lseek(fd int, offset int64, whence int) (int64, error) {
 	return unix.Seek(fd, offset, whence)
+}
+
+func (o OS) PollOrWake(fds []unix.PollFd, timeout time.Duration) (int, error) {
+	return o.Poll(fds, timeout)
 }
 
 func (OS) Fstat(fd int) (st Stat, err error) {

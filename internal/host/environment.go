@@ -14,6 +14,7 @@ func (OS) LookupEnv(name string) (string, bool) { return syscall.Getenv(name) }
 func (OS) Setenv(name, value string) error      { return syscall.Setenv(name, value) }
 func (OS) Unsetenv(name string) error           { return syscall.Unsetenv(name) }
 func (OS) Executable() (string, error)          { return os.Executable() }
+func (OS) Confined() bool                       { return false }
 func (OS) CPUCount() int                        { return runtime.NumCPU() }
 
 func (OS) Uname() (name unix.Utsname, err error) {

@@ -60,6 +60,7 @@ func (OS) Symlink(target string, dir int, path string) error {
 	return unix.Symlinkat(target, dir, path)
 }
 func (OS) Unlink(dir int, path string, flags int) error { return unix.Unlinkat(dir, path, flags) }
+func (OS) NativePath(path string) (string, error)       { return path, nil }
 func (OS) Getwd() (string, error)                       { return unix.Getwd() }
 func (OS) Chdir(path string) error                      { return unix.Chdir(path) }
 func (OS) Umask(mask int) (int, error)                  { return unix.Umask(mask), nil }

@@ -71,6 +71,8 @@ type Files interface {
 	Umask(mask int) (previous int, err error)
 	Statfs(path string) (Volume, error)
 	Sync() error
+	// NativePath returns the name under which a library that opens files itself may read and write path.
+	NativePath(path string) (string, error)
 }
 
 // Descriptors works on what is open already.
@@ -107,6 +109,9 @@ type Descriptors interface {
 	IoctlBuffer(fd int, request uint, argument []byte) (int, error)
 	// Poll waits without limit if timeout is negative.
 	Poll(fds []unix.PollFd, timeout time.Duration) (ready int, err error)
+	// PollOrWake is Poll where the last of fds is a thread's wake descriptor,
+	// which is the process's own however the host numbers its descriptors.
+	PollOrWake(fds []unix.PollFd, timeout time.Duration) (ready int, err error)
 }
 
 // Sockets makes and addresses sockets, which are descriptors otherwise.
@@ -184,6 +189,8 @@ type Environment interface {
 	// CPUCount is the number of processors that the process may use.
 	CPUCount() int
 	Random(p []byte) error
+	// Confined reports whether the runtime may reach only what it has been granted.
+	Confined() bool
 }
 
 // Clock tells the time.
@@ -200,3 +207,6 @@ type Clock interface {
 type OS struct{}
 
 var _ Host = OS{}
+
+// Confined is h.Confined.
+func Confined(h Host) bool { return h.Confined() }

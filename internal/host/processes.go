@@ -1,6 +1,7 @@
 package host
 
 import (
+	"path"
 	"slices"
 	"syscall"
 
@@ -26,6 +27,10 @@ type Child struct {
 }
 
 func (o OS) Spawn(child *Child) (int, error) {
+	// Most of the names that a search of PATH tries are missing, and this is cheaper than a fork.
+	if path.IsAbs(child.Path) && o.Access(Cwd, child.Path, unix.F_OK, 0) == unix.ENOENT {
+		return 0, unix.ENOENT
+	}
 	files, err := o.descriptorTable(child)
 	if err != nil {
 		return 0, err

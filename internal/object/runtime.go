@@ -28,6 +28,10 @@ type Runtime struct {
 	Main *Thread
 	// Finalizing is set once only the main thread may run, as the runtime shuts down.
 	Finalizing atomic.Bool
+	// Embedded says that a Go program calls the runtime, and may stop any of its threads.
+	Embedded bool
+	// Launch gives a thread that Python code starts its goroutine. If it fails, run is not called.
+	Launch func(t *Thread, run func()) error
 
 	states     []atomic.Value
 	subclasses map[*Type]*subclassList // of static types; guarded by typeMu
@@ -51,9 +55,15 @@ func NewRuntime(h host.Host) *Runtime {
 		SwitchInterval: WordOf(int(sched.DefaultSwitchInterval)),
 		RecursionLimit: WordOf(1000),
 		MaxStrDigits:   WordOf(config.DefaultIntMaxStrDigits),
+		Launch:         launch,
 		states:         make([]atomic.Value, perRuntimeKeys),
 		subclasses:     map[*Type]*subclassList{},
 	}
+}
+
+func launch(_ *Thread, run func()) error {
+	go run()
+	return nil
 }
 
 // PerRuntime is a key for a T that each runtime has one of, zero at first.

@@ -95,7 +95,7 @@ func isShared(typ reflect.Type) bool {
 // that goroutines other than Python's threads may be changing.
 func isSearched(typ reflect.Type) bool {
 	ours, pkg := path.Dir(reflect.TypeFor[Value]().PkgPath()), typ.PkgPath()
-	return pkg == "" || strings.HasPrefix(pkg, ours) && pkg != ours+"/sched" && pkg != ours+"/host" && pkg != ours+"/signals"
+	return pkg == "" || strings.HasPrefix(pkg, ours) && pkg != ours+"/sched" && !strings.HasPrefix(pkg, ours+"/host") && pkg != ours+"/signals"
 }
 
 func mayHoldValues(typ reflect.Type, seen map[reflect.Type]bool) bool {

@@ -1,8 +1,6 @@
 package oscall
 
 import (
-	"path"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/host"
@@ -16,9 +14,6 @@ func Spawn(t *object.Thread, child *host.Child, executables []string) (pid int, 
 	return Get(t, func(h host.Host) (int, error) {
 		var failure error = unix.ENOENT
 		for _, child.Path = range executables {
-			if path.IsAbs(child.Path) && h.Access(host.Cwd, child.Path, unix.F_OK, 0) == unix.ENOENT {
-				continue
-			}
 			pid, err := h.Spawn(child)
 			if err == nil {
 				return pid, nil
