@@ -9,6 +9,9 @@ import (
 
 func init() {
 	vm.Observer = func(t *object.Thread, f *vm.Frame, e vm.Event) error {
+		now := occasions.Get(t)
+		defer func(outer occasion) { *now = outer }(*now)
+		*now = occasion{f, e.Kind}
 		if err := trace(t, f, e); err != nil {
 			return err
 		}

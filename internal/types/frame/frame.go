@@ -3,6 +3,7 @@ package frame
 
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/monitor"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/vm"
@@ -71,14 +72,14 @@ func lineNumber(line int) object.Value {
 	return object.Int(line)
 }
 
-func setLine(_ *object.Thread, _ *frame, v object.Value) error {
+func setLine(t *object.Thread, f *frame, v object.Value) error {
 	switch {
 	case v.IsNil():
 		return object.AttributeError.Errorf("cannot delete attribute")
 	case !v.Is(object.IntType):
 		return object.ValueError.Errorf("lineno must be an integer")
 	}
-	return object.ValueError.Errorf("Gorgon cannot jump by setting f_lineno")
+	return monitor.SetLine(t, f, v)
 }
 
 func frameRepr(t *object.Thread, v object.Value) (object.Value, error) {
