@@ -3,10 +3,10 @@ package pyexpat
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/xmlinput"
 	"github.com/gorgon-py/gorgon/internal/xmlpush"
 )
 
@@ -66,7 +66,7 @@ func errorString(_ *object.Thread, code int) (object.Value, error) {
 // failure returns an ExpatError at the parser's position.
 func (p *parser) failure(t *object.Thread, code xmlpush.Code, message string) error {
 	at := p.core.Position()
-	e := object.NewException(expatError, object.NewStr(fmt.Sprintf("%s: line %d, column %d", message, at.Line, at.Column)).Value())
+	e := object.NewException(expatError, xmlinput.Describe(message, at))
 	return cmp.Or(
 		object.SetAttr(t, e.Value(), object.Intern("code"), object.Int(int(code))),
 		object.SetAttr(t, e.Value(), object.Intern("offset"), object.Int(at.Column)),

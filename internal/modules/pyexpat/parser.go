@@ -6,7 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/wtf8"
+	"github.com/gorgon-py/gorgon/internal/xmlinput"
 	"github.com/gorgon-py/gorgon/internal/xmlpush"
 )
 
@@ -118,36 +118,22 @@ func createChild(t *object.Thread, p *parser, contextValue object.Value, encodin
 }
 
 func parse(t *object.Thread, p *parser, data object.Value, final bool) (object.Value, error) {
-	var piece []byte
-	text, isStr := object.AsStr(data)
-	var err error
-	if !isStr {
-		piece, err = object.BytesOf(t, data)
-	} else if piece = []byte(text.String()); wtf8.HasSurrogate(text.String()) {
-		_, err = object.Hooks.Encode(t, text, "utf-8", "strict")
-	}
+	piece, err := xmlinput.PieceOf(t, data)
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.Int(1), p.feed(t, piece, isStr, final)
+	return object.Int(1), p.feed(t, piece, final)
 }
 
-func (p *parser) feed(t *object.Thread, piece []byte, isUTF8, final bool) error {
+func (p *parser) feed(t *object.Thread, piece xmlinput.Piece, final bool) error {
 	p.lock.MustLock(t)
 	defer p.lock.Unlock(t)
 	if p.thread != nil {
 		return object.RuntimeError.Errorf("cannot call Parse() from within a handler")
 	}
-	if err := t.Enter(" while parsing XML"); err != nil {
-		return err
-	}
-	defer t.Leave()
 	p.thread = t
 	defer func() { p.thread = nil }()
-	if isUTF8 && !p.core.Started() {
-		p.core.AssumeUTF8()
-	}
-	err := p.core.Feed(piece, final)
+	err := piece.Feed(t, p.core, final)
 	if code, refused := err.(xmlpush.Code); refused {
 		return p.failure(t, code, code.Error())
 	} else if err != nil {
@@ -172,7 +158,7 @@ func parseFile(t *object.Thread, p *parser, file object.Value) (object.Value, er
 		}
 		piece, readErr := object.BytesOf(t, result)
 		if done, err = len(piece) == 0, readErr; err == nil {
-			err = p.feed(t, piece, false, done)
+			err = p.feed(t, xmlinput.Piece{Data: piece}, done)
 		}
 	}
 	return object.Int(1), err
@@ -180,16 +166,5 @@ func parseFile(t *object.Thread, p *parser, file object.Value) (object.Value, er
 
 // Charmap implements xmlpush.Sink.
 func (p *parser) Charmap(encoding string) (*[256]rune, error) {
-	var everyByte [256]byte
-	for i := range everyByte {
-		everyByte[i] = byte(i)
-	}
-	text, err := object.Hooks.Decode(p.thread, everyByte[:], encoding, "replace")
-	if err != nil {
-		return nil, err
-	}
-	if runes := []rune(text.String()); len(runes) == len(everyByte) {
-		return (*[256]rune)(runes), nil
-	}
-	return nil, object.ValueError.Errorf("multi-byte encodings are not supported")
+	return xmlinput.Charmap(p.thread, encoding)
 }
