@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/stdlib"
 )
@@ -36,10 +37,23 @@ func (c *Config) Locate() (err error) {
 	c.BasePrefix = filepath.Dir(filepath.Dir(c.Binary))
 	c.Prefix = c.BasePrefix
 	above := filepath.Dir(filepath.Dir(c.Executable))
-	if _, err := os.Stat(filepath.Join(above, "pyvenv.cfg")); err == nil {
+	if settings, err := os.ReadFile(filepath.Join(above, "pyvenv.cfg")); err == nil {
 		c.Prefix = above
+		if home := homeOf(string(settings)); home != "" { // Binary may be the environment's own copy
+			c.BasePrefix = filepath.Dir(home)
+		}
 	}
 	return nil
+}
+
+// homeOf returns the folder of the command that made a virtual environment, from its pyvenv.cfg.
+func homeOf(settings string) string {
+	for line := range strings.Lines(settings) {
+		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "home" {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
 }
 
 // nameOfBinary prefers the link that the command was run by, which may be a virtual environment's.

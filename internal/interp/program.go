@@ -152,10 +152,9 @@ func (p program) runSource(source []byte, filename string) error {
 
 // runPath runs a script, a compiled file, or the __main__ module of a folder or zip file.
 func (p program) runPath(path string) error {
-	const zipTrailer = "PK\x05\x06"
 	filename := oscall.FSDecode(path)
 	data, err := host.ReadFile(p.t.Runtime.Host, path)
-	if err == unix.EISDIR || err == unix.ENOTDIR && strings.Contains(path, ".zip/") || bytes.Contains(data, []byte(zipTrailer)) {
+	if err == unix.EISDIR || err == unix.ENOTDIR && p.insideZip(path) || isZip(data) {
 		p.prependToPath(path)
 		return p.runModule("__main__", false)
 	}
@@ -180,6 +179,17 @@ func (p program) runPath(path string) error {
 		data = append([]byte("\n"), rest...)
 	}
 	return p.runSource(data, filename.String())
+}
+
+func isZip(data []byte) bool { return bytes.Contains(data, []byte("PK\x05\x06")) }
+
+// insideZip reports whether the file that path leads through is a zip file.
+func (p program) insideZip(path string) bool {
+	data, err := host.ReadFile(p.t.Runtime.Host, filepath.Dir(path))
+	if err == unix.ENOTDIR {
+		return p.insideZip(filepath.Dir(path))
+	}
+	return isZip(data)
 }
 
 func (p program) setLoader(class string, filename *object.Str) (object.Value, error) {

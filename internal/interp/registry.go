@@ -13,6 +13,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/binascii"
 	_ "github.com/gorgon-py/gorgon/internal/modules/bisect"
 	_ "github.com/gorgon-py/gorgon/internal/modules/builtins"
+	_ "github.com/gorgon-py/gorgon/internal/modules/bundledpip"
 	_ "github.com/gorgon-py/gorgon/internal/modules/cmath"
 	_ "github.com/gorgon-py/gorgon/internal/modules/codecs"
 	_ "github.com/gorgon-py/gorgon/internal/modules/collections"

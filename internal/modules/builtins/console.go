@@ -8,6 +8,7 @@ import (
 )
 
 var (
+	nameEditLine = object.Intern("_edit_line")
 	nameFlush    = object.Intern("flush")
 	nameReadline = object.Intern("readline")
 	nameStderr   = object.Intern("stderr")
@@ -85,6 +86,9 @@ func input(t *object.Thread, prompt object.Value) (object.Value, error) {
 	}
 	// A stream that cannot be flushed is no reason not to read.
 	_, _ = object.CallMethod(t, stderr, nameFlush)
+	if line, err := editedLine(t, prompt); err != nil || !line.IsNone() {
+		return line, err
+	}
 	if err := write(t, stdout, prompt); err != nil {
 		return object.Nil, err
 	}
@@ -94,6 +98,19 @@ func input(t *object.Thread, prompt object.Value) (object.Value, error) {
 		return object.Nil, err
 	}
 	return withoutNewline(line)
+}
+
+// editedLine reads a line with the readline module, if that has been imported and has a terminal. Otherwise it returns None.
+func editedLine(t *object.Thread, prompt object.Value) (object.Value, error) {
+	module, ok := object.AsModule(t.Runtime.Modules.GetStr(nameReadline).OrNone())
+	if !ok {
+		return object.None, nil
+	}
+	edit := module.Dict(t).GetStr(nameEditLine)
+	if edit.IsNilOrNone() {
+		return object.None, nil
+	}
+	return object.Call(t, edit, prompt)
 }
 
 func withoutNewline(line object.Value) (object.Value, error) {

@@ -62,6 +62,7 @@ func fill(t *object.Thread, m *object.Module) error {
 			return object.Int(0), nil // create_builtin has filled it, so a reload changes nothing
 		}),
 		bind.F0("extension_suffixes()", func(t *object.Thread) (object.Value, error) { return object.NewList(t).Value(), nil }),
+		bind.F2("create_dynamic(spec, file=None, /)", refuseExtension),
 		bind.F1("is_frozen(name, /)", func(_ *object.Thread, name *object.Str) (object.Value, error) {
 			return object.Bool(frozen[name.String()] != ""), nil
 		}),

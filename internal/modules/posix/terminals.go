@@ -25,6 +25,8 @@ func terminalMembers() []object.Member {
 		}),
 		bind.F0("ctermid()", func(*object.Thread) (object.Value, error) { return decoded("/dev/tty"), nil }),
 		bind.F0("openpty()", func(t *object.Thread) (object.Value, error) { return descriptorPair(t, host.Host.OpenPty) }),
+		// The prompt asks. Only a C extension could install one.
+		bind.F0("_is_inputhook_installed()", func(*object.Thread) (object.Value, error) { return object.False, nil }),
 		bind.F1("device_encoding(fd)", deviceEncoding),
 		bind.F1("get_terminal_size(fd=1, /)", func(t *object.Thread, fd int32) (object.Value, error) {
 			var size unix.Winsize

@@ -101,7 +101,8 @@ func init() {
 		level := object.NewTuple(object.Int(3), object.Int(0), object.Int(0), object.Int(0), object.Int(0)).Value()
 		m.Add(t, contextType, streamType, bioType, sessionType, certificateType,
 			sslError, verificationError, zeroReturnError, wantReadError, wantWriteError, syscallError, eofError,
-			bind.Const("OPENSSL_VERSION", "Go crypto/tls "+runtime.Version()),
+			// urllib3, and so pip, warns unless this starts with "OpenSSL ".
+			bind.Const("OPENSSL_VERSION", "OpenSSL 3.0.0 interface on Go crypto/tls "+runtime.Version()),
 			bind.Const("OPENSSL_VERSION_INFO", level), bind.Const("_OPENSSL_API_VERSION", level),
 			bind.F2("txt2obj(txt, name=False)", objectByText), bind.F1("nid2obj(nid, /)", objectByNumber),
 			bind.F1("_test_decode_cert(path, /)", decodeCertificateFile),

@@ -26,6 +26,13 @@ func addHooks(t *object.Thread, m *object.Module) {
 		m.Set(t, "__"+name+"__", function)
 	}
 	m.Add(t,
+		bind.F0("_baserepl()", func(t *object.Thread) (object.Value, error) {
+			prompt, err := object.ImportFrom(t, "_prompt", "interact_plainly")
+			if err != nil {
+				return object.Nil, err
+			}
+			return object.Call(t, prompt)
+		}),
 		bind.F1("addaudithook(hook)", addAuditHook),
 		bind.F2("audit(event, /, *args)", func(t *object.Thread, event string, args *object.Tuple) (object.Value, error) {
 			return object.None, audit(t, event, args.Items()...)

@@ -6,11 +6,11 @@ This module runs before any other can be found, so it imports only built-in and 
 import _library
 import sys
 from _frozen_importlib import ModuleSpec
-from _frozen_importlib_external import SourceFileLoader
+from _frozen_importlib_external import ExtensionFileLoader, PathFinder, SourceFileLoader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
     from importlib.abc import PathEntryFinder
     from types import CodeType, ModuleType
 
@@ -26,9 +26,6 @@ class LibraryLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         return _library.load_code(self.path)
 
-    def get_resource_reader(self, name: str | None = None) -> LibraryResources:  # type: ignore[override]
-        return LibraryResources(self.path.rpartition("/")[0])
-
 
 class AdjustingLoader(LibraryLoader):
     """Loads a module that Gorgon has an adjustment for."""
@@ -36,18 +33,6 @@ class AdjustingLoader(LibraryLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
         __import__(f"_adjustments.{self.name}", fromlist=["adjust"]).adjust(vars(module))
-
-
-class LibraryResources:
-    """Gives importlib.resources the files of one of the library's packages."""
-
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-
-    def files(self) -> object:
-        from _library_path import LibraryPath
-
-        return LibraryPath(self.folder)
 
 
 class LibraryFinder:
@@ -81,6 +66,23 @@ class LibraryFinder:
         return f"LibraryFinder({self.path!r})"
 
 
+class ExtensionFinder:
+    """Finds C extensions once nothing else has the name, so that importing one says why it fails."""
+
+    @staticmethod
+    def find_spec(fullname: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        start = fullname.rpartition(".")[2] + "."
+        for entry in sys.path if path is None else path:
+            if not isinstance(entry, str):
+                continue
+            finder = PathFinder._path_importer_cache(entry)  # type: ignore[attr-defined]
+            for name in getattr(finder, "_path_cache", ()):
+                if name.startswith(start) and name.endswith(".so"):
+                    origin = f"{finder.path}/{name}"
+                    return ModuleSpec(fullname, ExtensionFileLoader(fullname, origin), origin=origin)
+        return None
+
+
 def find_in_archive(path: str) -> PathEntryFinder:
     """Stand in for zipimporter, which most programs never need."""
     import zipimport
@@ -90,3 +92,4 @@ def find_in_archive(path: str) -> PathEntryFinder:
 
 sys.path_hooks.insert(0, LibraryFinder)
 sys.path_hooks.append(find_in_archive)
+sys.meta_path.append(ExtensionFinder)
