@@ -49,6 +49,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/selectmod"
 	_ "github.com/gorgon-py/gorgon/internal/modules/signal"
 	_ "github.com/gorgon-py/gorgon/internal/modules/socket"
+	_ "github.com/gorgon-py/gorgon/internal/modules/sqlite3"
 	_ "github.com/gorgon-py/gorgon/internal/modules/sre"
 	_ "github.com/gorgon-py/gorgon/internal/modules/ssl"
 	_ "github.com/gorgon-py/gorgon/internal/modules/stat"
