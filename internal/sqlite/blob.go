@@ -9,6 +9,7 @@ import (
 type Blob struct {
 	c      *Conn
 	handle uintptr
+	failed bool
 }
 
 // OpenBlob opens the value in a column of a row.
@@ -18,7 +19,7 @@ func (c *Conn) OpenBlob(schema, table, column string, row int64, writable bool) 
 	if err := c.check(lib.Xsqlite3_blob_open(&c.tls, c.db, c.push(schema), c.push(table), c.push(column), row, libc.Bool32(writable), out)); err != nil {
 		return nil, err
 	}
-	b := &Blob{c, *at[uintptr](out)}
+	b := &Blob{c: c, handle: *at[uintptr](out)}
 	c.blobs[b] = struct{}{}
 	return b, nil
 }
@@ -31,7 +32,10 @@ func (b *Blob) Close() error {
 	handle := b.handle
 	b.handle = 0
 	delete(b.c.blobs, b)
-	return b.c.check(lib.Xsqlite3_blob_close(&b.c.tls, handle))
+	if code := lib.Xsqlite3_blob_close(&b.c.tls, handle); !b.failed { // else it repeats that error
+		return b.c.check(code)
+	}
+	return nil
 }
 
 // Len is the size of the value.
@@ -58,6 +62,7 @@ func (b *Blob) Write(data []byte, offset int) error {
 func (b *Blob) transfer(data []byte, offset int, move func(piece []byte, offset int32) int32) error {
 	for done := 0; done == 0 || done < len(data); done += scratchSize {
 		if err := b.c.check(move(data[done:min(len(data), done+scratchSize)], int32(offset+done))); err != nil {
+			b.failed = true
 			return err
 		}
 	}

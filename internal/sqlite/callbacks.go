@@ -133,7 +133,8 @@ func (c *Conn) CreateCollation(name string, id int) error {
 
 // ReportActions starts or stops the calls of Authorize.
 func (c *Conn) ReportActions(on bool) {
-	lib.Xsqlite3_set_authorizer(&c.tls, c.db, when(on, onAuthorize), 0)
+	c.reportsActions = on
+	lib.Xsqlite3_set_authorizer(&c.tls, c.db, when(on || c.confined, onAuthorize), 0)
 }
 
 // ReportProgress has Progress called after so many instructions, or never for 0.
@@ -178,13 +179,19 @@ func onCompare(tls *libc.TLS, id uintptr, sizeA int32, a uintptr, sizeB int32, b
 }
 
 func onAuthorize(tls *libc.TLS, _ uintptr, action int32, a, b, database, trigger uintptr) int32 {
+	c := connOf(tls)
+	if c.confined && escapes(action, a, b) {
+		return lib.SQLITE_DENY
+	} else if !c.reportsActions {
+		return lib.SQLITE_OK
+	}
 	var details [4]*string
 	for i, p := range [...]uintptr{a, b, database, trigger} {
 		if p != 0 {
 			details[i] = new(cText(p))
 		}
 	}
-	return connOf(tls).handler.Authorize(int(action), details)
+	return c.handler.Authorize(int(action), details)
 }
 
 func onProgress(tls *libc.TLS, _ uintptr) int32 { return libc.Bool32(connOf(tls).handler.Progress()) }

@@ -1,5 +1,5 @@
 // Package sqlite gives Go types to the C interface of SQLite, as modernc.org
-// translates it. It reaches files through a [host.Host].
+// translates it. A [host.Host] decides which files it may open.
 //
 // A connection and its statements and blobs take one caller at a time, except
 // for [Conn.Interrupt]. Text and bytes that SQLite returns are borrowed until
@@ -37,12 +37,14 @@ var errNoMemory = &Error{lib.SQLITE_NOMEM, "out of memory"}
 // A Conn is a connection to a database.
 type Conn struct {
 	// SQLite passes tls to every callback, which finds its connection at the same address.
-	tls     libc.TLS
-	db      uintptr
-	closing sync.Mutex // keeps db open for Interrupt
-	handler Handler
-	scratch uintptr // scratchSize bytes
-	results uintptr // resultsSize bytes, for what SQLite returns through pointers
+	tls                      libc.TLS
+	db                       uintptr
+	closing                  sync.Mutex // keeps db open for Interrupt
+	handler                  Handler
+	host                     host.Host
+	confined, reportsActions bool
+	scratch                  uintptr // scratchSize bytes
+	results                  uintptr // resultsSize bytes, for what SQLite returns through pointers
 
 	statements map[*Stmt]struct{}
 	blobs      map[*Blob]struct{}
@@ -55,8 +57,10 @@ const (
 
 // Open connects to the database at path, which may be a URI if uri is set.
 func Open(h host.Host, handler Handler, path string, uri bool, busyTimeout time.Duration) (*Conn, error) {
-	c := &Conn{tls: *libc.NewTLS(), handler: handler, statements: map[*Stmt]struct{}{}, blobs: map[*Blob]struct{}{}}
-	hosts.Store(c.tls.ID, h)
+	if h.Confined() && !staysConfined(path) {
+		return nil, &Error{lib.SQLITE_CANTOPEN, "unable to open database file"}
+	}
+	c := &Conn{tls: *libc.NewTLS(), handler: handler, host: h, confined: h.Confined(), statements: map[*Stmt]struct{}{}, blobs: map[*Blob]struct{}{}}
 	c.scratch, c.results = c.tls.Alloc(scratchSize), c.tls.Alloc(resultsSize)
 	flags := int32(lib.SQLITE_OPEN_READWRITE | lib.SQLITE_OPEN_CREATE | lib.SQLITE_OPEN_NOMUTEX)
 	if uri {
@@ -66,7 +70,12 @@ func Open(h host.Host, handler Handler, path string, uri bool, busyTimeout time.
 	code := lib.Xsqlite3_open_v2(&c.tls, name, c.results, flags, fileSystem())
 	c.pop(1)
 	c.db = *at[uintptr](c.results)
-	if err := c.check(code); err != nil {
+	err := c.check(code)
+	if err == nil && c.confined {
+		err = c.Exec("PRAGMA temp_store = MEMORY", func(error) bool { return false })
+		c.ReportActions(false)
+	}
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -87,7 +96,6 @@ func (c *Conn) Close() {
 	c.db = 0
 	c.closing.Unlock()
 	lib.Xsqlite3_close_v2(&c.tls, db)
-	hosts.Delete(c.tls.ID)
 	c.pop(2)
 	c.tls.Close()
 }

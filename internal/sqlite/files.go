@@ -1,129 +1,73 @@
 package sqlite
 
 import (
-	"errors"
+	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
-
-	"github.com/gorgon-py/gorgon/internal/host"
 )
 
-// hosts maps the ID of each connection's TLS to its host. SQLite has one table
-// of system calls, which an embedding program's own connections share.
-var hosts sync.Map
+// ownFiles is SQLite's usual file system, except that the host names each database and the handler sleeps.
+var usualFiles, ownFiles lib.Tsqlite3_vfs
 
-// original holds the system calls that the table had.
-var original struct{ open, close, access, getcwd, unlink, mkdir, rmdir uintptr }
-
-// fileSystem returns the name of SQLite's usual file system, with sleeps
-// given to the handler and the calls that name files given to the host.
-var fileSystem = sync.OnceValue(func() (name uintptr) {
+// fileSystem returns the name of ownFiles.
+var fileSystem = sync.OnceValue(func() uintptr {
 	withTLS(func(tls *libc.TLS) {
-		usual := lib.Xsqlite3_vfs_find(tls, 0)
-		vfs := at[lib.Tsqlite3_vfs](usual)
-		replace := func(call string, old *uintptr, replacement uintptr) {
-			text := pushText(tls, call)
-			defer tls.Free(0)
-			*old = goFunction[func(*libc.TLS, uintptr, uintptr) uintptr](vfs.FxGetSystemCall)(tls, usual, text)
-			goFunction[func(*libc.TLS, uintptr, uintptr, uintptr) int32](vfs.FxSetSystemCall)(tls, usual, text, replacement)
-		}
-		replace("open", &original.open, cFunction(onOpen))
-		replace("close", &original.close, cFunction(onClose))
-		replace("access", &original.access, cFunction(onAccess))
-		replace("getcwd", &original.getcwd, cFunction(onGetcwd))
-		replace("unlink", &original.unlink, cFunction(onUnlink))
-		replace("mkdir", &original.mkdir, cFunction(onMkdir))
-		replace("rmdir", &original.rmdir, cFunction(onRmdir))
-
-		name = uintptr(unsafe.Pointer(unsafe.StringData("gorgon\x00")))
-		ownFileSystem = *vfs
-		ownFileSystem.FzName, ownFileSystem.FxSleep = name, cFunction(onSleep)
-		lib.Xsqlite3_vfs_register(tls, uintptr(unsafe.Pointer(&ownFileSystem)), 0)
+		usualFiles = *at[lib.Tsqlite3_vfs](lib.Xsqlite3_vfs_find(tls, 0))
+		ownFiles = usualFiles
+		ownFiles.FzName = uintptr(unsafe.Pointer(unsafe.StringData("gorgon\x00")))
+		ownFiles.FxFullPathname, ownFiles.FxOpen, ownFiles.FxSleep = cFunction(onFullPath), cFunction(onOpen), cFunction(onSleep)
+		lib.Xsqlite3_vfs_register(tls, uintptr(unsafe.Pointer(&ownFiles)), 0)
 	})
-	return name
+	return ownFiles.FzName
 })
 
-var ownFileSystem lib.Tsqlite3_vfs
-
-func hostOf(tls *libc.TLS) host.Host {
-	found, _ := hosts.Load(tls.ID)
-	h, _ := found.(host.Host)
-	return h
+// onFullPath precedes the opening of every database. Its journals lie beside it.
+func onFullPath(tls *libc.TLS, vfs, name uintptr, size int32, out uintptr) int32 {
+	c := connOf(tls)
+	native, err := c.host.NativePath(libc.GoString(name))
+	if err != nil {
+		return lib.SQLITE_CANTOPEN
+	}
+	defer c.pop(1)
+	return goFunction[func(*libc.TLS, uintptr, uintptr, int32, uintptr) int32](usualFiles.FxFullPathname)(tls, vfs, c.push(native), size, out)
 }
 
-// pathAt copies a name, which a host may keep.
-func pathAt(p uintptr) string { return strings.Clone(cText(p)) }
-
-// status returns what a system call would.
-func status(tls *libc.TLS, result int, err error) int32 {
-	if err == nil {
-		return int32(result)
+// onOpen keeps a confined connection from temporary files, and from the file that a forged journal names.
+func onOpen(tls *libc.TLS, vfs, name, file uintptr, flags int32, granted uintptr) int32 {
+	named := flags&lib.SQLITE_OPEN_SUPER_JOURNAL != 0 && flags&lib.SQLITE_OPEN_CREATE == 0
+	if connOf(tls).confined && (name == 0 || named) {
+		*at[uintptr](file) = 0 // no methods, so nothing to close
+		return lib.SQLITE_CANTOPEN
 	}
-	errno := unix.EACCES
-	errors.As(err, &errno)
-	*at[int32](libc.X__errno_location(tls)) = int32(errno)
-	return -1
+	return goFunction[func(*libc.TLS, uintptr, uintptr, uintptr, int32, uintptr) int32](usualFiles.FxOpen)(tls, vfs, name, file, flags, granted)
 }
 
-func onOpen(tls *libc.TLS, path uintptr, flags, mode int32) int32 {
-	if h := hostOf(tls); h != nil {
-		fd, err := h.Open(host.Cwd, pathAt(path), int(flags), uint32(mode))
-		return status(tls, fd, err)
+// staysConfined reports whether a name chooses neither another file system nor a cache that the process shares.
+func staysConfined(name string) bool {
+	_, query, _ := strings.Cut(name, "?")
+	if !strings.HasPrefix(name, "file:") {
+		return true
 	}
-	return goFunction[func(*libc.TLS, uintptr, int32, int32) int32](original.open)(tls, path, flags, mode)
+	parameters, err := url.ParseQuery(query)
+	parameters.Del("mode")
+	parameters.Del("immutable")
+	return err == nil && len(parameters) == 0
 }
 
-func onClose(tls *libc.TLS, fd int32) int32 {
-	if h := hostOf(tls); h != nil {
-		return status(tls, 0, h.Close(int(fd)))
+// escapes reports whether an action reaches past a confined connection.
+func escapes(action int32, subject, argument uintptr) bool {
+	switch action {
+	case lib.SQLITE_ATTACH:
+		return subject == 0 || !staysConfined(cText(subject))
+	case lib.SQLITE_PRAGMA:
+		shared := []string{"temp_store_directory", "data_store_directory", "hard_heap_limit", "soft_heap_limit"}
+		name := strings.ToLower(cText(subject))
+		return slices.Contains(shared, name) || name == "temp_store" && argument != 0
 	}
-	return goFunction[func(*libc.TLS, int32) int32](original.close)(tls, fd)
-}
-
-func onAccess(tls *libc.TLS, path uintptr, mode int32) int32 {
-	if h := hostOf(tls); h != nil {
-		return status(tls, 0, h.Access(host.Cwd, pathAt(path), uint32(mode), 0))
-	}
-	return goFunction[func(*libc.TLS, uintptr, int32) int32](original.access)(tls, path, mode)
-}
-
-func onGetcwd(tls *libc.TLS, buffer uintptr, size uint64) uintptr {
-	h := hostOf(tls)
-	if h == nil {
-		return goFunction[func(*libc.TLS, uintptr, uint64) uintptr](original.getcwd)(tls, buffer, size)
-	}
-	folder, err := h.Getwd()
-	if len(folder) >= int(size) {
-		err = unix.ERANGE
-	}
-	if status(tls, 0, err) != 0 {
-		return 0
-	}
-	copy(cBytes(buffer, int(size)), folder+"\x00")
-	return buffer
-}
-
-func onUnlink(tls *libc.TLS, path uintptr) int32 { return remove(tls, path, 0, original.unlink) }
-
-func onRmdir(tls *libc.TLS, path uintptr) int32 {
-	return remove(tls, path, unix.AT_REMOVEDIR, original.rmdir)
-}
-
-func remove(tls *libc.TLS, path uintptr, flags int, otherwise uintptr) int32 {
-	if h := hostOf(tls); h != nil {
-		return status(tls, 0, h.Unlink(host.Cwd, pathAt(path), flags))
-	}
-	return goFunction[func(*libc.TLS, uintptr) int32](otherwise)(tls, path)
-}
-
-func onMkdir(tls *libc.TLS, path uintptr, mode lib.Tmode_t) int32 {
-	if h := hostOf(tls); h != nil {
-		return status(tls, 0, h.Mkdir(host.Cwd, pathAt(path), uint32(mode)))
-	}
-	return goFunction[func(*libc.TLS, uintptr, lib.Tmode_t) int32](original.mkdir)(tls, path, mode)
+	return false
 }

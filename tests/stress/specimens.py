@@ -23,7 +23,7 @@ import zlib
 # they are never given random arguments. The safe ones among them have makers below.
 OUTWARD_MODULES = set(
     """_asyncio _ctypes _imp _io _library _locale _lsprof _multiprocessing _posixshmem _posixsubprocess _signal
-    _socket _ssl _sysconfig _thread _tracemalloc _warnings atexit errno faulthandler fcntl gc grp mmap posix pwd
+    _socket _sqlite3 _ssl _sysconfig _thread _tracemalloc _warnings atexit errno faulthandler fcntl gc grp mmap posix pwd
     resource select sys termios time""".split()
 )
 # The types of these are found, and made by trying arguments.

@@ -54,7 +54,7 @@ func (c *connection) dropStaleReaders(t *object.Thread, cursor *cursor) {
 // resolves reports whether garbage may have caused err, and has been finalized.
 func (s *session) resolves(t *object.Thread, err error) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)
-	if !ok || s.users > 1 {
+	if !ok || s.users > 1 || s.stop != nil {
 		return false
 	}
 	code := failure.Primary()
@@ -76,22 +76,23 @@ func (s *session) collect(t *object.Thread) (found int) {
 // Sleep looks for garbage once in a long wait.
 func (s *session) Sleep(d time.Duration) {
 	const patience = 100 * time.Millisecond
-	if before := s.slept; before < patience && before+d >= patience {
+	if s.slept < patience && s.slept+d >= patience {
 		t := s.resume()
 		s.collect(t)
 		s.suspend(t)
-		s.slept = before
 	}
 	s.slept += d
-	time.Sleep(d)
+	if !s.stopped() {
+		time.Sleep(d)
+	}
 }
 
-// An orphan is the statement or blob of a finalized object. A finalizer can run
+// An orphan is a finalized cursor or blob. A finalizer can run
 // in any thread and at any poll, so it never waits for the session.
 type orphan struct {
-	statement *statement
-	blob      *sqlite.Blob
-	next      *orphan
+	cursor *cursor
+	blob   *sqlite.Blob
+	next   *orphan
 }
 
 func (s *session) adopt(t *object.Thread, o *orphan) {
@@ -112,8 +113,8 @@ func (s *session) releaseOrphans(t *object.Thread) {
 	for ; o != nil && !s.freed(); o = o.next {
 		if o.blob != nil {
 			s.wait(t, func() { _ = o.blob.Close() })
-		} else {
-			s.release(t, o.statement)
+		} else if q := o.cursor.query.Load(); q.connection.session.Load() == s && q.session == s && !q.busy {
+			o.cursor.finish(t, q)
 		}
 	}
 }

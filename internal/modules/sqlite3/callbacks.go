@@ -175,6 +175,9 @@ func (s *session) Authorize(action int, details [4]*string) int32 {
 }
 
 func (s *session) Progress() (abort bool) {
+	if s.stopped() || s.progress.IsNilOrNone() {
+		return s.stop != nil
+	}
 	t := s.resume()
 	defer s.suspend(t)
 	callable := s.progress
@@ -266,12 +269,30 @@ func setAuthorizer(t *object.Thread, c *connection, callable object.Value) (obje
 
 func setProgressHandler(t *object.Thread, c *connection, callable object.Value, interval int32) (object.Value, error) {
 	return c.do(t, func(s *session) error {
-		if s.progress = callable; callable.IsNone() {
-			interval = 0
-		}
-		s.db.ReportProgress(interval)
+		s.watchProgress(callable, interval)
 		return nil
 	})
+}
+
+func (s *session) watchProgress(callable object.Value, interval int32) {
+	const pollInterval = 10_000
+	if callable.IsNone() || interval < 1 {
+		if callable, interval = object.None, 0; s.cancellable {
+			interval = pollInterval
+		}
+	}
+	s.progress = callable
+	s.db.ReportProgress(interval)
+}
+
+// stopped polls from inside SQLite, and keeps the exception for the end of the call.
+func (s *session) stopped() bool {
+	if s.cancellable && s.stop == nil && s.thread.Requested() {
+		t := s.resume()
+		defer s.suspend(t)
+		s.stop = t.Poll()
+	}
+	return s.stop != nil
 }
 
 func setTraceCallback(t *object.Thread, c *connection, callable object.Value) (object.Value, error) {

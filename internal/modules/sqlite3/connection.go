@@ -28,7 +28,7 @@ var connectionType = object.NewType[connection]("sqlite3.Connection", object.Obj
 func init() {
 	connectionType.Define(object.Spec{
 		Doc:   "A connection to an SQLite database.",
-		Slots: object.Slots{Finalize: finalizeConnection, Traverse: traverseConnection},
+		Slots: object.Slots{Call: checkStatement, Finalize: finalizeConnection, Traverse: traverseConnection},
 		Members: func() []object.Member {
 			return slices.Concat(connectionMethods(), transactionMembers(), connectionAttributes())
 		},
@@ -80,6 +80,7 @@ func connectionMethods() []object.Member {
 
 func connectionAttributes() []object.Member {
 	members := []object.Member{
+		bind.ReadOnly("__text_signature__", func(*connection) object.Value { return object.NewStr("(sql, /)").Value() }),
 		permanent("row_factory", func(c *connection) *object.Field { return &c.rowFactory }),
 		permanent("text_factory", func(c *connection) *object.Field { return &c.textFactory }),
 		bind.Getter("total_changes", func(t *object.Thread, c *connection) (object.Value, error) {
@@ -194,7 +195,9 @@ func openSession(t *object.Thread, lock *object.ReentrantLock, o options) (*sess
 	if err != nil {
 		return nil, raise(t, err)
 	}
-	s.inMemory = s.db.InMemory()
+	_, isCommand := t.Runtime.Host.(host.OS)
+	s.inMemory, s.cancellable = s.db.InMemory(), !isCommand
+	s.watchProgress(object.None, 0)
 	return s, nil
 }
 

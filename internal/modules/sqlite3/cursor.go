@@ -34,7 +34,7 @@ func init() {
 		Slots: object.Slots{Iter: object.Self, Next: cursorNext, Finalize: finalizeCursor, Traverse: traverseCursor},
 		Members: func() []object.Member {
 			return []object.Member{
-				bind.NewBlank(),
+				bind.New(bind.F3("Cursor($type, /, *args, **kwargs)", allocateCursor)),
 				bind.Init(bind.F2("Cursor($self, connection, /)", initCursor)),
 				bind.F1("close($self, /)", closeCursor),
 				bind.F3("execute($self, sql, parameters=?, /)", cursorExecute),
@@ -74,6 +74,14 @@ func traverseCursor(v object.Value, visit func(object.Value)) {
 	if q := c.query.Load(); q != nil {
 		visitAll(visit, q.converters...)
 	}
+}
+
+func allocateCursor(t *object.Thread, cls *object.Type, _ *object.Tuple, _ *object.Dict) (object.Value, error) {
+	v := object.Alloc(t, cls)
+	if !object.SameSlot(&cls.Slots().Finalize, &cursorType.Slots().Finalize) {
+		t.WatchLifetime(v)
+	}
+	return v, nil
 }
 
 func newPlainCursor(t *object.Thread, owner *connection) *cursor {
@@ -141,17 +149,10 @@ func closeCursor(t *object.Thread, c *cursor) (object.Value, error) {
 
 func finalizeCursor(t *object.Thread, v object.Value) error {
 	c := object.Unchecked[cursor](v)
-	q := c.query.Load()
-	if q == nil {
-		return nil
-	}
-	if lock := &q.connection.lock; lock.TryLock(t) {
-		defer lock.Unlock(t)
-		if q.statement != nil && !q.busy {
-			q.session.adopt(t, &orphan{statement: c.detach(t, q)})
+	if q := c.query.Load(); q != nil {
+		if s, err := q.connection.open(); err == nil {
+			s.adopt(t, &orphan{cursor: c})
 		}
-	} else {
-		t.WatchLifetime(v) // to try again later
 	}
 	return nil
 }
@@ -183,11 +184,11 @@ func (c *cursor) enter(t *object.Thread) (*query, *session, error) {
 		err = programmingError.Errorf("Cannot operate on a closed cursor.")
 	case q.busy:
 		err = errRecursive()
+	case q.session != s && q.statement != nil: // Connection.__init__ has closed the database that it was reading
+		c.detach(t, q)
+		err = errClosed()
 	default:
-		if q.busy = true; q.session != s {
-			c.detach(t, q) // closing its session has ended it
-			q.session = s
-		}
+		q.busy, q.session = true, s
 		return q, s, nil
 	}
 	s.leave(t)

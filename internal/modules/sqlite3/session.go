@@ -18,12 +18,15 @@ type session struct {
 	creator  uint64 // the only thread that may use the session, or 0
 	detect   int32
 	inMemory bool
+	// An embedding program can stop a query. A signal cannot, as that would roll its transaction back.
+	cancellable bool
 
 	closed object.Word
 	users  int            // operations in progress; the last one to end frees a closed session
 	thread *object.Thread // that is in SQLite
 	// While frozen, SQLite is in a state in which it cannot be entered again.
 	frozen bool
+	stop   error         // what a poll raised during the current call
 	slept  time.Duration // by the current call
 
 	cache     map[string]*statement
@@ -105,10 +108,18 @@ func (s *session) unlocked(t *object.Thread, run func()) error {
 
 // wait runs a call of SQLite that may take long or call back.
 func (s *session) wait(t *object.Thread, call func()) {
-	s.thread, s.slept = t, 0
+	s.thread, s.slept, s.stop = t, 0, nil
 	t.Block(sched.Wait{Kind: sched.ForIO})
 	call()
 	t.Unblock()
+}
+
+// outcome returns the exception for the result of the last wait.
+func (s *session) outcome(t *object.Thread, err error) error {
+	if s.stop != nil {
+		return s.stop
+	}
+	return raise(t, err)
 }
 
 // try is wait for a call that can fail.
@@ -117,7 +128,7 @@ func (s *session) try(t *object.Thread, call func() error) (err error) {
 	if err != nil && s.resolves(t, err) {
 		s.wait(t, func() { err = call() })
 	}
-	return raise(t, err)
+	return s.outcome(t, err)
 }
 
 func (s *session) exec(t *object.Thread, script string) (err error) {
@@ -127,7 +138,7 @@ func (s *session) exec(t *object.Thread, script string) (err error) {
 			return s.resolves(t, err)
 		})
 	})
-	return raise(t, err)
+	return s.outcome(t, err)
 }
 
 // end commits or rolls back, if there is a transaction.

@@ -6,6 +6,7 @@ import (
 
 	lib "modernc.org/sqlite/lib"
 
+	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sqlite"
 )
@@ -24,6 +25,31 @@ type statement struct {
 
 	entry          *list.Element // nil unless it is in the cache
 	taken, running bool
+}
+
+var statementType = object.NewType[object.Header]("sqlite3.Statement", object.ObjectType, 0)
+
+func init() { statementType.Define(object.Spec{}) }
+
+// checkStatement is a call of a connection. It compiles SQL, and returns an object that has no use.
+func checkStatement(t *object.Thread, v object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	_, err := object.Unchecked[connection](v).do(t, func(s *session) error {
+		if kw != nil {
+			return object.TypeError.Errorf("sqlite3.Connection() takes no keyword arguments")
+		} else if err := object.CheckArgCount("Connection", len(args), 1, 1); err != nil {
+			return err
+		}
+		sql, ok := object.AsStr(args[0])
+		if !ok {
+			return bind.WrongType("argument 1", "str", args[0])
+		}
+		st, err := s.take(t, sql)
+		if err == nil {
+			s.release(t, st)
+		}
+		return err
+	})
+	return new(statementType.ObjectHeader()).Value(), err
 }
 
 // take returns a statement for sql, until release.
@@ -80,7 +106,7 @@ func (s *session) setRunning(st *statement, running bool) {
 func (s *session) step(t *object.Thread, st *statement) (row bool, err error) {
 	if st.running {
 		s.wait(t, func() { row, err = st.Step() })
-		err = raise(t, err)
+		err = s.outcome(t, err)
 	} else {
 		err = s.try(t, func() (err error) { row, err = st.Step(); return err })
 	}
