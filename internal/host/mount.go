@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"hash/crc32"
 	"io/fs"
@@ -196,15 +197,19 @@ func (m *mount) Readlink(dir int, path string) (string, error) {
 }
 
 func (m *mount) Mkdir(dir int, path string, mode uint32) error {
-	if _, ok := m.nameOf(dir, path); ok {
+	if name, ok := m.nameOf(dir, path); ok {
+		if _, err := m.status(name); err == nil {
+			return unix.EEXIST
+		}
 		return unix.EROFS
 	}
 	return m.Host.Mkdir(dir, path, mode)
 }
 
 func (m *mount) Unlink(dir int, path string, flags int) error {
-	if _, ok := m.nameOf(dir, path); ok {
-		return unix.EROFS
+	if name, ok := m.nameOf(dir, path); ok {
+		_, err := m.status(name)
+		return cmp.Or(err, error(unix.EROFS))
 	}
 	return m.Host.Unlink(dir, path, flags)
 }

@@ -37,6 +37,9 @@ func interrupt(t *object.Thread, requests sched.Request) error {
 		t.Detach()
 		select {}
 	}
+	if requests&sched.Limit != 0 && t.Caller != nil {
+		return CallerOf(t).checkLimits()
+	}
 	if requests&sched.Signal != 0 {
 		return signal.RunHandlers(t)
 	}

@@ -18,6 +18,11 @@ func shutDown(t *object.Thread) (flushed bool) {
 	flushed = flushStreams(t)
 	stopDaemons(t)
 	signal.Uninstall(t)
+	return finalizeAll(t, flushed)
+}
+
+// finalizeAll takes and returns whether all output has been written.
+func finalizeAll(t *object.Thread, flushed bool) bool {
 	// Files stay open for other finalizers. Built-in ones need only be flushed,
 	// but one written in Python, such as a GzipFile, may have more to write.
 	object.FinalizeAll(t, func(v object.Value) bool { return !isFile(v) })

@@ -18,6 +18,7 @@ func start(t *object.Thread, table *signals.Table) error {
 		wanted bool
 		run    func(*object.Thread) error
 	}{
+		{true, addCoreModules},
 		{true, startImports},
 		{true, importing("encodings")},
 		{table != nil, func(t *object.Thread) error { return signal.Install(t, table) }},
@@ -45,6 +46,11 @@ func importing(name string) func(*object.Thread) error {
 }
 
 func startImports(t *object.Thread) error {
+	sys, _ := object.AsModule(t.Runtime.Modules.GetStr(object.Intern("sys")))
+	return imp.Bootstrap(t, sys)
+}
+
+func addCoreModules(t *object.Thread) error {
 	builtins, err := object.NewBuiltinModule(t, "builtins")
 	if err != nil {
 		return err
@@ -55,7 +61,7 @@ func startImports(t *object.Thread) error {
 	}
 	t.Runtime.Modules.SetStr(t, object.Intern("sys"), sys.Value())
 	t.Runtime.Modules.SetStr(t, object.Intern("builtins"), builtins.Value())
-	return imp.Bootstrap(t, sys)
+	return nil
 }
 
 func enableFaultHandler(t *object.Thread) error {
@@ -75,18 +81,23 @@ func addMainModule(t *object.Thread) error {
 	return nil
 }
 
+// openStreams needs no import system, unless the settings name an encoding.
 func openStreams(t *object.Thread) error {
-	open, err := object.ImportFrom(t, "_io", "open")
-	if err != nil {
-		return err
+	io, ok := object.AsModule(t.Runtime.Modules.GetStr(object.Intern("_io")).OrNone())
+	if !ok {
+		var err error
+		if io, err = object.NewBuiltinModule(t, "_io"); err != nil {
+			return err
+		}
+		t.Runtime.Modules.SetStr(t, object.Intern("_io"), io.Value())
 	}
-	t.Runtime.Builtins.SetStr(t, object.Intern("open"), open)
+	t.Runtime.Builtins.SetStr(t, object.Intern("open"), io.Dict(t).GetStr(object.Intern("open")))
 	encoding, err := streamEncoding(t)
 	if err != nil {
 		return err
 	}
 	for fd, name := range []string{"stdin", "stdout", "stderr"} {
-		stream, err := openStream(t, fd, name, encoding)
+		stream, err := openStream(t, io.Value(), fd, name, encoding)
 		if err != nil {
 			return err
 		}
@@ -108,7 +119,7 @@ func streamEncoding(t *object.Thread) (object.Value, error) {
 }
 
 // openStream returns a standard stream, or None if its descriptor is closed.
-func openStream(t *object.Thread, fd int, name string, encoding object.Value) (object.Value, error) {
+func openStream(t *object.Thread, io object.Value, fd int, name string, encoding object.Value) (object.Value, error) {
 	c, h := t.Runtime.Config, t.Runtime.Host
 	if _, err := h.Fcntl(fd, unix.F_GETFD, 0); err != nil {
 		return object.None, nil
@@ -123,24 +134,24 @@ func openStream(t *object.Thread, fd int, name string, encoding object.Value) (o
 	if fd == unix.Stdin {
 		mode = "r"
 	}
-	buffer, err := openBinary(t, fd, name, mode, !c.Unbuffered || fd == unix.Stdin)
+	buffer, err := openBinary(t, io, fd, name, mode, !c.Unbuffered || fd == unix.Stdin)
 	if err != nil {
 		return object.Nil, err
 	}
 	byLine := !c.Unbuffered && (fd == unix.Stderr || host.IsTerminal(h, fd))
-	stream, err := call(t, "_io", "TextIOWrapper", buffer, encoding, oscall.FSDecode(errors).Value(), str("\n"), object.Bool(byLine), object.Bool(c.Unbuffered))
+	stream, err := object.CallMethod(t, io, object.Intern("TextIOWrapper"), buffer, encoding, oscall.FSDecode(errors).Value(), str("\n"), object.Bool(byLine), object.Bool(c.Unbuffered))
 	if err != nil {
 		return object.Nil, err
 	}
 	return stream, object.SetAttr(t, stream, object.Intern("mode"), str(mode))
 }
 
-func openBinary(t *object.Thread, fd int, name, mode string, buffered bool) (object.Value, error) {
+func openBinary(t *object.Thread, io object.Value, fd int, name, mode string, buffered bool) (object.Value, error) {
 	buffering, none := 0, object.None
 	if buffered {
 		buffering = -1
 	}
-	file, err := call(t, "_io", "open", object.Int(fd), str(mode+"b"), object.Int(buffering), none, none, none, object.False)
+	file, err := object.CallMethod(t, io, object.Intern("open"), object.Int(fd), str(mode+"b"), object.Int(buffering), none, none, none, object.False)
 	raw := file
 	if err == nil && buffered {
 		raw, err = object.GetAttr(t, file, object.Intern("raw"))

@@ -9,8 +9,10 @@ import (
 // Hooks are the services that higher layers give to lower ones. The package
 // named beside each sets it in an init function.
 var Hooks struct {
-	// Interrupt handles Signal and Exit requests at a poll (interp).
+	// Interrupt handles Signal, Exit and Limit requests at a poll (interp).
 	Interrupt func(t *Thread, requests sched.Request) error
+	// MayAllocate reports whether the calling goroutine's runtime allows one object so many bytes (interp).
+	MayAllocate func(size int) bool
 	// Stalled finalizes garbage on behalf of a thread that has waited long (interp).
 	Stalled func(t *Thread)
 	// Import is the built-in __import__; globals and fromlist may be Nil (_imp).

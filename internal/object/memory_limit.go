@@ -13,6 +13,9 @@ func NoMemory() error { return NewException(MemoryError) }
 // error is fatal, so sizes that Python code chooses go through CheckAlloc.
 const MaxAlloc = 1 << 34
 
+// LargeAlloc is the least size that a runtime's memory limit is asked about.
+const LargeAlloc = 1 << 20
+
 // growthStep is how far a buffer may grow on one answer of the kernel's.
 const growthStep = 16 << 20
 
@@ -21,10 +24,14 @@ var lastGranted atomic.Int64
 
 // CheckAlloc returns a MemoryError if n items of a size are too many.
 func CheckAlloc(n, size int) error {
-	if size > 0 && (n > MaxAlloc/size || n*size >= growthStep && !machineHas(n*size)) {
+	if size > 0 && (n > MaxAlloc/size || n*size >= LargeAlloc && !mayAllocate(n*size)) {
 		return NoMemory()
 	}
 	return nil
+}
+
+func mayAllocate(size int) bool {
+	return (Hooks.MayAllocate == nil || Hooks.MayAllocate(size)) && (size < growthStep || machineHas(size))
 }
 
 // machineHas asks the kernel, but not each time that a large buffer grows by a little.

@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
@@ -22,6 +23,9 @@ type Thread struct {
 	SignalMask Word
 	// TraceFunc and ProfileFunc are sys.settrace's and sys.setprofile's, or Nil.
 	TraceFunc, ProfileFunc Field
+
+	// Caller is the state of an embedding program's call, which a search for values must not follow.
+	Caller unsafe.Pointer
 
 	nesting    int
 	inRepr     []Value
@@ -78,6 +82,9 @@ func (t *Thread) Enter(where string) error {
 func tooDeep(where string) error {
 	return RecursionError.Errorf("maximum recursion depth exceeded%s", where)
 }
+
+// InFinalizer reports whether t is running queued finalizers.
+func (t *Thread) InFinalizer() bool { return t.finalizing }
 
 // Leave undoes Enter.
 func (t *Thread) Leave() { t.nesting-- }

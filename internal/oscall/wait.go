@@ -47,7 +47,7 @@ func Poll(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (int, erro
 	for deadline := NewDeadline(t, timeout); ; {
 		left := deadline.Left(t)
 		t.Block(sched.Wait{Kind: sched.ForIO})
-		ready, err := h.Poll(all, left)
+		ready, err := h.PollOrWake(all, left)
 		t.Unblock()
 		if err != nil && err != unix.EINTR {
 			return 0, err
@@ -82,8 +82,9 @@ func pollScheduled(t *object.Thread, fds []unix.PollFd, timeout time.Duration) (
 // wakeDescriptor returns -1, which poll ignores, except on the main thread. Only
 // that runs signal handlers, and one each for thousands of threads would use
 // up the program's descriptors. If none is left, the wait just misses signals.
+// Any thread of an embedded runtime can be cancelled, so each has one there.
 func wakeDescriptor(t *object.Thread) int32 {
-	if t == t.Runtime.Main {
+	if t == t.Runtime.Main || t.Runtime.Embedded {
 		if fd, err := t.WakeDescriptor(); err == nil {
 			return int32(fd)
 		}

@@ -18,6 +18,8 @@ const (
 	Finalize
 	// Exit asks a thread to stop for good, as the runtime is shutting down.
 	Exit
+	// Limit asks a thread of an embedded runtime whether it may go on.
+	Limit
 	handshake
 	// dropGIL stays set until the thread has given the GIL up; see Yield.
 	dropGIL
@@ -52,6 +54,7 @@ type Thread struct {
 	token    uint64 // see Lock
 	stamp    uint64 // the lock word of new objects: token, or unlocked while wary
 	wariness
+	parked atomic.Bool // see Park
 
 	// Wake receives after each Request, so that a wait can select on it.
 	Wake   chan struct{}
@@ -225,6 +228,11 @@ func (t *Thread) Visit(visitor *Thread, fn func()) {
 	v := &visit{fn, make(chan struct{})}
 	t.visits = append(t.visits, v)
 	t.requests.Or(uint32(handshake))
+	if t.parked.Load() {
+		defer t.mu.Unlock()
+		t.runVisits()
+		return
+	}
 	t.mu.Unlock()
 
 	visitor.Block(Wait{ForThread, t})

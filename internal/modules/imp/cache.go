@@ -8,6 +8,7 @@ import (
 	"path"
 	"runtime"
 	"strings"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -22,10 +23,14 @@ import (
 // checksum, so stale and damaged entries are replaced, never read. An executable's
 // path picks one of a few folders, which bounds the space that all of them use.
 type cache struct {
-	dir     string // "" if there is no cache
-	build   string
-	marshal *object.Module
+	dir   string // "" if there is no cache
+	build string
+	// These are marshal's own functions, whatever a program does to that module.
+	loads, dumps object.Value
 }
+
+// inMemory is the cache of embedded runtimes, which write no files. Bytes are all that they share.
+var inMemory sync.Map // name → []byte
 
 const cacheFolders = 64
 
@@ -34,14 +39,15 @@ var (
 	nameDumps = object.Intern("dumps")
 )
 
-func (c *cache) open(t *object.Thread) (err error) {
+func (c *cache) open(t *object.Thread) error {
 	h, settings := t.Runtime.Host, t.Runtime.Config
 	base := userCacheDir(h)
 	if binary, err := h.Stat(host.Cwd, settings.Binary, 0); err == nil && path.IsAbs(base) {
 		c.dir = fmt.Sprintf("%s/gorgon/library-%02d", base, crc32.ChecksumIEEE([]byte(settings.Binary))%cacheFolders)
 		c.build = fmt.Sprint(binary.Ino, binary.Size, binary.Ctim.Nano())
 	}
-	c.marshal, err = object.NewBuiltinModule(t, "marshal")
+	marshal, err := object.NewBuiltinModule(t, "marshal")
+	c.loads, c.dumps = marshal.Dict(t).GetStr(nameLoads), marshal.Dict(t).GetStr(nameDumps)
 	return err
 }
 
@@ -69,15 +75,11 @@ func (c *cache) header(data []byte) string {
 
 // load returns the cached code of a file of the library, or nil.
 func (c *cache) load(t *object.Thread, name, filename string) *object.Code {
-	if c.dir == "" {
+	data := c.read(t, name)
+	if data == nil {
 		return nil
 	}
-	data, _ := host.ReadFile(t.Runtime.Host, c.entry(t, name))
-	header, data, _ := bytes.Cut(data, []byte("\n"))
-	if string(header) != c.header(data) {
-		return nil
-	}
-	v, err := object.CallMethod(t, c.marshal.Value(), nameLoads, object.AdoptBytes(data).Value())
+	v, err := object.Call(t, c.loads, object.AdoptBytes(data).Value())
 	if err != nil {
 		return nil
 	}
@@ -87,12 +89,30 @@ func (c *cache) load(t *object.Thread, name, filename string) *object.Code {
 	return nil
 }
 
+func (c *cache) read(t *object.Thread, name string) []byte {
+	if kept, ok := inMemory.Load(name); ok && t.Runtime.Embedded {
+		return kept.([]byte)
+	} else if c.dir == "" {
+		return nil
+	}
+	data, _ := host.ReadFile(t.Runtime.Host, c.entry(t, name))
+	if header, data, _ := bytes.Cut(data, []byte("\n")); string(header) == c.header(data) {
+		return data
+	}
+	return nil
+}
+
 func (c *cache) store(t *object.Thread, name string, code *object.Code) {
-	if c.dir == "" {
+	if c.dir == "" && !t.Runtime.Embedded {
 		return
 	}
-	if v, err := object.CallMethod(t, c.marshal.Value(), nameDumps, code.Value()); err == nil {
-		data := object.Unchecked[object.Bytes](v).Bytes()
+	v, err := object.Call(t, c.dumps, code.Value())
+	if err != nil {
+		return
+	}
+	if data := object.Unchecked[object.Bytes](v).Bytes(); t.Runtime.Embedded {
+		inMemory.Store(name, data)
+	} else {
 		writeAtomically(t.Runtime.Host, c.entry(t, name), append([]byte(c.header(data)+"\n"), data...))
 	}
 }

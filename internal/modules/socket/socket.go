@@ -269,7 +269,7 @@ func accept(t *object.Thread, s *socket) (object.Value, error) {
 func (s *socket) connect(t *object.Thread, address unix.Sockaddr) error {
 	o := s.begin(t)
 	err := oscall.Do(t, func(h host.Host) error { return h.Connect(o.fd, address) })
-	if err != unix.EINPROGRESS || o.limit <= 0 {
+	if err != unix.EINPROGRESS || !o.mayWait(0) {
 		return err
 	}
 	if err := o.await(unix.POLLOUT); err != nil {

@@ -30,15 +30,23 @@ func transferMembers() []object.Member {
 }
 
 func (o operation) receive(p, control []byte, flags int32) (r host.Received, err error) {
-	hurry := 0
-	if flags&unix.MSG_WAITALL == 0 {
-		hurry = unix.MSG_DONTWAIT
-	}
 	_, err = o.do(unix.POLLIN, flags, func(h host.Host) (_ int, err error) {
-		r, err = h.Receive(o.fd, p, control, int(flags)|hurry)
+		r, err = h.Receive(o.fd, p, control, int(flags)|unix.MSG_DONTWAIT)
 		return r.Size, err
 	})
+	for more := r; err == nil && more.Size > 0 && r.Size < len(p) && o.waitsForAll(flags); r.Size += more.Size {
+		more, err = o.receive(p[r.Size:], nil, flags&^unix.MSG_WAITALL)
+	}
 	return r, err
+}
+
+// waitsForAll reports whether MSG_WAITALL applies. The kernel's own wait could not be interrupted.
+func (o operation) waitsForAll(flags int32) bool {
+	if flags&(unix.MSG_WAITALL|unix.MSG_PEEK) != unix.MSG_WAITALL || o.limit >= 0 || !o.mayWait(flags) {
+		return false
+	}
+	kind, _ := intOption(o.t.Runtime.Host, o.fd, unix.SOL_SOCKET, unix.SO_TYPE)
+	return kind == unix.SOCK_STREAM
 }
 
 // send sends all of p on a blocking socket, yet waits only where a signal can end the wait.

@@ -1,0 +1,7 @@
+// Package goroutine tells goroutines apart, so that a call from Go to Python can
+// find the Python thread that its goroutine is already inside.
+package goroutine
+
+// ID returns a number that is not 0 and that no other live goroutine has: the
+// address of Go's own record of it, which never moves.
+func ID() uintptr

@@ -1,0 +1,3 @@
+package sandbox
+
+const bytesReadable = 0x4004667f // FIONREAD
