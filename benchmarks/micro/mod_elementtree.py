@@ -7,11 +7,11 @@ from harness import N
 text = "<all>" + "".join(f'<item id="{i}" kind="k"><name>item {i}</name><price>{i}.5</price></item>\n' for i in range(N)) + "</all>"
 root = ET.fromstring(text)
 
-ET.fromstring(text)
+len(ET.fromstring(text))
 ET.tostring(root)
 [item.findtext("name") for item in root]
 [item.get("id") for item in root.iter("item")]
-root.findall("item/price")
+len(root.findall("item/price"))
 "".join(root.itertext())
-copy.deepcopy(root)
-[ET.SubElement(ET.Element("a"), "b", c="d") for _ in range(N)]
+len(copy.deepcopy(root))
+[ET.SubElement(ET.Element("a"), "b", c="d").tag for _ in range(N)]

@@ -14,10 +14,11 @@ type writtenAttribute struct {
 
 // writtenAttributes parses the rest of a start tag. It has no effects, as the tag may be unfinished.
 func (p *Parser) writtenAttributes(in *input) (written []writtenAttribute, isEmpty bool) {
-	for {
+	for written = p.written[:0]; ; {
 		separated := in.skipSpace()
 		if isEmpty = p.take(in, "/"); isEmpty || !separated || p.peek(in) == '>' {
 			p.expect(in, ">", ErrInvalidToken)
+			p.written = written
 			return written, isEmpty
 		}
 		offset := in.at
@@ -36,6 +37,7 @@ func (p *Parser) attributeLiteral(in *input) string {
 	}
 	in.at++
 	for start := in.at; ; {
+		in.skip(&plainLiteral)
 		r, size := p.char(in)
 		switch in.at += size; r {
 		case quote:
@@ -74,7 +76,8 @@ func (s *nameSet) add(name Name) bool {
 // attributes normalizes the values, and adds the declared defaults.
 func (p *Parser) attributes(in *input, tag string, written []writtenAttribute) Attributes {
 	var seen nameSet
-	list := make([]Attribute, len(written))
+	p.listed = slices.Grow(p.listed[:0], len(written))
+	list := p.listed[:len(written)]
 	for i, a := range written {
 		if !seen.add(Name(a.name)) {
 			p.failAt(in, a.offset, ErrDuplicateAttribute)
@@ -90,7 +93,7 @@ func (p *Parser) attributes(in *input, tag string, written []writtenAttribute) A
 }
 
 func (p *Parser) attributeValue(literal string, isTokenized bool) string {
-	if strings.ContainsAny(literal, "&\t\r\n") {
+	if strings.ContainsFunc(literal, func(r rune) bool { return r == '&' || r < ' ' }) {
 		var b strings.Builder
 		p.normalize(&b, &input{text: newlines.Replace(literal)})
 		literal = b.String()

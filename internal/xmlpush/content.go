@@ -24,6 +24,9 @@ func (p *Parser) content(in *input) {
 		p.characters(in)
 	case p.take(in, "</"):
 		p.endTag(in, start)
+	case in.at+1 < len(in.text) && plainName[in.text[in.at+1]]:
+		in.at++
+		p.startTag(in, start)
 	case p.aside(in):
 	case p.take(in, "<![CDATA["):
 		p.state = inCDATA
@@ -56,7 +59,7 @@ func (p *Parser) characters(in *input) {
 		if in.at++; c == '\r' && (in.partial || !in.done()) {
 			p.take(in, "\n")
 		}
-		p.report(in.text[start:in.at], CharacterData, "\n")
+		p.reportText(in.text[start:in.at], "\n")
 		return
 	}
 	if endsCDATA(in) && p.take(in, "]]>") {
@@ -65,11 +68,12 @@ func (p *Parser) characters(in *input) {
 	_, size := p.char(in)
 	in.at += size
 	p.skipPlainText(in)
-	p.report(in.text[start:in.at], CharacterData, in.text[start:in.at])
+	p.reportText(in.text[start:in.at], in.text[start:in.at])
 }
 
 // skipPlainText stops before whatever needs a closer look.
 func (p *Parser) skipPlainText(in *input) {
+	in.skip(&plainText)
 	for i, r := range in.rest() {
 		if r == '\n' || r == '\r' || (r == '<' || r == '&') && p.state == inContent || !isChar(r) || r == utf8.RuneError ||
 			r == ']' && endsCDATA(&input{text: in.text, at: in.at + i, partial: in.partial}) {
@@ -86,7 +90,7 @@ func (p *Parser) contentReference(in *input, start int) {
 	name, char := p.reference(in)
 	source := in.text[start:in.at]
 	if char = cmp.Or(char, predefined[name]); char != "" {
-		p.report(source, CharacterData, char)
+		p.reportText(source, char)
 		return
 	}
 	switch e := p.generalEntity(name); {
@@ -121,7 +125,8 @@ func (p *Parser) startTag(in *input, start int) {
 	}
 	p.elements = append(p.elements, opened)
 	source := in.text[start:in.at]
-	if p.emit(StartElement, opened.name, attributes) {
+	if p.sink.Wants(StartElement) {
+		stopOn(p.sink.Start(opened.name, attributes))
 		source = ""
 	} else if !isEmpty {
 		p.emit(Default, source)
@@ -153,7 +158,9 @@ func (p *Parser) endTag(in *input, start int) {
 func (p *Parser) closeElement(source string) {
 	closed := p.elements[len(p.elements)-1]
 	p.elements = p.elements[:len(p.elements)-1]
-	if !p.emit(EndElement, closed.name) && source != "" {
+	if p.sink.Wants(EndElement) {
+		stopOn(p.sink.End(closed.name))
+	} else if source != "" {
 		p.emit(Default, source)
 	}
 	p.unbind(closed.bindings)

@@ -23,15 +23,15 @@ const undecodable = 0xFF
 // AssumeUTF8 overrides the document's encoding, unless that is settled already.
 func (p *Parser) AssumeUTF8() { p.decoder.forced = "utf-8" }
 
-// width is how many bytes of the input a character took.
-func (d *decoder) width(r rune) int {
+// size returns how many bytes of the document some text was decoded from.
+func (d *decoder) size(text string) int {
 	switch {
 	case d.order != nil:
-		return 2 * utf16.RuneLen(r)
+		return 2 * len(utf16.Encode([]rune(text)))
 	case d.charmap != nil:
-		return 1
+		return utf8.RuneCountInString(text)
 	}
-	return utf8.RuneLen(r)
+	return len(text)
 }
 
 func (p *Parser) decode(data []byte, final bool) {

@@ -37,7 +37,11 @@ const (
 // Sink receives a parser's events.
 type Sink interface {
 	Wants(Event) bool
-	// Handle takes arguments of the types string, Name, Optional, int, Attributes and Model.
+	// Start, End and Text take the commonest events. The list of attributes is only lent.
+	Start(name Name, attributes Attributes) error
+	End(name Name) error
+	Text(text string) error
+	// Handle takes the others, with arguments of the types string, Name, Optional, int and Model.
 	Handle(event Event, args ...any) (accepted bool, err error)
 	// Charmap returns the characters of a single-byte encoding that the parser
 	// does not know, with U+FFFD for a byte that has none.
@@ -81,10 +85,22 @@ func (p *Parser) emit(event Event, args ...any) bool {
 
 func (p *Parser) ask(event Event, args ...any) bool {
 	accepted, err := p.sink.Handle(event, args...)
+	stopOn(err)
+	return accepted
+}
+
+func stopOn(err error) {
 	if err != nil {
 		panic(stop{err})
 	}
-	return accepted
+}
+
+func (p *Parser) reportText(source, text string) {
+	if p.sink.Wants(CharacterData) {
+		stopOn(p.sink.Text(text))
+	} else {
+		p.emit(Default, source)
+	}
 }
 
 // report emits an event, or else its source text.

@@ -5,7 +5,11 @@
 // It never opens anything itself, and limits how far entities may expand.
 package xmlpush
 
-import "maps"
+import (
+	"maps"
+	"strings"
+	"unicode/utf8"
+)
 
 // state is the part of a document that the parser is in.
 type state uint8
@@ -52,6 +56,10 @@ type Parser struct {
 	openSections   int
 	elements       []element
 	namespaces     namespaces
+
+	// Room for one tag's attributes.
+	written []writtenAttribute
+	listed  []Attribute
 }
 
 // role is what kind of entity a parser reads.
@@ -210,18 +218,21 @@ func (p *Parser) failAt(in *input, offset int, code Code) {
 
 // Position returns where the current event or the error is, or else how far p has come.
 func (p *Parser) Position() Position {
-	for _, r := range p.top.text[p.counted:max(p.mark, p.counted)] {
-		p.position.Byte += p.decoder.width(r)
-		switch {
-		case r == '\n' && p.afterCR:
-		case r == '\n' || r == '\r':
-			p.position.Line, p.position.Column = p.position.Line+1, 0
-		default:
-			p.position.Column++
-		}
-		p.afterCR = r == '\r'
+	if p.mark <= p.counted {
+		return p.position
 	}
-	p.counted = max(p.mark, p.counted)
+	text := p.top.text[p.counted:p.mark]
+	p.position.Byte += p.decoder.size(text)
+	p.position.Line += strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
+	if p.afterCR && text[0] == '\n' {
+		p.position.Line--
+	}
+	lastLine := text[strings.LastIndexAny(text, "\r\n")+1:]
+	if len(lastLine) < len(text) {
+		p.position.Column = 0
+	}
+	p.position.Column += utf8.RuneCountInString(lastLine)
+	p.counted, p.afterCR = p.mark, text[len(text)-1] == '\r'
 	return p.position
 }
 

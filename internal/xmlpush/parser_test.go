@@ -13,12 +13,23 @@ type recorder struct{ strings.Builder }
 func (r *recorder) Wants(event Event) bool { return event != Default }
 
 func (r *recorder) Handle(event Event, args ...any) (bool, error) {
-	if event == CharacterData {
-		r.WriteString(args[0].(string))
-	} else {
-		fmt.Fprintln(&r.Builder, event, args)
-	}
-	return true, nil
+	_, err := fmt.Fprintln(&r.Builder, event, args)
+	return true, err
+}
+
+func (r *recorder) Start(name Name, attributes Attributes) error {
+	_, err := r.Handle(StartElement, name, attributes)
+	return err
+}
+
+func (r *recorder) End(name Name) error {
+	_, err := r.Handle(EndElement, name)
+	return err
+}
+
+func (r *recorder) Text(text string) error {
+	_, err := r.WriteString(text)
+	return err
 }
 
 func (r *recorder) Charmap(string) (*[256]rune, error) {

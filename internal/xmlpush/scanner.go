@@ -67,6 +67,28 @@ func (in *input) skipSpace() bool {
 	return in.at > start
 }
 
+// The ASCII characters that need no closer look in some place.
+var (
+	plainName    = asciiSet(isNameChar)
+	plainText    = asciiSet(func(r rune) bool { return r >= ' ' && r != '<' && r != '&' && r != ']' })
+	plainLiteral = asciiSet(func(r rune) bool { return r >= ' ' && r != '<' && r != '&' && r != '"' && r != '\'' })
+)
+
+func asciiSet(has func(rune) bool) (set [256]bool) {
+	for r := range rune(utf8.RuneSelf) {
+		set[r] = has(r)
+	}
+	return set
+}
+
+func (in *input) skip(set *[256]bool) {
+	text, at := in.text, in.at
+	for at < len(text) && set[text[at]] {
+		at++
+	}
+	in.at = at
+}
+
 func (p *Parser) requireSpace(in *input, code Code) {
 	if p.peek(in); !in.skipSpace() {
 		p.failAt(in, in.at, code)
@@ -143,6 +165,7 @@ func (p *Parser) name(in *input, code Code) string {
 // nameToken is a name that may start with any of a name's characters.
 func (p *Parser) nameToken(in *input, code Code) string {
 	start := in.at
+	in.skip(&plainName)
 	for r, size := p.char(in); isNameChar(r); r, size = p.char(in) {
 		in.at += size
 	}

@@ -70,16 +70,6 @@ func (r *reading) Charmap(encoding string) (*[256]rune, error) {
 // Handle implements xmlpush.Sink.
 func (r *reading) Handle(event xmlpush.Event, args ...any) (_ bool, err error) {
 	switch event {
-	case xmlpush.StartElement:
-		err = r.start(args[0].(xmlpush.Name), args[1].(xmlpush.Attributes))
-	case xmlpush.EndElement:
-		err = r.end(args[0].(xmlpush.Name))
-	case xmlpush.CharacterData:
-		if r.builder != nil {
-			r.builder.data(args[0].(string))
-		} else {
-			_, err = r.call(onData, text(args[0]))
-		}
 	case xmlpush.StartNamespaceDecl:
 		binding := object.NewTuple(text(args[0]), text(args[1]))
 		err = r.deliver(onStartNamespace, binding.Value(), binding.Items()...)
@@ -95,9 +85,6 @@ func (r *reading) Handle(event xmlpush.Event, args ...any) (_ bool, err error) {
 		if reference, ok := strings.CutPrefix(args[0].(string), "&"); ok {
 			err = r.entity(strings.TrimSuffix(reference, ";"))
 		}
-	}
-	if err == nil {
-		err = r.thread.Poll()
 	}
 	return true, err
 }
@@ -151,13 +138,17 @@ func (r *reading) deliver(method int, otherwise object.Value, args ...object.Val
 }
 
 func (r *reading) announce(event int, v object.Value, err error) error {
-	if name := r.reported[event]; err == nil && !name.IsNil() {
-		_, err = object.Call(r.thread, r.report, object.NewTuple(name, v).Value())
+	if err != nil {
+		return err
+	} else if r.reported[event].IsNil() {
+		return r.thread.Poll()
 	}
+	_, err = object.Call(r.thread, r.report, object.NewTuple(r.reported[event], v).Value())
 	return err
 }
 
-func (r *reading) start(name xmlpush.Name, attributes xmlpush.Attributes) error {
+// Start implements xmlpush.Sink.
+func (r *reading) Start(name xmlpush.Name, attributes xmlpush.Attributes) error {
 	t := r.thread
 	var attrib *object.Dict
 	if len(attributes.List) > 0 {
@@ -173,7 +164,18 @@ func (r *reading) start(name xmlpush.Name, attributes xmlpush.Attributes) error 
 	return r.announce(onStart, node, err)
 }
 
-func (r *reading) end(name xmlpush.Name) error {
+// Text implements xmlpush.Sink.
+func (r *reading) Text(text string) error {
+	if r.builder == nil {
+		_, err := r.call(onData, object.NewStr(text).Value())
+		return err
+	}
+	r.builder.data(text)
+	return r.thread.Poll()
+}
+
+// End implements xmlpush.Sink.
+func (r *reading) End(name xmlpush.Name) error {
 	if r.builder == nil {
 		return r.deliver(onEnd, object.None, r.name(name))
 	}

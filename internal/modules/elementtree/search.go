@@ -19,7 +19,12 @@ func isPlainTag(path, namespaces object.Value) bool {
 			return false
 		}
 	}
-	return !strings.ContainsAny(name, "/*[@.")
+	for i := range len(name) {
+		if c := name[i]; c == '/' || c == '*' || c == '[' || c == '@' || c == '.' {
+			return false
+		}
+	}
+	return true
 }
 
 func askElementPath(t *object.Thread, function string, args ...object.Value) (object.Value, error) {

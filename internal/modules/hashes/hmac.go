@@ -17,6 +17,22 @@ func init() {
 			bind.F1("copy($self, /)", copyAuthenticator),
 			bind.ReadOnly("name", func(h *hasher) object.Value { return object.NewStr("hmac-" + h.algorithm.name).Value() }))
 	}})
+	// In CPython this is a second implementation, for builds without OpenSSL.
+	object.RegisterModule("_hmac", func(t *object.Thread, m *object.Module) error {
+		m.Add(t, authenticatorType, bind.Const("UnknownHashError", unsupportedDigest), bind.Const("_GIL_MINSIZE", largeInput),
+			bind.F3("new(key, msg=None, digestmod=?)", newAuthenticator),
+			bind.F3("compute_digest(key, msg, digest)", authenticate))
+		for _, algorithms := range modules {
+			for _, a := range algorithms {
+				if !a.extendable() {
+					m.Add(t, bind.F2("compute_"+a.name+"(key, msg, /)", func(t *object.Thread, key []byte, message object.Value) (object.Value, error) {
+						return authenticate(t, key, message, object.Intern(a.name).Value())
+					}))
+				}
+			}
+		}
+		return nil
+	})
 }
 
 type savedHash interface {

@@ -51,19 +51,38 @@ func handlerAttribute(name string, event xmlpush.Event, expands bool) object.Mem
 // Wants implements xmlpush.Sink.
 func (p *parser) Wants(event xmlpush.Event) bool { return !p.handlers[event].Load().IsNilOrNone() }
 
+// Start implements xmlpush.Sink.
+func (p *parser) Start(name xmlpush.Name, attributes xmlpush.Attributes) error {
+	_, err := p.Handle(xmlpush.StartElement, name, attributes)
+	return err
+}
+
+// End implements xmlpush.Sink.
+func (p *parser) End(name xmlpush.Name) error {
+	_, err := p.Handle(xmlpush.EndElement, name)
+	return err
+}
+
+// Text implements xmlpush.Sink.
+func (p *parser) Text(text string) error {
+	if !p.bufferText || len(text) > p.bufferSize {
+		_, err := p.Handle(xmlpush.CharacterData, text)
+		return err
+	}
+	if len(p.buffered)+len(text) > p.bufferSize {
+		if err := p.flush(p.thread); err != nil || !p.Wants(xmlpush.CharacterData) {
+			return err
+		}
+	}
+	p.buffered = append(p.buffered, text...)
+	return p.thread.Poll()
+}
+
 // Handle implements xmlpush.Sink.
 func (p *parser) Handle(event xmlpush.Event, args ...any) (accepted bool, err error) {
 	t := p.thread
-	isBuffered := event == xmlpush.CharacterData && p.bufferText
-	if !isBuffered || len(p.buffered)+len(args[0].(string)) > p.bufferSize {
-		err = p.flush(t)
-	}
-	if err != nil || !p.Wants(event) {
+	if err := p.flush(t); err != nil || !p.Wants(event) {
 		return true, err
-	}
-	if isBuffered && len(args[0].(string)) <= p.bufferSize {
-		p.buffered = append(p.buffered, args[0].(string)...)
-		return true, t.Poll()
 	}
 	result, err := p.call(t, event, args)
 	if err != nil || event != xmlpush.NotStandalone && event != xmlpush.ExternalEntityRef {

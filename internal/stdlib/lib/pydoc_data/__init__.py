@@ -1,0 +1,1 @@
+"""The style sheet and the help topics of pydoc."""
