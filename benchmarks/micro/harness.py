@@ -3,6 +3,9 @@
 A table is a Python file. Each expression statement at its top level is a case, and the rest is set-up.
 A case that depends on N, which a table imports from here, runs on a small input and on a large one.
 A case must leave its inputs as it found them, and give a value whose repr is the same on every interpreter.
+
+A case's time is the median CPU time of five windows of SECONDS each. That includes allocating and sweeping,
+but seldom one of Gorgon's collections, whose cost shows in whole programs.
 """
 import ast
 import json
@@ -16,6 +19,7 @@ from typing import Any
 
 SIZES = 10, 2000
 N = SIZES[0]
+WINDOWS = 5
 LOOP = "def loop(_count):\n    for _ in range(_count):\n        _result = ({})\n    return _result"
 
 
@@ -32,19 +36,28 @@ def defined(statement: ast.stmt) -> set[str]:
 
 
 def digest(value: object) -> str:
-    text = ascii(sorted(value) if isinstance(value, set | frozenset) else value)
+    text = re.sub(r" at 0x\w+", "", ascii(sorted(value) if isinstance(value, set | frozenset) else value))
     return text if len(text) <= 60 else f"{text[:50]}...{zlib.crc32(text.encode()):08x}"
 
 
-def seconds_each(loop: Callable[[int], object], budget: float) -> float:
+def timed(loop: Callable[[int], object], count: int) -> float:
+    started = time.process_time()
+    loop(count)
+    return time.process_time() - started
+
+
+def seconds_each(loop: Callable[[int], object], window: float) -> float:
     count = 1
-    while True:
-        started = time.process_time()
-        loop(count)
-        spent = time.process_time() - started
-        if spent >= budget:
-            return spent / count
-        count = count * 8 if spent < budget / 50 else int(count * 1.2 * budget / spent) + 1
+    while (spent := timed(loop, count)) < window / 4:
+        count *= 4
+    count = int(count * window / spent) + 1
+    return sorted(timed(loop, count) for _ in range(WINDOWS))[WINDOWS // 2] / count
+
+
+def warm_heap() -> None:
+    """Fault in the memory that a collector cycles through, for which the first cases would otherwise pay."""
+    for _ in range(20_000):
+        bytearray(8000)
 
 
 def cases(path: str, size: int) -> Iterator[tuple[str, Callable[[int], object]]]:
@@ -68,10 +81,11 @@ def cases(path: str, size: int) -> Iterator[tuple[str, Callable[[int], object]]]
             yield f"{table}: {source}" + (f" @{size}" if scales else ""), scope.pop("loop")
 
 
-def main(path: str, pattern: str = "", budget: str = "0.01") -> None:
+def main(path: str, pattern: str = "", window: str = "0.002") -> None:
     sys.modules["harness"] = sys.modules[__name__]
+    warm_heap()
     print(json.dumps([
-        {"name": name, "result": digest(loop(1)), "seconds": seconds_each(loop, float(budget))}
+        {"name": name, "result": digest(loop(1)), "seconds": seconds_each(loop, float(window))}
         for size in SIZES for name, loop in cases(path, size) if re.search(pattern, name)
     ]))
 

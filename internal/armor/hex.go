@@ -1,9 +1,11 @@
 package armor
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // EncodeHex writes data in hexadecimal with sep between groups of the given
@@ -11,17 +13,31 @@ import (
 func EncodeHex(data []byte, sep byte, group int) []byte {
 	size := max(group, -group)
 	if size == 0 || size >= len(data) {
-		return hex.AppendEncode(make([]byte, 0, 2*len(data)), data)
+		return AppendHex(make([]byte, 0, 2*len(data)), data)
 	}
 	first := size
 	if group > 0 {
 		first = (len(data)-1)%size + 1
 	}
-	out := hex.AppendEncode(make([]byte, 0, 2*len(data)+len(data)/size), data[:first])
+	out := AppendHex(make([]byte, 0, 2*len(data)+len(data)/size), data[:first])
 	for i := first; i < len(data); i += size {
-		out = hex.AppendEncode(append(out, sep), data[i:min(i+size, len(data))])
+		out = AppendHex(append(out, sep), data[i:min(i+size, len(data))])
 	}
 	return out
+}
+
+// AppendHex appends data in hexadecimal. It converts four bytes at a time, which encoding/hex does not.
+func AppendHex(out, data []byte) []byte {
+	const ones = 0x0101010101010101
+	for ; len(data) >= 4; data = data[4:] {
+		x := uint64(binary.BigEndian.Uint32(data))
+		x = (x | x<<16) & 0x0000ffff0000ffff
+		x = (x | x<<8) & 0x00ff00ff00ff00ff
+		x = (x | x<<4) & (0x0f * ones) // a digit's value in each byte
+		letters := (x + 6*ones) >> 4 & ones
+		out = binary.BigEndian.AppendUint64(out, x+'0'*ones+letters*('a'-'0'-10))
+	}
+	return hex.AppendEncode(out, data)
 }
 
 // hexDigit returns the value of c, or -1.
@@ -37,8 +53,9 @@ func hexDigit(c byte) int {
 
 // DecodeSpacedHex decodes pairs of hexadecimal digits with optional white space between them.
 func DecodeSpacedHex(s string) ([]byte, error) {
-	out := make([]byte, 0, len(s)/2)
-	for i := 0; i < len(s); i++ {
+	// The library decodes up to the first space or fault.
+	out, _ := hex.AppendDecode(make([]byte, 0, len(s)/2), unsafe.Slice(unsafe.StringData(s), len(s)))
+	for i := 2 * len(out); i < len(s); i++ {
 		high := hexDigit(s[i])
 		switch {
 		case high < 0 && strings.IndexByte(" \t\n\v\f\r", s[i]) >= 0:

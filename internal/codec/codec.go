@@ -67,6 +67,8 @@ type encoder struct {
 	unit int
 	// maxReplacement is the highest character that a handler may supply.
 	maxReplacement rune
+	// run is optional. It does what put would for the characters that start s, and returns their size.
+	run func(out []byte, s string) (_ []byte, size int)
 }
 
 // A cursor is a position in text, as a character index and as a byte offset.
@@ -81,6 +83,13 @@ func (c *cursor) seek(s string, index int) {
 
 func (e *encoder) encode(out []byte, s string, handler Handler) (string, error) {
 	for at := (cursor{}); at.offset < len(s); {
+		if e.run != nil {
+			var size int
+			if out, size = e.run(out, s[at.offset:]); at.offset+size == len(s) {
+				break
+			}
+			at = cursor{at.index + wtf8.Count(s[at.offset:][:size]), at.offset + size}
+		}
 		r, size := wtf8.Decode(s[at.offset:])
 		extended, ok, err := e.put(out, r)
 		if err != nil {
@@ -157,7 +166,7 @@ type decoder struct {
 }
 
 func newDecoder(name, in string, final bool, handler Handler) decoder {
-	return decoder{name: name, in: in, out: make([]byte, 0, len(in)), handler: handler, final: final}
+	return decoder{name: name, in: in, out: make([]byte, 0, len(in)+len(in)/4), handler: handler, final: final}
 }
 
 func (d *decoder) more() bool   { return d.pos < len(d.in) && !d.stalled && d.err == nil }

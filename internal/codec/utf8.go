@@ -9,7 +9,14 @@ import (
 
 const surrogatesNotAllowed = "surrogates not allowed"
 
-var utf8Encoder = encoder{"utf-8", surrogatesNotAllowed, putUTF8, 1, maxASCII}
+var utf8Encoder = encoder{"utf-8", surrogatesNotAllowed, putUTF8, 1, maxASCII, runUTF8}
+
+func runUTF8(out []byte, s string) ([]byte, int) {
+	if end := wtf8.IndexSurrogate(s); end >= 0 {
+		s = s[:end]
+	}
+	return append(out, s...), len(s)
+}
 
 func putUTF8(out []byte, r rune) ([]byte, bool, error) {
 	return utf8.AppendRune(out, r), !wtf8.IsSurrogate(r), nil

@@ -1,7 +1,8 @@
 package codec
 
 import (
-	"strconv"
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -29,32 +30,50 @@ type Form struct {
 const byteOrderMark = 0xFEFF
 
 func (f Form) name() string {
-	return "utf-" + strconv.Itoa(8*f.Unit) + [...]string{"-le", "", "-be"}[f.Order-LittleEndian]
-}
-
-// shift returns the position in a code unit of the bits of byte number i.
-func (f Form) shift(i int) int {
-	if f.Order == BigEndian {
-		i = f.Unit - 1 - i
-	}
-	return 8 * i
+	names := [...][3]string{{"utf-16-le", "utf-16", "utf-16-be"}, {"utf-32-le", "utf-32", "utf-32-be"}}
+	return names[f.Unit/4][f.Order-LittleEndian]
 }
 
 func (f Form) appendUnit(b []byte, unit rune) []byte {
-	if f.Unit == 1 {
+	switch {
+	case f.Unit == 1:
 		return wtf8.Append(b, unit)
+	case f.Unit == 2 && f.Order == BigEndian:
+		return binary.BigEndian.AppendUint16(b, uint16(unit))
+	case f.Unit == 2:
+		return binary.LittleEndian.AppendUint16(b, uint16(unit))
+	case f.Order == BigEndian:
+		return binary.BigEndian.AppendUint32(b, uint32(unit))
 	}
-	for i := range f.Unit {
-		b = append(b, byte(unit>>f.shift(i)))
-	}
-	return b
+	return binary.LittleEndian.AppendUint32(b, uint32(unit))
 }
 
-func (f Form) readUnit(s string) (unit rune) {
-	for i := range f.Unit {
-		unit |= rune(s[i]) << f.shift(i)
+func (f Form) readUnit(s string) rune {
+	switch {
+	case f.Unit == 2 && f.Order == BigEndian:
+		return rune(s[0])<<8 | rune(s[1])
+	case f.Unit == 2:
+		return rune(s[1])<<8 | rune(s[0])
+	case f.Order == BigEndian:
+		return rune(binary.BigEndian.Uint32([]byte(s[:4])))
 	}
-	return unit
+	return rune(binary.LittleEndian.Uint32([]byte(s[:4])))
+}
+
+// shift returns how far a unit of UTF-16 rotates to put its first byte lowest.
+func (f Form) shift() int { return 8 * max(int(f.Order), 0) }
+
+// runUTF16 encodes the characters that take one unit.
+func (f Form) runUTF16(out []byte, s string) ([]byte, int) {
+	i, shift := 0, f.shift()
+	for i < len(s) {
+		r, size := wtf8.Decode(s[i:])
+		if r > 0xFFFF || wtf8.IsSurrogate(r) {
+			break
+		}
+		out, i = binary.LittleEndian.AppendUint16(out, bits.RotateLeft16(uint16(r), shift)), i+size
+	}
+	return out, i
 }
 
 func (f Form) put(out []byte, r rune) ([]byte, bool, error) {
@@ -71,7 +90,10 @@ func (f Form) Encode(s string, handler Handler) (string, error) {
 	if f.Order == Marked {
 		out = f.appendUnit(out, byteOrderMark)
 	}
-	e := encoder{f.name(), surrogatesNotAllowed, f.put, f.Unit, maxASCII}
+	e := encoder{f.name(), surrogatesNotAllowed, f.put, f.Unit, maxASCII, nil}
+	if f.Unit == 2 {
+		e.run = f.runUTF16
+	}
 	return e.encode(out, s, handler)
 }
 
@@ -113,7 +135,7 @@ func (d *decoder) nextUTF16(f Form) {
 	const firstLowSurrogate = 0xDC00
 	switch unit := f.readUnit(d.rest()); {
 	case !wtf8.IsSurrogate(unit):
-		d.emit(unit, 2)
+		d.plainUTF16(f.shift())
 	case unit >= firstLowSurrogate:
 		d.fail(2, "illegal encoding")
 	case len(d.rest()) < 4:
@@ -125,6 +147,19 @@ func (d *decoder) nextUTF16(f Form) {
 			d.fail(2, "illegal UTF-16 surrogate")
 		}
 	}
+}
+
+// plainUTF16 decodes up to the next surrogate.
+func (d *decoder) plainUTF16(shift int) {
+	out, in, i := d.out, d.in, d.pos
+	for ; i+1 < len(in); i += 2 {
+		r := rune(bits.RotateLeft16(uint16(in[i])|uint16(in[i+1])<<8, shift))
+		if wtf8.IsSurrogate(r) {
+			break
+		}
+		out = wtf8.Append(out, r)
+	}
+	d.out, d.pos = out, i
 }
 
 func (d *decoder) nextUTF32(f Form) {

@@ -9,6 +9,8 @@ type callableIterator struct {
 	object.Header
 	callable object.Field // Nil once exhausted
 	sentinel object.Value
+	// direct, if set, does what calling callable does, given the callable's receiver.
+	direct object.UnaryFunc
 }
 
 var callableIteratorType = object.NewType[callableIterator]("callable_iterator", object.ObjectType, 0)
@@ -24,7 +26,12 @@ func init() {
 
 // NewCallableIterator returns iter(callable, sentinel).
 func NewCallableIterator(callable, sentinel object.Value) object.Value {
-	return (&callableIterator{callableIteratorType.ObjectHeader(), object.FieldOf(callable), sentinel}).Value()
+	return (&callableIterator{callableIteratorType.ObjectHeader(), object.FieldOf(callable), sentinel, nil}).Value()
+}
+
+// NewMethodIterator returns iter(method, None) for a bound built-in method, which direct implements.
+func NewMethodIterator(method *object.Builtin, direct object.UnaryFunc) object.Value {
+	return (&callableIterator{callableIteratorType.ObjectHeader(), object.FieldOf(method.Value()), object.None, direct}).Value()
 }
 
 func nextByCalling(t *object.Thread, v object.Value) (object.Value, error) {
@@ -32,6 +39,14 @@ func nextByCalling(t *object.Thread, v object.Value) (object.Value, error) {
 	callable := it.callable.Load()
 	if callable.IsNil() {
 		return object.Nil, nil
+	}
+	if it.direct != nil {
+		item, err := it.direct(t, object.Unchecked[object.Builtin](callable).Self)
+		if err == nil && item.IsNone() {
+			it.callable.Store(object.Nil)
+			return object.Nil, nil
+		}
+		return item, err
 	}
 	item, err := object.Call(t, callable)
 	ended := object.ErrorIs(err, object.StopIteration)

@@ -4,28 +4,38 @@ import (
 	"strconv"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 // Text builds a repr. After a failure it ignores what it is given.
 type Text struct {
 	T   *object.Thread
-	buf []byte
+	buf *scratch.Loan[byte]
 	err error
+}
+
+func (b *Text) bytes() *[]byte {
+	if b.buf == nil {
+		b.buf = scratch.Bytes.Borrow()
+	}
+	return &b.buf.Items
 }
 
 // Add appends plain text.
 func (b *Text) Add(s string) *Text {
-	if b.buf == nil {
-		b.buf = make([]byte, 0, 64)
-	}
-	b.buf = append(b.buf, s...)
+	buf := b.bytes()
+	*buf = append(*buf, s...)
 	return b
 }
 
 // Repr appends v's repr.
 func (b *Text) Repr(v object.Value) *Text {
-	if v.IsSmall() {
-		b.buf = strconv.AppendInt(b.buf, int64(v.Small()), 10)
+	if buf := b.bytes(); v.IsSmall() {
+		*buf = strconv.AppendInt(*buf, int64(v.Small()), 10)
+		return b
+	} else if s, ok := object.ExactStr(v); ok {
+		*buf = text.AppendRepr(*buf, s.String())
 		return b
 	}
 	var s *object.Str
@@ -57,12 +67,12 @@ func (b *Text) Items(items Items) *Text {
 // Failed reports whether a repr has failed.
 func (b *Text) Failed() bool { return b.err != nil }
 
-// Done returns the str, or the failure.
+// Done returns the str, or the failure. It ends the use of b.
 func (b *Text) Done() (object.Value, error) {
 	if b.err != nil {
 		return object.Nil, b.err
 	}
-	return object.NewStrFromBytes(b.buf).Value(), nil
+	return object.TakeStr(b.Add("").buf).Value(), nil
 }
 
 // GuardedRepr returns what write builds, or placeholder if t is already inside v's repr.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ranksort"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 // SortList is list.sort. Without a key, a list that needs no Python code is sorted atomically.
@@ -13,7 +14,10 @@ import (
 func SortList(t *object.Thread, l *object.List, key object.Value, reverse bool) error {
 	t.Acquire(&l.Lock)
 	defer t.Release(&l.Lock)
-	items := slices.Clone(l.LockedItems())
+	loan := valuePool.BorrowSized(l.Len())
+	defer loan.Return()
+	items := loan.Items
+	copy(items, l.LockedItems())
 	if key.IsNone() && !slices.ContainsFunc(items, func(v object.Value) bool { return !object.ComparesInertly(v) }) {
 		err := sortByKeys(t, items, items, reverse, false)
 		l.LockedReplace(items)
@@ -30,154 +34,228 @@ func SortList(t *object.Thread, l *object.List, key object.Value, reverse bool) 
 	return err
 }
 
+var (
+	valuePool scratch.Pool[object.Value]
+	orderPool = scratch.Pool[ranksort.Item]{Inert: true}
+)
+
 // Sort sorts items, which nobody else sees. key may be None.
 func Sort(t *object.Thread, items []object.Value, key object.Value, reverse bool) (err error) {
-	if key.IsNone() && len(items) <= 12 && !slices.ContainsFunc(items, func(v object.Value) bool { return !v.IsSmall() }) {
-		sortFewInts(items, reverse)
-		return nil
+	if key.IsNone() {
+		return sortByKeys(t, items, items, reverse, true)
 	}
-	keys := items
-	if !key.IsNone() {
-		keys = make([]object.Value, len(items))
-		for i, item := range items {
-			if keys[i], err = object.Call(t, key, item); err != nil {
-				return err
-			}
-		}
-	}
-	return sortByKeys(t, items, keys, reverse, true)
-}
-
-// sortFewInts needs no permutation: equal immediate ints cannot be told apart.
-func sortFewInts(items []object.Value, reverse bool) {
+	keys := valuePool.BorrowSized(len(items))
+	defer keys.Return()
 	for i, item := range items {
-		for ; i > 0 && (item.Word() < items[i-1].Word()) != reverse; i-- {
-			items[i] = items[i-1]
+		if keys.Items[i], err = object.Call(t, key, item); err != nil {
+			return err
 		}
-		items[i] = item
 	}
+	return sortByKeys(t, items, keys.Items, reverse, true)
 }
 
-func sortByKeys(t *object.Thread, items, keys []object.Value, reverse, mayPoll bool) (err error) {
-	if len(items) < 2 {
+// sortInts sorts immediate ints that are few or in order already. It needs no permutation,
+// as equal ones cannot be told apart.
+func sortInts(items []object.Value, reverse bool) (done bool) {
+	for i, item := range items {
+		if !item.IsSmall() || len(items) > 12 && i > 0 && (item.Word() < items[i-1].Word()) != reverse {
+			return false
+		}
+	}
+	for i := 1; i < len(items) && len(items) <= 12; i++ {
+		item, at := items[i], i
+		for ; at > 0 && (item.Word() < items[at-1].Word()) != reverse; at-- {
+			items[at] = items[at-1]
+		}
+		items[at] = item
+	}
+	return true
+}
+
+func sortByKeys(t *object.Thread, items, keys []object.Value, reverse, mayPoll bool) error {
+	if len(items) < 2 || &items[0] == &keys[0] && sortInts(items, reverse) {
 		return nil
 	}
-	var few [16]ranksort.Item
-	order := slices.Grow(few[:0], len(items))[:len(items)]
-	var less func(i, j int) bool
-	if exact := rank(order, keys); !exact {
-		less = func(i, j int) (is bool) {
-			if err == nil && mayPoll {
-				err = t.Poll()
-			}
-			if err == nil {
-				is, err = object.Less(t, keys[i], keys[j])
-			}
-			return is && err == nil
-		}
+	loan := orderPool.BorrowSized(2 * len(items))
+	defer loan.Return()
+	order := loan.Items[:len(items)]
+	for i := range order {
+		order[i].Index = i
 	}
 	// Reversing before and after keeps equal items in their order.
 	if reverse {
 		slices.Reverse(order)
 	}
-	ranksort.Sort(order, less)
+	s := sorter{t: t, keys: keys, spare: loan.Items[len(items):], mayPoll: mayPoll, tuples: compareAsTuples(keys)}
+	s.sort(order, 0, 0)
 	if reverse {
 		slices.Reverse(order)
 	}
-	var fewItems [len(few)]object.Value
-	unsorted := append(fewItems[:0], items...)
+	permute(items, order)
+	return s.err
+}
+
+func permute(items []object.Value, order []ranksort.Item) {
+	var few [16]object.Value
+	unsorted := few[:]
+	if len(items) > len(few) {
+		loan := valuePool.BorrowSized(len(items))
+		defer loan.Return()
+		unsorted = loan.Items
+	}
+	copy(unsorted, items)
 	for i, item := range order {
 		items[i] = unsorted[item.Index]
 	}
-	return err
 }
 
-// rank fills order from the keys, or from their first items if they are tuples, and reports
-// whether the ranks alone decide.
-func rank(order []ranksort.Item, keys []object.Value) (exact bool) {
-	for i := range order {
-		order[i].Index = i
-	}
-	leaders := firstItems(keys)
-	direct := leaders == nil
-	if direct {
-		leaders = keys
-	}
-	if rankInts(order, leaders) {
-		return direct
-	} else if ok, lossless := rankNumbers(order, leaders); ok {
-		return direct && lossless
-	} else if !rankStrs(order, leaders) {
-		for i := range order {
-			order[i].Rank = 0
-		}
-	}
-	return false
-}
-
-// firstItems returns nil unless every key compares as a tuple, and has a first item.
-func firstItems(keys []object.Value) (leaders []object.Value) {
+func compareAsTuples(keys []object.Value) bool {
 	for _, key := range keys {
-		tuple, ok := object.AsTuple(key)
-		if !ok || tuple.Len() == 0 || !object.SameSlot(&key.Type().Slots().Compare, &object.TupleType.Slots().Compare) {
-			return nil
-		}
-		if leaders == nil {
-			leaders = make([]object.Value, 0, len(keys))
-		}
-		leaders = append(leaders, tuple.At(0))
-	}
-	return leaders
-}
-
-func rankInts(order []ranksort.Item, keys []object.Value) bool {
-	for i, key := range keys {
-		if !key.IsSmall() {
+		if _, ok := object.AsTuple(key); !ok ||
+			!key.Is(object.TupleType) && !object.SameSlot(&key.Type().Slots().Compare, &object.TupleType.Slots().Compare) {
 			return false
 		}
-		order[i].Rank = ranksort.IntRank(int64(key.Small()))
 	}
 	return true
 }
 
-func rankNumbers(order []ranksort.Item, keys []object.Value) (ok, lossless bool) {
-	lossless = true
-	for i, key := range keys {
-		var f float64
-		switch {
+// A sorter orders keys by ranks where it can, a tuple's items one after the other, and else by comparing.
+type sorter struct {
+	t       *object.Thread
+	keys    []object.Value
+	spare   []ranksort.Item
+	tuples  bool
+	mayPoll bool
+	err     error
+}
+
+func (s *sorter) less(i, j int) (is bool) {
+	if s.err == nil && s.mayPoll {
+		s.err = s.t.Poll()
+	}
+	if s.err == nil {
+		is, s.err = object.Less(s.t, s.keys[i], s.keys[j])
+	}
+	return is && s.err == nil
+}
+
+// part returns an item of a key that is a tuple, or None if it is too short, or else the whole key.
+func (s *sorter) part(item ranksort.Item, column int) object.Value {
+	if s.tuples {
+		return object.Unchecked[object.Tuple](s.keys[item.Index]).Get(column).OrNone()
+	}
+	return s.keys[item.Index]
+}
+
+// A ranking says what equal ranks mean.
+type ranking uint8
+
+const (
+	unranked   ranking = iota // nothing
+	equalParts                // the parts are equal
+	equalHeads                // the parts are strs that agree for longer
+)
+
+const (
+	maxRounds = 8 // of ranking the same items again
+	fewTies   = 4 // are cheaper to compare than to rank
+)
+
+// sort sorts keys whose parts before column are equal.
+func (s *sorter) sort(order []ranksort.Item, column, round int) {
+	ranked := unranked
+	if round == 0 || round < maxRounds && len(order) > fewTies {
+		ranked = s.rank(order, column)
+	}
+	if ranked == unranked {
+		for i := range order {
+			order[i].Rank = 0
+		}
+		ranksort.Sort(order, s.spare, s.less)
+		return
+	}
+	ranksort.Sort(order, s.spare, nil)
+	if ranked == equalParts {
+		if column++; !s.tuples {
+			return
+		}
+	}
+	for len(order) > 0 {
+		n := 1
+		for n < len(order) && order[n].Rank == order[0].Rank {
+			n++
+		}
+		if n > 1 {
+			s.sort(order[:n], column, round+1)
+		}
+		order = order[n:]
+	}
+}
+
+func (s *sorter) rank(order []ranksort.Item, column int) ranking {
+	if s.rankInts(order, column) || s.rankNumbers(order, column) {
+		return equalParts
+	}
+	return s.rankStrs(order, column)
+}
+
+func (s *sorter) rankInts(order []ranksort.Item, column int) bool {
+	for i, item := range order {
+		switch key := s.part(item, column); {
 		case key.IsSmall():
-			f = float64(key.Small())
-			lossless = lossless && int(f) == key.Small()
+			order[i].Rank = ranksort.IntRank(int64(key.Small()))
+		case key.Is(object.BoolType):
+			order[i].Rank = ranksort.IntRank(int64(object.Sign(key)))
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func (s *sorter) rankNumbers(order []ranksort.Item, column int) bool {
+	for i, item := range order {
+		var f float64
+		switch key := s.part(item, column); {
+		case key.IsSmall():
+			if f = float64(key.Small()); int(f) != key.Small() {
+				return false
+			}
 		case key.Is(object.FloatType):
 			if f, _ = object.AsFloat(key); math.IsNaN(f) {
-				return false, false
+				return false
 			}
 		default:
-			return false, false
+			return false
 		}
 		order[i].Rank = ranksort.FloatRank(f)
 	}
-	return true, lossless
+	return true
 }
 
 // rankStrs ranks by what follows the prefix that all the keys share.
-func rankStrs(order []ranksort.Item, keys []object.Value) bool {
+func (s *sorter) rankStrs(order []ranksort.Item, column int) ranking {
 	var prefix string
-	for i, key := range keys {
-		s, ok := object.ExactStr(key)
+	longest := 0
+	for i, item := range order {
+		key, ok := object.ExactStr(s.part(item, column))
 		if !ok {
-			return false
-		} else if i == 0 {
-			prefix = s.String()
+			return unranked
 		}
-		text, n := s.String(), 0
-		for n < len(prefix) && n < len(text) && prefix[n] == text[n] {
+		content, n := key.String(), 0
+		if longest = max(longest, len(content)); i == 0 {
+			prefix = content
+		}
+		for n < len(prefix) && n < len(content) && prefix[n] == content[n] {
 			n++
 		}
 		prefix = prefix[:n]
 	}
-	for i, key := range keys {
-		order[i].Rank = ranksort.TextRank(object.Unchecked[object.Str](key).String()[len(prefix):])
+	for i, item := range order {
+		order[i].Rank = ranksort.TextRank(object.Unchecked[object.Str](s.part(item, column)).String()[len(prefix):])
 	}
-	return true
+	if longest-len(prefix) <= ranksort.ExactText {
+		return equalParts
+	}
+	return equalHeads
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 // FloatFlags adjust AppendFloat's output.
@@ -110,19 +112,19 @@ func appendGeneral(dst []byte, f float64, significant int, flags FloatFlags) []b
 	return append(dst[:start+len(mantissa)], dst[end:]...)
 }
 
-// FormatFloat formats f, of the named type.
-func (s *Spec) FormatFloat(f float64, typeName string) (string, error) {
+// AppendFloat formats f, of the named type.
+func (s *Spec) AppendFloat(dst []byte, f float64, typeName string) ([]byte, error) {
 	if s.Type != 0 && s.Type != 'n' && !s.IsFloatType() {
-		return "", s.UnknownType(typeName)
+		return nil, s.unknownType(typeName)
 	}
 	if s.Precision > math.MaxInt32 {
-		return "", valueErrorf("precision too big")
+		return nil, valueErrorf("precision too big")
 	}
-	return s.layOutFloat(f, DotZero)
+	return s.layOutFloat(dst, f, DotZero)
 }
 
 // layOutFloat formats f; the flags apply only if the spec has no type.
-func (s *Spec) layOutFloat(f float64, untyped FloatFlags) (string, error) {
+func (s *Spec) layOutFloat(dst []byte, f float64, untyped FloatFlags) ([]byte, error) {
 	verb, precision, flags := byte(s.Type), s.Precision, FloatFlags(0)
 	switch s.Type {
 	case 0:
@@ -144,30 +146,29 @@ func (s *Spec) layOutFloat(f float64, untyped FloatFlags) (string, error) {
 	if s.NoNegZero {
 		flags |= NoNegZero
 	}
-	var buf [40]byte
-	raw := AppendFloat(buf[:0], f, verb, precision, flags)
+	raw := AppendFloat(make([]byte, 0, shortNumber), f, verb, precision, flags)
 	if s.Type == '%' {
 		raw = append(raw, '%')
 	}
 	if s.Width <= len(raw) && s.Sign|s.Grouping|s.FracGrouping == 0 {
-		return string(raw), nil
+		return append(dst, raw...), nil
 	}
-	text, negative := cutSign(string(raw))
-	whole := countDigits(text, 10)
-	return s.layOut(s.signText(negative), text[:whole], groupFraction(text[whole:], s.FracGrouping), 3)
+	magnitude, negative := cutSign(text.View(raw))
+	whole := countDigits(magnitude, 10)
+	return s.layOut(dst, s.signText(negative), magnitude[:whole], magnitude[whole:], 3)
 }
 
 // ComplexRepr is repr(c).
 func ComplexRepr(c complex128) string {
-	text, _ := (&Spec{Fill: " ", Width: -1, Precision: -1}).FormatComplex(c, "complex")
-	return text
+	repr, _ := (&Spec{Fill: " ", Width: -1, Precision: -1}).FormatComplex(c, "complex")
+	return repr
 }
 
 // FormatComplex formats c, of the named type.
 func (s *Spec) FormatComplex(c complex128, typeName string) (string, error) {
 	switch {
 	case s.Type != 0 && !strings.ContainsRune("eEfFgGn", s.Type):
-		return "", s.UnknownType(typeName)
+		return "", s.unknownType(typeName)
 	case s.Precision > math.MaxInt32:
 		return "", valueErrorf("precision too big")
 	case s.Fill == "0":
@@ -178,16 +179,16 @@ func (s *Spec) FormatComplex(c complex128, typeName string) (string, error) {
 	// The parts have no width of their own, so laying them out cannot fail.
 	part := *s
 	part.Width = -1
-	text := ""
+	var number []byte
+	opener, closer := "", "j"
 	if s.Type != 0 || math.Float64bits(real(c)) != 0 {
-		text, _ = part.layOutFloat(real(c), 0)
-		part.Sign = '+'
+		number, _ = part.layOutFloat(number, real(c), 0)
+		if part.Sign = '+'; s.Type == 0 {
+			opener, closer = "(", "j)"
+		}
 	}
-	parenthesize := s.Type == 0 && text != ""
-	imaginary, _ := part.layOutFloat(imag(c), 0)
-	text += imaginary + "j"
-	if parenthesize {
-		text = "(" + text + ")"
-	}
-	return s.Pad(text, len(text))
+	number, _ = part.layOutFloat(number, imag(c), 0)
+	body := string(number) + closer
+	padded, err := s.pad(nil, opener, body, len(opener)+len(body))
+	return string(padded), err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
@@ -15,9 +16,9 @@ import (
 func BigRepr(x *big.Int, maxDigits int) (string, error) {
 	// The estimate spares converting a number that is far too long.
 	if maxDigits == 0 || float64(x.BitLen()-1)*(math.Ln2/math.Ln10) <= float64(maxDigits)+1 {
-		text := x.Text(10)
-		if maxDigits == 0 || len(strings.TrimPrefix(text, "-")) <= maxDigits {
-			return text, nil
+		digits := x.Text(10)
+		if maxDigits == 0 || len(strings.TrimPrefix(digits, "-")) <= maxDigits {
+			return digits, nil
 		}
 	}
 	return "", valueErrorf("Exceeds the limit (%d digits) for integer string conversion; %s", maxDigits, limitAdvice)
@@ -31,41 +32,40 @@ func (s *Spec) IsFloatType() bool {
 	return lower >= 'e' && lower <= 'g' || s.Type == '%'
 }
 
-// FormatInt formats n, of the named type, with an integer presentation type.
-func (s *Spec) FormatInt(n int64, typeName string) (string, error) {
+// AppendInt formats n, of the named type, with an integer presentation type.
+func (s *Spec) AppendInt(dst []byte, n int64, typeName string) ([]byte, error) {
 	base, err := s.intBase(typeName)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if s.Type == 'c' {
 		if n < 0 || n > unicode.MaxRune {
-			return "", &Error{OverflowError, "%c arg not in range(0x110000)"}
+			return nil, &Error{OverflowError, "%c arg not in range(0x110000)"}
 		}
-		return s.Pad(wtf8.FromRune(rune(n)), 1)
+		return s.pad(dst, "", wtf8.FromRune(rune(n)), 1)
 	}
-	var buf [32]byte
-	return s.layOutInt(string(strconv.AppendInt(buf[:0], n, base)), base)
+	return s.layOutInt(dst, strconv.AppendInt(make([]byte, 0, shortNumber), n, base), base)
 }
 
-// FormatBig is FormatInt for an int of any size, with BigRepr's digit limit.
-func (s *Spec) FormatBig(x *big.Int, typeName string, maxDigits int) (string, error) {
+// AppendBig is AppendInt for an int of any size, with BigRepr's digit limit.
+func (s *Spec) AppendBig(dst []byte, x *big.Int, typeName string, maxDigits int) ([]byte, error) {
 	if x.IsInt64() {
-		return s.FormatInt(x.Int64(), typeName)
+		return s.AppendInt(dst, x.Int64(), typeName)
 	}
 	base, err := s.intBase(typeName)
 	switch {
 	case err != nil:
-		return "", err
+		return nil, err
 	case s.Type == 'c':
-		return "", &Error{OverflowError, "Python int too large to convert to C long"}
+		return nil, &Error{OverflowError, "Python int too large to convert to C long"}
 	case base != 10:
-		return s.layOutInt(x.Text(base), base)
+		return s.layOutInt(dst, x.Append(nil, base), base)
 	}
-	text, err := BigRepr(x, maxDigits)
+	digits, err := BigRepr(x, maxDigits)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return s.layOutInt(text, base)
+	return s.layOutInt(dst, []byte(digits), base)
 }
 
 // intBase checks that the spec suits an int, and returns the base it asks for.
@@ -80,7 +80,7 @@ func (s *Spec) intBase(typeName string) (int, error) {
 	case 'x', 'X':
 		base = 16
 	default:
-		return 0, s.UnknownType(typeName)
+		return 0, s.unknownType(typeName)
 	}
 	switch {
 	case s.Precision >= 0:
@@ -95,17 +95,17 @@ func (s *Spec) intBase(typeName string) (int, error) {
 	return base, nil
 }
 
-func (s *Spec) layOutInt(text string, base int) (string, error) {
-	digits, negative := cutSign(text)
+func (s *Spec) layOutInt(dst, number []byte, base int) ([]byte, error) {
+	if s.Type == 'X' {
+		number = text.Bytes.AppendCase(number[:0], text.View(number), text.Upper)
+	}
+	digits, negative := cutSign(text.View(number))
 	head := s.signText(negative)
 	if base == 10 {
-		return s.layOut(head, digits, "", 3)
+		return s.layOut(dst, head, digits, "", 3)
 	}
 	if s.Alternate {
 		head += "0" + string(s.Type)
 	}
-	if s.Type == 'X' {
-		digits = strings.ToUpper(digits)
-	}
-	return s.layOut(head, digits, "", 4)
+	return s.layOut(dst, head, digits, "", 4)
 }

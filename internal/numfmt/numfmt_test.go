@@ -85,20 +85,24 @@ func TestFormat(t *testing.T) {
 		if name == "int" {
 			text, defaultType = randomSpec(r, "", "d", "b", "o", "x", "X", "n", "c", "s"), 'd'
 		}
-		spec, err := ParseSpec(text, name, defaultType, '>')
+		var spec Spec
+		err := spec.Parse(text, name, defaultType, '>')
 		var value, got string
+		var out []byte
 		var formatErr error
 		switch x, y := randomFloat(r), randomFloat(r); name {
 		case "float":
 			value = literal(x)
-			got, formatErr = spec.FormatFloat(x, name)
+			out, formatErr = spec.AppendFloat(nil, x, name)
+			got = string(out)
 		case "complex":
 			value = "complex(" + literal(x) + ", " + literal(y) + ")"
 			got, formatErr = spec.FormatComplex(complex(x, y), name)
 		default:
 			n := new(big.Int).Lsh(big.NewInt(r.Int64N(20000)-9000), pick[uint](r, 0, 0, 30, 70))
 			value = n.String()
-			got, formatErr = spec.FormatBig(n, name, 0)
+			out, formatErr = spec.AppendBig(nil, n, name, 0)
+			got = string(out)
 		}
 		if err == nil {
 			err = formatErr
@@ -178,8 +182,9 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("%q is an int but no float", text)
 			}
 		}
-		if spec, err := ParseSpec(strings.ToValidUTF8(text, "?"), "float", 0, '>'); err == nil && max(spec.Width, spec.Precision) < 1000 {
-			if got, err := spec.FormatFloat(-1234.5, "float"); err == nil && len(got) < spec.Width {
+		var spec Spec
+		if spec.Parse(strings.ToValidUTF8(text, "?"), "float", 0, '>') == nil && max(spec.Width, spec.Precision) < 1000 {
+			if got, err := spec.AppendFloat(nil, -1234.5, "float"); err == nil && len(got) < spec.Width {
 				t.Errorf("format(-1234.5, %q) = %q is too narrow", text, got)
 			}
 		}

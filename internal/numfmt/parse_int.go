@@ -11,6 +11,9 @@ import (
 // The result is small unless large is non-nil. Malformed text gives ErrSyntax.
 // A maxDigits other than 0 limits the digits in bases that are not powers of two.
 func ParseInt(text string, base, maxDigits int) (small int64, large *big.Int, err error) {
+	if n, ok := plainDecimal(text); ok && base == 10 {
+		return n, nil, nil
+	}
 	text, negative := cutSign(trimSpace(text))
 	text, base, zeroOnly := cutBasePrefix(text, base)
 	digits, ok := stripUnderscores(text, base)
@@ -38,6 +41,21 @@ func ParseInt(text string, base, maxDigits int) (small int64, large *big.Int, er
 		return large.Int64(), nil, nil
 	}
 	return 0, large, nil
+}
+
+// plainDecimal reads what most ints look like: only digits, too few to overflow.
+func plainDecimal(text string) (n int64, ok bool) {
+	if text == "" || len(text) > 18 {
+		return 0, false
+	}
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = n*10 + int64(digit)
+	}
+	return n, true
 }
 
 // cutBasePrefix removes a prefix that agrees with base, and settles base 0.

@@ -29,22 +29,22 @@ type Spec struct {
 	Alternate    bool // the # option
 }
 
-// ParseSpec parses text for an object of the named type. A str has the
+// Parse sets s from text, for an object of the named type. A str has the
 // defaults 's' and '<', an int 'd' and '>', a float or complex 0 and '>'.
-func ParseSpec(text, typeName string, defaultType rune, defaultAlign byte) (Spec, error) {
-	s := Spec{Fill: " ", Width: -1, Precision: -1, Type: defaultType, Align: defaultAlign}
+func (s *Spec) Parse(text, typeName string, defaultType rune, defaultAlign byte) error {
+	*s = Spec{Fill: " ", Width: -1, Precision: -1, Type: defaultType, Align: defaultAlign}
 	rest, err := s.parseSizes(s.parseFlags(text))
 	if err != nil {
-		return s, err
+		return err
 	}
 	if rest != "" {
 		r, size := wtf8.Decode(rest)
 		if size < len(rest) {
-			return s, valueErrorf("Invalid format specifier '%s' for object of type '%s'", text, typeName)
+			return valueErrorf("Invalid format specifier '%s' for object of type '%s'", text, typeName)
 		}
 		s.Type = r
 	}
-	return s, s.checkGrouping()
+	return s.checkGrouping()
 }
 
 // parseFlags consumes everything before the width.
@@ -119,13 +119,13 @@ func parseCount(text string) (n int, rest string, err error) {
 }
 
 func parseGrouping(text string) (separator byte, rest string, err error) {
+	if text == "" || text[0] != ',' && text[0] != '_' {
+		return 0, text, nil
+	}
 	if strings.HasPrefix(text, ",_") || strings.HasPrefix(text, "_,") {
 		return 0, "", valueErrorf("Cannot specify both ',' and '_'.")
 	}
-	if text != "" && (text[0] == ',' || text[0] == '_') {
-		return text[0], text[1:], nil
-	}
-	return 0, text, nil
+	return text[0], text[1:], nil
 }
 
 func (s *Spec) checkGrouping() error {
@@ -148,8 +148,8 @@ func (s *Spec) checkGrouping() error {
 	return valueErrorf("Cannot specify '%c' with '%s'.", separator, s.typeCode())
 }
 
-// UnknownType is the error for a presentation type that typeName lacks.
-func (s *Spec) UnknownType(typeName string) error {
+// unknownType is the error for a presentation type that typeName lacks.
+func (s *Spec) unknownType(typeName string) error {
 	return valueErrorf("Unknown format code '%s' for object of type '%s'", s.typeCode(), typeName)
 }
 
@@ -160,44 +160,26 @@ func (s *Spec) typeCode() string {
 	return fmt.Sprintf(`\x%x`, s.Type)
 }
 
-// Pad aligns text, which is length characters long, in the spec's width.
-func (s *Spec) Pad(text string, length int) (string, error) {
-	if s.Width <= length {
-		return text, nil
+// AppendStr appends text, which is length characters long and already cut to the precision.
+func (s *Spec) AppendStr(dst []byte, text string, length int, typeName string) ([]byte, error) {
+	var option string
+	switch {
+	case s.Type != 's':
+		return nil, s.unknownType(typeName)
+	case s.Sign == ' ':
+		option = "Space"
+	case s.Sign != 0:
+		option = "Sign"
+	case s.NoNegZero:
+		option = "Negative zero coercion (z)"
+	case s.Alternate:
+		option = "Alternate form (#)"
+	case s.Align == '=':
+		option = "'=' alignment"
+	default:
+		return s.pad(dst, "", text, length)
 	}
-	return s.join("", text, length)
-}
-
-// join pads head+body, which together are length characters long. The '='
-// alignment puts the padding between them.
-func (s *Spec) join(head, body string, length int) (string, error) {
-	padding := max(s.Width-length, 0)
-	if padding > maxLength/len(s.Fill) {
-		return "", errTooLong
-	}
-	var before, between int
-	switch s.Align {
-	case '>':
-		before = padding
-	case '^':
-		before = padding / 2
-	case '=':
-		between = padding
-	}
-	var b strings.Builder
-	b.Grow(len(head) + len(body) + padding*len(s.Fill))
-	s.writeFill(&b, before)
-	b.WriteString(head)
-	s.writeFill(&b, between)
-	b.WriteString(body)
-	s.writeFill(&b, padding-before-between)
-	return b.String(), nil
-}
-
-func (s *Spec) writeFill(b *strings.Builder, count int) {
-	for range count {
-		b.WriteString(s.Fill)
-	}
+	return nil, valueErrorf("%s not allowed in string format specifier", option)
 }
 
 func isAlign(c byte) bool { return c == '<' || c == '>' || c == '^' || c == '=' }

@@ -111,6 +111,9 @@ func WritableBytesOf(t *Thread, v Value) ([]byte, error) {
 }
 
 func contiguousMemory(t *Thread, v Value, flags BufferFlags) ([]byte, error) {
+	if v.Is(ByteArrayType) {
+		return (*ByteArray)(v.p).Bytes(), nil
+	}
 	b, err := GetBuffer(t, v, flags)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,6 @@
 package object
 
-import "slices"
+import "unsafe"
 
 // ByteArray is a bytearray. Writers hold Lock, and so do readers that need the
 // content as it was at one moment. Any other reader still stays in bounds.
@@ -20,8 +20,18 @@ var ByteArrayType = NewType[ByteArray]("bytearray", ObjectType, Subclassable|Mat
 
 // MakeByteArray returns a bytearray of size zeros, and its memory.
 func MakeByteArray(t *Thread, size int) (*ByteArray, []byte) {
-	s := &byteStore{make([]byte, size), WordOf(size)}
-	return &ByteArray{ByteArrayType.ObjectHeader(), t.NewLock(), RefOf(s)}, s.room
+	s := newByteStore(size, size)
+	return &ByteArray{ByteArrayType.ObjectHeader(), t.NewLock(), RefOf(s)}, s.room[:size]
+}
+
+// newByteStore makes one allocation that the collector does not scan, as it points only into itself.
+func newByteStore(length, capacity int) *byteStore {
+	const header = int(unsafe.Sizeof(byteStore{}))
+	capacity = (capacity + 16) &^ 15
+	p := allocBytes(header + capacity)
+	s := (*byteStore)(p)
+	*s = byteStore{unsafe.Slice((*byte)(unsafe.Add(p, header)), capacity), WordOf(length)}
+	return s
 }
 
 // NewByteArray returns a bytearray holding a copy of data.
@@ -80,11 +90,10 @@ func (a *ByteArray) LockedResize(size int) []byte {
 	if size > len(old) {
 		capacity = max(size, len(old)+len(old)/2+16)
 	}
-	room := slices.Grow([]byte(nil), capacity)
-	room = room[:cap(room)]
-	copy(room[:size], old)
-	a.store.Store(&byteStore{room, WordOf(size)})
-	return room[:size]
+	s = newByteStore(size, capacity)
+	copy(s.room[:size], old)
+	a.store.Store(s)
+	return s.room[:size]
 }
 
 // LockedSplice replaces the bytes from start to stop with data, which must not

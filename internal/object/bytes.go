@@ -10,6 +10,16 @@ type Bytes struct {
 	hash Word // 0 until needed
 }
 
+// longBytes is a Bytes whose content is elsewhere.
+type longBytes struct {
+	Bytes
+	memory backing
+}
+
+func newLongBytes(s string, memory backing) *Bytes {
+	return &(&longBytes{Bytes{Header: staticHeader(&bytesType.root), s: s}, memory}).Bytes
+}
+
 const bytesSize = int(unsafe.Sizeof(Bytes{}))
 
 // EmptyBytes is b"".
@@ -39,13 +49,15 @@ func NewBytesFromString(s string) *Bytes {
 
 // AdoptBytes returns b without copying it. The caller must not write to b again.
 func AdoptBytes(b []byte) *Bytes {
-	return &Bytes{Header: staticHeader(&bytesType.root), s: unsafe.String(unsafe.SliceData(b), len(b))}
+	return newLongBytes(unsafe.String(unsafe.SliceData(b), len(b)), backing{size: cap(b)})
 }
 
 // NewBytesOf returns b as an instance of cls, which is bytes or a subclass.
 func NewBytesOf(t *Thread, cls *Type, b *Bytes) *Bytes {
 	if cls == BytesType && b.Type() == cls {
 		return b
+	} else if cls == BytesType {
+		return b.Part(b.s)
 	}
 	copied := New[Bytes](t, cls)
 	copied.s = b.s

@@ -26,14 +26,42 @@ func Int(n int) Value {
 func Int64(n int64) Value { return Int(int(n)) }
 
 //go:noinline
-func boxInt(n int64) Value { return (&BoxedInt{Header: staticHeader(&intType.root), small: n}).Value() }
+func boxInt(n int64) Value {
+	boxed := (*BoxedInt)(allocBytes(int(unsafe.Sizeof(BoxedInt{})))) // it points only at a static shape
+	boxed.Header, boxed.small = staticHeader(&intType.root), n
+	return boxed.Value()
+}
 
 // Uint64 returns the int n.
-func Uint64(n uint64) Value {
-	if n <= math.MaxInt64 {
-		return Int(int(n))
+func Uint64(n uint64) Value { return Uint128(0, n) }
+
+// Uint128 returns the int high<<64 | low.
+func Uint128(high, low uint64) Value {
+	switch {
+	case high != 0:
+		return inlineInt(big.Word(low), big.Word(high)).Value()
+	case low > math.MaxInt64:
+		return inlineInt(big.Word(low)).Value()
 	}
-	return Big(new(big.Int).SetUint64(n))
+	return Int(int(low))
+}
+
+// AsUint128 returns v if IsInt(v) and it fits.
+func AsUint128(v Value) (high, low uint64, ok bool) {
+	if v.IsSmall() {
+		return 0, uint64(v.Small()), v.Small() >= 0
+	} else if !v.hasKind(kindInt) {
+		return 0, 0, false
+	}
+	boxed := (*BoxedInt)(v.p)
+	if boxed.big == nil {
+		return 0, uint64(boxed.small), boxed.small >= 0
+	}
+	words := boxed.big.Bits()
+	if len(words) > 1 {
+		high = uint64(words[1])
+	}
+	return high, uint64(words[0]), len(words) <= 2 && boxed.big.Sign() > 0
 }
 
 // Big returns the int x, which must not be changed afterwards.
@@ -149,30 +177,38 @@ func Size(t *Thread, v Value, overflow *Type) (int, error) {
 	return math.MaxInt, nil
 }
 
-// TakeBig returns the int in scratch, which is left to be used again.
-func TakeBig(scratch *big.Int) Value {
-	if scratch.IsInt64() {
-		return Int64(scratch.Int64())
+// TakeBig returns the int in spare, which is left to be used again.
+func TakeBig(spare *big.Int) Value {
+	if spare.IsInt64() {
+		return Int64(spare.Int64())
 	}
-	words := scratch.Bits()
+	words := spare.Bits()
 	if len(words) > mostInlineWords && cap(words) <= 2*len(words) {
 		taken := new(big.Int)
-		*taken, *scratch = *scratch, *taken
+		*taken, *spare = *spare, *taken
 		return Big(taken)
 	}
-	// The int points only into itself and at a static shape, so it can be one
-	// allocation that the collector does not scan.
-	type inlineInt struct {
+	boxed := inlineInt(words...)
+	if spare.Sign() < 0 {
+		boxed.big.Neg(boxed.big)
+	}
+	return boxed.Value()
+}
+
+// inlineInt returns a positive int. It points only into itself and at a static
+// shape, so it can be one allocation that the collector does not scan.
+func inlineInt(words ...big.Word) *BoxedInt {
+	type whole struct {
 		BoxedInt
 		value big.Int
 	}
-	const size = int(unsafe.Sizeof(inlineInt{}))
+	const size = int(unsafe.Sizeof(whole{}))
 	p := allocBytes(size + len(words)*int(wordSize))
-	inline := (*inlineInt)(p)
-	inline.Header = staticHeader(&intType.root)
-	inline.big = inline.value.SetBits(unsafe.Slice((*big.Word)(unsafe.Add(p, size)), len(words))[:0]).Set(scratch)
-	return inline.Value()
+	inline, room := (*whole)(p), unsafe.Slice((*big.Word)(unsafe.Add(p, size)), len(words))
+	copy(room, words)
+	inline.Header, inline.big = staticHeader(&intType.root), inline.value.SetBits(room)
+	return &inline.BoxedInt
 }
 
 // mostInlineWords is the longest int that is cheaper to copy than to allocate in parts.
-const mostInlineWords = 64
+const mostInlineWords = 256

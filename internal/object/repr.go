@@ -108,20 +108,3 @@ func (s shown) Format(out fmt.State, verb rune) {
 		}
 	}
 }
-
-// Format is format(v, spec).
-func Format(t *Thread, v Value, spec *Str) (*Str, error) {
-	if spec.length == 0 && (v.Is(StrType) || v.Is(IntType) || v.Is(FloatType)) {
-		return StrOf(t, v)
-	}
-	result, err := CallSpecial(t, v, nameFormat, spec.Value())
-	switch {
-	case err != nil:
-		return nil, err
-	case result.IsNil():
-		return nil, TypeError.Errorf("Type %s doesn't define __format__", v.TypeName())
-	case !IsStr(result):
-		return nil, TypeError.Errorf("__format__ must return a str, not %s", result.TypeName())
-	}
-	return (*Str)(result.p), nil
-}

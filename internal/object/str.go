@@ -2,14 +2,14 @@ package object
 
 import (
 	"slices"
-	"sync/atomic"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // Str is an immutable string of UTF-8, with each lone surrogate encoded on its
-// own. Unless it is long and not ASCII, or has room to grow, it is one allocation
+// own. Unless it is long and not ASCII, or shares its text, it is one allocation
 // that the collector does not scan: it points only to itself and a static shape.
 type Str struct {
 	Header
@@ -21,15 +21,8 @@ type Str struct {
 // longStr is a Str whose text is elsewhere.
 type longStr struct {
 	Str
-	index Ref[[]int] // the offset of every indexStride'th code point
-	spare *spareRoom
-}
-
-// spareRoom is a buffer that a chain of concatenations shares. The string that
-// ends at used may claim more of it.
-type spareRoom struct {
-	buf  []byte
-	used atomic.Int64
+	index  Ref[[]int] // the offset of every indexStride'th code point
+	memory backing
 }
 
 const (
@@ -80,7 +73,7 @@ func MakeStr(size, length int) (*Str, []byte) {
 		return EmptyStr, nil
 	case size > shortStr && size != length:
 		buf := make([]byte, size)
-		return &newLongStr(buf, length).Str, buf
+		return newLongStr(unsafe.String(&buf[0], size), length, backing{size: size}), buf
 	}
 	return placeStr(allocBytes(strSize+size), size, length)
 }
@@ -135,8 +128,9 @@ func groupSize(texts []string) (size int) {
 	return size
 }
 
-func newLongStr(buf []byte, length int) *longStr {
-	return &longStr{Str: Str{Header: staticHeader(&strType.root), s: unsafe.String(&buf[0], len(buf)), length: length}}
+func newLongStr(s string, length int, memory backing) *Str {
+	long := &longStr{Str: Str{Header: staticHeader(&strType.root), s: s, length: length}, memory: memory}
+	return &long.Str
 }
 
 // The text of an instance of a subclass is elsewhere, so it is allocated as a longStr.
@@ -230,8 +224,7 @@ func (s *Str) computeHash() int64 {
 
 // long returns s's longStr, or nil if it has none.
 func (s *Str) long() *longStr {
-	inline := uintptr(unsafe.Pointer(unsafe.StringData(s.s))) == uintptr(unsafe.Pointer(s))+uintptr(strSize)
-	if len(s.s) <= shortStr || inline || s.Type().layout != strType.layout {
+	if len(s.s) <= shortStr || isInline(s.s, unsafe.Pointer(s), strSize) || s.Type().layout != strType.layout {
 		return nil
 	}
 	return (*longStr)(unsafe.Pointer(s))
@@ -299,7 +292,7 @@ func (s *Str) Slice(start, stop int) *Str {
 	if stop-start == s.length {
 		return s.Exact()
 	}
-	return NewStrLen(s.s[s.Offset(start):s.Offset(stop)], stop-start)
+	return s.Part(s.s[s.Offset(start):s.Offset(stop)], stop-start)
 }
 
 // Concat returns s + other. Repeated on its own result, it takes linear time.
@@ -310,31 +303,18 @@ func (s *Str) Concat(other *Str) *Str {
 		return other.Exact()
 	case other.length == 0:
 		return s.Exact()
-	case len(s.s) > 2*shortStr:
-		return s.extend(other.s, length)
+	case len(s.s) > leastShared:
+		joined, memory := s.backing().extend(s.s, other.s)
+		return newLongStr(joined, length, memory)
 	}
 	str, buf := MakeStr(size, length)
 	copy(buf[copy(buf, s.s):], other.s)
 	return str
 }
 
-func (s *Str) extend(tail string, length int) *Str {
-	size := len(s.s) + len(tail)
-	var room *spareRoom
-	if long := s.long(); long != nil {
-		room = long.spare
-	}
-	if room == nil || size > len(room.buf) || !room.used.CompareAndSwap(int64(len(s.s)), int64(size)) {
-		capacity := size
-		if room != nil && room.used.Load() == int64(len(s.s)) { // the second in a chain
-			capacity += size / 2
-		}
-		room = &spareRoom{buf: make([]byte, capacity)}
-		room.used.Store(int64(size))
-		copy(room.buf, s.s)
-	}
-	copy(room.buf[len(s.s):], tail)
-	str := newLongStr(room.buf[:size], length)
-	str.spare = room
-	return &str.Str
+// TakeStr returns the text in a borrowed buffer, and ends the loan.
+func TakeStr(buf *scratch.Loan[byte]) *Str {
+	s := NewStrFromBytes(buf.Items)
+	buf.Return()
+	return s
 }

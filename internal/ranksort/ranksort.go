@@ -29,23 +29,27 @@ func FloatRank(f float64) uint64 {
 	return math.Float64bits(f) | 1<<63
 }
 
-// TextRank orders strings by their first eight bytes.
+// ExactText is the length up to which strings of equal rank are equal.
+const ExactText = 7
+
+// TextRank orders strings by their first ExactText bytes, and then by whether they go on.
 func TextRank(s string) uint64 {
-	var head [8]byte
-	copy(head[:], s)
-	return binary.BigEndian.Uint64(head[:])
+	if len(s) > ExactText {
+		return binary.BigEndian.Uint64([]byte(s[:8])) | 0xff
+	}
+	rank := uint64(len(s))
+	for i := range len(s) {
+		rank |= uint64(s[i]) << (56 - 8*i)
+	}
+	return rank
 }
 
 // Sort puts items in order of rank, and those of equal rank in the order of less, which is given
 // their indexes. Items that are equal by both keep their order. A nil less means that ranks are
 // exact. To abandon a sort, less returns false from then on.
-func Sort(items []Item, less func(i, j int) bool) {
-	s := sorter{tie: less}
-	if len(items) <= shortRun {
-		s.mergeSort(items)
-		return
-	}
-	s.spare = make([]Item, len(items))
+// spare is room for as many items.
+func Sort(items, spare []Item, less func(i, j int) bool) {
+	s := sorter{tie: less, spare: spare}
 	s.distribute(items)
 }
 
@@ -80,7 +84,7 @@ func (s *sorter) distribute(items []Item) {
 		s.spare[offsets[bucket]] = item
 		offsets[bucket]++
 	}
-	copy(items, s.spare)
+	copy(items, s.spare[:len(items)])
 	start := 0
 	for _, end := range offsets {
 		if end-start > 1 {

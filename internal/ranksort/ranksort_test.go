@@ -45,7 +45,7 @@ func TestSortsStablyWithAnyRank(t *testing.T) {
 		slices.SortStableFunc(want, func(a, b Item) int { return cmp.Compare(keys[a.Index], keys[b.Index]) })
 		check := func(name string, rank func(int64) uint64, less func(i, j int) bool) {
 			got := itemsFor(keys, rank)
-			Sort(got, less)
+			Sort(got, make([]Item, len(got)), less)
 			if !slices.EqualFunc(got, want, func(a, b Item) bool { return a.Index == b.Index }) {
 				t.Fatalf("%s ranks: wrong order for %v", name, keys)
 			}
@@ -61,7 +61,7 @@ func TestInconsistentOrderKeepsEveryItem(t *testing.T) {
 	for range 200 {
 		items := itemsFor(randomKeys(rng), noRank)
 		bias := rng.Float64()
-		Sort(items, func(int, int) bool { return rng.Float64() < bias })
+		Sort(items, make([]Item, len(items)), func(int, int) bool { return rng.Float64() < bias })
 		seen := make([]bool, len(items))
 		for _, item := range items {
 			seen[item.Index] = true
@@ -76,7 +76,7 @@ func TestOrderedInputTakesOneComparisonEach(t *testing.T) {
 	const n = 5000
 	for _, descending := range []bool{false, true} {
 		comparisons := 0
-		Sort(itemsFor(make([]int64, n), noRank), func(i, j int) bool {
+		Sort(itemsFor(make([]int64, n), noRank), make([]Item, n), func(i, j int) bool {
 			comparisons++
 			return (i < j) != descending
 		})

@@ -68,6 +68,7 @@ type class struct {
 	// When a class rejects one byte value and accepts the others, a run ends at the next stop.
 	hasStop bool
 	stop    byte
+	plain   bool // it has no stop, and no verdict is undecided
 }
 
 func newClass(test charTest, enc Encoding) *class {
@@ -90,6 +91,7 @@ func newClass(test charTest, enc Encoding) *class {
 		c.starts.add(byte(b))
 	}
 	c.hasStop = enc == Narrow && rejects == 1
+	c.plain = enc == Narrow && !c.hasStop
 	return c
 }
 

@@ -1,6 +1,7 @@
 package sre
 
 import (
+	"math"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/wtf8"
@@ -28,6 +29,7 @@ type compiler struct {
 	anything byteSet // everything that can follow a character
 	classes  map[*node]*class
 	openings map[*node]opening
+	steps    int // taken by secondBytes
 }
 
 func compile(p *Pattern, enc Encoding) *program {
@@ -50,6 +52,15 @@ func (c *compiler) planSearch(p *Pattern) {
 	if b, ok := c.starts.only(); ok {
 		c.prefix = string([]byte{b})
 	}
+	seconds := c.secondBytes(0, 0)
+	for b := range c.openers {
+		if c.starts.has(byte(b)) {
+			c.openers[b] |= firstByte
+		}
+		if seconds.has(byte(b)) {
+			c.openers[b] |= secondByte
+		}
+	}
 	first := 0
 	for c.code[first].op == opMark {
 		first++
@@ -65,6 +76,42 @@ func (c *compiler) planSearch(p *Pattern) {
 		}
 	}
 }
+
+// secondBytes returns what can follow the first byte of a match that goes on at pc, having
+// consumed that many. It gives up on any but the simplest instructions.
+func (c *compiler) secondBytes(pc, consumed int) (seconds byteSet) {
+	for ; c.steps < maxPlanningSteps; pc++ {
+		c.steps++
+		var own byteSet
+		switch in := &c.code[pc]; in.op {
+		case opMark, opAt:
+			continue
+		case opSplit:
+			return c.secondBytes(pc+1, consumed).union(c.secondBytes(in.target, consumed))
+		case opJump:
+			return c.secondBytes(in.target, consumed)
+		case opByte:
+			own.add(byte(in.arg))
+		case opText:
+			own.add(in.text[1-consumed])
+			return own
+		case opClass:
+			own = in.class.starts
+		default:
+			return everyByte
+		}
+		if consumed++; consumed == 2 {
+			return own
+		} else if c.enc == UTF8 && own.bits[2]|own.bits[3] != 0 {
+			return everyByte // the first character may be longer than a byte
+		}
+	}
+	return everyByte
+}
+
+const maxPlanningSteps = 1000
+
+var everyByte = byteSet{bits: [4]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}}
 
 func (c *compiler) emit(in instruction) int {
 	c.code = append(c.code, in)

@@ -78,6 +78,14 @@ func (m *Matcher) attempt(start, minEnd int) bool {
 				continue
 			}
 		case opRun:
+			if class := in.class; class.plain {
+				end := class.plainEnd(text, pos, in.max)
+				if m.work += end - pos; end-pos >= in.min {
+					pos = end
+					continue
+				}
+				break
+			}
 			end, count := in.class.span(text, pos, in.max)
 			if m.work += count; count >= in.min {
 				pos = end

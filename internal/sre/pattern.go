@@ -3,7 +3,7 @@ package sre
 import (
 	"errors"
 	"strings"
-	"sync"
+	"sync/atomic"
 )
 
 var (
@@ -29,7 +29,7 @@ type Pattern struct {
 	groups    int
 	minLength int
 	backrefs  bool
-	programs  [2]func() *program // by Encoding
+	programs  [2]atomic.Pointer[program] // by Encoding, once needed
 }
 
 // Compile checks code, which has the given number of capturing groups and must not change later.
@@ -39,11 +39,7 @@ func Compile(code []uint32, groups int) (*Pattern, error) {
 	if parser.invalid {
 		return nil, ErrInvalidCode
 	}
-	p := &Pattern{items: items, groups: groups, minLength: minLength, backrefs: parser.backrefs}
-	for enc := range p.programs {
-		p.programs[enc] = sync.OnceValue(func() *program { return compile(p, Encoding(enc)) })
-	}
-	return p, nil
+	return &Pattern{items: items, groups: groups, minLength: minLength, backrefs: parser.backrefs}, nil
 }
 
 // Mode says where a match may lie.
@@ -75,7 +71,11 @@ type Matcher struct {
 
 // Reset prepares to match p against text. Anchors and look-behind see all of text.
 func (m *Matcher) Reset(p *Pattern, text string, enc Encoding) {
-	m.pattern, m.program, m.text, m.enc = p, p.programs[enc](), text, enc
+	m.pattern, m.program, m.text, m.enc = p, p.programs[enc].Load(), text, enc
+	if m.program == nil {
+		m.program = compile(p, enc)
+		p.programs[enc].Store(m.program)
+	}
 	if n := m.program.registers; n <= cap(m.registers) {
 		m.registers = m.registers[:n]
 	} else {
@@ -136,13 +136,16 @@ func (p *program) nextStart(text string, pos int) int {
 		}
 		return -1
 	}
-	for ; pos < len(text); pos++ {
-		if p.starts.has(text[pos]) {
+	openers := &p.openers
+	for ; pos+1 < len(text); pos++ {
+		if openers[text[pos]]&firstByte != 0 && openers[text[pos+1]]&secondByte != 0 {
 			return pos
 		}
 	}
-	if p.starts.end {
-		return pos
+	for ; pos <= len(text); pos++ {
+		if p.starts.admits(text, pos) {
+			return pos
+		}
 	}
 	return -1
 }

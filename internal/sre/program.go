@@ -48,8 +48,15 @@ type program struct {
 	registers int
 
 	// What a search knows about the places where a match can start.
-	anchored bool    // only at the subject's beginning
-	prefix   string  // only where this text is
-	starts   byteSet // only before these
-	leadRun  *class  // not inside a run of this class at whose start the match failed
+	anchored bool       // only at the subject's beginning
+	prefix   string     // only where this text is
+	starts   byteSet    // only before these
+	openers  [256]uint8 // only before a firstByte and a secondByte
+	leadRun  *class     // not inside a run of this class at whose start the match failed
 }
+
+// The places that a byte can have in the text from a match's start.
+const (
+	firstByte = 1 << iota
+	secondByte
+)

@@ -35,6 +35,15 @@ func (c *class) span(text string, pos, limit int) (end, count int) {
 	return pos, count
 }
 
+// plainEnd is span for a plain class, small enough to be inlined.
+func (c *class) plainEnd(text string, pos, limit int) int {
+	text = text[:pos+min(limit, len(text)-pos)]
+	for uint(pos) < uint(len(text)) && c.verdicts[text[pos]] == accepted {
+		pos++
+	}
+	return pos
+}
+
 // charAt returns the character at pos, which is inside the subject.
 func (m *Matcher) charAt(pos int) (r rune, size int) {
 	if b := m.text[pos]; b < utf8.RuneSelf || m.enc == Narrow {

@@ -27,12 +27,46 @@ func isASCIILetter(c byte) bool { return (c|caseBit)-'a' < 26 }
 
 // AppendCase appends s to b, converted.
 func (k Kind) AppendCase(b []byte, s string, conversion Case) []byte {
-	if k == Str {
+	start := len(b)
+	switch {
+	case k != Str:
+		b = append(b, s...)
+	case conversion <= CaseFold:
+		b = appendConvertedBeyondASCII(b, s, conversion)
+	default:
 		return appendUnicodeCase(b, s, conversion)
 	}
-	b = append(b, s...)
-	convertASCII(b[len(b)-len(s):], conversion)
+	convertASCII(b[start:], conversion)
 	return b
+}
+
+// appendConvertedBeyondASCII appends s in lower, upper or folded case, but copies ASCII as it is.
+func appendConvertedBeyondASCII(b []byte, s string, conversion Case) []byte {
+	for i := 0; i < len(s); {
+		if s[i] < utf8.RuneSelf {
+			b, i = append(b, s[i]), i+1
+			continue
+		}
+		r, size := wtf8.Decode(s[i:])
+		switch conversion {
+		case Upper:
+			b = ucd.AppendUpper(b, r)
+		case CaseFold:
+			b = ucd.AppendFold(b, r)
+		default:
+			b = appendLower(b, s, i, r)
+		}
+		i += size
+	}
+	return b
+}
+
+// appendLower appends the lower case of r, which is at offset i of s.
+func appendLower(b []byte, s string, i int, r rune) []byte {
+	if r == 'Σ' && isFinalSigma(s[:i], s[i+len("Σ"):]) {
+		return append(b, "ς"...)
+	}
+	return ucd.AppendLower(b, r)
 }
 
 func convertASCII(b []byte, conversion Case) {
@@ -82,23 +116,14 @@ func appendUnicodeCase(b []byte, s string, conversion Case) []byte {
 	inWord := false
 	for i, r := range wtf8.Runes(s) {
 		switch {
-		case r < utf8.RuneSelf && conversion <= CaseFold:
-			b = append(b, byte(r))
-			if first := [...]rune{Lower: 'A', Upper: 'a', CaseFold: 'A'}[conversion]; first <= r && r < first+26 {
-				b[len(b)-1] ^= caseBit
-			}
-		case conversion == CaseFold:
-			b = ucd.AppendFold(b, r)
-		case conversion == Upper, conversion == SwapCase && ucd.IsLower(r):
+		case conversion == SwapCase && ucd.IsLower(r):
 			b = ucd.AppendUpper(b, r)
 		case conversion == SwapCase && !ucd.IsUpper(r):
 			b = wtf8.Append(b, r)
 		case conversion == Capitalize && i == 0, conversion == Title && !inWord:
 			b = ucd.AppendTitle(b, r)
-		case r == 'Σ' && isFinalSigma(s[:i], s[i+len("Σ"):]):
-			b = append(b, "ς"...)
 		default:
-			b = ucd.AppendLower(b, r)
+			b = appendLower(b, s, i, r)
 		}
 		inWord = conversion == Title && ucd.IsCased(r)
 	}

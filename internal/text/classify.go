@@ -1,16 +1,42 @@
 package text
 
 import (
-	"unicode/utf8"
-
 	"github.com/gorgon-py/gorgon/internal/ucd"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
+// A class is a set of ASCII characters, as a bit in classes.
+type class uint8
+
+const (
+	lower class = 1 << iota
+	upper
+	digit
+	printable
+	underscore
+)
+
+var classes = func() (table [256]class) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = printable
+		switch {
+		case 'a' <= c && c <= 'z':
+			table[c] |= lower
+		case 'A' <= c && c <= 'Z':
+			table[c] |= upper
+		case '0' <= c && c <= '9':
+			table[c] |= digit
+		case c == '_':
+			table[c] |= underscore
+		}
+	}
+	return table
+}()
+
 // every reports whether s has characters and all are in a class, whose ASCII members inASCII tells quickly.
-func (k Kind) every(s string, inASCII func(byte) bool, inUnicode func(rune) bool) bool {
+func (k Kind) every(s string, inASCII class, inUnicode func(rune) bool) bool {
 	for i := range len(s) {
-		if !inASCII(s[i]) {
+		if classes[s[i]]&inASCII == 0 {
 			return k == Str && everyRune(s[i:], inUnicode)
 		}
 	}
@@ -26,28 +52,26 @@ func everyRune(s string, in func(rune) bool) bool {
 	return true
 }
 
-func isASCIIDigit(c byte) bool     { return c-'0' < 10 }
-func isASCIIAlnum(c byte) bool     { return isASCIILetter(c) || isASCIIDigit(c) }
-func isASCIIPrintable(c byte) bool { return ' ' <= c && c < utf8.RuneSelf-1 }
+func isASCIIDigit(c byte) bool { return c-'0' < 10 }
 
 // IsAlpha is the isalpha method.
-func (k Kind) IsAlpha(s string) bool { return k.every(s, isASCIILetter, ucd.IsAlpha) }
+func (k Kind) IsAlpha(s string) bool { return k.every(s, lower|upper, ucd.IsAlpha) }
 
 // IsAlnum is the isalnum method.
-func (k Kind) IsAlnum(s string) bool { return k.every(s, isASCIIAlnum, ucd.IsAlnum) }
+func (k Kind) IsAlnum(s string) bool { return k.every(s, lower|upper|digit, ucd.IsAlnum) }
 
 // IsDecimal is the isdecimal method.
-func (k Kind) IsDecimal(s string) bool { return k.every(s, isASCIIDigit, ucd.IsDecimal) }
+func (k Kind) IsDecimal(s string) bool { return k.every(s, digit, ucd.IsDecimal) }
 
 // IsDigit is the isdigit method.
-func (k Kind) IsDigit(s string) bool { return k.every(s, isASCIIDigit, ucd.IsDigit) }
+func (k Kind) IsDigit(s string) bool { return k.every(s, digit, ucd.IsDigit) }
 
 // IsNumeric is the isnumeric method.
-func (k Kind) IsNumeric(s string) bool { return k.every(s, isASCIIDigit, ucd.IsNumeric) }
+func (k Kind) IsNumeric(s string) bool { return k.every(s, digit, ucd.IsNumeric) }
 
 // IsPrintable is the isprintable method.
 func (k Kind) IsPrintable(s string) bool {
-	return s == "" || k.every(s, isASCIIPrintable, ucd.IsPrintable)
+	return s == "" || k.every(s, printable, ucd.IsPrintable)
 }
 
 // IsSpace is the isspace method.
@@ -62,16 +86,24 @@ func IsIdentifier(s string) bool {
 		return false
 	}
 	first, size := wtf8.Decode(s)
-	return (first == '_' || ucd.IsXIDStart(first)) && everyRune(s[size:], ucd.IsXIDContinue)
+	return (first == '_' || ucd.IsXIDStart(first)) &&
+		(size == len(s) || Str.every(s[size:], lower|upper|digit|underscore, ucd.IsXIDContinue))
 }
 
 // IsLower is the islower method.
-func (k Kind) IsLower(s string) bool { return k.hasOnlyCase(s, lowercase) }
+func (k Kind) IsLower(s string) bool { return k.hasOnlyCase(s, lowercase, lower) }
 
 // IsUpper is the isupper method.
-func (k Kind) IsUpper(s string) bool { return k.hasOnlyCase(s, uppercase) }
+func (k Kind) IsUpper(s string) bool { return k.hasOnlyCase(s, uppercase, upper) }
 
-func (k Kind) hasOnlyCase(s string, want letterCase) (found bool) {
+func (k Kind) hasOnlyCase(s string, want letterCase, inASCII class) (found bool) {
+	if k != Str {
+		var seen class
+		for i := 0; i < len(s) && seen&^inASCII == 0; i++ {
+			seen |= classes[s[i]] & (lower | upper)
+		}
+		return seen == inASCII
+	}
 	for s != "" {
 		r, size := k.First(s)
 		if c := k.caseOf(r); c == want {

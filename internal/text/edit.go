@@ -1,7 +1,7 @@
 package text
 
 import (
-	"bytes"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"strings"
@@ -41,7 +41,7 @@ func (k Kind) AppendReplaced(b []byte, s, old, replacement string, count int) []
 		return b
 	}
 	for n := range count {
-		i := strings.Index(s, old)
+		i := Index(s, old)
 		if i < 0 {
 			break
 		}
@@ -55,12 +55,16 @@ func (k Kind) AppendReplaced(b []byte, s, old, replacement string, count int) []
 }
 
 func replaceByte(b []byte, old, replacement byte, count int) {
-	for range count {
-		i := bytes.IndexByte(b, old)
-		if i < 0 {
-			return
+	for ; len(b) >= 8 && count >= 8; b = b[8:] {
+		word := binary.LittleEndian.Uint64(b)
+		found := equalBytes(word, old)
+		binary.LittleEndian.PutUint64(b, word^found>>7*uint64(old^replacement))
+		count -= bits.OnesCount64(found)
+	}
+	for i := 0; i < len(b) && count > 0; i++ {
+		if b[i] == old {
+			b[i], count = replacement, count-1
 		}
-		b[i], b = replacement, b[i+1:]
 	}
 }
 
@@ -69,12 +73,28 @@ func AppendRepeated(b []byte, s string, count int) []byte {
 	if count <= 0 {
 		return b
 	}
+	if len(s) == 1 && count <= 16 {
+		for range count {
+			b = append(b, s[0])
+		}
+		return b
+	}
 	start, size := len(b), len(s)*count
 	for b = append(b, s...); len(b)-start < size; {
 		done := len(b) - start
 		b = append(b, b[start:start+min(done, size-done)]...)
 	}
 	return b
+}
+
+// CopyReversed fills dst, which is as long as s, with the bytes of s from last to first.
+func CopyReversed(dst []byte, s string) {
+	for ; len(s) >= 8; dst, s = dst[8:], s[:len(s)-8] {
+		binary.BigEndian.PutUint64(dst, binary.LittleEndian.Uint64([]byte(s[len(s)-8:])))
+	}
+	for i := range dst {
+		dst[i] = s[len(s)-1-i]
+	}
 }
 
 // Margins divides the padding that brings length up to width between the given sides.

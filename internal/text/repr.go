@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -9,8 +10,11 @@ import (
 )
 
 // Repr returns repr(s) for a str.
-func Repr(s string) string {
-	return View(Str.appendQuoted(make([]byte, 0, len(s)+len(`''`)), s, false))
+func Repr(s string) string { return View(AppendRepr(nil, s)) }
+
+// AppendRepr appends repr(s) for a str.
+func AppendRepr(b []byte, s string) []byte {
+	return Str.appendQuoted(slices.Grow(b, len(s)+len(`''`)), s, false)
 }
 
 // BytesRepr returns repr(s) for bytes.
@@ -39,7 +43,7 @@ func (k Kind) appendQuoted(b []byte, s string, alwaysEscapeSingle bool) []byte {
 func (k Kind) AppendEscaped(b []byte, s string, quote byte) []byte {
 	plain := 0
 	for i := 0; i < len(s); {
-		if c := s[i]; isASCIIPrintable(c) && c != quote && c != '\\' {
+		if c := s[i]; classes[c]&printable != 0 && c != quote && c != '\\' {
 			i++
 			continue
 		}

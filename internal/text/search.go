@@ -1,6 +1,37 @@
 package text
 
-import "strings"
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+)
+
+const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
+
+// equalBytes has the high bit set in each byte of word that is c.
+func equalBytes(word uint64, c byte) uint64 {
+	word ^= lowBits * uint64(c)
+	return ^(word&^highBits + ^uint64(highBits) | word) & highBits
+}
+
+// Index is strings.Index, but finds a byte that is near without setting up a vector search.
+func Index(s, needle string) int {
+	if len(needle) != 1 {
+		return strings.Index(s, needle)
+	}
+	if len(s) < 8 {
+		for i := range len(s) {
+			if s[i] == needle[0] {
+				return i
+			}
+		}
+		return -1
+	}
+	if found := equalBytes(binary.LittleEndian.Uint64([]byte(s[:8])), needle[0]); found != 0 {
+		return bits.TrailingZeros64(found) / 8
+	}
+	return strings.IndexByte(s, needle[0])
+}
 
 // LastIndex is strings.LastIndex, which reads a byte at a time, sped up by
 // ruling out blocks with the vectorized forward search.

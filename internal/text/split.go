@@ -13,7 +13,7 @@ import (
 // must not be empty. A negative limit means all.
 func Split(s, sep string, limit int, emit func(string)) {
 	for ; limit != 0; limit-- {
-		i := strings.Index(s, sep)
+		i := Index(s, sep)
 		if i < 0 {
 			break
 		}
@@ -117,29 +117,42 @@ const (
 	Both = Left | Right
 )
 
+// Match reports whether s has affix at the side, which is Left or Right.
+func (side Sides) Match(s, affix string) bool {
+	if len(affix) > len(s) {
+		return false
+	} else if side == Right {
+		s = s[len(s)-len(affix):]
+	}
+	return affix == "" || s[0] == affix[0] && s[:len(affix)] == affix
+}
+
 // StripSpace removes white space from the given sides of s.
 func (k Kind) StripSpace(s string, sides Sides) string {
-	if sides&Left != 0 {
+	if sides&Left != 0 && s != "" && maySpace(s[0]) {
 		s = s[k.spaceRun(s, true):]
 	}
-	if sides&Right != 0 {
+	if sides&Right != 0 && s != "" && maySpace(s[len(s)-1]) {
 		s = s[:k.lastSpaceRun(s, true)]
 	}
 	return s
 }
 
+// maySpace reports whether c can be a byte of a white space character.
+func maySpace(c byte) bool { return int8(c) <= ' ' }
+
 // Strip removes the characters in chars from the given sides of s.
 func (k Kind) Strip(s, chars string, sides Sides) string {
 	for sides&Left != 0 && s != "" {
 		_, size := k.First(s)
-		if !strings.Contains(chars, s[:size]) {
+		if Index(chars, s[:size]) < 0 {
 			break
 		}
 		s = s[size:]
 	}
 	for sides&Right != 0 && s != "" {
 		_, size := k.Last(s)
-		if !strings.Contains(chars, s[len(s)-size:]) {
+		if Index(chars, s[len(s)-size:]) < 0 {
 			break
 		}
 		s = s[:len(s)-size]

@@ -104,6 +104,13 @@ func (k Kind) spaceRun(s string, space bool) int {
 // lastSpaceRun returns the offset from which all of s is white space, or none of it is.
 func (k Kind) lastSpaceRun(s string, space bool) int {
 	for s != "" {
+		if c := s[len(s)-1]; c < utf8.RuneSelf {
+			if k.isASCIISpace(c) != space {
+				break
+			}
+			s = s[:len(s)-1]
+			continue
+		}
 		r, size := k.Last(s)
 		if k.isSpace(r) != space {
 			break

@@ -84,9 +84,11 @@ func Runes(s string) func(yield func(int, rune) bool) {
 // IsSurrogate reports whether r is in the range U+D800 to U+DFFF.
 func IsSurrogate(r rune) bool { return r&^0x7FF == 0xD800 }
 
-// word returns the first eight bytes of s.
-func word(s string) uint64 {
-	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s), 8))
+// word returns the first eight bytes of s, which has that many.
+func word(s string) uint64 { return wordAt(s, 0) }
+
+func wordAt(s string, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
 }
 
 // starts counts the bytes of w that begin a code point.
@@ -94,8 +96,8 @@ func starts(w uint64) int { return 8 - bits.OnesCount64(w&^(w<<1)&highBits) }
 
 // Count returns the number of code points in s.
 func Count(s string) int {
-	n := 0
-	for ; len(s) >= 8; s = s[8:] {
+	n := ASCIIPrefix(s)
+	for s = s[n:]; len(s) >= 8; s = s[8:] {
 		n += starts(word(s))
 	}
 	for i := range len(s) {
@@ -126,13 +128,21 @@ func Offset(s string, n int) int {
 // ASCIIPrefix returns the number of ASCII bytes at the start of s.
 func ASCIIPrefix(s string) int {
 	i := 0
-	for i+8 <= len(s) && word(s[i:])&highBits == 0 {
-		i += 8
+	if len(s) < 8 {
+		for i < len(s) && s[i] < utf8.RuneSelf {
+			i++
+		}
+		return i
 	}
-	for i < len(s) && s[i] < utf8.RuneSelf {
-		i++
+	for i+32 <= len(s) && (wordAt(s, i)|wordAt(s, i+8)|wordAt(s, i+16)|wordAt(s, i+24))&highBits == 0 {
+		i += 32
 	}
-	return i
+	for last := len(s) - 8; ; i += 8 {
+		i = min(i, last) // the last word overlaps the one before it
+		if high := wordAt(s, i) & highBits; high != 0 || i == last {
+			return i + bits.TrailingZeros64(high)/8
+		}
+	}
 }
 
 // IsASCII reports whether s holds only ASCII.

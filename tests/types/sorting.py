@@ -16,6 +16,8 @@ KINDS = [
     lambda: "shared prefix " + "".join(rng.choices("a\0é\ud800\U0001f600", k=rng.randint(0, 10))),
     lambda: (rng.randint(0, 5), rng.choice("abc"))[: rng.randint(1, 2)],
     lambda: Row(rng.choice(["x", "y", "xy"]), rng.random()),
+    lambda: (rng.random() < 0.5, "x" * rng.randint(6, 9) + rng.choice(["", "\0", "a" * 70]), rng.choice([1, 1.0, 2**53 + 1])),
+    lambda: (*[0] * 9, rng.randint(0, 3), None),
     lambda: [rng.randint(0, 3), rng.randint(0, 3)],
 ]
 

@@ -9,8 +9,21 @@ import (
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
-// undefined stands in a decoding table for a byte that has no character.
-const undefined = 0xFFFE
+// An encodingMap is what charmap_build makes of a decoding table.
+type encodingMap struct {
+	object.Header
+	table *codec.Table
+}
+
+var encodingMapType = object.NewType[encodingMap]("EncodingMap", object.ObjectType, 0)
+
+// A decodingTable remembers the last str that a thread has decoded with.
+type decodingTable struct {
+	source *object.Str
+	table  *codec.Table
+}
+
+var decodingTables = object.NewPerThread[decodingTable]()
 
 // mapped returns mapping[r], or None if there is no such item.
 func mapped(t *object.Thread, mapping object.Value, r rune) (object.Value, error) {
@@ -24,6 +37,8 @@ func mapped(t *object.Thread, mapping object.Value, r rune) (object.Value, error
 func encodeCharmap(t *object.Thread, s *object.Str, errors errorsName, mapping object.Value) (object.Value, error) {
 	if mapping.IsNone() {
 		return latin1Codec.encode.call(t, s, errors)
+	} else if mapping.Is(encodingMapType) {
+		return encodeFunc(object.Unchecked[encodingMap](mapping).table.Encode).call(t, s, errors)
 	}
 	charmap := codec.Charmap(func(out []byte, r rune) ([]byte, bool, error) {
 		v, err := mapped(t, mapping, r)
@@ -51,6 +66,12 @@ func appendMappedBytes(out []byte, v object.Value) ([]byte, bool, error) {
 func decodeCharmap(t *object.Thread, data []byte, errors errorsName, mapping object.Value) (object.Value, error) {
 	if mapping.IsNone() {
 		return latin1Codec.decode.callFinal(t, data, errors)
+	} else if source, ok := object.ExactStr(mapping); ok {
+		last := decodingTables.Get(t)
+		if last.source != source {
+			*last = decodingTable{source, codec.NewTable(source.String())}
+		}
+		return whole(last.table.Decode).callFinal(t, data, errors)
 	}
 	charmap := codec.Charmap(func(out []byte, r rune) ([]byte, bool, error) {
 		v, err := mapped(t, mapping, r)
@@ -59,39 +80,15 @@ func decodeCharmap(t *object.Thread, data []byte, errors errorsName, mapping obj
 		}
 		return appendMappedText(out, v)
 	})
-	if table, ok := object.ExactStr(mapping); ok {
-		charmap = decodingTable(table)
-	}
 	return whole(charmap.Decode).callFinal(t, data, errors)
-}
-
-func decodingTable(table *object.Str) codec.Charmap {
-	characters := tableCharacters(table)
-	return func(out []byte, r rune) ([]byte, bool, error) {
-		if int(r) >= len(characters) {
-			return out, false, nil
-		}
-		return wtf8.Append(out, characters[r]), characters[r] != undefined, nil
-	}
-}
-
-// tableCharacters returns the characters of a decoding table that a byte can select.
-func tableCharacters(table *object.Str) []rune {
-	characters := make([]rune, 0, math.MaxUint8+1)
-	for _, r := range wtf8.Runes(table.String()) {
-		if characters = append(characters, r); len(characters) == cap(characters) {
-			break
-		}
-	}
-	return characters
 }
 
 func appendMappedText(out []byte, v object.Value) ([]byte, bool, error) {
 	if n, ok := object.AsInt64(v); ok && uint64(n) <= utf8.MaxRune {
-		return wtf8.Append(out, rune(n)), n != undefined, nil
+		return wtf8.Append(out, rune(n)), n != codec.Undefined, nil
 	}
 	if s, ok := object.AsStr(v); ok {
-		return append(out, s.String()...), s.String() != string(rune(undefined)), nil
+		return append(out, s.String()...), s.String() != string(rune(codec.Undefined)), nil
 	}
 	if object.IsInt(v) {
 		return nil, false, object.TypeError.Errorf("character mapping must be in range(0x110000)")
@@ -99,19 +96,9 @@ func appendMappedText(out []byte, v object.Value) ([]byte, bool, error) {
 	return nil, false, object.TypeError.Errorf("character mapping must return integer, None or str")
 }
 
-// buildCharmap inverts a decoding table.
-func buildCharmap(t *object.Thread, table *object.Str) (object.Value, error) {
+func buildCharmap(_ *object.Thread, table *object.Str) (object.Value, error) {
 	if table.Len() == 0 {
 		return object.Nil, object.TypeError.Errorf("bad argument type for built-in operation")
 	}
-	inverse := object.NewDict(t)
-	for i, r := range tableCharacters(table) {
-		if r == undefined {
-			continue
-		}
-		if err := inverse.Set(t, object.Int(int(r)), object.Int(i)); err != nil {
-			return object.Nil, err
-		}
-	}
-	return inverse.Value(), nil
+	return (&encodingMap{encodingMapType.ObjectHeader(), codec.NewTable(table.String())}).Value(), nil
 }

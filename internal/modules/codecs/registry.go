@@ -2,7 +2,6 @@ package codecs
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -67,9 +66,24 @@ func unregister(t *object.Thread, search object.Value) (object.Value, error) {
 
 // normalize lowers the case of an encoding's name, and joins its ASCII words with underscores.
 func normalize(name string) string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(name, func(r rune) bool {
-		return r != '.' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
-	}), "_"))
+	normal, inWord := make([]byte, 0, 32), false
+	for i := range len(name) {
+		c := name[i]
+		if isLetter := (c|0x20)-'a' < 26; isLetter {
+			c |= 0x20
+		} else if c != '.' && c-'0' > 9 {
+			inWord = false
+			continue
+		}
+		if !inWord && len(normal) > 0 {
+			normal = append(normal, '_')
+		}
+		normal, inWord = append(normal, c), true
+	}
+	if string(normal) == name {
+		return name
+	}
+	return string(normal)
 }
 
 func lookup(t *object.Thread, name string) (object.Value, error) {

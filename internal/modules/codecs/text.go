@@ -3,6 +3,7 @@ package codecs
 import (
 	"cmp"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/codec"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -50,9 +51,9 @@ func builtinNamed(name string) *builtin {
 		return asciiCodec
 	case "latin-1", "latin1", "latin_1", "iso-8859-1", "iso_8859_1", "iso8859_1":
 		return latin1Codec
-	case "utf16", "utf_16":
+	case "utf-16", "utf16", "utf_16":
 		return utf16Codec
-	case "utf32", "utf_32":
+	case "utf-32", "utf32", "utf_32":
 		return utf32Codec
 	}
 	if normal := normalize(name); normal != name {
@@ -81,7 +82,7 @@ func encodeText(t *object.Thread, s *object.Str, name, errors string) (*object.B
 		return nil, err
 	}
 	if c := builtinNamed(name); c != nil && c.keepsASCII && s.IsASCII() {
-		return object.NewBytesFromString(s.String()), nil
+		return s.Encoded(), nil
 	} else if c != nil {
 		return c.encode.run(t, s, errors)
 	}
@@ -99,10 +100,16 @@ func encodeText(t *object.Thread, s *object.Str, name, errors string) (*object.B
 	return nil, encoding.wrongResult(name, result)
 }
 
+// leastAdopted is the size above which a second allocation costs less than a copy.
+const leastAdopted = 256
+
 func (encode encodeFunc) run(t *object.Thread, s *object.Str, errors string) (*object.Bytes, error) {
 	encoded, err := encode(s.String(), handlerNamed(t, errors))
 	if err != nil {
 		return nil, raise(err)
+	}
+	if len(encoded) > leastAdopted {
+		return object.AdoptBytes(unsafe.Slice(unsafe.StringData(encoded), len(encoded))), nil
 	}
 	return object.NewBytesFromString(encoded), nil
 }

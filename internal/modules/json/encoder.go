@@ -9,6 +9,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 // An encoder holds the settings of json.JSONEncoder, and never changes.
@@ -83,10 +84,15 @@ type writer struct {
 	level   int
 	open    []object.Value // the containers being written
 	entries []object.Pair  // of the open dicts
+
+	fewOpen    [4]object.Value
+	fewEntries [12]object.Pair
 }
 
 func encodeDocument(t *object.Thread, e *encoder, v object.Value, level int) (object.Value, error) {
-	w := writer{encoder: e, t: t, out: make([]byte, 0, 128), level: max(level, 0)}
+	out := scratch.Bytes.Borrow()
+	w := writer{encoder: e, t: t, out: out.Items, level: max(level, 0)}
+	w.open, w.entries = w.fewOpen[:0], w.fewEntries[:0]
 	if !e.indent.IsNone() {
 		unit, ok := object.AsStr(e.indent)
 		if !ok {
@@ -100,7 +106,8 @@ func encodeDocument(t *object.Thread, e *encoder, v object.Value, level int) (ob
 	if err := w.value(v); err != nil {
 		return object.Nil, err
 	}
-	return object.NewTuple(object.NewStrFromBytes(w.out).Value()).Value(), nil
+	out.Items = w.out
+	return object.NewTuple(object.TakeStr(out).Value()).Value(), nil
 }
 
 func (w *writer) write(s string) { w.out = append(w.out, s...) }

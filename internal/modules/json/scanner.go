@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 // A scanner holds a decoder's settings, and never changes.
@@ -69,7 +70,10 @@ type keyCache [512]*object.Str
 
 const maxCachedKey = 64
 
-var threadKeys = object.NewPerThread[keyCache]()
+var (
+	threadKeys = object.NewPerThread[keyCache]()
+	itemPool   scratch.Pool[object.Value]
+)
 
 func scanOnce(t *object.Thread, s *scanner, text object.Value, index int) (object.Value, error) {
 	doc, err := stringArgument(text)
@@ -82,7 +86,12 @@ func scanOnce(t *object.Thread, s *scanner, text object.Value, index int) (objec
 		return object.Nil, object.Raise(t, object.StopIteration.Value(), object.Int(index))
 	}
 	d := decoder{scanner: s, t: t, doc: doc, text: doc.String(), pos: doc.Offset(index), keys: threadKeys.Get(t)}
-	return d.withEnd(d.value())
+	items := itemPool.Borrow()
+	d.items = items.Items
+	v, err := d.value()
+	items.Items = d.items
+	items.Return()
+	return d.withEnd(v, err)
 }
 
 // withEnd pairs a result with the index after it.
@@ -166,6 +175,7 @@ func (d *decoder) nested(read func(d *decoder, base int) (object.Value, error), 
 	d.pos++
 	base := len(d.items)
 	v, err := read(d, base)
+	clear(d.items[base:])
 	d.items = d.items[:base]
 	d.t.Leave()
 	return v, err

@@ -1,6 +1,8 @@
 package json
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode"
@@ -8,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -19,6 +22,22 @@ const (
 )
 
 func needsEscape(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+
+// plainEnd returns the offset, from i on, of the first byte that needs an escape or is from DEL on.
+func plainEnd(s string, i int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(s); i += 8 {
+		// Borrows and carries spoil only the bytes after the first that is found.
+		word := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
+		if found := (word | (word + ones) | (word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for i < len(s) && !needsEscape(s[i]) && s[i] < unicode.MaxASCII {
+		i++
+	}
+	return i
+}
 
 func scanString(t *object.Thread, source object.Value, index int, strict bool) (object.Value, error) {
 	doc, err := stringArgument(source)
@@ -37,10 +56,12 @@ func scanString(t *object.Thread, source object.Value, index int, strict bool) (
 func (d *decoder) string() (string, error) {
 	start, run := d.pos, d.pos
 	d.buffer = d.buffer[:0]
-	for i, s := start, d.text; i < len(s); {
+	for i, s := plainEnd(d.text, start), d.text; i < len(s); i = plainEnd(s, i) {
 		switch c := s[i]; {
 		case !needsEscape(c) || c < ' ' && !d.strict:
-			i++
+			for i++; i < len(s) && s[i] >= utf8.RuneSelf; {
+				i++
+			}
 		case c == '"':
 			if d.pos = i + 1; run == start {
 				return s[start:i], nil
@@ -98,16 +119,20 @@ func quoter(ascii bool) func(*object.Thread, object.Value) (object.Value, error)
 		if err != nil {
 			return object.Nil, err
 		}
-		return object.NewStrFromBytes(appendQuoted(make([]byte, 0, len(s.String())+2), s.String(), ascii)).Value(), nil
+		out := scratch.Bytes.Borrow()
+		out.Items = appendQuoted(out.Items, s.String(), ascii)
+		return object.TakeStr(out).Value(), nil
 	}
 }
 
 func appendQuoted(out []byte, s string, ascii bool) []byte {
 	out = append(out, '"')
 	run := 0
-	for i := 0; i < len(s); {
-		if c := s[i]; !needsEscape(c) && (c < unicode.MaxASCII || !ascii) {
-			i++
+	for i := plainEnd(s, 0); i < len(s); i = plainEnd(s, i) {
+		if !ascii && !needsEscape(s[i]) {
+			for i++; i < len(s) && s[i] >= utf8.RuneSelf; {
+				i++
+			}
 			continue
 		}
 		r, size := wtf8.Decode(s[i:])

@@ -1,6 +1,8 @@
 package sre
 
 import (
+	"unsafe"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -9,11 +11,22 @@ import (
 type match struct {
 	object.Header
 	pattern     *pattern
-	subject     subject
+	subject     object.Value
+	first       *span // of one for each group, by number
 	pos, endPos int
 	lastIndex   int
-	spans       []span // by group number
-	few         [3]span
+}
+
+func (m *match) spans() []span { return unsafe.Slice(m.first, m.pattern.groups+1) }
+
+// allocMatch puts the spans, an array of type S, in the match's allocation.
+func allocMatch[S any]() *match {
+	whole := new(struct {
+		match
+		spans S
+	})
+	whole.first = (*span)(unsafe.Pointer(&whole.spans))
+	return &whole.match
 }
 
 // A span holds offsets, which are -1 for a group that took no part.
@@ -36,14 +49,14 @@ func matchMembers() []object.Member {
 		bind.Raw("group($self, /, *args)", selectGroups).Doc("Return the text of a group, by default the whole match, or a tuple for several."),
 		bind.F2("groups($self, /, default=None)", allGroups).Doc("Return the text of each group, with default for those that took no part."),
 		bind.F2("groupdict($self, /, default=None)", namedGroups).Doc("Return the text of each named group, with default for those that took no part."),
-		bind.F2("start($self, group=0, /)", locator(func(m *match, s span) object.Value { return m.subject.index(s.start) })).Doc("Return where a group starts, or -1."),
-		bind.F2("end($self, group=0, /)", locator(func(m *match, s span) object.Value { return m.subject.index(s.end) })).Doc("Return where a group ends, or -1."),
+		bind.F2("start($self, group=0, /)", locator(func(m *match, s span) object.Value { return m.index(s.start) })).Doc("Return where a group starts, or -1."),
+		bind.F2("end($self, group=0, /)", locator(func(m *match, s span) object.Value { return m.index(s.end) })).Doc("Return where a group ends, or -1."),
 		bind.F2("span($self, group=0, /)", locator((*match).indexes)).Doc("Return where a group starts and ends."),
 		bind.F2("expand($self, /, template)", expand).Doc("Return a template with its references to groups filled in."),
-		bind.ReadOnly("string", func(m *match) object.Value { return m.subject.value }),
+		bind.ReadOnly("string", func(m *match) object.Value { return m.subject }),
 		bind.ReadOnly("re", func(m *match) object.Value { return m.pattern.Value() }),
-		bind.ReadOnly("pos", func(m *match) object.Value { return m.subject.index(m.pos) }),
-		bind.ReadOnly("endpos", func(m *match) object.Value { return m.subject.index(m.endPos) }),
+		bind.ReadOnly("pos", func(m *match) object.Value { return m.index(m.pos) }),
+		bind.ReadOnly("endpos", func(m *match) object.Value { return m.index(m.endPos) }),
 		bind.ReadOnly("lastgroup", func(m *match) object.Value { return m.pattern.names.Get(m.lastIndex) }),
 		bind.ReadOnly("lastindex", func(m *match) object.Value {
 			if m.lastIndex < 0 {
@@ -52,8 +65,8 @@ func matchMembers() []object.Member {
 			return object.Int(m.lastIndex)
 		}),
 		bind.ReadOnly("regs", func(m *match) object.Value {
-			regs := object.MakeTuple(len(m.spans))
-			for i, s := range m.spans {
+			regs := object.MakeTuple(m.pattern.groups + 1)
+			for i, s := range m.spans() {
 				regs.Items()[i] = m.indexes(s)
 			}
 			return regs.Value()
@@ -61,46 +74,69 @@ func matchMembers() []object.Member {
 	)
 }
 
-func (s *search) newMatch(w *worker) *match {
-	m := &match{Header: matchType.ObjectHeader(), pattern: s.pattern, subject: s.subject, pos: s.pos, endPos: s.endPos, lastIndex: w.LastIndex()}
-	if n := s.pattern.groups + 1; n <= len(m.few) {
-		m.spans = m.few[:n]
-	} else {
-		m.spans = make([]span, n)
+func (s *search) newMatch(w *worker) (m *match) {
+	switch n := s.pattern.groups + 1; {
+	case n == 1:
+		m = allocMatch[[1]span]()
+	case n <= 3:
+		m = allocMatch[[3]span]()
+	case n <= 5:
+		m = allocMatch[[5]span]()
+	case n <= 10:
+		m = allocMatch[[10]span]()
+	default:
+		m = &match{first: &make([]span, n)[0]}
 	}
-	for i := range m.spans {
-		m.spans[i].start, m.spans[i].end = w.Span(i)
+	m.Header, m.pattern, m.subject = matchType.ObjectHeader(), s.pattern, s.value
+	m.pos, m.endPos, m.lastIndex = s.pos, s.endPos, w.LastIndex()
+	spans := m.spans()
+	for i := range spans {
+		spans[i].start, spans[i].end = w.Span(i)
 	}
 	return m
 }
 
+// index converts an offset, and leaves -1 as it is.
+func (m *match) index(offset int) object.Value {
+	if s, ok := object.AsStr(m.subject); ok && offset > 0 {
+		offset = s.IndexAt(offset)
+	}
+	return object.Int(offset)
+}
+
 func (m *match) indexes(s span) object.Value {
-	return collection.Tuple(m.subject.index(s.start), m.subject.index(s.end))
+	return collection.Tuple(m.index(s.start), m.index(s.end))
 }
 
 // find returns the span of a group, given by number or name.
 func (m *match) find(t *object.Thread, group object.Value) (_ span, err error) {
 	number := -1
-	if !group.IsSmall() && !object.HasIndex(group) && m.pattern.numbers.Len() > 0 {
+	if name, ok := object.ExactStr(group); ok {
+		group = m.pattern.numbers.GetStr(name)
+	} else if !group.IsSmall() && !object.HasIndex(group) && m.pattern.numbers.Len() > 0 {
 		group, err = m.pattern.numbers.Get(t, group)
 	}
-	if err == nil && !group.IsNil() && object.HasIndex(group) {
+	if group.IsSmall() {
+		number = group.Small()
+	} else if err == nil && !group.IsNil() && object.HasIndex(group) {
 		number, err = object.Size(t, group, nil)
 	}
 	if err != nil {
 		return span{}, err
-	} else if number < 0 || number >= len(m.spans) {
+	} else if number < 0 || number > m.pattern.groups {
 		return span{}, object.IndexError.Errorf("no such group")
 	}
-	return m.spans[number], nil
+	return m.spans()[number], nil
 }
 
 // text returns what a span holds now, for a mutable subject may have changed.
 func (m *match) text(t *object.Thread, s span, fallback object.Value) (object.Value, error) {
-	if m.subject.str != nil || s.start < 0 {
-		return m.subject.sliceOr(s.start, s.end, fallback), nil
+	if s.start < 0 {
+		return fallback, nil
+	} else if str, ok := object.AsStr(m.subject); ok {
+		return sliceStr(str, s.start, s.end), nil
 	}
-	current, err := subjectOf(t, m.subject.value)
+	current, err := subjectOf(t, m.subject)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -121,7 +157,7 @@ func selectGroups(t *object.Thread, args []object.Value, kw *object.Tuple) (_ ob
 	case kw != nil:
 		return object.Nil, collection.NoKeywords("Match.group")
 	case len(groups) == 0:
-		return m.text(t, m.spans[0], object.None)
+		return m.text(t, m.spans()[0], object.None)
 	case len(groups) == 1:
 		return m.group(t, groups[0], object.None)
 	}
@@ -133,9 +169,9 @@ func selectGroups(t *object.Thread, args []object.Value, kw *object.Tuple) (_ ob
 }
 
 func allGroups(t *object.Thread, m *match, fallback object.Value) (_ object.Value, err error) {
-	texts := object.MakeTuple(len(m.spans) - 1)
+	texts := object.MakeTuple(m.pattern.groups)
 	for i := 0; err == nil && i < texts.Len(); i++ {
-		texts.Items()[i], err = m.text(t, m.spans[i+1], fallback)
+		texts.Items()[i], err = m.text(t, m.spans()[i+1], fallback)
 	}
 	return texts.Value(), err
 }
@@ -163,7 +199,7 @@ func locator(describe func(*match, span) object.Value) func(*object.Thread, *mat
 
 func matchRepr(t *object.Thread, v object.Value) (object.Value, error) {
 	m := object.Unchecked[match](v)
-	text, err := m.text(t, m.spans[0], object.None)
+	text, err := m.text(t, m.spans()[0], object.None)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -171,5 +207,5 @@ func matchRepr(t *object.Thread, v object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.Sprintf(t, "<re.Match object; span=%v, match=%s>", m.indexes(m.spans[0]), shown)
+	return object.Sprintf(t, "<re.Match object; span=%v, match=%s>", m.indexes(m.spans()[0]), shown)
 }

@@ -16,8 +16,9 @@ type pattern struct {
 	code          []uint32
 	source        object.Value // None for a pattern that suits both str and bytes
 	flags, groups int
-	numbers       *object.Dict  // of the named groups
-	names         *object.Tuple // by group number
+	numbers       *object.Dict         // of the named groups
+	names         *object.Tuple        // by group number
+	firstTemplate object.Ref[template] // most patterns are used with one
 }
 
 var patternType = object.NewType[pattern]("re.Pattern", object.ObjectType, object.WeakRefable)
@@ -56,7 +57,8 @@ func patternMembers() []object.Member {
 
 func finder(mode sre.Mode) func(*object.Thread, *pattern, object.Value, int, int) (object.Value, error) {
 	return func(t *object.Thread, p *pattern, text object.Value, pos, endPos int) (object.Value, error) {
-		s, err := p.begin(t, text, pos, endPos)
+		var s search
+		err := s.begin(t, p, text, pos, endPos)
 		if err != nil {
 			return object.Nil, err
 		}
@@ -65,7 +67,8 @@ func finder(mode sre.Mode) func(*object.Thread, *pattern, object.Value, int, int
 }
 
 func findAll(t *object.Thread, p *pattern, text object.Value, pos, endPos int) (object.Value, error) {
-	s, err := p.begin(t, text, pos, endPos)
+	var s search
+	err := s.begin(t, p, text, pos, endPos)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -90,7 +93,8 @@ func findAll(t *object.Thread, p *pattern, text object.Value, pos, endPos int) (
 }
 
 func split(t *object.Thread, p *pattern, text object.Value, limit int) (object.Value, error) {
-	s, err := p.begin(t, text, 0, wholeSubject)
+	var s search
+	err := s.begin(t, p, text, 0, wholeSubject)
 	if err != nil {
 		return object.Nil, err
 	}

@@ -32,12 +32,13 @@ func init() {
 }
 
 func newScanner(t *object.Thread, p *pattern, text object.Value, pos, endPos int) (object.Value, error) {
-	s, err := p.begin(t, text, pos, endPos)
-	return (&scanner{Header: scannerType.ObjectHeader(), search: s}).Value(), err
+	s := &scanner{Header: scannerType.ObjectHeader()}
+	return s.Value(), s.search.begin(t, p, text, pos, endPos)
 }
 
-func scan(mode sre.Mode) func(*object.Thread, *scanner) (object.Value, error) {
-	return func(t *object.Thread, s *scanner) (object.Value, error) {
+func scan(mode sre.Mode) object.UnaryFunc {
+	return func(t *object.Thread, self object.Value) (object.Value, error) {
+		s := object.Unchecked[scanner](self)
 		if !s.busy.CompareAndSwap(false, true) {
 			return object.Nil, object.ValueError.Errorf("regular expression scanner already executing")
 		}
@@ -46,10 +47,15 @@ func scan(mode sre.Mode) func(*object.Thread, *scanner) (object.Value, error) {
 	}
 }
 
+var scanOn = scan(sre.Search)
+
 func findIter(t *object.Thread, p *pattern, text object.Value, pos, endPos int) (object.Value, error) {
 	s, err := newScanner(t, p, text, pos, endPos)
 	if err == nil {
 		s, err = object.GetAttr(t, s, nameSearch)
 	}
-	return collection.NewCallableIterator(s, object.None), err
+	if err != nil {
+		return object.Nil, err
+	}
+	return collection.NewMethodIterator(object.Unchecked[object.Builtin](s), scanOn), nil
 }

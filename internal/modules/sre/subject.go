@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sre"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // A subject is a str or a bytes-like object, seen as bytes. Offsets count those, and indexes count
@@ -46,23 +47,24 @@ func (s *subject) offset(index int) int {
 	return s.str.Offset(index)
 }
 
-// index converts an offset, and leaves -1 as it is.
-func (s *subject) index(offset int) object.Value {
-	if s.str != nil && offset > 0 {
-		offset = s.str.IndexAt(offset)
+func (s *subject) slice(start, end int) object.Value {
+	switch {
+	case s.str != nil:
+		return sliceStr(s.str, start, end)
+	case end-start == len(s.text) && s.value.Is(object.BytesType):
+		return s.value
 	}
-	return object.Int(offset)
+	return s.like(s.text[start:end])
 }
 
-func (s *subject) slice(start, end int) object.Value {
-	switch text := s.text[start:end]; {
-	case len(text) == len(s.text) && (s.value.Is(object.StrType) || s.value.Is(object.BytesType)):
-		return s.value
-	case s.str != nil && s.str.IsASCII():
-		return object.NewStrLen(text, len(text)).Value()
-	default:
-		return s.like(text)
+func sliceStr(s *object.Str, start, end int) object.Value {
+	part, length := s.String()[start:end], end-start
+	if len(part) == len(s.String()) {
+		return s.Exact().Value()
+	} else if !s.IsASCII() {
+		length = wtf8.Count(part)
 	}
+	return s.Part(part, length).Value()
 }
 
 // like returns a copy of text as the kind of string that the subject is.
@@ -90,17 +92,22 @@ type search struct {
 	mustAdvance bool
 }
 
-func (p *pattern) begin(t *object.Thread, v object.Value, pos, endPos int) (search, error) {
-	s, err := subjectOf(t, v)
+func (s *search) begin(t *object.Thread, p *pattern, v object.Value, pos, endPos int) (err error) {
+	if str, ok := object.AsStr(v); ok {
+		s.value, s.str, s.text = v, str, str.String()
+	} else {
+		s.subject, err = subjectOf(t, v)
+	}
 	switch {
-	case err != nil || p.source.IsNone():
-	case s.str == nil && object.IsStr(p.source):
+	case err != nil || p.source.IsNone() || object.IsStr(p.source) == (s.str != nil):
+	case s.str == nil:
 		err = object.TypeError.Errorf("cannot use a string pattern on a bytes-like object")
-	case s.str != nil && !object.IsStr(p.source):
+	default:
 		err = object.TypeError.Errorf("cannot use a bytes pattern on a string-like object")
 	}
-	start := s.offset(pos)
-	return search{pattern: p, subject: s, pos: start, endPos: s.offset(endPos), next: start}, err
+	s.pattern, s.pos, s.endPos = p, s.offset(pos), s.offset(endPos)
+	s.next = s.pos
+	return err
 }
 
 // A worker is a matcher that polls its thread. A poll can start another match, so a thread keeps
@@ -177,10 +184,11 @@ func (s *search) each(t *object.Thread, limit int, visit func(*worker) error) (c
 
 // nextMatch returns the next match object, or None.
 func (s *search) nextMatch(t *object.Thread, mode sre.Mode) (object.Value, error) {
-	w := s.worker(t)
-	defer w.release()
-	if found, err := s.step(w, mode); !found {
-		return object.None, err
+	w, result := s.worker(t), object.None
+	found, err := s.step(w, mode)
+	if found {
+		result = s.newMatch(w).Value()
 	}
-	return s.newMatch(w).Value(), nil
+	w.release()
+	return result, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 const wholeSubject = math.MaxInt // as an end position
@@ -16,6 +17,7 @@ type template struct {
 	object.Header
 	literals []object.Value
 	groups   []int
+	source   object.Value // set in a pattern's firstTemplate
 }
 
 var templateType = object.NewType[template]("_sre.SRE_Template", object.ObjectType, 0)
@@ -40,11 +42,16 @@ func newTemplate(t *object.Thread, _ object.Value, list *object.List) (object.Va
 	return tmpl.Value(), nil
 }
 
+// parseTemplate returns nil for a replacement that stands for itself.
 func parseTemplate(t *object.Thread, p *pattern, replacement object.Value) (*template, error) {
+	first := p.firstTemplate.Load()
+	if first != nil && first.source == replacement {
+		return first, nil
+	}
 	s, err := subjectOf(t, replacement)
 	if err == nil {
-		if !strings.Contains(s.text, `\`) {
-			return &template{literals: []object.Value{replacement}}, nil
+		if strings.IndexByte(s.text, '\\') < 0 {
+			return nil, nil
 		}
 		replacement = s.slice(0, len(s.text)) // re's cache needs one that can be hashed
 	}
@@ -58,28 +65,41 @@ func parseTemplate(t *object.Thread, p *pattern, replacement object.Value) (*tem
 	} else if !parsed.Is(templateType) {
 		return nil, object.RuntimeError.Errorf("the result of compiling a replacement string is %s", parsed.TypeName())
 	}
-	return object.Unchecked[template](parsed), nil
+	tmpl := object.Unchecked[template](parsed)
+	// Keeping the latest instead would have threads fight over the pattern's cache line.
+	if first == nil && replacement.Is(object.StrType) {
+		p.firstTemplate.Store(&template{literals: tmpl.literals, groups: tmpl.groups, source: replacement})
+	}
+	return tmpl, nil
 }
 
 // An output joins pieces that are of the same kind as a subject.
 type output struct {
 	subject *subject
-	buf     []byte
+	buf     *scratch.Loan[byte] // nil until there is text
 	pieces  int
 }
 
 func (o *output) addText(text string) error {
 	if text != "" {
-		if err := object.CheckAlloc(len(o.buf)+len(text), 1); err != nil {
-			return err
+		if o.buf == nil {
+			o.buf = scratch.Bytes.Borrow()
 		}
-		o.buf = append(o.buf, text...)
+		if size := len(o.buf.Items) + len(text); size > cap(o.buf.Items) {
+			if err := object.CheckAlloc(size, 1); err != nil {
+				return err
+			}
+		}
+		o.buf.Items = append(o.buf.Items, text...)
 		o.pieces++
 	}
 	return nil
 }
 
 func (o *output) add(t *object.Thread, piece object.Value) error {
+	if s, ok := object.AsStr(piece); ok && o.subject.str != nil {
+		return o.addText(s.String())
+	}
 	s, err := subjectOf(t, piece)
 	switch {
 	case err == nil && (s.str == nil) == (o.subject.str == nil):
@@ -108,37 +128,53 @@ func (o *output) fill(t *object.Thread, tmpl *template, groups int, spanOf func(
 }
 
 func (o *output) value() object.Value {
-	return o.subject.like(unsafe.String(unsafe.SliceData(o.buf), len(o.buf)))
+	if o.buf == nil {
+		return o.subject.like("")
+	}
+	defer o.buf.Return()
+	return o.subject.like(unsafe.String(unsafe.SliceData(o.buf.Items), len(o.buf.Items)))
 }
 
 func expand(t *object.Thread, m *match, replacement object.Value) (object.Value, error) {
 	tmpl, err := parseTemplate(t, m.pattern, replacement)
 	if err != nil {
 		return object.Nil, err
+	} else if tmpl == nil {
+		tmpl = &template{literals: []object.Value{replacement}}
 	}
-	out := output{subject: &m.subject}
-	err = out.fill(t, tmpl, m.pattern.groups, func(group int) (int, int) { return m.spans[group].start, m.spans[group].end })
+	s, err := subjectOf(t, m.subject)
+	if err != nil {
+		return object.Nil, err
+	}
+	out := output{subject: &s}
+	err = out.fill(t, tmpl, m.pattern.groups, func(group int) (int, int) {
+		// A mutable subject may have shrunk.
+		return min(m.spans()[group].start, len(s.text)), min(m.spans()[group].end, len(s.text))
+	})
 	return out.value(), err
 }
 
 func substitute(t *object.Thread, p *pattern, replacement, text object.Value, limit int) (_ object.Value, count int, err error) {
 	var tmpl *template
-	if !object.Callable(replacement) {
+	callable := object.Callable(replacement)
+	if !callable {
 		if tmpl, err = parseTemplate(t, p, replacement); err != nil {
 			return object.Nil, 0, err
 		}
 	}
-	s, err := p.begin(t, text, 0, wholeSubject)
-	if err != nil {
+	var s search
+	if err := s.begin(t, p, text, 0, wholeSubject); err != nil {
 		return object.Nil, 0, err
 	}
-	out, done := output{subject: &s.subject, buf: make([]byte, 0, 256)}, 0
+	out, done := output{subject: &s.subject}, 0
 	count, err = s.each(t, limit, func(w *worker) error {
 		start, end := w.Span(0)
 		if err := out.addText(s.text[done:start]); err != nil {
 			return err
 		} else if done = end; tmpl != nil {
 			return out.fill(t, tmpl, p.groups, w.Span)
+		} else if !callable {
+			return out.add(t, replacement)
 		}
 		piece, err := object.Call(t, replacement, s.newMatch(w).Value())
 		if err != nil || piece.IsNone() {

@@ -72,8 +72,8 @@ func format(t *object.Thread, v object.Value, text *object.Str) (object.Value, e
 		}
 		return s.Value(), nil
 	}
-	spec, err := numfmt.ParseSpec(text.String(), v.TypeName(), 0, '>')
-	if err != nil {
+	var spec numfmt.Spec
+	if err := spec.Parse(text.String(), v.TypeName(), 0, '>'); err != nil {
 		return object.Nil, object.NumberError(err)
 	}
 	return object.NumberText(spec.FormatComplex(valueOf(v), v.TypeName()))

@@ -50,7 +50,7 @@ func members() []object.Member {
 			return object.NewTuple(object.Float(valueOf(v))).Value(), nil
 		}),
 		bind.F2("__getformat__($type, typestr, /)", getFormat),
-		bind.F2("__format__($self, format_spec, /)", format),
+		bind.F2("__format__($self, format_spec, /)", object.FormatScalar),
 		bind.Getter("real", exact),
 		bind.Getter("imag", func(*object.Thread, object.Value) (object.Value, error) { return object.Float(0), nil }),
 	}
@@ -145,21 +145,6 @@ func repr(_ *object.Thread, v object.Value) (object.Value, error) {
 	s, data := object.MakeStr(len(text), len(text))
 	copy(data, text)
 	return s.Value(), nil
-}
-
-func format(t *object.Thread, v object.Value, text *object.Str) (object.Value, error) {
-	if text.Len() == 0 {
-		s, err := object.StrOf(t, v)
-		if err != nil {
-			return object.Nil, err
-		}
-		return s.Value(), nil
-	}
-	spec, err := numfmt.ParseSpec(text.String(), v.TypeName(), 0, '>')
-	if err != nil {
-		return object.Nil, object.NumberError(err)
-	}
-	return object.NumberText(spec.FormatFloat(valueOf(v), v.TypeName()))
 }
 
 func getFormat(_ *object.Thread, _ *object.Type, name string) (object.Value, error) {

@@ -2,6 +2,7 @@ package integer
 
 import (
 	"math/big"
+	"math/bits"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -62,6 +63,11 @@ func add(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok && (x+y > x) == (y > 0) {
 		return object.Int64(x + y), nil
 	}
+	if x, y, ok := bothUint128(a, b); ok {
+		if sum, fits := x.add(y); fits {
+			return sum.value(), nil
+		}
+	}
 	return bigOp(t, a, b, (*big.Int).Add)
 }
 
@@ -69,10 +75,18 @@ func subtract(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok && (x-y < x) == (y > 0) {
 		return object.Int64(x - y), nil
 	}
+	if x, y, ok := bothUint128(a, b); ok {
+		if difference, fits := x.subtract(y); fits {
+			return difference.value(), nil
+		}
+	}
 	return bigOp(t, a, b, (*big.Int).Sub)
 }
 
 func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if x, y, ok := bothUint128(a, b); ok && x.high|y.high == 0 {
+		return object.Uint128(bits.Mul64(x.low, y.low)), nil
+	}
 	if x, y, ok := bothInt64(a, b); ok {
 		if product, fits := arith.Mul(x, y); fits {
 			return object.Int64(product), nil
@@ -94,6 +108,9 @@ func and(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x & y), nil
 	}
+	if x, y, ok := bothUint128(a, b); ok {
+		return object.Uint128(x.high&y.high, x.low&y.low), nil
+	}
 	return bigOp(t, a, b, (*big.Int).And)
 }
 
@@ -101,12 +118,18 @@ func or(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x | y), nil
 	}
+	if x, y, ok := bothUint128(a, b); ok {
+		return object.Uint128(x.high|y.high, x.low|y.low), nil
+	}
 	return bigOp(t, a, b, (*big.Int).Or)
 }
 
 func xor(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x ^ y), nil
+	}
+	if x, y, ok := bothUint128(a, b); ok {
+		return object.Uint128(x.high^y.high, x.low^y.low), nil
 	}
 	return bigOp(t, a, b, (*big.Int).Xor)
 }
@@ -132,6 +155,9 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, n, ok := bothInt64(a, b); ok && uint64(n) < 64 && x<<n>>n == x {
 		return object.Int64(x << n), nil
 	}
+	if x, n, ok := bothUint128(a, b); ok && x.high|n.high == 0 && n.low <= 64 {
+		return object.Uint128(x.low>>(64-n.low), x.low<<n.low), nil
+	}
 	n, fits := object.AsInt64(b)
 	switch {
 	case !bothInts(a, b):
@@ -153,6 +179,9 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 func shiftRight(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, n, ok := bothInt64(a, b); ok && n >= 0 {
 		return object.Int64(x >> n), nil
+	}
+	if x, n, ok := bothUint128(a, b); ok && n.high == 0 && n.low <= 64 {
+		return object.Uint128(x.high>>n.low, x.high<<(64-n.low)|x.low>>n.low), nil
 	}
 	n, fits := object.AsInt64(b)
 	switch {

@@ -25,10 +25,23 @@ func toBytes(t *object.Thread, v object.Value, length int, order *object.Str, si
 		return object.Nil, object.OverflowError.Errorf("can't convert negative int to unsigned")
 	}
 	result, data := object.MakeBytes(length)
-	if !arith.ToBytes(data, widen(v, &workspaces.Get(t).x), little, signed) {
+	if n := v.Small(); v.IsSmall() && n >= 0 && !signed && (length >= 8 || n>>(8*length) == 0) {
+		putUnsigned(data, uint64(n), little)
+	} else if !arith.ToBytes(data, widen(v, &workspaces.Get(t).x), little, signed) {
 		return object.Nil, object.OverflowError.Errorf("int too big to convert")
 	}
 	return result.Value(), nil
+}
+
+// putUnsigned writes n, which fits, over zeros.
+func putUnsigned(data []byte, n uint64, little bool) {
+	at, step := len(data)-1, -1
+	if little {
+		at, step = 0, 1
+	}
+	for ; n != 0; at, n = at+step, n>>8 {
+		data[at] = byte(n)
+	}
 }
 
 func fromBytes(t *object.Thread, cls *object.Type, source object.Value, order *object.Str, signed bool) (object.Value, error) {

@@ -23,6 +23,9 @@ func newInt(t *object.Thread, cls *object.Type, x, base object.Value) (v object.
 }
 
 func convert(t *object.Thread, x object.Value) (object.Value, error) {
+	if s, ok := object.ExactStr(x); ok && s.IsASCII() {
+		return parse(t, x, s.String(), 10)
+	}
 	slots := x.Type().Slots()
 	switch {
 	case slots.Int != nil:

@@ -29,6 +29,10 @@ func floorDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := divisible(a, b); ok {
 		return object.Int64(arith.FloorDiv(x, y)), nil
 	}
+	if x, y, ok := bothUint128(a, b); ok && y.fitsWord() {
+		quotient, _ := x.divide(y.low)
+		return quotient.value(), nil
+	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
 		arith.SetDivMod(&w.result, &w.spare, x, y)
 		return w.take(), nil
@@ -38,6 +42,10 @@ func floorDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
 func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := divisible(a, b); ok {
 		return object.Int64(arith.Mod(x, y)), nil
+	}
+	if x, y, ok := bothUint128(a, b); ok && y.fitsWord() {
+		_, remainder := x.divide(y.low)
+		return object.Uint64(remainder), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
 		arith.SetDivMod(&w.spare, &w.result, x, y)

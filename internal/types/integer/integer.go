@@ -53,7 +53,7 @@ func members() []object.Member {
 		bind.F1("__getnewargs__($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
 			return object.NewTuple(object.ExactInt(v)).Value(), nil
 		}),
-		bind.F2("__format__($self, format_spec, /)", format),
+		bind.F2("__format__($self, format_spec, /)", object.FormatScalar),
 		bind.F1("__sizeof__($self, /)", sizeOf),
 		bind.Getter("real", exact),
 		bind.Getter("imag", constant(0)),
@@ -101,32 +101,6 @@ func repr(t *object.Thread, v object.Value) (object.Value, error) {
 	s, data := object.MakeStr(len(digits), len(digits))
 	copy(data, digits)
 	return s.Value(), nil
-}
-
-func format(t *object.Thread, v object.Value, text *object.Str) (object.Value, error) {
-	if text.Len() == 0 {
-		s, err := object.StrOf(t, v)
-		if err != nil {
-			return object.Nil, err
-		}
-		return s.Value(), nil
-	}
-	name := v.TypeName()
-	spec, err := numfmt.ParseSpec(text.String(), name, 'd', '>')
-	if err != nil {
-		return object.Nil, object.NumberError(err)
-	}
-	if spec.IsFloatType() {
-		f, err := object.ToFloat(t, v)
-		if err != nil {
-			return object.Nil, err
-		}
-		return object.NumberText(spec.FormatFloat(f, name))
-	}
-	if n, ok := object.AsInt64(v); ok {
-		return object.NumberText(spec.FormatInt(n, name))
-	}
-	return object.NumberText(spec.FormatBig(object.BigOf(v), name, t.Runtime.MaxStrDigits.Load()))
 }
 
 func magnitude(n int64) uint64 { return uint64(max(n, -n)) }

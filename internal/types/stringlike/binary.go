@@ -147,6 +147,8 @@ func concatBytes(t *object.Thread, self, v object.Value) (object.Value, error) {
 		return v, nil
 	case size > object.MaxAlloc:
 		return object.Nil, object.NoMemory()
+	case !s.mutable:
+		return asBytes(self).Concat(tail).Value(), nil
 	}
 	result, room := s.alloc(t, size, size)
 	put(put(room, s.s), tail)
@@ -163,7 +165,19 @@ func snapshot(t *object.Thread, self object.Value) string {
 	return s.s
 }
 
-func decode(t *object.Thread, self object.Value, encoding, errors string) (object.Value, error) {
+func decode(t *object.Thread, self, encodingValue, errorsValue object.Value) (object.Value, error) {
+	if b, ok := object.AsBytes(self); ok && isStrictUTF8(encodingValue, errorsValue) {
+		ascii := wtf8.ASCIIPrefix(b.String())
+		if rest := b.String()[ascii:]; rest == "" {
+			return b.Decoded(ascii).Value(), nil
+		} else if utf8.ValidString(rest) {
+			return b.Decoded(ascii + wtf8.Count(rest)).Value(), nil
+		}
+	}
+	encoding, errors, err := codecArguments(t, "decode", encodingValue, errorsValue)
+	if err != nil {
+		return object.Nil, err
+	}
 	s, err := object.Hooks.Decode(t, readOnly(snapshot(t, self)), encoding, errors)
 	if err != nil {
 		return object.Nil, err
@@ -182,6 +196,11 @@ func toHex(t *object.Thread, self, sep object.Value, group int32) (_ object.Valu
 	}
 	s := open(t, self)
 	defer s.close(t)
+	if group == 0 {
+		result, room := object.MakeStr(2*len(s.s), 2*len(s.s))
+		armor.AppendHex(room[:0], readOnly(s.s))
+		return result.Value(), nil
+	}
 	digits := armor.EncodeHex(readOnly(s.s), separator, int(group))
 	return object.NewStrLen(text.View(digits), len(digits)).Value(), nil
 }
@@ -196,7 +215,7 @@ func fromHex(t *object.Thread, cls *object.Type, source object.Value) (object.Va
 	case err != nil:
 		return object.Nil, object.ValueError.Errorf("%s", err)
 	case cls == object.BytesType:
-		return object.NewBytes(data).Value(), nil
+		return object.AdoptBytes(data).Value(), nil
 	case cls.IsSubtype(object.ByteArrayType):
 		return object.Call(t, cls.Value(), object.NewByteArray(t, data).Value())
 	}

@@ -59,8 +59,10 @@ func newByteArray(t *object.Thread, args []object.Value, _ *object.Tuple) (objec
 }
 
 func initByteArray(t *object.Thread, a *object.ByteArray, v, encoding, errors object.Value) (object.Value, error) {
-	if _, err := resize(t, a, 0); err != nil {
-		return object.Nil, err
+	if len(a.Bytes()) > 0 {
+		if _, err := resize(t, a, 0); err != nil {
+			return object.Nil, err
+		}
 	}
 	s, err := readSource(t, "bytearray", v, encoding, errors)
 	if err != nil {
@@ -68,8 +70,11 @@ func initByteArray(t *object.Thread, a *object.ByteArray, v, encoding, errors ob
 	}
 	t.Acquire(&a.Lock)
 	defer t.Release(&a.Lock)
+	zeroed := a.Capacity() == 0
 	room := a.LockedResize(s.size())
-	clear(room[copy(room, s.content):])
+	if n := copy(room, s.content); !zeroed {
+		clear(room[n:])
+	}
 	return object.None, nil
 }
 

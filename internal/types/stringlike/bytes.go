@@ -53,6 +53,11 @@ func newBytes(t *object.Thread, cls *object.Type, v, encoding, errors object.Val
 
 func bytesFrom(t *object.Thread, v, encoding, errors object.Value) (*object.Bytes, error) {
 	if !v.IsNil() && encoding.IsNil() && errors.IsNil() {
+		if v.Is(object.ByteArrayType) {
+			s := open(t, v)
+			defer s.close(t)
+			return object.NewBytesFromString(s.s), nil
+		}
 		if b, err := callBytes(t, v); b != nil || err != nil {
 			return b, err
 		}

@@ -3,6 +3,7 @@ package stringlike
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 )
 
@@ -32,7 +33,12 @@ func caseMethod(name string, conversion text.Case) bind.Def {
 		s := open(t, self)
 		defer s.close(t)
 		if s.kind == text.Str {
-			return object.NewStrFromBytes(s.kind.AppendCase(make([]byte, 0, shortResult), s.s, conversion)).Value(), nil
+			out := scratch.Bytes.Borrow()
+			out.Items = s.kind.AppendCase(out.Items, s.s, conversion)
+			return object.TakeStr(out).Value(), nil
+		}
+		if s.kind == text.ASCIIStr && len(s.s) == 1 {
+			return s.derived(t, text.View(s.kind.AppendCase(make([]byte, 0, 1), s.s, conversion))), nil
 		}
 		result, room := s.alloc(t, len(s.s), len(s.s))
 		s.kind.AppendCase(room[:0], s.s, conversion)
@@ -43,7 +49,8 @@ func caseMethod(name string, conversion text.Case) bind.Def {
 func predicate(name string, holds func(text.Kind, string) bool) bind.Def {
 	return bind.F1(name+"($self, /)", func(t *object.Thread, self object.Value) (object.Value, error) {
 		s := open(t, self)
-		defer s.close(t)
-		return object.Bool(holds(s.kind, s.s)), nil
+		result := holds(s.kind, s.s)
+		s.close(t)
+		return object.Bool(result), nil
 	})
 }

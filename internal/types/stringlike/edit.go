@@ -1,8 +1,12 @@
 package stringlike
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 )
 
@@ -27,6 +31,9 @@ func replace(t *object.Thread, self, oldValue, newValue object.Value, limit int)
 	}
 	s := open(t, self)
 	defer s.close(t)
+	if len(old) > 1 && len(replacement) <= 4*len(old) && limit < 0 {
+		return s.replaceAll(t, old, replacement), nil
+	}
 	count := s.kind.Count(s.s, old, limit)
 	if count == 0 {
 		return s.part(t, s.s), nil
@@ -38,6 +45,22 @@ func replace(t *object.Thread, self, oldValue, newValue object.Value, limit int)
 	result, room := s.alloc(t, size, s.length()+count*(s.count(replacement)-s.count(old)))
 	s.kind.AppendReplaced(room[:0], s.s, old, replacement, count)
 	return result, nil
+}
+
+// replaceAll searches once, for a result that cannot be much longer than the receiver.
+func (s *subject) replaceAll(t *object.Thread, old, replacement string) object.Value {
+	first := strings.Index(s.s, old)
+	if first < 0 {
+		return s.part(t, s.s)
+	}
+	out := scratch.Bytes.Borrow()
+	defer out.Return()
+	out.Items = append(slices.Grow(out.Items, len(s.s)), s.s[:first]...)
+	out.Items = s.kind.AppendReplaced(out.Items, s.s[first:], old, replacement, len(s.s))
+	if s.kind == text.Bytes {
+		return s.derived(t, text.View(out.Items))
+	}
+	return object.NewStrFromBytes(out.Items).Value()
 }
 
 func padMethod(name, defaultFill string, sides text.Sides) bind.Def {

@@ -2,10 +2,9 @@ package stringlike
 
 import (
 	"errors"
-	"strconv"
 
-	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 )
 
@@ -14,68 +13,7 @@ func formatError(err error) error {
 	if malformed, ok := errors.AsType[text.TemplateError](err); ok {
 		return object.ValueError.Errorf("%s", malformed)
 	}
-	if failure, ok := errors.AsType[*numfmt.Error](err); ok {
-		switch failure.Kind {
-		case numfmt.MemoryError:
-			return object.NoMemory()
-		case numfmt.OverflowError:
-			return object.OverflowError.Errorf("%s", failure.Message)
-		}
-		return object.ValueError.Errorf("%s", failure.Message)
-	}
-	return err
-}
-
-func formatStr(t *object.Thread, s, specText *object.Str) (object.Value, error) {
-	if specText.Len() == 0 {
-		result, err := object.StrOf(t, s.Value())
-		if err != nil {
-			return object.Nil, err
-		}
-		return result.Value(), nil
-	}
-	typeName := s.Type().Name()
-	spec, err := numfmt.ParseSpec(specText.String(), typeName, 's', '<')
-	if err == nil {
-		err = checkStrSpec(&spec, typeName)
-	}
-	if err != nil {
-		return object.Nil, formatError(err)
-	}
-	content, length := truncate(s, spec.Precision)
-	if content, err = spec.Pad(content, length); err != nil {
-		return object.Nil, formatError(err)
-	}
-	return object.NewStrLen(content, max(length, spec.Width)).Value(), nil
-}
-
-// truncate returns at most precision characters of s, unless that is negative, and their number.
-func truncate(s *object.Str, precision int) (content string, length int) {
-	if precision < 0 || precision >= s.Len() {
-		return s.String(), s.Len()
-	}
-	return s.String()[:s.Offset(precision)], precision
-}
-
-func checkStrSpec(spec *numfmt.Spec, typeName string) error {
-	var option string
-	switch {
-	case spec.Type != 's':
-		return spec.UnknownType(typeName)
-	case spec.Sign == ' ':
-		option = "Space"
-	case spec.Sign != 0:
-		option = "Sign"
-	case spec.NoNegZero:
-		option = "Negative zero coercion (z)"
-	case spec.Alternate:
-		option = "Alternate form (#)"
-	case spec.Align == '=':
-		option = "'=' alignment"
-	default:
-		return nil
-	}
-	return object.ValueError.Errorf("%s not allowed in string format specifier", option)
+	return object.NumberError(err)
 }
 
 // A formatter fills in the fields of a str.format template.
@@ -101,11 +39,12 @@ func formatMap(t *object.Thread, template *object.Str, mapping object.Value) (ob
 
 func (f *formatter) run(t *object.Thread, template *object.Str) (object.Value, error) {
 	const levels = 2 // the template, and the specs of its fields
-	out, err := f.expand(t, make([]byte, 0, len(template.String())+shortNumber), template.String(), levels)
-	if err != nil {
+	out := scratch.Bytes.Borrow()
+	var err error
+	if out.Items, err = f.expand(t, out.Items, template.String(), levels); err != nil {
 		return object.Nil, formatError(err)
 	}
-	return object.NewStrFromBytes(out).Value(), nil
+	return object.TakeStr(out).Value(), nil
 }
 
 func (f *formatter) expand(t *object.Thread, out []byte, template string, levels int) (_ []byte, err error) {
@@ -134,9 +73,6 @@ func (f *formatter) appendField(t *object.Thread, out []byte, piece *text.Piece,
 	if err != nil {
 		return nil, err
 	}
-	if piece.Spec == "" && v.IsSmall() {
-		return strconv.AppendInt(out, int64(v.Small()), 10), nil
-	}
 	spec := piece.Spec
 	if piece.SpecHasFields {
 		expanded, err := f.expand(t, nil, spec, levels-1)
@@ -145,23 +81,10 @@ func (f *formatter) appendField(t *object.Thread, out []byte, piece *text.Piece,
 		}
 		spec = string(expanded)
 	}
-	formatted, err := formatValue(t, v, spec)
-	if err != nil {
+	if out, err = object.AppendFormat(t, out, v, spec); err != nil {
 		return nil, err
 	}
-	return append(out, formatted...), object.CheckAlloc(len(out), 1)
-}
-
-// formatValue is format(v, spec).
-func formatValue(t *object.Thread, v object.Value, spec string) (string, error) {
-	if s, ok := object.ExactStr(v); ok && spec == "" {
-		return s.String(), nil
-	}
-	s, err := object.Format(t, v, object.NewStr(spec))
-	if err != nil {
-		return "", err
-	}
-	return s.String(), nil
+	return out, object.CheckAlloc(len(out), 1)
 }
 
 func convert(t *object.Thread, v object.Value, conversion rune) (_ object.Value, err error) {

@@ -27,7 +27,7 @@ func (p *percentFormatter) appendText(t *object.Thread, out []byte, v object.Val
 	if err != nil {
 		return nil, err
 	}
-	content, length := truncate(asStr(s), p.Precision)
+	content, length := asStr(s).Head(p.Precision)
 	return p.AppendText(out, content, length), nil
 }
 
@@ -55,6 +55,9 @@ func (p *percentFormatter) appendBytes(t *object.Thread, out []byte, v object.Va
 }
 
 func (p *percentFormatter) appendInteger(t *object.Thread, out []byte, v object.Value) (_ []byte, err error) {
+	if v.IsSmall() && p.Directive == (text.Directive{Width: text.Absent, Precision: text.Absent, Verb: 'd'}) {
+		return strconv.AppendInt(out, int64(v.Small()), 10), nil
+	}
 	base, prefix := 10, ""
 	switch p.Verb {
 	case 'o':

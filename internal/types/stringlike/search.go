@@ -133,6 +133,9 @@ func oneByte(c byte) string { return text.View(identity[c:][:1]) }
 
 func affixTest(name, parameter string, side text.Sides) bind.Def {
 	return bind.F4(name+"($self, "+parameter+", start=None, end=None, /)", func(t *object.Thread, self, affix, start, end object.Value) (object.Value, error) {
+		if object.IsStr(self) && object.IsStr(affix) && start.IsNone() && end.IsNone() {
+			return object.Bool(side.Match(asStr(self).String(), asStr(affix).String())), nil
+		}
 		b, err := toBounds(t, start, end)
 		if err != nil {
 			return object.Nil, err
@@ -156,12 +159,10 @@ func affixTest(name, parameter string, side text.Sides) bind.Def {
 
 func hasAffix(t *object.Thread, self object.Value, affix string, b bounds, side text.Sides) bool {
 	s := open(t, self)
-	defer s.close(t)
 	content, offset := s.window(b)
-	if side == text.Left {
-		return offset >= 0 && strings.HasPrefix(content, affix)
-	}
-	return offset >= 0 && strings.HasSuffix(content, affix)
+	found := offset >= 0 && side.Match(content, affix)
+	s.close(t)
+	return found
 }
 
 func affixError(err error, method string, self, affix object.Value, inTuple bool) error {

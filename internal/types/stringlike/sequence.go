@@ -2,6 +2,7 @@ package stringlike
 
 import (
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -43,8 +44,13 @@ func getSlice(t *object.Thread, self object.Value, slice *object.Slice) (object.
 		return stride(s.str(), span, count).Value(), nil
 	}
 	result, room := s.alloc(t, count, count)
+	content, at, step := s.s, span.Start, span.Step
+	if step == -1 && count > 0 {
+		text.CopyReversed(room, content[at+1-count:at+1])
+		return result, nil
+	}
 	for i := range room {
-		room[i] = s.s[span.Start+i*span.Step]
+		room[i], at = content[at], at+step
 	}
 	return result, nil
 }
@@ -77,12 +83,24 @@ func position(i, length int) (int, bool) {
 	return i, uint(i) < uint(length)
 }
 
+var itemPool scratch.Pool[object.Value]
+
 // joinItems returns the items of the argument of join.
-func joinItems(t *object.Thread, iterable object.Value) ([]object.Value, error) {
+func joinItems(t *object.Thread, iterable object.Value) (*scratch.Loan[object.Value], error) {
 	if !object.IsIterable(iterable) {
 		return nil, object.TypeError.Errorf("can only join an iterable")
 	}
-	return object.Collect(t, iterable)
+	items := itemPool.Borrow()
+	if list, ok := object.ExactList(iterable); ok {
+		t.Acquire(&list.Lock)
+		defer t.Release(&list.Lock)
+		items.Items = append(items.Items, list.LockedItems()...)
+		return items, nil
+	}
+	return items, object.EachAtOnce(t, iterable, func(item object.Value) error {
+		items.Add(item)
+		return nil
+	})
 }
 
 func joinStr(t *object.Thread, separator *object.Str, iterable object.Value) (object.Value, error) {
@@ -91,11 +109,15 @@ func joinStr(t *object.Thread, separator *object.Str, iterable object.Value) (ob
 		defer t.Release(&list.Lock)
 		return joinStrItems(separator, list.LockedItems())
 	}
+	if tuple, ok := object.ExactTuple(iterable); ok {
+		return joinStrItems(separator, tuple.Items())
+	}
 	items, err := joinItems(t, iterable)
 	if err != nil {
 		return object.Nil, err
 	}
-	return joinStrItems(separator, items)
+	defer items.Return()
+	return joinStrItems(separator, items.Items)
 }
 
 func joinStrItems(separator *object.Str, items []object.Value) (object.Value, error) {
@@ -134,11 +156,14 @@ func put(room []byte, s string) []byte {
 }
 
 func joinBytes(t *object.Thread, self, iterable object.Value) (object.Value, error) {
-	items, err := joinItems(t, iterable)
+	itemLoan, err := joinItems(t, iterable)
 	if err != nil {
 		return object.Nil, err
 	}
-	parts, size := make([]string, len(items)), 0
+	defer itemLoan.Return()
+	partLoan := partPool.BorrowSized(len(itemLoan.Items))
+	defer partLoan.Return()
+	items, parts, size := itemLoan.Items, partLoan.Items, 0
 	for i, item := range items {
 		if parts[i], err = bytesOperand(t, item); err != nil {
 			return object.Nil, object.TypeError.Errorf("sequence item %d: expected a bytes-like object, %s found", i, item.TypeName())

@@ -22,7 +22,7 @@ func (s source) size() int { return len(s.content) + s.zeros }
 
 // readSource interprets the arguments of the constructor of the named type. Any may be Nil.
 func readSource(t *object.Thread, typeName string, v, encodingValue, errorsValue object.Value) (s source, err error) {
-	encoding, errors, err := codecArguments(typeName, encodingValue, errorsValue)
+	encoding, errors, err := codecArguments(t, typeName, encodingValue, errorsValue)
 	switch isStr := !v.IsNil() && object.IsStr(v); {
 	case err != nil:
 	case isStr && encodingValue.IsNil():
@@ -91,6 +91,12 @@ func flatten(t *object.Thread, v object.Value) (string, error) {
 // collectBytes gathers the ints that an iterable yields. noun starts the error for one out of range.
 func collectBytes(t *object.Thread, iterable object.Value, noun string) (string, error) {
 	var data []byte
+	if list, ok := object.ExactList(iterable); ok {
+		if data = make([]byte, list.Len()); copySmallInts(data, list) {
+			return text.View(data), nil
+		}
+		data = data[:0]
+	}
 	err := object.Each(t, iterable, func(item object.Value) error {
 		n, err := object.Size(t, item, nil)
 		if err == nil && uint(n) > math.MaxUint8 {
@@ -100,6 +106,18 @@ func collectBytes(t *object.Thread, iterable object.Value, noun string) (string,
 		return err
 	})
 	return text.View(data), err
+}
+
+// copySmallInts fills data from list, and reports whether each item was a plain int in range.
+func copySmallInts(data []byte, list *object.List) bool {
+	for i := range data {
+		item := list.Peek(i)
+		if !item.IsSmall() || uint(item.Small()) > math.MaxUint8 {
+			return false
+		}
+		data[i] = byte(item.Small())
+	}
+	return true
 }
 
 // callBytes returns the result of v's __bytes__, or nil if it has none.

@@ -2,10 +2,10 @@ package stringlike
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 )
 
@@ -22,8 +22,8 @@ func splitMembers() []object.Member {
 	}
 }
 
-// fewParts is how many parts are gathered on the stack.
-const fewParts = 32
+// partPool lends the slices in which parts are gathered.
+var partPool scratch.Pool[string]
 
 func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
 
@@ -49,8 +49,8 @@ func splitMethod(name string, from text.Sides) bind.Def {
 func split(t *object.Thread, self object.Value, separator string, limit int, from text.Sides) object.Value {
 	s := open(t, self)
 	defer s.close(t)
-	parts := make([]string, 0, fewParts)
-	emit := func(part string) { parts = appendDoubling(parts, part) }
+	parts := partPool.Borrow()
+	emit := parts.Add
 	switch {
 	case separator == "" && from == text.Left:
 		s.kind.Fields(s.s, limit, emit)
@@ -62,7 +62,7 @@ func split(t *object.Thread, self object.Value, separator string, limit int, fro
 		text.RSplit(s.s, separator, limit, emit)
 	}
 	if from == text.Right {
-		slices.Reverse(parts)
+		slices.Reverse(parts.Items)
 	}
 	return s.list(t, parts)
 }
@@ -70,29 +70,22 @@ func split(t *object.Thread, self object.Value, separator string, limit int, fro
 func splitLines(t *object.Thread, self object.Value, keepEnds bool) (object.Value, error) {
 	s := open(t, self)
 	defer s.close(t)
-	lines := make([]string, 0, fewParts)
-	s.kind.Lines(s.s, keepEnds, func(line string) { lines = appendDoubling(lines, line) })
+	lines := partPool.Borrow()
+	s.kind.Lines(s.s, keepEnds, lines.Add)
 	return s.list(t, lines), nil
 }
 
-// appendDoubling grows a temporary slice faster than append does.
-func appendDoubling(parts []string, part string) []string {
-	if len(parts) == cap(parts) {
-		parts = append(make([]string, 0, 2*len(parts)), parts...)
+// list returns substrings as a list of results, and ends the loan.
+func (s *subject) list(t *object.Thread, parts *scratch.Loan[string]) object.Value {
+	list, items := object.MakeList(t, len(parts.Items))
+	if s.kind != text.Bytes && len(items) > 2 {
+		object.FillWithStrs(items, parts.Items, s.kind == text.ASCIIStr)
+	} else {
+		for i, part := range parts.Items {
+			items[i] = s.part(t, part)
+		}
 	}
-	return append(parts, part)
-}
-
-// list returns substrings as a list of results.
-func (s *subject) list(t *object.Thread, parts []string) object.Value {
-	list, items := object.MakeList(t, len(parts))
-	if s.kind != text.Bytes && len(parts) > 1 {
-		object.FillWithStrs(items, parts, s.kind == text.ASCIIStr)
-		return list.Value()
-	}
-	for i, part := range parts {
-		items[i] = s.part(t, part)
-	}
+	parts.Return()
 	return list.Value()
 }
 
@@ -119,7 +112,7 @@ func partitionMethod(name string, from text.Sides) bind.Def {
 func locateSeparator(s, separator string, from text.Sides) (start, end int) {
 	far := 0
 	if from == text.Left {
-		start, far = strings.Index(s, separator), len(s)
+		start, far = text.Index(s, separator), len(s)
 	} else {
 		start = text.LastIndex(s, separator)
 	}
@@ -140,10 +133,14 @@ func stripMethod(name string, sides text.Sides) bind.Def {
 			}
 		}
 		s := open(t, self)
-		defer s.close(t)
+		var kept string
 		if chars.IsNone() {
-			return s.part(t, s.kind.StripSpace(s.s, sides)), nil
+			kept = s.kind.StripSpace(s.s, sides)
+		} else {
+			kept = s.kind.Strip(s.s, set, sides)
 		}
-		return s.part(t, s.kind.Strip(s.s, set, sides)), nil
+		result := s.part(t, kept)
+		s.close(t)
+		return result, nil
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/text"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 func init() {
@@ -47,7 +48,7 @@ func strMembers() []object.Member {
 		bind.F3("maketrans(x, y=?, z=?, /)", makeStrTable),
 		bind.Raw("format($self, /, *args, **kwargs)", format),
 		bind.F2("format_map($self, mapping, /)", formatMap),
-		bind.F2("__format__($self, format_spec, /)", formatStr),
+		bind.F2("__format__($self, format_spec, /)", object.FormatScalar),
 		bind.F1("__getnewargs__($self, /)", newArguments),
 		bind.F1("__sizeof__($self, /)", func(_ *object.Thread, s *object.Str) (object.Value, error) {
 			return object.Int(int(unsafe.Sizeof(*s)) + len(s.String())), nil
@@ -57,26 +58,28 @@ func strMembers() []object.Member {
 
 func asStr(v object.Value) *object.Str { return object.Unchecked[object.Str](v) }
 
-// codecArguments converts the encoding and errors arguments of a constructor, either of which may be Nil.
-func codecArguments(function string, encodingValue, errorsValue object.Value) (encoding, errors string, err error) {
-	if encoding, err = codecArgument(function, "encoding", encodingValue, "utf-8"); err == nil {
-		errors, err = codecArgument(function, "errors", errorsValue, "strict")
+// codecArguments converts the encoding and errors arguments of a function, either of which may be Nil.
+func codecArguments(t *object.Thread, function string, encodingValue, errorsValue object.Value) (encoding, errors string, err error) {
+	if encoding, err = codecArgument(t, function, "encoding", encodingValue, "utf-8"); err == nil {
+		errors, err = codecArgument(t, function, "errors", errorsValue, "strict")
 	}
 	return encoding, errors, err
 }
 
-func codecArgument(function, name string, v object.Value, absent string) (string, error) {
+func codecArgument(t *object.Thread, function, name string, v object.Value, absent string) (_ string, err error) {
 	if v.IsNil() {
 		return absent, nil
 	}
 	s, ok := object.AsStr(v)
-	if !ok {
+	switch {
+	case !ok:
 		return "", bind.WrongType(function+"() argument '"+name+"'", "str", v)
+	case text.Index(s.String(), "\x00") >= 0:
+		err = object.ValueError.Errorf("embedded null character")
+	case !s.IsASCII():
+		_, err = object.Hooks.Encode(t, s, "utf-8", "strict") // refuses surrogates
 	}
-	if strings.IndexByte(s.String(), 0) >= 0 {
-		return "", object.ValueError.Errorf("embedded null character")
-	}
-	return s.String(), nil
+	return s.String(), err
 }
 
 // strConstructor gives calls without keywords, nearly all of them, a way around argument parsing.
@@ -113,7 +116,7 @@ func newStr(t *object.Thread, cls *object.Type, source, encoding, errors object.
 }
 
 func decodeObject(t *object.Thread, source, encodingValue, errorsValue object.Value) (*object.Str, error) {
-	encoding, errors, err := codecArguments("str", encodingValue, errorsValue)
+	encoding, errors, err := codecArguments(t, "str", encodingValue, errorsValue)
 	switch {
 	case err != nil || source.IsNil():
 		return object.EmptyStr, err
@@ -127,12 +130,24 @@ func decodeObject(t *object.Thread, source, encodingValue, errorsValue object.Va
 	return object.Hooks.Decode(t, data, encoding, errors)
 }
 
-func encode(t *object.Thread, s *object.Str, encoding, errors string) (object.Value, error) {
+func encode(t *object.Thread, s *object.Str, encodingValue, errorsValue object.Value) (object.Value, error) {
+	if isStrictUTF8(encodingValue, errorsValue) && (s.IsASCII() || !wtf8.HasSurrogate(s.String())) {
+		return s.Encoded().Value(), nil
+	}
+	encoding, errors, err := codecArguments(t, "encode", encodingValue, errorsValue)
+	if err != nil {
+		return object.Nil, err
+	}
 	b, err := object.Hooks.Encode(t, s, encoding, errors)
 	if err != nil {
 		return object.Nil, err
 	}
 	return b.Value(), nil
+}
+
+// isStrictUTF8 recognizes the usual arguments of encode and decode.
+func isStrictUTF8(encoding, errors object.Value) bool {
+	return object.IsStr(encoding) && object.IsStr(errors) && asStr(encoding).String() == "utf-8" && asStr(errors).String() == "strict"
 }
 
 func newArguments(t *object.Thread, self object.Value) (object.Value, error) {
@@ -142,7 +157,7 @@ func newArguments(t *object.Thread, self object.Value) (object.Value, error) {
 }
 
 func strRepr(_ *object.Thread, v object.Value) (object.Value, error) {
-	return object.NewStr(text.Repr(asStr(v).String())).Value(), nil
+	return object.NewStrFromBytes(text.AppendRepr(make([]byte, 0, shortResult), asStr(v).String())).Value(), nil
 }
 
 // compareContent compares bytes, which orders text by code point too.

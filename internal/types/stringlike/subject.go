@@ -112,10 +112,15 @@ func (s *subject) derived(t *object.Thread, content string) object.Value {
 
 // part returns a substring as a result: the receiver itself, if nobody can tell.
 func (s *subject) part(t *object.Thread, substring string) object.Value {
-	if len(substring) == len(s.s) && (s.self.Is(object.StrType) || s.self.Is(object.BytesType)) {
+	switch {
+	case len(substring) == len(s.s) && (s.self.Is(object.StrType) || s.self.Is(object.BytesType)):
 		return s.self
+	case s.kind != text.Bytes:
+		return s.str().Part(substring, s.kind.Len(substring)).Value()
+	case s.mutable:
+		return s.derived(t, substring)
 	}
-	return s.derived(t, substring)
+	return asBytes(s.self).Part(substring).Value()
 }
 
 // operand returns the content of an argument to a method of self. what names it in the error for a str.
@@ -134,9 +139,6 @@ func operand(t *object.Thread, self, v object.Value, what string) (string, error
 
 // bytesOperand returns the memory of a bytes-like object, which another thread may be changing.
 func bytesOperand(t *object.Thread, v object.Value) (string, error) {
-	if v.Is(object.ByteArrayType) {
-		return text.View(object.Unchecked[object.ByteArray](v).Bytes()), nil
-	}
 	data, err := object.BytesOf(t, v)
 	return text.View(data), err
 }

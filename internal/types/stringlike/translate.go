@@ -4,33 +4,40 @@ import (
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
-func translateStr(t *object.Thread, s *object.Str, table object.Value) (_ object.Value, err error) {
-	// An ASCII character is looked up once.
-	var known [utf8.RuneSelf]*object.Str
-	out := make([]byte, 0, shortResult)
-	for rest := s.String(); rest != ""; {
-		r, size := text.Str.First(rest)
-		mapped := known[r%utf8.RuneSelf]
-		if size > 1 || mapped == nil {
-			if mapped, err = translateCharacter(t, table, r); err != nil {
-				return object.Nil, err
-			}
-			if size == 1 {
-				known[r] = mapped
-			}
+func translateStr(t *object.Thread, s *object.Str, table object.Value) (object.Value, error) {
+	// An ASCII character is looked up once if it maps to one, or to nothing.
+	const unknown, deleted = 0, 0xff
+	var known [256]byte
+	loan := scratch.Bytes.Borrow()
+	out, content := loan.Items, s.String()
+	for i := 0; i < len(content); i++ {
+		if c := known[content[i]]; c == deleted {
+			continue
+		} else if c != unknown {
+			out = append(out, c)
+			continue
 		}
-		if replacement := mapped.String(); len(replacement) == 1 {
-			out = append(out, replacement[0])
-		} else if out = append(out, replacement...); len(out) > object.MaxAlloc {
+		r, size := wtf8.Decode(content[i:])
+		mapped, err := translateCharacter(t, table, r)
+		if err != nil {
+			return object.Nil, err
+		}
+		if replacement := mapped.String(); size == 1 && replacement == "" {
+			known[r] = deleted
+		} else if size == 1 && len(replacement) == 1 {
+			known[r] = replacement[0]
+		}
+		if out, i = append(out, mapped.String()...), i+size-1; len(out) > object.MaxAlloc {
 			return object.Nil, object.NoMemory()
 		}
-		rest = rest[size:]
 	}
-	return object.NewStrFromBytes(out).Value(), nil
+	loan.Items = out
+	return object.TakeStr(loan).Value(), nil
 }
 
 func translateCharacter(t *object.Thread, table object.Value, r rune) (*object.Str, error) {
@@ -119,12 +126,20 @@ func translateBytes(t *object.Thread, self, tableValue, deletedValue object.Valu
 	if err != nil {
 		return object.Nil, err
 	}
+	s := open(t, self)
+	defer s.close(t)
+	if len(deleted) == 0 {
+		result, room := s.alloc(t, len(s.s), len(s.s))
+		mapping := (*[len(identity)]byte)(table)
+		for i, c := range readOnly(s.s)[:len(room)] {
+			room[i] = mapping[c]
+		}
+		return result, nil
+	}
 	var drop [len(identity)]bool
 	for _, c := range deleted {
 		drop[c] = true
 	}
-	s := open(t, self)
-	defer s.close(t)
 	out := make([]byte, 0, len(s.s))
 	for _, c := range readOnly(s.s) {
 		if !drop[c] {

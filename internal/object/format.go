@@ -1,0 +1,103 @@
+package object
+
+import (
+	"strconv"
+
+	"github.com/gorgon-py/gorgon/internal/numfmt"
+)
+
+// Format is format(v, spec).
+func Format(t *Thread, v Value, spec *Str) (*Str, error) {
+	if isExactScalar(v) {
+		return formatScalar(t, v, spec)
+	}
+	result, err := CallSpecial(t, v, nameFormat, spec.Value())
+	switch {
+	case err != nil:
+		return nil, err
+	case result.IsNil():
+		return nil, TypeError.Errorf("Type %s doesn't define __format__", v.TypeName())
+	case !IsStr(result):
+		return nil, TypeError.Errorf("__format__ must return a str, not %s", result.TypeName())
+	}
+	return (*Str)(result.p), nil
+}
+
+func isExactScalar(v Value) bool {
+	return !v.IsObject() || v.Is(StrType) || v.Is(IntType) || v.Is(FloatType)
+}
+
+// FormatScalar is the __format__ of str, int and float.
+func FormatScalar(t *Thread, v Value, spec *Str) (Value, error) {
+	s, err := formatScalar(t, v, spec)
+	if err != nil {
+		return Nil, err
+	}
+	return s.Value(), nil
+}
+
+func formatScalar(t *Thread, v Value, spec *Str) (*Str, error) {
+	if spec.length == 0 {
+		return StrOf(t, v)
+	}
+	out, err := appendScalar(t, make([]byte, 0, 64), v, spec.s)
+	if err != nil {
+		return nil, err
+	}
+	return NewStrFromBytes(out), nil
+}
+
+// AppendFormat appends format(v, spec) to out.
+func AppendFormat(t *Thread, out []byte, v Value, spec string) ([]byte, error) {
+	if spec == "" && v.IsSmall() {
+		return strconv.AppendInt(out, int64(v.Small()), 10), nil
+	} else if spec != "" && isExactScalar(v) {
+		return appendScalar(t, out, v, spec)
+	}
+	s, err := Format(t, v, NewStr(spec))
+	if err != nil {
+		return nil, err
+	}
+	return append(out, s.s...), nil
+}
+
+func appendScalar(t *Thread, out []byte, v Value, text string) (_ []byte, err error) {
+	var spec numfmt.Spec
+	name := v.TypeName()
+	if s, ok := AsStr(v); ok {
+		if err = spec.Parse(text, name, 's', '<'); err == nil {
+			content, length := s.Head(spec.Precision)
+			out, err = spec.AppendStr(out, content, length, name)
+		}
+	} else if IsInt(v) {
+		if err = spec.Parse(text, name, 'd', '>'); err == nil {
+			out, err = appendInt(t, out, v, &spec, name)
+		}
+	} else if err = spec.Parse(text, name, 0, '>'); err == nil {
+		f, _ := AsFloat(v)
+		out, err = spec.AppendFloat(out, f, name)
+	}
+	return out, NumberError(err)
+}
+
+func appendInt(t *Thread, out []byte, v Value, spec *numfmt.Spec, name string) ([]byte, error) {
+	if spec.IsFloatType() {
+		f, err := ToFloat(t, v)
+		if err != nil {
+			return nil, err
+		}
+		return spec.AppendFloat(out, f, name)
+	}
+	if n, ok := AsInt64(v); ok {
+		return spec.AppendInt(out, n, name)
+	}
+	return spec.AppendBig(out, BigOf(v), name, t.Runtime.MaxStrDigits.Load())
+}
+
+// Head returns the first limit code points of s, or all if that is negative, and their number.
+func (s *Str) Head(limit int) (text string, length int) {
+	if limit < 0 || limit >= s.length {
+		return s.s, s.length
+	}
+	return s.s[:s.Offset(limit)], limit
+}
