@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"internal/vm"},
 	{"internal/ops"},
 	{"internal/frontend"},
-	{"internal/oscall", "internal/collection"},
+	{"internal/oscall", "internal/collection", "internal/xmlinput"},
 	{"internal/structseq"},
 	{"internal/bind"},
 	{"internal/lifetime"},
@@ -36,7 +36,6 @@ var layers = [][]string{
 	{"internal/compile", "internal/wire"},
 	{"internal/scope"},
 	{"internal/syntax", "internal/bytecode"},
-	{"internal/sandbox"},
 }
 
 // place returns a package's index in layers, and the listed folder that holds it.
