@@ -57,6 +57,12 @@ func (e *Embedded) newCaller(t *object.Thread) *Caller {
 // CallerOf returns the Caller of a thread of an embedded runtime.
 func CallerOf(t *object.Thread) *Caller { return (*Caller)(t.Caller) }
 
+// Runtime returns the runtime that c belongs to.
+func (c *Caller) Runtime() *Embedded { return c.e }
+
+// GivenContext returns the context of the innermost call, as it was given.
+func (c *Caller) GivenContext() context.Context { return c.contexts[c.depth-1] }
+
 // retire ends the thread, which is parked.
 func (c *Caller) retire() {
 	c.watch(context.Background())
@@ -190,16 +196,7 @@ func (c *Caller) Context() context.Context {
 // maxWatchedContexts keeps deep recursion from taking quadratic time.
 const maxWatchedContexts = 8
 
-// Suspend precedes code of the embedder's. If it fails, the thread is stopping, and that code must not run.
-func (c *Caller) Suspend() error {
-	if err := c.T.Poll(); err != nil {
-		return err
-	}
-	c.T.Park()
-	return nil
-}
-
-// Resume follows Suspend.
+// Resume follows code of the embedder's, for which the thread was parked.
 func (c *Caller) Resume() {
 	if c.T.Unpark(); c.crash != nil {
 		panic(object.AsError(c.crash))

@@ -38,6 +38,8 @@ type Options struct {
 type Embedded struct {
 	// Globals is the namespace of __main__.
 	Globals *object.Dict
+	// HasHandles is set once Go has been given a reference to an object.
+	HasHandles atomic.Bool
 
 	runtime *object.Runtime
 	host    *sandbox.Host

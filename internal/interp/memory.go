@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"runtime"
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
@@ -56,6 +57,14 @@ func (e *Embedded) limitMemory(limit int64) {
 		e.memory.threshold.Store(allocated + limit)
 		limited.Store(e.memory, nil)
 	}
+}
+
+// MaxMemory returns the limit in bytes, or 0.
+func (e *Embedded) MaxMemory() int64 {
+	if e.memory == nil {
+		return 0
+	}
+	return e.memory.limit
 }
 
 func (m *memoryLimit) end() { limited.Delete(m) }
@@ -152,7 +161,15 @@ func (m *memoryLimit) measure(t *object.Thread) bool {
 	}
 	defer m.measuring.Unlock()
 	interruptions := m.e.interruptions.Load()
-	used, complete := lifetime.Measure(t, func() bool { return !m.gaveWay && m.e.interruptions.Load() != interruptions })
+	giveWay := func() bool { return !m.gaveWay && m.e.interruptions.Load() != interruptions }
+	used, complete := lifetime.Measure(t, giveWay)
+	if complete && used > m.limit && m.e.HasHandles.Load() {
+		// A handle that Go has dropped counts until it has been collected.
+		t.Block(sched.Wait{Kind: sched.ForWork})
+		runtime.GC()
+		t.Unblock()
+		used, complete = lifetime.Measure(t, giveWay)
+	}
 	if m.gaveWay = !complete; m.gaveWay {
 		return false
 	}

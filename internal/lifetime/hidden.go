@@ -15,12 +15,14 @@ import (
 // has every object that it will use again on the value stack or reachable from
 // it. An entry is a package, a file, or a function with its closures.
 var transparent = setOf(`
-	interp lifetime vm ops bind sched signals host oscall diag diag/observe diag/schedule diag/timeline
+	interp lifetime vm execmem ops bind sched signals host oscall diag diag/observe diag/schedule diag/timeline
 
 	object/attr.go object/builtin.go object/call.go object/compare.go object/descriptor.go object/finalize.go
 	object/isinstance.go object/items.go object/operators.go object/repr.go object/runtime_threads.go
 	object/slot_dispatch.go object/slot_wrappers.go object/thread.go object/thread_wait.go object/weakref.go
 	object/signal_shield.go object.Advance object.Next
+
+	bridge/calls.go bridge/channel.go bridge/function.go bridge/program.go bridge/registers.go bridge/sequence.go
 
 	types/class/new.go types/descriptor types/function/method.go types/generator types/module types/super
 

@@ -109,7 +109,7 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 	if h.end.SetHolder(t.Ident); parent.Watcher != nil {
 		parent.Watcher.Starting(&t.Thread, &h.end, j.function)
 	}
-	go func() {
+	err := t.Runtime.Launch(t, func() {
 		t.Join(t.Runtime.GIL)
 		j.run(t)
 		clear(held)
@@ -122,8 +122,14 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 		r.running.Add(-1)
 		h.setDone(r)
 		t.Detach()
-	}()
-	return nil
+	})
+	if err != nil {
+		r.running.Add(-1)
+		r.forget(h)
+		h.ident.Store(0)
+		t.Detach()
+	}
+	return err
 }
 
 func (j job) run(t *object.Thread) {
