@@ -4,6 +4,8 @@ import "golang.org/x/sys/unix"
 
 // Extensions is what only Linux has.
 type Extensions interface {
+	Administration
+
 	// These take their flags as they are, O_CLOEXEC included.
 	EventFD(initial uint, flags int) (fd int, err error)
 	MemoryFD(name string, flags int) (fd int, err error)

@@ -133,3 +133,5 @@ func (o OS) ClockResolution(id int32) (time.Duration, error) {
 	_, err := o.ReadClock(id)
 	return time.Microsecond, err
 }
+
+func (OS) SetPriority(which, who, niceness int) error { return unix.Setpriority(which, who, niceness) }

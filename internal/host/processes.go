@@ -95,7 +95,6 @@ func (OS) Getppid() int                               { return unix.Getppid() }
 func (OS) Getpgid(pid int) (int, error)               { return unix.Getpgid(pid) }
 func (OS) Setpgid(pid, group int) error               { return unix.Setpgid(pid, group) }
 func (OS) Getsid(pid int) (int, error)                { return unix.Getsid(pid) }
-func (OS) SetPriority(which, who, niceness int) error { return unix.Setpriority(which, who, niceness) }
 
 func (OS) Setsid() error {
 	_, err := unix.Setsid()

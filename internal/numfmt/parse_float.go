@@ -19,9 +19,7 @@ func ParseFloat(text string) (float64, error) {
 func scanFloat(text string) (f float64, rest string, found bool) {
 	unsigned, negative := cutSign(text)
 	if n := decimalLength(unsigned); n > 0 {
-		// The only possible error is an overflow, whose result is the infinity wanted.
-		f, _ = strconv.ParseFloat(unsigned[:n], 64)
-		rest = unsigned[n:]
+		f, rest = ParseDecimal(unsigned[:n]), unsigned[n:]
 	} else if f, rest, found = scanNonFinite(unsigned); !found {
 		return 0, text, false
 	}
@@ -29,6 +27,33 @@ func scanFloat(text string) (f float64, rest string, found bool) {
 		f = -f
 	}
 	return f, rest, true
+}
+
+// decisiveDigits is more than the digits of any number halfway between two floats.
+const decisiveDigits = 780
+
+// ParseDecimal returns the float nearest to a well-formed decimal, which may be an infinity.
+func ParseDecimal(text string) float64 {
+	if len(text) > decisiveDigits {
+		text = shorten(text)
+	}
+	f, _ := strconv.ParseFloat(text, 64) // the only possible error is an overflow
+	return f
+}
+
+// shorten returns a decimal that rounds as text does. Package strconv misplaces
+// the point of a longer one, and saturates the exponent that makes up for it.
+func shorten(text string) string {
+	mantissa, power, _ := strings.Cut(strings.ToLower(text), "e")
+	exponent, _ := strconv.ParseInt(power, 10, 62) // it is 0 if missing, and saturates
+	unsigned, _ := cutSign(mantissa)
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	exponent += int64(len(digits) - len(fraction))
+	if digits = strings.TrimRight(digits, "0"); len(digits) > decisiveDigits {
+		digits = digits[:decisiveDigits] + "1"
+	}
+	return mantissa[:len(mantissa)-len(unsigned)] + "0." + digits + "e" + strconv.FormatInt(exponent, 10)
 }
 
 // quietNaN has no payload, unlike math.NaN().

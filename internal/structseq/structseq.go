@@ -20,6 +20,8 @@ type Spec struct {
 	Hidden    string // the fields past the end of the tuple
 	// Sealed keeps Python code from making instances.
 	Sealed bool
+	// ByField says that the constructor takes the only field, and not a sequence.
+	ByField bool
 	// Complete, if set, fills in the fields of an instance that Python code makes.
 	Complete func(fields []object.Value)
 }
@@ -74,7 +76,11 @@ func (s *Type) members() []object.Member {
 		bind.F1("__reduce__($self, /)", s.reduce),
 		bind.F2("__replace__($self, /, **changes)", s.replace),
 	}
-	if !s.spec.Sealed {
+	if s.spec.ByField {
+		members = append(members, bind.New(bind.F2("structseq($type, /, "+s.spec.Fields+")", func(t *object.Thread, _ *object.Type, v object.Value) (object.Value, error) {
+			return s.Make(t, v), nil
+		})))
+	} else if !s.spec.Sealed {
 		members = append(members, bind.New(bind.F3("structseq($type, /, sequence, dict=?)", s.construct)))
 	}
 	for i, name := range s.fields {
@@ -156,6 +162,9 @@ func (s *Type) repr(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func (s *Type) reduce(t *object.Thread, v object.Value) (object.Value, error) {
+	if s.spec.ByField {
+		return object.NewTuple(s.Value(), object.NewTuple(s.Fields(v)...).Value()).Value(), nil
+	}
 	fields, byName := s.Fields(v), object.NewDict(t)
 	for i, name := range s.hidden {
 		byName.SetStr(t, object.Intern(name), fields[len(s.fields)+i])

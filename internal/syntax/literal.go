@@ -9,6 +9,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/codec"
 	"github.com/gorgon-py/gorgon/internal/constant"
+	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
@@ -43,7 +44,7 @@ func (p *parser) numberValue(t token) constant.Value {
 }
 
 func floatValue(text string) float64 {
-	f, _ := strconv.ParseFloat(text, 64) // The lexer checked the form, and overflow gives infinity.
+	f := numfmt.ParseDecimal(text)
 	return f
 }
 

@@ -549,6 +549,7 @@ var Termios = []Constant{
 var Socket = []Constant{
 	{"AF_INET", int64(unix.AF_INET)},
 	{"AF_INET6", int64(unix.AF_INET6)},
+	{"AF_NETLINK", int64(unix.AF_NETLINK)},
 	{"AF_UNIX", int64(unix.AF_UNIX)},
 	{"AF_UNSPEC", int64(unix.AF_UNSPEC)},
 	{"IPPROTO_AGGFRAG", int64(unix.IPPROTO_AGGFRAG)},
@@ -742,6 +743,10 @@ var Socket = []Constant{
 	{"MSG_WAITALL", int64(unix.MSG_WAITALL)},
 	{"MSG_WAITFORONE", int64(unix.MSG_WAITFORONE)},
 	{"MSG_ZEROCOPY", int64(unix.MSG_ZEROCOPY)},
+	{"NETLINK_CRYPTO", int64(unix.NETLINK_CRYPTO)},
+	{"NETLINK_ROUTE", int64(unix.NETLINK_ROUTE)},
+	{"NETLINK_USERSOCK", int64(unix.NETLINK_USERSOCK)},
+	{"NETLINK_XFRM", int64(unix.NETLINK_XFRM)},
 	{"SCM_CREDENTIALS", int64(unix.SCM_CREDENTIALS)},
 	{"SCM_RIGHTS", int64(unix.SCM_RIGHTS)},
 	{"SHUT_RD", int64(unix.SHUT_RD)},

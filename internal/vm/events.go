@@ -85,16 +85,16 @@ type nativeCall struct {
 }
 
 // report sends the events between the bytecode instruction previous, which has
-// run, and the one at index, which is about to.
+// run, and the one at index, which is about to, unless an observer makes the frame jump.
 func (t *thread) report(f *Frame, o *observation, previous, index int) error {
 	in, before := &o.listing.Instrs[index], &o.listing.Instrs[previous]
 	if before.Op.Jumps() && previous != index {
-		if err := t.reportJump(f, o, previous, index); err != nil {
+		if err := t.reportJump(f, o, previous, index); err != nil || int(f.observedAt) != index {
 			return err
 		}
 	}
 	if p := &o.places[index]; p.startsLine && (p.line != o.places[previous].line || before.Op == bytecode.Resume && before.Arg&3 == bytecode.ResumeAtStart) {
-		if err := t.notify(f, Event{Kind: Line, Offset: in.Offset, Target: p.line}); err != nil {
+		if err := t.notify(f, Event{Kind: Line, Offset: in.Offset, Target: p.line}); err != nil || int(f.observedAt) != index {
 			return err
 		}
 	}

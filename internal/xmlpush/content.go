@@ -96,7 +96,7 @@ func (p *Parser) contentReference(in *input, start int) {
 	switch e := p.generalEntity(name); {
 	case e != nil && e.id.system.Present:
 		if !p.includeExternal(Some(name), e) {
-			p.emit(Default, source)
+			p.reportSource(source)
 		}
 	case e == nil || p.sink.Wants(Default) && !p.ExpandQuietly:
 		p.report(source, SkippedEntity, Name(name), 0)
@@ -129,7 +129,7 @@ func (p *Parser) startTag(in *input, start int) {
 		stopOn(p.sink.Start(opened.name, attributes))
 		source = ""
 	} else if !isEmpty {
-		p.emit(Default, source)
+		p.reportSource(source)
 	}
 	if isEmpty {
 		if source == "" && in == &p.top {
@@ -161,7 +161,7 @@ func (p *Parser) closeElement(source string) {
 	if p.sink.Wants(EndElement) {
 		stopOn(p.sink.End(closed.name))
 	} else if source != "" {
-		p.emit(Default, source)
+		p.reportSource(source)
 	}
 	p.unbind(closed.bindings)
 	if len(p.elements) == 0 && p.role == documentEntity {

@@ -99,14 +99,21 @@ func (p *Parser) reportText(source, text string) {
 	if p.sink.Wants(CharacterData) {
 		stopOn(p.sink.Text(text))
 	} else {
-		p.emit(Default, source)
+		p.reportSource(source)
+	}
+}
+
+// reportSource emits Default, and allocates nothing if that is not wanted.
+func (p *Parser) reportSource(source string) {
+	if p.sink.Wants(Default) {
+		p.ask(Default, source)
 	}
 }
 
 // report emits an event, or else its source text.
 func (p *Parser) report(source string, event Event, args ...any) {
 	if !p.emit(event, args...) {
-		p.emit(Default, source)
+		p.reportSource(source)
 	}
 }
 

@@ -12,7 +12,10 @@ import (
 var authenticatorType = object.NewType[hasher]("_hashlib.HMAC", object.ObjectType, 0)
 
 func init() {
-	authenticatorType.Define(object.Spec{Members: func() []object.Member {
+	describe := func(t *object.Thread, v object.Value) (object.Value, error) {
+		return object.Sprintf(t, "<%s HMAC object @ %#x>", object.Unchecked[hasher](v).algorithm.name, v.ID())
+	}
+	authenticatorType.Define(object.Spec{Slots: object.Slots{Repr: describe}, Members: func() []object.Member {
 		return append(hasherMembers(false),
 			bind.F1("copy($self, /)", copyAuthenticator),
 			bind.ReadOnly("name", func(h *hasher) object.Value { return object.NewStr("hmac-" + h.algorithm.name).Value() }))

@@ -3,13 +3,20 @@ package imp
 import (
 	"strings"
 
+	"golang.org/x/sys/unix"
+
+	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/oscall"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 // Bootstrap starts the import system of a runtime that has only sys and builtins.
 func Bootstrap(t *object.Thread, sys *object.Module) error {
 	const name = "_frozen_importlib"
+	if t.Runtime.Config.Verbose > 0 {
+		sys.Set(t, "stderr", earlyStderr(t))
+	}
 	code, err := frozenCode(t, name)
 	if err != nil {
 		return err
@@ -44,4 +51,15 @@ func callImportlib(t *object.Thread, function *object.Str, args ...object.Value)
 func frozenCode(t *object.Thread, name string) (*object.Code, error) {
 	original := frozen[name]
 	return libraries.Get(t).code(t, strings.ReplaceAll(original, ".", "/")+".py", "<frozen "+original+">")
+}
+
+// earlyStderr takes importlib's messages until the standard streams are open.
+func earlyStderr(t *object.Thread) object.Value {
+	stream := object.NewNamespace(t)
+	write := bind.F1("write(text, /)", func(t *object.Thread, text *object.Str) (object.Value, error) {
+		_, _ = oscall.Write(t, unix.Stderr, []byte(text.String())) // it may be closed
+		return object.None, nil
+	})
+	object.SetOwnAttr(t, stream, object.Intern("write"), write.Function())
+	return stream
 }

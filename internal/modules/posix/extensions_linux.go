@@ -3,6 +3,7 @@ package posix
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 const attributeSizeMax = 64 << 10
 
 func extensionMembers() []object.Member {
-	return append(append(timerMembers("", "0.0", time.Second), timerMembers("_ns", "0", time.Nanosecond)...),
+	return append(slices.Concat(timerMembers("", "0.0", time.Second), timerMembers("_ns", "0", time.Nanosecond), administrationMembers()),
 		bind.F2("eventfd(initval, flags=0x80000)", func(t *object.Thread, initial unsigned, flags int32) (object.Value, error) {
 			return oscall.Int(t, func(h host.Host) (int, error) { return h.EventFD(uint(initial), int(flags)) })
 		}),

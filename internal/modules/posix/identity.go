@@ -14,13 +14,15 @@ func identityMembers() []object.Member {
 		bind.F0("getgroups()", func(t *object.Thread) (object.Value, error) {
 			return get(t, host.Host.Groups, func(ids []int) object.Value { return object.NewList(t, ints(ids...)...).Value() })
 		}),
-		bind.F1("setgroups(groups, /)", func(t *object.Thread, groups object.Value) (object.Value, error) {
-			ids, err := oscall.GroupIDs(t, groups)
+		bind.F2("getgrouplist(user, group, /)", groupsOf),
+		bind.F2("initgroups(username, gid, /)", func(t *object.Thread, user oscall.Encoded, group oscall.ID) (object.Value, error) {
+			groups, err := groupsOf(t, oscall.FSDecode(string(user)), group)
 			if err != nil {
 				return object.Nil, err
 			}
-			return oscall.None(t, func(h host.Host) error { return h.SetGroups(ids) })
+			return setGroups(t, groups)
 		}),
+		bind.F1("setgroups(groups, /)", setGroups),
 	)
 }
 
@@ -44,4 +46,33 @@ func idMembers(kind string, ids func(host.Host) (int, int), setAll func(host.Hos
 		bind.F1("sete"+kind+"(id, /)", func(t *object.Thread, id oscall.ID) (object.Value, error) { return setEach(t, -1, id) }),
 		bind.F2("setre"+kind+"(real, effective, /)", setEach),
 	}
+}
+
+func setGroups(t *object.Thread, groups object.Value) (object.Value, error) {
+	ids, err := oscall.GroupIDs(t, groups)
+	if err != nil {
+		return object.Nil, err
+	}
+	return oscall.None(t, func(h host.Host) error { return h.SetGroups(ids) })
+}
+
+// groupsOf lists first, and then the other groups that name the user as a member.
+func groupsOf(t *object.Thread, user *object.Str, first oscall.ID) (object.Value, error) {
+	const idField, membersField = 2, 3
+	all, err := callIn(t, "grp", "getgrall")
+	if err != nil {
+		return object.Nil, err
+	}
+	ids := object.NewList(t, object.Int(int(first)))
+	return ids.Value(), object.Each(t, all, func(group object.Value) error {
+		fields, err := object.ToTuple(t, group)
+		if err != nil {
+			return err
+		}
+		isMember, err := object.Contains(t, fields.Get(membersField).OrNone(), user.Value())
+		if isMember && fields.At(idField) != ids.At(0) {
+			ids.Append(t, fields.At(idField))
+		}
+		return err
+	})
 }

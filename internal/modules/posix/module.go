@@ -22,12 +22,12 @@ const exitStatuses = "USAGE DATAERR NOINPUT NOUSER NOHOST UNAVAILABLE SOFTWARE O
 func init() {
 	object.RegisterModule("posix", func(t *object.Thread, m *object.Module) error {
 		m.Add(t, slices.Concat(statMembers(), pathMembers(), directoryMembers(), descriptorMembers(),
-			terminalMembers(), processMembers(), programMembers(), identityMembers(), systemMembers(), extensionMembers())...)
+			terminalMembers(), processMembers(), programMembers(), identityMembers(), systemMembers(), extensionMembers(),
+			posixSpawnMembers(), regionMembers(), configurationMembers(t))...)
 		m.Add(t, bind.Const("error", object.OSError), bind.Const("environ", environ(t)), bind.Const("EX_OK", 0))
+		m.Add(t, numbered("EX_", exitStatuses, 64)...)
+		m.Add(t, bind.Const("RTLD_LOCAL", 0), bind.Const("RTLD_LAZY", 1), bind.Const("RTLD_NOW", 2), bind.Const("RTLD_GLOBAL", 0x100))
 		oscall.AddConstants(t, m, sysconst.Posix)
-		for i, name := range strings.Fields(exitStatuses) {
-			m.Set(t, "EX_"+name, object.Int(64+i))
-		}
 		have := object.NewList(t)
 		for name := range strings.FieldsSeq(features) {
 			have.Append(t, object.NewStr("HAVE_"+name).Value())
@@ -75,3 +75,20 @@ func get[T any](t *object.Thread, call func(host.Host) (T, error), convert func(
 }
 
 func decoded(name string) object.Value { return oscall.FSDecode(name).Value() }
+
+// numbered declares constants that count up from first.
+func numbered(prefix, names string, first int) (members []object.Member) {
+	for i, name := range strings.Fields(names) {
+		members = append(members, bind.Const(prefix+name, first+i))
+	}
+	return members
+}
+
+// callIn calls a function of another module.
+func callIn(t *object.Thread, module, name string, args ...object.Value) (object.Value, error) {
+	function, err := object.ImportFrom(t, module, name)
+	if err != nil {
+		return object.Nil, err
+	}
+	return object.Call(t, function, args...)
+}

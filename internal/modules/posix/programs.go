@@ -26,6 +26,7 @@ func programMembers() []object.Member {
 		}),
 		bind.F3("execve(path, argv, env)", execute),
 		bind.F1("system(command)", system),
+		bind.F1("login_tty(fd, /)", takeTerminal),
 	}
 	for _, name := range []string{"spawnv", "spawnvp"} {
 		search := name == "spawnvp"
@@ -150,4 +151,20 @@ func system(t *object.Thread, command oscall.Encoded) (object.Value, error) {
 	}
 	_, status, err := wait(t, pid, 0, nil)
 	return object.Int(status), err
+}
+
+// takeTerminal starts a session on a terminal, which becomes the standard streams.
+func takeTerminal(t *object.Thread, terminal oscall.File) (object.Value, error) {
+	return oscall.None(t, func(h host.Host) error {
+		fd := int(terminal)
+		_ = h.Setsid() // the process may lead one already
+		_, err := h.Ioctl(fd, unix.TIOCSCTTY, 0)
+		for target := unix.Stdin; target <= unix.Stderr && err == nil; target++ {
+			err = h.Dup2(fd, target, true)
+		}
+		if err == nil && fd > unix.Stderr {
+			err = h.Close(fd)
+		}
+		return err
+	})
 }

@@ -121,12 +121,7 @@ func nanoseconds(ts unix.Timespec) object.Value {
 }
 
 func statVolume(t *object.Thread, path oscall.PathOrFD, filenames ...object.Value) (object.Value, error) {
-	return get(t, func(h host.Host) (host.Volume, error) {
-		if path.IsFD {
-			return h.Fstatfs(path.FD)
-		}
-		return h.Statfs(path.Name)
-	}, func(v host.Volume) object.Value {
+	return get(t, func(h host.Host) (host.Volume, error) { return volumeOf(h, path) }, func(v host.Volume) object.Value {
 		return volumeResult.Make(t, object.Int64(v.BlockSize), object.Int64(v.FragmentSize),
 			object.Uint64(v.Blocks), object.Uint64(v.BlocksFree), object.Uint64(v.BlocksAvailable),
 			object.Uint64(v.Files), object.Uint64(v.FilesFree), object.Uint64(v.FilesFree),

@@ -33,7 +33,6 @@ func systemMembers() []object.Member {
 			}
 			return object.Int(t.Runtime.Host.CPUCount()), nil
 		}),
-		bind.F1("sysconf(name, /)", sysconf),
 		bind.F0("sched_yield()", func(t *object.Thread) (object.Value, error) {
 			return oscall.None(t, func(host.Host) error {
 				runtime.Gosched()
@@ -91,24 +90,4 @@ func randomBytes(t *object.Thread, size int) (object.Value, error) {
 	return readBytes(t, size, func(p []byte) (int, error) {
 		return size, oscall.Do(t, func(h host.Host) error { return h.Random(p) })
 	})
-}
-
-// sysconf knows the few names that can be answered without the C library.
-func sysconf(t *object.Thread, name string) (object.Value, error) {
-	switch name {
-	case "SC_PAGESIZE", "SC_PAGE_SIZE":
-		return object.Int(unix.Getpagesize()), nil
-	case "SC_NPROCESSORS_ONLN":
-		return object.Int(t.Runtime.Host.CPUCount()), nil
-	case "SC_CLK_TCK":
-		return object.Int(100), nil
-	case "SC_IOV_MAX":
-		return object.Int(1024), nil
-	case "SC_OPEN_MAX":
-		return oscall.Int(t, func(h host.Host) (int, error) {
-			limit, err := h.Limit(unix.RLIMIT_NOFILE)
-			return int(limit.Cur), err
-		})
-	}
-	return object.Nil, object.ValueError.Errorf("unrecognized configuration name")
 }

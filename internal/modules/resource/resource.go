@@ -17,12 +17,47 @@ func init() {
 			bind.F1("getrlimit(resource, /)", limit),
 			bind.F2("setrlimit(resource, limits, /)", setLimit),
 			bind.F0("getpagesize()", func(*object.Thread) (object.Value, error) { return object.Int(unix.Getpagesize()), nil }))
+		m.Add(t, extensionMembers()...)
 		oscall.AddConstants(t, m, sysconst.Resource)
 		return nil
 	})
 }
 
-func limitValue(limit uint64) object.Value { return object.Int64(int64(limit)) }
+func limitValue(limit uint64) object.Value {
+	if limit == unix.RLIM_INFINITY {
+		return object.Int64(int64(limit))
+	}
+	return object.Uint64(limit)
+}
+
+func limitsValue(l unix.Rlimit) object.Value {
+	return object.NewTuple(limitValue(l.Cur), limitValue(l.Max)).Value()
+}
+
+func parseLimits(t *object.Thread, limits object.Value) (*unix.Rlimit, error) {
+	pair, err := object.Collect(t, limits)
+	if err != nil {
+		return nil, err
+	} else if len(pair) != 2 {
+		return nil, object.ValueError.Errorf("expected a tuple of 2 integers")
+	}
+	var l unix.Rlimit
+	for i, field := range []*uint64{&l.Cur, &l.Max} {
+		switch n, err := object.Index(t, pair[i]); {
+		case err != nil:
+			return nil, err
+		case n == limitValue(unix.RLIM_INFINITY):
+			*field = unix.RLIM_INFINITY
+		case object.Sign(n) < 0:
+			return nil, object.ValueError.Errorf("Cannot convert negative int")
+		case !object.BigOf(n).IsUint64():
+			return nil, object.OverflowError.Errorf("Python int too large to convert to C rlim_t")
+		default:
+			*field = object.BigOf(n).Uint64()
+		}
+	}
+	return &l, nil
+}
 
 // failure converts an error of the host, where EINVAL means a bad argument.
 func failure(t *object.Thread, err error, invalid string) error {
@@ -42,7 +77,7 @@ func usage(t *object.Thread, who int32) (object.Value, error) {
 
 func limit(t *object.Thread, resource int32) (object.Value, error) {
 	l, err := t.Runtime.Host.Limit(int(resource))
-	return object.NewTuple(limitValue(l.Cur), limitValue(l.Max)).Value(), failure(t, err, "invalid resource specified")
+	return limitsValue(l), failure(t, err, "invalid resource specified")
 }
 
 func setLimit(t *object.Thread, resource int32, limits object.Value) (object.Value, error) {
@@ -52,21 +87,11 @@ func setLimit(t *object.Thread, resource int32, limits object.Value) (object.Val
 	if err := object.Hooks.Audit(t, "resource.setrlimit", object.Int(int(resource)), limits); err != nil {
 		return object.Nil, err
 	}
-	pair, err := object.Collect(t, limits)
+	l, err := parseLimits(t, limits)
 	if err != nil {
 		return object.Nil, err
-	} else if len(pair) != 2 {
-		return object.Nil, object.ValueError.Errorf("expected a tuple of 2 integers")
 	}
-	var l unix.Rlimit
-	for i, field := range []*uint64{&l.Cur, &l.Max} {
-		n, err := object.Size(t, pair[i], object.OverflowError)
-		if err != nil {
-			return object.Nil, err
-		}
-		*field = uint64(n)
-	}
-	if err = t.Runtime.Host.SetLimit(int(resource), l); err == unix.EPERM {
+	if err = t.Runtime.Host.SetLimit(int(resource), *l); err == unix.EPERM {
 		return object.Nil, object.ValueError.Errorf("not allowed to raise maximum limit")
 	}
 	return object.None, failure(t, err, "current limit exceeds maximum limit")

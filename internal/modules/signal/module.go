@@ -2,6 +2,7 @@
 package signal
 
 import (
+	"runtime"
 	"strings"
 	"time"
 
@@ -51,6 +52,11 @@ func fill(t *object.Thread, m *object.Module) error {
 		if name := unix.SignalName(number); name != "" {
 			m.Set(t, name, object.Int(int(number)))
 		}
+	}
+	m.Set(t, "SIGIOT", object.Int(int(unix.SIGIOT)))
+	if runtime.GOOS == "linux" {
+		// Go, like musl, keeps the first three real-time signals to itself.
+		m.Add(t, bind.Const("SIGCLD", int(unix.SIGCHLD)), bind.Const("SIGPOLL", int(unix.SIGIO)), bind.Const("SIGRTMIN", 35), bind.Const("SIGRTMAX", 64))
 	}
 	return nil
 }

@@ -108,7 +108,7 @@ func addressValue(address unix.Sockaddr) object.Value {
 		}
 		return oscall.FSDecode(strings.TrimPrefix(a.Name, "@")).Value()
 	}
-	return object.None
+	return ownAddressValue(address)
 }
 
 func ipAddress(t *object.Thread, ip netip.Addr, port, scope int) unix.Sockaddr {
@@ -126,13 +126,15 @@ func (s *socket) destination(t *object.Thread, method string, v object.Value) (a
 	case unix.AF_INET, unix.AF_INET6:
 		address, err = parseIPAddress(t, method, family, v)
 	default:
-		err = object.OSError.Errorf("%s(): bad family", method)
+		address, err = parseOwnAddress(t, method, family, v)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return address, object.Hooks.Audit(t, "socket."+method, s.Value(), v)
 }
+
+func badFamily(method string) error { return object.OSError.Errorf("%s(): bad family", method) }
 
 func parseUnixAddress(t *object.Thread, v object.Value) (_ unix.Sockaddr, err error) {
 	var name string

@@ -1,4 +1,4 @@
-// Package socket is the module _socket, for the families AF_INET, AF_INET6 and AF_UNIX.
+// Package socket is the module _socket, for the families AF_INET, AF_INET6, AF_UNIX and AF_NETLINK.
 package socket
 
 import (
@@ -24,6 +24,7 @@ func init() {
 			socketType, bind.Const("SocketType", socketType), bind.Const("has_ipv6", true),
 			bind.Const("error", object.OSError), bind.Const("timeout", object.TimeoutError),
 			bind.Const("INADDR_ANY", 0), bind.Const("INADDR_BROADCAST", 0xffffffff), bind.Const("INADDR_LOOPBACK", 0x7f000001),
+			bind.Const("INADDR_NONE", 0xffffffff), bind.Const("IPPORT_RESERVED", 1024),
 			bind.F3("socketpair(family=1, type=1, proto=0, /)", socketPair),
 			bind.F1("close(integer, /)", func(t *object.Thread, fd int32) (object.Value, error) { return closeDescriptor(t, int(fd)) }),
 			bind.F1("dup(integer, /)", func(t *object.Thread, fd int32) (object.Value, error) {

@@ -54,10 +54,16 @@ func nameMembers() []object.Member {
 		bind.Const("AI_PASSIVE", flagPassive), bind.Const("AI_CANONNAME", flagCanonical), bind.Const("AI_NUMERICHOST", flagNumericHost),
 		bind.Const("AI_ADDRCONFIG", 32), bind.Const("AI_NUMERICSERV", flagNumericPort),
 		bind.Const("EAI_NONAME", errNoName), bind.Const("EAI_AGAIN", errAgain), bind.Const("EAI_FAMILY", errFamily), bind.Const("EAI_SERVICE", errNoService),
+		// Programs compare errors with these, which no look-up here gives.
+		bind.Const("EAI_BADFLAGS", -1), bind.Const("EAI_FAIL", -4), bind.Const("EAI_NODATA", -5), bind.Const("EAI_SOCKTYPE", -7),
+		bind.Const("EAI_ADDRFAMILY", -9), bind.Const("EAI_MEMORY", -10), bind.Const("EAI_SYSTEM", -11), bind.Const("EAI_OVERFLOW", -12),
 		bind.F6("getaddrinfo(host, port, family=0, type=0, proto=0, flags=0)", addressInfo),
 		bind.F1("gethostbyname(host, /)", hostByName),
 		bind.F1("gethostbyaddr(host, /)", hostByAddress),
 		bind.F0("gethostname()", func(t *object.Thread) (object.Value, error) {
+			if err := object.Hooks.Audit(t, "socket.gethostname"); err != nil {
+				return object.Nil, err
+			}
 			system, err := t.Runtime.Host.Uname()
 			if err != nil {
 				return object.Nil, object.OSErrorFrom(t, err)

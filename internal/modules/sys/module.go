@@ -42,6 +42,11 @@ func fill(t *object.Thread, m *object.Module) error {
 		bind.F1("setrecursionlimit(limit, /)", setRecursionLimit),
 		bind.F0("get_int_max_str_digits()", func(t *object.Thread) (object.Value, error) { return object.Int(t.Runtime.MaxStrDigits.Load()), nil }),
 		bind.F1("set_int_max_str_digits(maxdigits)", setMaxStrDigits),
+		bind.F1("_is_interned(string, /)", func(_ *object.Thread, s *object.Str) (object.Value, error) { return object.Bool(s.IsInterned()), nil }),
+		bind.Const("api_version", 1013),
+		bind.Const("_git", object.StrTuple("Gorgon", "", "")),
+		// Tools that hunt for leaks call these. No cache here is theirs to see.
+		fact("_clear_type_cache()", object.None), fact("_clear_internal_caches()", object.None),
 		fact("getdefaultencoding()", str("utf-8")),
 		fact("getfilesystemencoding()", str("utf-8")),
 		fact("getfilesystemencodeerrors()", str("surrogateescape")),
@@ -72,6 +77,9 @@ func newJIT(t *object.Thread) *object.Module {
 func exit(t *object.Thread, status object.Value) (object.Value, error) {
 	if status.IsNone() {
 		return object.Nil, object.Raise(t, object.SystemExit.Value())
+	}
+	if args, ok := object.AsTuple(status); ok {
+		return object.Nil, object.Raise(t, object.SystemExit.Value(), args.Items()...)
 	}
 	return object.Nil, object.Raise(t, object.SystemExit.Value(), status)
 }

@@ -16,6 +16,7 @@ var errorType = object.NewExceptionType("termios.error", object.ExceptionType)
 func init() {
 	object.RegisterModule("termios", func(t *object.Thread, m *object.Module) error {
 		m.Add(t, errorType, bind.Const("NCCS", controlCharacters), bind.Const("FIONREAD", bytesWaiting),
+			bind.Const("FIONBIO", setNonBlocking), bind.Const("_POSIX_VDISABLE", disabledCharacter),
 			bind.Const("TCSANOW", 0), bind.Const("TCSADRAIN", 1), bind.Const("TCSAFLUSH", 2),
 			bind.F1("tcgetattr(fd, /)", attributes),
 			bind.F3("tcsetattr(fd, when, attributes, /)", setAttributes),
@@ -23,6 +24,12 @@ func init() {
 			bind.F2("tcsetwinsize(fd, winsize, /)", setWindowSize),
 			bind.F1("tcdrain(fd, /)", func(t *object.Thread, fd oscall.File) (object.Value, error) {
 				return object.None, call(t, func(h host.Host) (int, error) { return drain(h, int(fd)) })
+			}),
+			bind.F2("tcflow(fd, action, /)", func(t *object.Thread, fd oscall.File, action int32) (object.Value, error) {
+				return object.None, call(t, func(h host.Host) (int, error) { return flow(h, int(fd), action) })
+			}),
+			bind.F2("tcsendbreak(fd, duration, /)", func(t *object.Thread, fd oscall.File, milliseconds int32) (object.Value, error) {
+				return object.None, call(t, func(h host.Host) (int, error) { return sendBreak(h, int(fd), milliseconds) })
 			}),
 			bind.F2("tcflush(fd, queue, /)", func(t *object.Thread, fd oscall.File, queue int32) (object.Value, error) {
 				return object.None, call(t, func(h host.Host) (int, error) { return discard(h, int(fd), queue) })

@@ -11,6 +11,8 @@ type flags = uint32
 const (
 	controlCharacters = 32 // as the C library has it; the kernel knows fewer
 	setAttributesNow  = unix.TCSETS
+	setNonBlocking    = 0x5421
+	disabledCharacter = 0
 	bytesWaiting      = unix.TIOCINQ
 )
 
@@ -26,4 +28,12 @@ func drain(h host.Host, fd int) (int, error) { return h.Ioctl(fd, unix.TCSBRK, 1
 
 func discard(h host.Host, fd int, queue int32) (int, error) {
 	return h.Ioctl(fd, unix.TCFLSH, int(queue))
+}
+
+func flow(h host.Host, fd int, action int32) (int, error) {
+	return h.Ioctl(fd, unix.TCXONC, int(action))
+}
+
+func sendBreak(h host.Host, fd int, milliseconds int32) (int, error) {
+	return h.Ioctl(fd, unix.TCSBRKP, (int(max(milliseconds, 0))+99)/100)
 }
