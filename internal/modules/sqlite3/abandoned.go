@@ -60,11 +60,13 @@ func (s *session) resolves(t *object.Thread, err error) bool {
 	code := failure.Primary()
 	conflict := code == lib.SQLITE_BUSY || code == lib.SQLITE_LOCKED || code == lib.SQLITE_ERROR && s.running > 0 &&
 		(strings.Contains(failure.Message, "in progress") || strings.HasSuffix(failure.Message, " is locked") || strings.HasSuffix(failure.Message, "within a transaction"))
-	if !conflict || watchLatestCursors(t) == 0 || s.collect(t) == 0 {
+	// An interruption lasts until no statement is running.
+	lingers := code == lib.SQLITE_INTERRUPT && s.running > 0
+	if !conflict && !lingers || watchLatestCursors(t) == 0 || s.collect(t) == 0 {
 		return false
 	}
 	s.releaseOrphans(t)
-	return true
+	return conflict
 }
 
 func (s *session) collect(t *object.Thread) (found int) {
