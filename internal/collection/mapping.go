@@ -16,7 +16,18 @@ func UpdateDict(t *object.Thread, d *object.Dict, source object.Value) error {
 	return d.Merge(t, source)
 }
 
+// sequenceLength returns the length of a list or tuple, and 0 for anything else.
+func sequenceLength(v object.Value) int {
+	if list, ok := object.ExactList(v); ok {
+		return list.Len()
+	} else if tuple, ok := object.ExactTuple(v); ok {
+		return tuple.Len()
+	}
+	return 0
+}
+
 func setPairs(t *object.Thread, d *object.Dict, iterable object.Value) error {
+	d.Expect(t, sequenceLength(iterable))
 	it, err := object.Iter(t, object.Settled(t, iterable))
 	for i := 0; err == nil; i++ {
 		var key, value object.Value
@@ -37,6 +48,9 @@ func setPairs(t *object.Thread, d *object.Dict, iterable object.Value) error {
 }
 
 func splitPair(t *object.Thread, item object.Value, index int) (key, value object.Value, err error) {
+	if pair, ok := object.ExactTuple(item); ok && pair.Len() == 2 {
+		return pair.At(0), pair.At(1), nil
+	}
 	var parts []object.Value
 	if object.IsIterable(item) {
 		parts, err = object.Collect(t, item)
@@ -67,6 +81,8 @@ func FromKeys(t *object.Thread, cls, iterable, value object.Value) (object.Value
 				return d.SetHashed(t, key, hash, value)
 			})
 		}
+		d.Expect(t, sequenceLength(iterable))
+		return result, object.EachAtOnce(t, iterable, func(key object.Value) error { return d.Set(t, key, value) })
 	}
 	return result, object.EachAtOnce(t, iterable, func(key object.Value) error { return object.SetItem(t, result, key, value) })
 }

@@ -24,20 +24,20 @@ type directive struct {
 
 // Format is strftime. Month and Weekday must be in range.
 func (f *Fields) Format(format string, zone *time.Location) string {
-	var out strings.Builder
+	out := make([]byte, 0, 64)
 	for {
 		start := strings.IndexByte(format, '%')
 		if start < 0 {
-			return out.String() + format
+			return string(append(out, format...))
 		}
-		out.WriteString(format[:start])
+		out = append(out, format[:start]...)
 		d, size := parseDirective(format[start:])
 		if n, width, padding, ok := f.number(d.conversion, zone); ok {
-			out.WriteString(d.formatNumber(n, width, padding))
+			out = d.appendNumber(out, n, width, padding)
 		} else if text, ok := f.text(d.conversion, zone); ok {
-			out.WriteString(d.formatText(text))
+			out = append(out, d.formatText(text)...)
 		} else {
-			out.WriteString(format[start : start+size])
+			out = append(out, format[start:start+size]...)
 		}
 		format = format[start+size:]
 	}
@@ -45,7 +45,7 @@ func (f *Fields) Format(format string, zone *time.Location) string {
 
 func parseDirective(s string) (d directive, size int) {
 	i := 1
-	for ; i < len(s) && strings.IndexByte("_-0^#", s[i]) >= 0; i++ {
+	for ; i < len(s) && (s[i]|0x20)-'a' >= 26 && strings.IndexByte("_-0^#", s[i]) >= 0; i++ {
 		switch s[i] {
 		case '^':
 			d.upper = true
@@ -68,22 +68,24 @@ func parseDirective(s string) (d directive, size int) {
 	return d, i + 1
 }
 
-func (d directive) formatNumber(n, width int, padding byte) string {
+func (d directive) appendNumber(out []byte, n, width int, padding byte) []byte {
 	if d.padding != 0 {
 		padding = d.padding
 	}
-	digits := strconv.Itoa(n)
+	digits := strconv.AppendInt(make([]byte, 0, 20), int64(n), 10)
 	if padding == '-' {
 		width = 0
 	}
-	missing := max(0, max(width, d.width)-len(digits))
-	switch {
-	case padding != '0':
-		return strings.Repeat(" ", missing) + digits
-	case n < 0:
-		return "-" + strings.Repeat("0", missing) + digits[1:]
+	missing := max(width, d.width) - len(digits)
+	if padding != '0' {
+		padding = ' '
+	} else if n < 0 {
+		out, digits = append(out, '-'), digits[1:]
 	}
-	return strings.Repeat("0", missing) + digits
+	for range missing {
+		out = append(out, padding)
+	}
+	return append(out, digits...)
 }
 
 func (d directive) formatText(text string) string {
@@ -102,7 +104,7 @@ func (d directive) formatText(text string) string {
 
 func (f *Fields) number(conversion byte, zone *time.Location) (n, width int, padding byte, ok bool) {
 	width, padding = 2, '0'
-	if strings.IndexByte("ekl", conversion) >= 0 {
+	if conversion == 'e' || conversion == 'k' || conversion == 'l' {
 		padding = '_'
 	}
 	daysSinceMonday := (f.Weekday + 6) % 7
@@ -196,5 +198,5 @@ func (f *Fields) offsetText() string {
 	if f.Offset < 0 {
 		sign, minutes = "-", -minutes
 	}
-	return sign + directive{}.formatNumber(minutes/60*100+minutes%60, 4, '0')
+	return string(directive{}.appendNumber([]byte(sign), minutes/60*100+minutes%60, 4, '0'))
 }

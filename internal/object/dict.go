@@ -101,11 +101,21 @@ func (d *Dict) DeleteStr(t *Thread, key *Str) Value {
 func (d *Dict) add(key, v Value, hash int64) {
 	tab := d.Table()
 	if tab.Used() == tab.room {
-		tab = tab.copyWithRoom(max(2*d.Len(), 1))
+		tab = tab.copyWithRoom(max(2*d.Len(), 5))
 		d.table.Store(tab)
 	}
 	tab.add(key, v, hash)
 	d.length.Store(d.Len() + 1)
+}
+
+// Expect makes room in an empty dict for n entries, within reason, as many may turn out to be duplicates.
+func (d *Dict) Expect(t *Thread, n int) {
+	const most = 2730
+	t.Acquire(&d.Lock)
+	if d.Table() == noEntries {
+		d.table.Store(newDictTable(min(n, most)))
+	}
+	t.Release(&d.Lock)
 }
 
 func (d *Dict) removeAt(pos int) Pair {

@@ -59,7 +59,7 @@ func (d *Dict) Merge(t *Thread, mapping Value) error {
 func (d *Dict) mergeQuickly(t *Thread, other *Dict) bool {
 	t.AcquireBoth(&d.Lock, &other.Lock)
 	defer t.ReleaseBoth(&d.Lock, &other.Lock)
-	if d.Table() == noEntries {
+	if tab := d.Table(); tab.Used() == 0 && tab.room < other.Len() {
 		d.table.Store(other.Table().clone(other.Len()))
 		d.length.Store(other.Len())
 		return true

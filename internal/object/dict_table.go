@@ -53,10 +53,14 @@ func newDictTable(n int) *DictTable {
 	switch {
 	case n == 0:
 		return noEntries
+	case n <= 2:
+		return newSmallTable[[4]int32, [2]DictEntry]()
 	case n <= 5:
 		return newSmallTable[[8]int32, [5]DictEntry]()
 	case n <= 10:
 		return newSmallTable[[16]int32, [10]DictEntry]()
+	case n <= 21:
+		return newSmallTable[[32]int32, [21]DictEntry]()
 	case n > MaxItems/4:
 		panic(NoMemory())
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 	"unicode"
 	"unsafe"
@@ -63,7 +64,10 @@ func NewException(cls *Type, args ...Value) *Exception {
 // Errorf returns an instance of the exception class typ with a formatted
 // message. Like NewException, it runs no Python code.
 func (typ *Type) Errorf(format string, args ...any) error {
-	return NewException(typ, NewStr(fmt.Sprintf(format, args...)).Value())
+	if strings.IndexByte(format, '%') < 0 {
+		return NewException(typ, NewStr(format).Value())
+	}
+	return NewException(typ, NewStrFromBytes(fmt.Appendf(make([]byte, 0, 128), format, args...)).Value())
 }
 
 // Raise calls the exception class cls, and returns the instance or the call's own error.
@@ -104,14 +108,13 @@ func OSErrorFrom(t *Thread, err error, filenames ...Value) error {
 
 // Strerror returns the C library's text for errno, which Go has in lower case.
 func Strerror(errno syscall.Errno) string {
-	text := []rune(errno.Error())
+	message := errno.Error()
 	if errno == 0 {
 		return "Success"
-	} else if string(text) == fmt.Sprintf("errno %d", int(errno)) {
+	} else if strings.HasPrefix(message, "errno ") {
 		return fmt.Sprintf("Unknown error %d", int(errno))
 	}
-	text[0] = unicode.ToUpper(text[0])
-	return string(text)
+	return string(unicode.ToUpper(rune(message[0]))) + message[1:]
 }
 
 // AsException returns v if it is an exception.

@@ -1,6 +1,10 @@
 package object
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/scratch"
+)
 
 // IsSequence reports whether v can be subscripted by position.
 func IsSequence(v Value) bool {
@@ -178,14 +182,45 @@ func Collect(t *Thread, iterable Value) ([]Value, error) {
 			return nil, NoMemory()
 		}
 	}
-	err := Each(t, iterable, func(item Value) error {
-		if items == nil {
-			items = make([]Value, 0, 8)
-		}
-		items = append(items, item)
-		return nil
-	})
+	it, err := Iter(t, iterable)
+	if err != nil {
+		return nil, err
+	}
+	err = drain(t, it, func(batch []Value) { items = append(items, batch...) })
 	return items, err
+}
+
+var batches scratch.Pool[Value]
+
+// drain lends an iterator's items to take, a batch at a time, so that a short result is allocated once.
+func drain(t *Thread, it Value, take func(batch []Value)) (err error) {
+	const batchSize = 4096
+	if err := t.Enter(" while iterating"); err != nil {
+		return err
+	}
+	next, batch := Advance, batches.Borrow()
+	if typ := it.Type(); !typ.Has(Heap) {
+		next = typ.Slots().Next
+	}
+	for err == nil {
+		var item Value
+		if item, err = next(t, it); err != nil || item.IsNil() {
+			if ErrorIs(err, StopIteration) {
+				err = nil
+			}
+			break
+		}
+		if batch.Add(item); len(batch.Items) == batchSize {
+			take(batch.Items)
+			clear(batch.Items)
+			batch.Items = batch.Items[:0]
+		}
+		err = t.Poll()
+	}
+	t.Leave()
+	take(batch.Items)
+	batch.Return()
+	return err
 }
 
 // ToTuple is tuple(iterable).
@@ -196,8 +231,28 @@ func ToTuple(t *Thread, iterable Value) (*Tuple, error) {
 	if list, ok := ExactList(iterable); ok {
 		return list.Tuple(t), nil
 	}
-	items, err := Collect(t, iterable)
-	return NewTuple(items...), err
+	if iterable.Type().Slots().Snapshot != nil || iterable.Is(RangeType) {
+		items, err := Collect(t, iterable)
+		return NewTuple(items...), err
+	}
+	it, err := Iter(t, iterable)
+	if err != nil {
+		return nil, err
+	}
+	tuple := EmptyTuple
+	var all []Value
+	err = drain(t, it, func(batch []Value) {
+		if all == nil {
+			tuple = NewTuple(batch...)
+			all = slices.Clip(tuple.Items())
+		} else {
+			all = append(all, batch...)
+		}
+	})
+	if len(all) > tuple.Len() && err == nil {
+		tuple = NewTuple(all...)
+	}
+	return tuple, err
 }
 
 // ToList is list(iterable).
@@ -228,8 +283,35 @@ func ToList(t *Thread, iterable Value) (*List, error) {
 	if items, ok := Snapshot(t, iterable); ok {
 		return NewList(t, items...), nil
 	}
-	list := NewList(t)
-	return list, list.extendByIterating(t, iterable)
+	if b, ok := AsBytes(iterable); ok && iterable.Is(BytesType) && b.Len() <= MaxItems {
+		list, items := MakeList(t, b.Len())
+		for i, c := range b.Bytes() {
+			items[i] = SmallInt(int(c))
+		}
+		return list, nil
+	}
+	if typ := iterable.Type(); typ.Has(Heap) || typ.Slots().Len != nil {
+		list := NewList(t)
+		return list, list.extendByIterating(t, iterable)
+	}
+	return drainToList(t, iterable)
+}
+
+func drainToList(t *Thread, iterable Value) (list *List, err error) {
+	it, err := Iter(t, iterable)
+	if err != nil {
+		return nil, err
+	}
+	err = drain(t, it, func(batch []Value) {
+		if list == nil {
+			list = NewList(t, batch...)
+			return
+		}
+		t.Acquire(&list.Lock)
+		defer t.Release(&list.Lock)
+		list.LockedSplice(list.Len(), list.Len(), batch)
+	})
+	return list, err
 }
 
 // LengthHint is operator.length_hint(v, otherwise).

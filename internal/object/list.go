@@ -267,7 +267,7 @@ func (l *List) reserve(n int) *listStore {
 		panic(NoMemory())
 	}
 	old := l.Len()
-	if old < 256 {
+	if old < 2048 {
 		return l.moveTo(max(n, 2*old+4))
 	}
 	return l.moveTo(max(n, old+old/2))
@@ -348,8 +348,8 @@ func (l *List) extendByRange(t *Thread, r *RangeIterator) error {
 	} else if old+r.Length > s.capacity.load() {
 		s = l.reserve(old + r.Length)
 	}
-	for i := range r.Length {
-		s.field(old + i).Store(Int(r.Start + i*r.Step))
+	for i, n := old, r.Start; i < old+r.Length; i, n = i+1, n+r.Step {
+		s.field(i).Store(Int(n))
 	}
 	s.length.store(old + r.Length)
 	return nil

@@ -2,13 +2,41 @@ package object
 
 // Less is bool(a < b), for sorting and searching.
 func Less(t *Thread, a, b Value) (bool, error) {
-	if a.IsSmall() && b.IsSmall() {
-		return a.Word() < b.Word(), nil
+	if less, ok := LessImmediate(a, b); ok {
+		return less, nil
 	}
 	if order, ok := QuickOrder(a, b); ok {
 		return order < 0, nil
 	}
+	if s := a.Shape(); s == b.Shape() && !s.Type.Has(Heap) && s.Type.Slots().Compare != nil {
+		return lessBySlot(t, a, b)
+	}
 	return CompareBool(t, a, b, Lt)
+}
+
+// lessBySlot is Less for two objects of one built-in type.
+func lessBySlot(t *Thread, a, b Value) (bool, error) {
+	if err := t.Enter(" in comparison"); err != nil {
+		return false, err
+	}
+	less, err := a.Type().Slots().Compare(t, a, b, Lt)
+	t.Leave()
+	switch {
+	case err != nil || less == False:
+		return false, err
+	case less == NotImplemented:
+		return CompareBool(t, a, b, Lt)
+	}
+	return Truth(t, less)
+}
+
+// LessImmediate is a < b for two immediate ints or two immediate floats.
+func LessImmediate(a, b Value) (less, ok bool) {
+	x, y := a.Word(), b.Word()
+	if IsIntWord(x & y) {
+		return x < y, true
+	}
+	return WordFloat(x) < WordFloat(y), IsFloatWord(x & y)
 }
 
 // QuickOrder compares two ints, floats or strs, or two tuples or lists that differ first in such

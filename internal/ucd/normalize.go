@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -46,17 +48,18 @@ type decomposition struct {
 type decompositionIndex struct {
 	decompositions map[rune]*decomposition
 	compositions   map[[2]rune]rune
+	seconds        map[rune]bool // of the compositions' pairs
 }
 
 var decompositions = sync.OnceValue(func() decompositionIndex {
-	index := decompositionIndex{map[rune]*decomposition{}, map[[2]rune]rune{}}
+	index := decompositionIndex{map[rune]*decomposition{}, map[[2]rune]rune{}, map[rune]bool{}}
 	for row := range rows(decompositionsTable) {
 		code, text := parseCode(row[0]), row[1]
 		tagLength := strings.IndexByte(text, '>') + 1
 		parts := parseCodes(text[tagLength:])
 		index.decompositions[code] = &decomposition{text, parts, parseCodes(row[3]), tagLength > 0}
 		if row[2] != "" {
-			index.compositions[[2]rune(parts)] = code
+			index.compositions[[2]rune(parts)], index.seconds[parts[1]] = code, true
 		}
 	}
 	return index
@@ -93,19 +96,82 @@ func (d Database) Normalize(form Form, s string) string {
 		return s
 	}
 	n := normalizer{d, form, decompositions()}
-	runes := make([]rune, 0, len(s))
+	if d.isLegacy() {
+		return string(n.appendNormal(nil, s))
+	}
+	var out []byte
+	done := 0
+	for start, end := n.unstable(s, 0); start < end; start, end = n.unstable(s, end) {
+		if out == nil {
+			out = make([]byte, 0, len(s)+len(s)/4)
+		}
+		out, done = n.appendNormal(append(out, s[done:start]...), s[start:end]), end
+	}
+	if out == nil {
+		return s
+	}
+	return string(append(out, s[done:]...))
+}
+
+// unstable returns the first stretch of s, from an offset on, that normalizing might change.
+func (n *normalizer) unstable(s string, from int) (start, end int) {
+	start, end = from, -1
+	for i := from; i < len(s); {
+		r, size := wtf8.Decode(s[i:])
+		switch {
+		case r >= utf8.RuneSelf && !n.isStable(r):
+			end = i + size
+		case end >= 0:
+			return start, end
+		default:
+			start = i // what follows may combine with it
+		}
+		i += size
+	}
+	return start, end
+}
+
+// stability holds two bits for each form of each of the first characters: whether it is known, and stable.
+var stability [0x20000 / 4]atomic.Uint32
+
+// isStable reports whether r is normal, and neither joins nor passes what precedes it.
+func (n *normalizer) isStable(r rune) bool {
+	const known, stable = 1, 2
+	if int(r/4) >= len(stability) {
+		return false
+	}
+	shift := uint(r%4) * 8
+	if n.compatibility {
+		shift += 4
+	}
+	if n.composed {
+		shift += 2
+	}
+	verdict := stability[r/4].Load() >> shift
+	if verdict&known == 0 {
+		first, alone := n.appendDecomposed(nil, r)[0], wtf8.FromRune(r)
+		joins := n.seconds[first] || within(first, firstVowel, vowelCount) || within(first, noTrail+1, trailCount-1)
+		if verdict = known; combiningClass(first) == 0 && !joins && string(n.appendNormal(nil, alone)) == alone {
+			verdict |= stable
+		}
+		stability[r/4].Or(verdict << shift)
+	}
+	return verdict&stable != 0
+}
+
+func (n *normalizer) appendNormal(out []byte, s string) []byte {
+	runes := make([]rune, 0, 16)
 	for _, r := range wtf8.Runes(s) {
 		runes = n.appendDecomposed(runes, r)
 	}
 	sortMarks(runes)
-	if form.composed {
+	if n.composed {
 		runes = n.compose(runes)
 	}
-	encoded := make([]byte, 0, len(s))
 	for _, r := range runes {
-		encoded = wtf8.Append(encoded, r)
+		out = wtf8.Append(out, r)
 	}
-	return string(encoded)
+	return out
 }
 
 type normalizer struct {
@@ -115,7 +181,9 @@ type normalizer struct {
 }
 
 func (n *normalizer) appendDecomposed(runes []rune, r rune) []rune {
-	if within(r, firstSyllable, syllableCount) {
+	if r < utf8.RuneSelf {
+		return append(runes, r)
+	} else if within(r, firstSyllable, syllableCount) {
 		return appendJamo(runes, r)
 	}
 	entry := n.decompositions[r]
@@ -140,9 +208,11 @@ func sortMarks(runes []rune) {
 		for end < len(runes) && combiningClass(runes[end]) != 0 {
 			end++
 		}
-		slices.SortStableFunc(runes[start:end], func(a, b rune) int {
-			return cmp.Compare(combiningClass(a), combiningClass(b))
-		})
+		if end-start > 1 {
+			slices.SortStableFunc(runes[start:end], func(a, b rune) int {
+				return cmp.Compare(combiningClass(a), combiningClass(b))
+			})
+		}
 		start = end
 	}
 }

@@ -52,19 +52,22 @@ const shortBits = 10
 
 // A huffmanCode is a canonical prefix code. It is immutable.
 type huffmanCode struct {
-	short   [1 << shortBits]codeEntry // by the next bits; zero where a longer code starts
-	counts  [16]int                   // of codes, by size
-	symbols []uint16                  // in the order of their codes
+	short   [1 << shortBits]codeEntry  // by the next bits; zero where a longer code starts
+	counts  [16]int                    // of codes, by size
+	symbols [literalSymbols + 2]uint16 // in the order of their codes
 }
 
-type codeEntry struct{ symbol, size uint16 }
+// A codeEntry is a symbol above four bits for the size of its code.
+type codeEntry uint16
 
-const noSymbol = 0xffff
+func entryFor(symbol uint16, size int) codeEntry { return codeEntry(symbol<<4 | uint16(size)) }
+
+const noSymbol = 0xfff
 
 // newHuffmanCode builds the code with the given sizes. It fails unless they
 // leave no bit pattern unused, or describe at most one code, of one bit.
 func newHuffmanCode(sizes []uint8) (_ *huffmanCode, ok bool) {
-	c := &huffmanCode{symbols: make([]uint16, len(sizes))}
+	c := new(huffmanCode)
 	for _, size := range sizes {
 		c.counts[size]++
 	}
@@ -77,21 +80,25 @@ func newHuffmanCode(sizes []uint8) (_ *huffmanCode, ok bool) {
 		return nil, false
 	}
 	for symbol, size := range sizes {
-		if size == 0 {
-			continue
+		if size != 0 {
+			c.symbols[nextPlace[size]] = uint16(symbol)
+			nextPlace[size]++
 		}
-		for i := int(bits.Reverse16(uint16(nextCode[size])) >> (16 - size)); i < len(c.short) && size <= shortBits; i += 1 << size {
-			c.short[i] = codeEntry{uint16(symbol), uint16(size)}
+	}
+	// The table for codes of one bit more is two copies of the last, and those codes.
+	symbols := c.symbols[:]
+	for size := 1; size <= shortBits; size++ {
+		copy(c.short[1<<(size-1):], c.short[:1<<(size-1)])
+		for i, symbol := range symbols[:c.counts[size]] {
+			c.short[bits.Reverse16(uint16(nextCode[size]+i))>>(16-size)] = entryFor(symbol, size)
 		}
-		c.symbols[nextPlace[size]] = uint16(symbol)
-		nextCode[size]++
-		nextPlace[size]++
+		symbols = symbols[c.counts[size]:]
 	}
 	return c, true
 }
 
 func (c *huffmanCode) decode(buffer uint64) codeEntry {
-	if entry := c.short[buffer%(1<<shortBits)]; entry.size != 0 {
+	if entry := c.short[buffer%(1<<shortBits)]; entry != 0 {
 		return entry
 	}
 	return c.decodeLong(buffer)
@@ -102,11 +109,11 @@ func (c *huffmanCode) decodeLong(buffer uint64) codeEntry {
 	for size, place, rank := 1, 0, 0; size < len(c.counts); size++ {
 		rank = rank<<1 | int(buffer>>(size-1)&1)
 		if rank < c.counts[size] {
-			return codeEntry{c.symbols[place+rank], uint16(size)}
+			return entryFor(c.symbols[place+rank], size)
 		}
 		place, rank = place+c.counts[size], rank-c.counts[size]
 	}
-	return codeEntry{noSymbol, 1}
+	return entryFor(noSymbol, 1)
 }
 
-func (e codeEntry) split() (symbol int, size uint) { return int(e.symbol), uint(e.size) }
+func (e codeEntry) split() (symbol int, size uint) { return int(e >> 4), uint(e & 15) }

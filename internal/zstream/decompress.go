@@ -78,7 +78,7 @@ func (d *Decompressor) Clone() *Decompressor {
 // reaches the end of the stream. It returns the input that it has not used.
 func (d *Decompressor) Decompress(in []byte, limit int) (out, rest []byte, err error) {
 	d.in, d.position = in, 0
-	d.out, d.limit, d.checked = make([]byte, 0, min(limit, 2*len(in)+64)), limit, 0
+	d.out, d.limit, d.checked = make([]byte, 0, min(limit, 4*len(in)+512)), limit, 0
 	for d.next != nil && err == nil {
 		err = d.next(d)
 	}

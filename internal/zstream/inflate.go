@@ -1,6 +1,7 @@
 package zstream
 
 import (
+	"encoding/binary"
 	"slices"
 	"sync"
 )
@@ -9,6 +10,8 @@ const (
 	endOfBlock      = 256
 	literalSymbols  = 286
 	distanceSymbols = 30
+	longestMatch    = 48 // in bits
+	maxLength       = 258
 )
 
 // block is the state of the deflate block being read.
@@ -160,12 +163,11 @@ func (d *Decompressor) sizeRun(sizes []uint8) error {
 }
 
 func (d *Decompressor) symbols() error {
-	const longestMatch = 48 // in bits
 	for {
 		if d.remaining > 0 && !d.copyMatch() {
 			return errPaused
 		}
-		if d.count < longestMatch {
+		if d.manySymbols(); d.count < longestMatch {
 			d.have(longestMatch)
 		}
 		symbol, used := d.literals.decode(d.buffer).split()
@@ -190,11 +192,66 @@ func (d *Decompressor) symbols() error {
 	}
 }
 
+// manySymbols decodes, with its state in registers, while input and room are plentiful. It stops
+// before anything but a literal or a match within this call's output.
+func (d *Decompressor) manySymbols() {
+	const word = 8
+	in, position, buffer, count := d.in, d.position, d.buffer, d.count
+	out, n := d.out[:min(cap(d.out), d.limit)], len(d.out)
+	for position+word <= len(in) && n+maxLength+word <= len(out) && count < 64 {
+		fresh := (63 - count) / 8
+		buffer |= binary.LittleEndian.Uint64(in[position:]) << count // the excess is read again, or masked below
+		position, count = position+int(fresh), count+8*fresh
+		symbol, used := d.literals.short[buffer%(1<<shortBits)].split()
+		if used == 0 {
+			symbol, used = d.literals.decodeLong(buffer).split()
+		}
+		if symbol < endOfBlock {
+			out[n], n, buffer, count = byte(symbol), n+1, buffer>>(used&63), count-used
+			continue
+		} else if symbol == endOfBlock || symbol >= literalSymbols {
+			break
+		}
+		length := maxLength
+		if symbol -= endOfBlock + 1; symbol < 28 {
+			length, used = expand(buffer, symbol, 2, used)
+			length += 3
+		}
+		symbol, size := d.distances.short[buffer>>(used&63)%(1<<shortBits)].split()
+		if size == 0 {
+			symbol, size = d.distances.decodeLong(buffer >> used).split()
+		}
+		if symbol >= distanceSymbols {
+			break
+		}
+		distance, used := expand(buffer, symbol, 1, used+size)
+		if distance++; distance > n {
+			break
+		}
+		repeat(out[n-distance:], distance, length)
+		n, buffer, count = n+length, buffer>>(used&63), count-used
+	}
+	d.position, d.buffer, d.count, d.out = position, buffer&(1<<count-1), count, d.out[:n]
+}
+
+// repeat copies length bytes forward by distance. It may spoil the seven bytes after them.
+func repeat(out []byte, distance, length int) {
+	if distance < 8 {
+		for i := range length {
+			out[distance+i] = out[i]
+		}
+		return
+	}
+	for i := 0; i < length; i += 8 {
+		binary.LittleEndian.PutUint64(out[distance+i:], binary.LittleEndian.Uint64(out[i:]))
+	}
+}
+
 // match reads the rest of a match whose length symbol took used bits.
 func (d *Decompressor) match(symbol int, used uint) error {
-	length := 258
+	length := maxLength
 	if symbol < 28 {
-		length, used = d.expand(symbol, 2, used)
+		length, used = expand(d.buffer, symbol, 2, used)
 		length += 3
 	}
 	symbol, size := d.distances.decode(d.buffer >> used).split()
@@ -204,7 +261,7 @@ func (d *Decompressor) match(symbol int, used uint) error {
 	if symbol >= distanceSymbols {
 		return CorruptError("invalid distance code")
 	}
-	distance, used := d.expand(symbol, 1, used)
+	distance, used := expand(d.buffer, symbol, 1, used)
 	if used > d.count {
 		return errPaused
 	}
@@ -218,13 +275,13 @@ func (d *Decompressor) match(symbol int, used uint) error {
 
 // expand combines a symbol with its extra bits, of which each group of symbols
 // after the second takes one more.
-func (d *Decompressor) expand(symbol int, groupBits, used uint) (value int, usedNow uint) {
+func expand(buffer uint64, symbol int, groupBits, used uint) (value int, usedNow uint) {
 	group := 1 << groupBits
 	if symbol < 2*group {
 		return symbol, used
 	}
-	extra := uint(symbol>>groupBits - 1)
-	return (group+symbol&(group-1))<<extra + int(d.buffer>>used&(1<<extra-1)), used + extra
+	extra := uint(symbol>>groupBits-1) & 15
+	return (group+symbol&(group-1))<<extra + int(buffer>>(used&63)&(1<<extra-1)), used + extra
 }
 
 // copyMatch reports whether the rest of the match had room.

@@ -6,7 +6,10 @@
 // input, holds output back until a window is full, and cannot be copied.
 package zstream
 
-import "hash/crc32"
+import (
+	"encoding/binary"
+	"hash/crc32"
+)
 
 // A Format is the wrapping around deflate data.
 type Format uint8
@@ -30,11 +33,19 @@ func Adler32(sum uint32, data []byte) uint32 {
 	low, high := sum&0xffff%modulus, sum>>16%modulus
 	for len(data) > 0 {
 		run := data[:min(len(data), longestRun)]
+		for data = data[len(run):]; len(run) >= 8; run = run[8:] {
+			// Each product gathers a weighted sum of four bytes in its top 16 bits.
+			const lanes = 0x00ff00ff00ff00ff
+			word := binary.LittleEndian.Uint64(run)
+			even, odd := word&lanes, word>>8&lanes
+			high += 8*low + uint32((even*0x0008000600040002+odd*0x0007000500030001)>>48)
+			low += uint32((even + odd) * 0x0001000100010001 >> 48)
+		}
 		for _, b := range run {
 			low += uint32(b)
 			high += low
 		}
-		low, high, data = low%modulus, high%modulus, data[len(run):]
+		low, high = low%modulus, high%modulus
 	}
 	return high<<16 | low
 }

@@ -51,8 +51,15 @@ func keyOf(t *object.Thread, key, item object.Value) (object.Value, error) {
 
 // precedes reports whether x goes before the item at index i.
 func (s side) precedes(t *object.Thread, x, seq object.Value, i int, key object.Value) (bool, error) {
-	item, err := object.GetItem(t, seq, object.Int(i))
-	if err == nil {
+	var item object.Value
+	var err error
+	if list, ok := object.ExactList(seq); ok {
+		item = list.Peek(i)
+	}
+	if item.IsNil() {
+		item, err = object.GetItem(t, seq, object.Int(i))
+	}
+	if err == nil && !key.IsNone() {
 		item, err = keyOf(t, key, item)
 	}
 	if err != nil {
@@ -64,11 +71,34 @@ func (s side) precedes(t *object.Thread, x, seq object.Value, i int, key object.
 	return !after, err
 }
 
+// narrow bisects for as long as x and the items are immediate numbers of one type.
+func (s side) narrow(list *object.List, x object.Value, lo, hi int) (int, int) {
+	for lo < hi {
+		middle := lo + (hi-lo)/2
+		a, b := list.Peek(middle), x
+		if s == right {
+			a, b = b, a
+		}
+		less, ok := object.LessImmediate(a, b)
+		if !ok {
+			break
+		} else if less == bool(s) {
+			hi = middle
+		} else {
+			lo = middle + 1
+		}
+	}
+	return lo, hi
+}
+
 func (s side) bisect(t *object.Thread, seq, x object.Value, lo int, bound, key object.Value) (object.Value, error) {
 	if lo < 0 {
 		return object.Nil, object.ValueError.Errorf("lo must be non-negative")
 	}
 	hi, err := upperBound(t, seq, bound)
+	if list, ok := object.ExactList(seq); ok && key.IsNone() && err == nil {
+		lo, hi = s.narrow(list, x, lo, hi)
+	}
 	for err == nil && lo < hi {
 		middle := lo + (hi-lo)/2
 		var before bool

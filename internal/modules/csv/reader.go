@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -76,7 +77,10 @@ type rowParser struct {
 
 func nextRow(t *object.Thread, v object.Value) (object.Value, error) {
 	r := object.Unchecked[reader](v)
-	p := rowParser{dialect: r.dialect, t: t, limit: int(r.limit.Load()), row: object.NewListSized(t, 8)}
+	p := rowParser{dialect: r.dialect, t: t, limit: int(r.limit.Load()), row: object.NewListSized(t, 7)}
+	buffer := scratch.Bytes.Borrow()
+	defer buffer.Return()
+	p.field = buffer.Items
 	for {
 		before := r.lastRead.Load()
 		item, err := object.Next(t, r.lines)

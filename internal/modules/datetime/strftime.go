@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/localtime"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -66,14 +67,50 @@ func utcTimeTuple(t *object.Thread, v *dateTime) (object.Value, error) {
 
 func formatBySpec(t *object.Thread, v object.Value, spec *object.Str) (object.Value, error) {
 	if spec.Len() > 0 {
-		return object.CallMethod(t, v, object.Intern("strftime"), spec.Value())
+		return object.CallMethod(t, v, nameStrftime, spec.Value())
 	}
 	s, err := object.StrOf(t, v)
 	return s.Value(), err
 }
 
+var nameStrftime, nameTimeTuple = object.Intern("strftime"), object.Intern("timetuple")
+
+// isPlainFormat reports whether a format has only conversions of the date and the time of day,
+// on which datetime and time.strftime agree from the year 1000 on.
+func isPlainFormat(format string) bool {
+	for {
+		_, rest, found := strings.Cut(format, "%")
+		if !found {
+			return true
+		} else if rest == "" || strings.IndexByte("YmdHMSaAbBIpjyeFT%", rest[0]) < 0 {
+			return false
+		}
+		format = rest[1:]
+	}
+}
+
+// plainFields returns the fields of a date or datetime whose timetuple would run no Python code.
+func plainFields(d *date) (f localtime.Fields, ok bool) {
+	var at clock
+	if d.Value().Is(dateTimeType) {
+		v := object.Unchecked[dateTime](d.Value())
+		at, ok = v.at.clock(), v.at.tz.IsNone() || v.at.tz.Is(timeZoneType)
+	} else {
+		ok = d.Value().Is(dateType)
+	}
+	ordinal := int(d.ordinal)
+	c := civilOf(ordinal)
+	return localtime.Fields{
+		Year: c.year, Month: c.month, Day: c.day, Hour: at.hour, Minute: at.minute, Second: at.second,
+		Weekday: (weekday(ordinal) + 1) % 7, YearDay: ordinal - civil{c.year, 1, 1}.ordinal() + 1,
+	}, ok && c.year >= 1000
+}
+
 func formatDate(t *object.Thread, d *date, format *object.Str) (object.Value, error) {
-	fields, err := object.CallMethod(t, d.Value(), object.Intern("timetuple"))
+	if f, ok := plainFields(d); ok && isPlainFormat(format.String()) {
+		return str(f.Format(format.String(), time.UTC)), nil
+	}
+	fields, err := object.CallMethod(t, d.Value(), nameTimeTuple)
 	if err != nil {
 		return object.Nil, err
 	}

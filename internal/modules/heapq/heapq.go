@@ -49,7 +49,9 @@ func (h heap) above(a, b object.Value) (bool, error) {
 	if h.greatest {
 		a, b = b, a
 	}
-	if order, ok := object.QuickOrder(a, b); ok {
+	if less, ok := object.LessImmediate(a, b); ok {
+		return less, nil
+	} else if order, ok := object.QuickOrder(a, b); ok {
 		return order < 0, nil
 	} else if object.ComparesInertly(a) && object.ComparesInertly(b) {
 		return object.Less(h.t, a, b)
@@ -86,7 +88,7 @@ func (h heap) raise(pos, top int) error {
 // sink moves the item at top down to its place. Most belong near the bottom, so it takes fewer
 // comparisons to go all the way down and come back up.
 func (h heap) sink(top int) error {
-	pos := top
+	pos := h.sinkAmongNumbers(top)
 	for n := h.list.Len(); 2*pos+1 < n; {
 		child := 2*pos + 1
 		if child+1 < n {
@@ -100,6 +102,25 @@ func (h heap) sink(top int) error {
 		pos = child
 	}
 	return h.raise(pos, top)
+}
+
+// sinkAmongNumbers starts sink's way down, for as long as both children are immediate numbers.
+func (h heap) sinkAmongNumbers(pos int) int {
+	items := h.list.LockedItems()
+	for child := 2*pos + 1; child+1 < len(items); pos, child = child, 2*child+1 {
+		a, b := items[child], items[child+1]
+		if h.greatest {
+			a, b = b, a
+		}
+		above, ok := object.LessImmediate(a, b)
+		if !ok {
+			break
+		} else if !above {
+			child++
+		}
+		h.list.LockedSwap(pos, child)
+	}
+	return pos
 }
 
 func emptyError() error { return object.IndexError.Errorf("index out of range") }

@@ -113,6 +113,8 @@ func (w *textStream) readChunk(t *object.Thread, s *textSetup, sizeHint int) (mo
 	return chunk != "" || text != "", nil
 }
 
+const largestChunk = 16 << 20
+
 func textRead(t *object.Thread, w *textStream, size limit) (object.Value, error) {
 	s, err := w.startReading(t)
 	if err != nil {
@@ -127,9 +129,17 @@ func textRead(t *object.Thread, w *textStream, size limit) (object.Value, error)
 	if length == int(size) {
 		return object.NewStrLen(text, length).Value(), nil
 	}
+	if length == 0 { // one chunk often holds it all
+		more, err := w.readChunk(t, s, min(int(size), largestChunk))
+		if err != nil {
+			return object.Nil, err
+		}
+		if text, length = in.take(len(in.unread()), size); length == int(size) || !more {
+			return object.NewStrLen(text, length).Value(), nil
+		}
+	}
 	result := []byte(text)
 	for more := true; more && length < int(size); {
-		const largestChunk = 16 << 20
 		if more, err = w.readChunk(t, s, min(int(size)-length, largestChunk)); err != nil {
 			return object.Nil, err
 		}

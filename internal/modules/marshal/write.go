@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/wire"
 )
@@ -31,14 +32,14 @@ type writer struct {
 	t         *thread
 	allowCode bool
 	depth     int
-	numbers   map[value]int // of the objects written so far
+	numbers   collection.Numbering // of the objects written so far
 	// unfinished holds the open values that a reader cannot make before their parts.
 	unfinished []value
 	err        error
 }
 
 func newWriter(t *thread, version int, allowCode bool) *writer {
-	return &writer{Writer: wire.Writer{Version: version}, t: t, allowCode: allowCode, numbers: map[value]int{}}
+	return &writer{Writer: wire.Writer{Version: version}, t: t, allowCode: allowCode}
 }
 
 func (w *writer) fail(err error) {
@@ -62,7 +63,7 @@ func (w *writer) value(v value) {
 			return
 		}
 	}
-	if number, seen := w.numbers[v]; seen {
+	if number, seen := w.numbers.Find(v); seen {
 		if slices.Contains(w.unfinished, v) {
 			w.fail(object.ValueError.Errorf("cannot marshal recursion %s objects", v.TypeName()))
 		}
@@ -71,7 +72,7 @@ func (w *writer) value(v value) {
 	}
 	start, shared := len(w.Buf), w.Version >= withReferences && v.IsObject()
 	if shared {
-		w.numbers[v] = len(w.numbers)
+		w.numbers.Set(v, w.numbers.Len())
 	}
 	outer := w.unfinished
 	if v.Is(object.CodeType) || v.Is(object.SliceType) || v.Is(object.FrozenSetType) {

@@ -3,6 +3,7 @@ package mathmod
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -22,7 +23,7 @@ func vectorFunctions() []object.Member {
 }
 
 func fsum(t *object.Thread, seq object.Value) (object.Value, error) {
-	var sum libm.ExactSum
+	sum := make(libm.ExactSum, 0, 8)
 	var nonFinite, infinite float64
 	err := object.Each(t, seq, func(item object.Value) error {
 		x, err := object.ToFloat(t, item)
@@ -54,6 +55,10 @@ func fsum(t *object.Thread, seq object.Value) (object.Value, error) {
 
 func prod(t *object.Thread, iterable, product object.Value) (object.Value, error) {
 	err := object.Each(t, iterable, func(item object.Value) (err error) {
+		if x, y := product.Word(), item.Word(); object.IsFloatWord(x & y) {
+			product = object.Float(object.WordFloat(x) * object.WordFloat(y))
+			return nil
+		}
 		product, err = object.Binary(t, product, item, object.Mul)
 		return err
 	})
@@ -72,6 +77,9 @@ type dotProduct struct {
 
 // floatFactors returns a and b if one is a plain float, and the other that or a plain int.
 func floatFactors(a, b object.Value) (x, y float64, ok bool) {
+	if object.IsFloatWord(a.Word() & b.Word()) {
+		return object.WordFloat(a.Word()), object.WordFloat(b.Word()), true
+	}
 	plain := func(v object.Value) bool {
 		return v.Is(object.FloatType) || v.Is(object.IntType) || v.Is(object.BoolType)
 	}
@@ -168,7 +176,7 @@ func dist(t *object.Thread, pValue, qValue object.Value) (object.Value, error) {
 	if len(p) != len(q) {
 		return object.Nil, object.ValueError.Errorf("both points must have the same number of dimensions")
 	}
-	vector := make([]float64, 0, 8)
+	vector := slices.Grow(make([]float64, 0, 16), len(p))
 	for i := range p {
 		x, err := object.ToFloat(t, p[i])
 		if err != nil {

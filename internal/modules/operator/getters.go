@@ -14,7 +14,8 @@ type getter struct {
 	object.Header
 	args     []object.Value // what it was made from, as for object.CallKw
 	keywords *object.Tuple
-	paths    [][]*object.Str // of an attrgetter: each argument, split at its dots
+	paths    [][]*object.Str // of an attrgetter: each argument, split at its dots; nil if none has any
+	few      [2]object.Value
 }
 
 var (
@@ -59,7 +60,9 @@ func defineGetter(typ *object.Type, constructor bind.Def, apply application, doc
 }
 
 func newGetter(typ *object.Type, args []object.Value, kw *object.Tuple) *getter {
-	return &getter{Header: typ.ObjectHeader(), args: append([]object.Value(nil), args...), keywords: kw}
+	g := &getter{Header: typ.ObjectHeader(), keywords: kw}
+	g.args = append(g.few[:0], args...)
+	return g
 }
 
 // selectorArgs checks the arguments of an attrgetter or itemgetter.
@@ -78,13 +81,17 @@ func newItemGetter(_ *object.Thread, args []object.Value, kw *object.Tuple) (obj
 
 func newAttrGetter(_ *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	g, err := selectorArgs(attrGetterType, args, kw)
+	dotted := false
 	for _, arg := range g.args {
-		dotted, ok := object.AsStr(arg)
+		name, ok := object.AsStr(arg)
 		if !ok {
 			return object.Nil, object.TypeError.Errorf("attribute name must be a string")
 		}
+		dotted = dotted || strings.Contains(name.String(), ".") || !arg.Is(object.StrType)
+	}
+	for i := 0; dotted && i < len(g.args); i++ {
 		var path []*object.Str
-		for name := range strings.SplitSeq(dotted.String(), ".") {
+		for name := range strings.SplitSeq(object.Unchecked[object.Str](g.args[i]).String(), ".") {
 			path = append(path, object.Intern(name))
 		}
 		g.paths = append(g.paths, path)
@@ -118,10 +125,17 @@ func selector(pick func(g *getter, t *object.Thread, operand object.Value, i int
 }
 
 func (g *getter) item(t *object.Thread, operand object.Value, i int) (object.Value, error) {
-	return object.GetItem(t, operand, g.args[i])
+	key := g.args[i]
+	if tuple, ok := object.ExactTuple(operand); ok && key.IsSmall() && uint(key.Small()) < uint(tuple.Len()) {
+		return tuple.Get(key.Small()), nil
+	}
+	return object.GetItem(t, operand, key)
 }
 
 func (g *getter) attribute(t *object.Thread, operand object.Value, i int) (_ object.Value, err error) {
+	if g.paths == nil {
+		return object.GetAttr(t, operand, object.Unchecked[object.Str](g.args[i]))
+	}
 	for _, name := range g.paths[i] {
 		if operand, err = object.GetAttr(t, operand, name); err != nil {
 			break
@@ -131,6 +145,9 @@ func (g *getter) attribute(t *object.Thread, operand object.Value, i int) (_ obj
 }
 
 func (g *getter) callMethod(t *object.Thread, operand object.Value) (object.Value, error) {
+	if g.keywords == nil {
+		return object.CallMethod(t, operand, object.Unchecked[object.Str](g.args[0]), g.args[1:]...)
+	}
 	method, err := object.GetAttr(t, operand, object.Unchecked[object.Str](g.args[0]))
 	if err != nil {
 		return object.Nil, err

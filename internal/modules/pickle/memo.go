@@ -1,7 +1,10 @@
 package pickle
 
 import (
+	"slices"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -73,31 +76,31 @@ func dictOf(t *object.Thread, pairs []object.Pair) (object.Value, error) {
 type saveMemo struct {
 	object.Header
 	lock    object.Lock
-	numbers map[object.Value]int
+	numbers collection.Numbering
 }
 
 func newSaveMemo(t *object.Thread) *saveMemo {
-	return &saveMemo{saveMemoType.ObjectHeader(), t.NewLock(), map[object.Value]int{}}
+	return &saveMemo{Header: saveMemoType.ObjectHeader(), lock: t.NewLock()}
 }
 
 func (m *saveMemo) find(t *object.Thread, v object.Value) (int, bool) {
 	t.Acquire(&m.lock)
-	number, ok := m.numbers[v]
+	number, ok := m.numbers.Find(v)
 	t.Release(&m.lock)
 	return number, ok
 }
 
 func (m *saveMemo) add(t *object.Thread, v object.Value) int {
 	t.Acquire(&m.lock)
-	number := len(m.numbers)
-	m.numbers[v] = number
+	number := m.numbers.Len()
+	m.numbers.Set(v, number)
 	t.Release(&m.lock)
 	return number
 }
 
-func (m *saveMemo) clear(t *object.Thread) { m.replace(t, map[object.Value]int{}) }
+func (m *saveMemo) clear(t *object.Thread) { m.replace(t, collection.Numbering{}) }
 
-func (m *saveMemo) replace(t *object.Thread, numbers map[object.Value]int) {
+func (m *saveMemo) replace(t *object.Thread, numbers collection.Numbering) {
 	t.Acquire(&m.lock)
 	defer t.Release(&m.lock)
 	m.numbers = numbers
@@ -106,14 +109,14 @@ func (m *saveMemo) replace(t *object.Thread, numbers map[object.Value]int) {
 func (m *saveMemo) pairs(t *object.Thread) (pairs []object.Pair) {
 	t.Acquire(&m.lock)
 	defer t.Release(&m.lock)
-	for v, number := range m.numbers {
+	for v, number := range m.numbers.All {
 		pairs = append(pairs, object.Pair{Key: object.Uint64(v.ID()), Value: tupleOf(object.Int(number), v)})
 	}
 	return pairs
 }
 
 func (m *saveMemo) assign(t *object.Thread, pairs []object.Pair) error {
-	numbers := map[object.Value]int{}
+	var numbers collection.Numbering
 	for _, pair := range pairs {
 		entry, ok := object.AsTuple(pair.Value)
 		if !ok || entry.Len() != 2 {
@@ -123,7 +126,7 @@ func (m *saveMemo) assign(t *object.Thread, pairs []object.Pair) error {
 		if err != nil {
 			return err
 		}
-		numbers[entry.At(1)] = number
+		numbers.Set(entry.At(1), number)
 	}
 	m.replace(t, numbers)
 	return nil
@@ -167,6 +170,9 @@ func (m *loadMemo) put(t *object.Thread, number int, v object.Value) {
 	case m.sparse != nil:
 		m.sparse[number] = v
 	case number == len(m.dense):
+		if len(m.dense) == cap(m.dense) {
+			m.dense = slices.Grow(m.dense, max(len(m.dense), 16))
+		}
 		m.dense = append(m.dense, v)
 	default:
 		m.sparse = map[int]object.Value{number: v}

@@ -5,11 +5,19 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 var nameMissing = object.Intern("__missing__")
 
 func init() {
+	ops.AddQuickCall("dict", 0, func(t *object.Thread, _, _, _, _ object.Value) (object.Value, error) {
+		return object.NewDict(t).Value(), nil
+	})
+	ops.AddQuickCall("dict", 1, func(t *object.Thread, source, _, _, _ object.Value) (object.Value, error) {
+		d := object.NewDict(t)
+		return d.Value(), collection.UpdateDict(t, d, source)
+	})
 	slots := object.Slots{
 		Repr: repr, Len: length, Compare: compare, Iter: iterate, Snapshot: snapshot,
 		GetItem: getItem, SetItem: setItem, Contains: contains,

@@ -6,11 +6,15 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 func init() {
+	ops.AddQuickCall("str", 1, func(t *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
+		return newStr(t, object.StrType, v, object.Nil, object.Nil)
+	})
 	slots := object.Slots{
 		Repr:     strRepr,
 		Str:      func(_ *object.Thread, v object.Value) (object.Value, error) { return asStr(v).Exact().Value(), nil },
