@@ -10,13 +10,10 @@ import (
 )
 
 const (
-	// For burstTime after a collection the heap may grow by a burst, and then by
-	// steadyHeadroom, so only programs that allocate fast pay in memory. One thread
-	// leaves the collector other cores. Several don't, so they get a larger burst.
-	soloBurst      = 64 << 20
-	parallelBurst  = 256 << 20
+	// For burstTime after a collection the heap may grow by burstHeadroom, and then
+	// by steadyHeadroom, so only programs that allocate fast pay in memory.
+	burstHeadroom  = 64 << 20
 	burstTime      = 300 * time.Millisecond
-	burstReview    = 20 * time.Millisecond
 	steadyHeadroom = 32 << 20
 	// goMinimumHeap is the heap that Go allows at GOGC=100. It scales with GOGC.
 	goMinimumHeap = 4 << 20
@@ -25,46 +22,31 @@ const (
 // A pacer gives the heap a floor. Go's default collects whenever the heap
 // doubles, which for a small heap is all the time.
 type pacer struct {
-	mu          sync.Mutex
-	percent     int
-	collectedAt time.Time
-	timer       *time.Timer
+	mu       sync.Mutex
+	percent  int
+	endBurst *time.Timer
 }
 
 func startPacing() {
-	debug.SetGCPercent(-1)
-	// A virtual machine may have given its free huge pages back to its host.
-	// Fetching them costs more than they save a short program on one thread.
-	preferHugePages(soloBurst+steadyHeadroom/2, parallelBurst+2*steadyHeadroom)
 	p := new(pacer)
-	p.timer = time.AfterFunc(math.MaxInt64, p.review)
+	p.endBurst = time.AfterFunc(math.MaxInt64, func() { p.allow(steadyHeadroom) })
 	p.startBurst()
 }
 
 // startBurst runs again after each collection.
 func (p *pacer) startBurst() {
-	p.mu.Lock()
-	p.collectedAt = time.Now()
-	p.mu.Unlock()
-	p.review()
+	p.endBurst.Reset(burstTime)
+	p.allow(burstHeadroom)
 	runtime.AddCleanup(new(*byte), (*pacer).startBurst, p)
 }
 
-// review sets when the next collection comes.
-func (p *pacer) review() {
+// allow sets when the next collection comes.
+func (p *pacer) allow(headroom uint64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/sched/goroutines/running:goroutines"}}
-	metrics.Read(samples)
-	headroom := uint64(steadyHeadroom)
-	if time.Since(p.collectedAt) < burstTime {
-		headroom = soloBurst
-		if samples[1].Value.Uint64() > 2 { // this goroutine is one of them
-			headroom = parallelBurst
-		}
-		p.timer.Reset(burstReview)
-	}
-	if percent := percentFor(samples[0].Value.Uint64(), headroom); percent != p.percent {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	if percent := percentFor(live[0].Value.Uint64(), headroom); percent != p.percent {
 		p.percent = percent
 		debug.SetGCPercent(percent)
 	}

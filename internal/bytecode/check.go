@@ -3,6 +3,7 @@ package bytecode
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Listing is code that has passed Check.
@@ -17,6 +18,8 @@ type Listing struct {
 	Entry []int
 	// MaxDepth is the greatest depth reached. It is at most StackSize.
 	MaxDepth int
+
+	verifier verifier
 }
 
 // Check decodes c and proves that its arguments are in range, that control stays
@@ -24,40 +27,49 @@ type Listing struct {
 // stack depth. It proves that operands are present, but nothing of their types.
 // It does not read c.Consts, whose length is numConsts.
 func Check(c *Code, numConsts int) (*Listing, error) {
-	if err := c.Validate(); err != nil {
-		return nil, err
-	}
-	instrs, err := Decode(c.Code)
-	if err != nil {
-		return nil, err
-	}
-	for i := range instrs {
-		if !c.validArg(&instrs[i], numConsts) {
-			return nil, instrs[i].errorf("argument %d is out of range", instrs[i].Arg)
-		}
-	}
-	n := len(instrs)
-	marks := make([]int, 2*n)
-	for i := range marks {
-		marks[i] = -1
-	}
-	l := &Listing{Instrs: instrs, Depth: marks[:n:n], Covering: marks[n:]}
-	if err := l.mapHandlers(c.ExceptionTable); err != nil {
-		return nil, err
-	}
-	if err := l.measureStack(); err != nil {
-		return nil, err
-	}
-	if l.MaxDepth > c.StackSize {
-		return nil, fmt.Errorf("stack needs %d slots, but co_stacksize is %d", l.MaxDepth, c.StackSize)
-	}
-	if err := l.verifyShape(c); err != nil {
-		return nil, err
-	}
-	if err := l.verifyValues(c); err != nil {
+	l := new(Listing)
+	if err := l.Check(c, numConsts); err != nil {
 		return nil, err
 	}
 	return l, nil
+}
+
+// Check makes l the listing of c, using its memory again.
+func (l *Listing) Check(c *Code, numConsts int) (err error) {
+	if err := c.Validate(); err != nil {
+		return err
+	}
+	if l.Instrs, err = decodeInto(l.Instrs, c.Code); err != nil {
+		return err
+	}
+	for i := range l.Instrs {
+		if in := &l.Instrs[i]; !c.validArg(in, numConsts) {
+			return in.errorf("argument %d is out of range", in.Arg)
+		}
+	}
+	l.Depth, l.Covering, l.MaxDepth = Filled(l.Depth, len(l.Instrs), -1), Filled(l.Covering, len(l.Instrs), -1), 0
+	if err := l.mapHandlers(c.ExceptionTable); err != nil {
+		return err
+	}
+	if err := l.measureStack(); err != nil {
+		return err
+	}
+	if l.MaxDepth > c.StackSize {
+		return fmt.Errorf("stack needs %d slots, but co_stacksize is %d", l.MaxDepth, c.StackSize)
+	}
+	if err := l.verifyShape(c); err != nil {
+		return err
+	}
+	return l.verifyValues(c)
+}
+
+// Filled returns n copies of v, in old's memory if they fit.
+func Filled[S ~[]T, T any](old S, n int, v T) S {
+	s := slices.Grow(old[:0], n)[:n]
+	for i := range s {
+		s[i] = v
+	}
+	return s
 }
 
 func (c *Code) validArg(in *Instr, numConsts int) bool {

@@ -25,11 +25,13 @@ func (in *Instr) errorf(format string, args ...any) error {
 }
 
 // Decode splits code into instructions and resolves their jumps.
-func Decode(code []byte) ([]Instr, error) {
+func Decode(code []byte) ([]Instr, error) { return decodeInto(nil, code) }
+
+func decodeInto(instrs []Instr, code []byte) ([]Instr, error) {
 	if len(code)%2 != 0 {
 		return nil, errors.New("bytecode has an odd length")
 	}
-	instrs := make([]Instr, 0, countInstrs(code))
+	instrs = instrs[:0]
 	start, arg := 0, 0
 	for offset := 0; offset < len(code); {
 		arg = arg<<8 | int(code[offset+1])
@@ -50,13 +52,6 @@ func Decode(code []byte) ([]Instr, error) {
 		return nil, errors.New("bytecode ends inside an instruction")
 	}
 	return instrs, resolveJumps(instrs)
-}
-
-func countInstrs(code []byte) (count int) {
-	for offset := 0; offset < len(code); offset += 2 + 2*Op(code[offset]).Caches() {
-		count++
-	}
-	return count
 }
 
 func resolveJumps(instrs []Instr) error {

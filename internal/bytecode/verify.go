@@ -70,8 +70,9 @@ func (l *Listing) verifyValues(c *Code) error {
 	if len(c.LocalsPlusKinds)+l.MaxDepth > maxFrame {
 		return errors.New("frame is too large")
 	}
-	v := verifier{Listing: l, slots: len(c.LocalsPlusKinds), places: make([]meeting, len(l.Instrs))}
-	v.now = make(doubts, (v.slots+l.MaxDepth)/64+1)
+	v := &l.verifier
+	*v = verifier{Listing: l, slots: len(c.LocalsPlusKinds), now: v.now, known: v.known[:0], places: Filled(v.places, len(l.Instrs), meeting{}), work: v.work[:0]}
+	v.now = Filled(v.now, (v.slots+l.MaxDepth)/64+1, 0)
 	for i := range v.slots {
 		v.now.set(i, i >= c.TotalArgs())
 	}

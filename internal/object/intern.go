@@ -1,6 +1,7 @@
 package object
 
 import (
+	"hash/maphash"
 	"runtime"
 	"strings"
 	"sync"
@@ -11,9 +12,44 @@ import (
 // The first maxPinned strs stay for good, since a weak pointer costs 400 ns.
 var interned = struct {
 	sync.Mutex
-	pinned map[string]*Str
+	pinned Ref[pinnedStrs]
 	weak   map[string]weak.Pointer[Str]
-}{pinned: make(map[string]*Str, 4096), weak: map[string]weak.Pointer[Str]{}}
+}{pinned: RefOf(&pinnedStrs{slots: make([]Ref[Str], 1<<14)}), weak: map[string]weak.Pointer[Str]{}}
+
+// pinnedStrs is an open-addressed set, read with no lock and written under interned's.
+type pinnedStrs struct {
+	slots []Ref[Str]
+	used  int
+}
+
+var pinSeed = maphash.MakeSeed()
+
+// find returns the str with the text, or nil and the slot where it belongs.
+func (p *pinnedStrs) find(text string) (*Str, *Ref[Str]) {
+	for i := maphash.String(pinSeed, text); ; i++ {
+		slot := &p.slots[i&uint64(len(p.slots)-1)]
+		if s := slot.Load(); s == nil || s.s == text {
+			return s, slot
+		}
+	}
+}
+
+// with adds a str that p lacks, and returns the set, which is a new one if it had to grow.
+func (p *pinnedStrs) with(s *Str) *pinnedStrs {
+	if 2*p.used >= len(p.slots) {
+		old := p.slots
+		p = &pinnedStrs{slots: make([]Ref[Str], 4*len(old))}
+		for i := range old {
+			if kept := old[i].Load(); kept != nil {
+				p.with(kept)
+			}
+		}
+	}
+	_, slot := p.find(s.s)
+	slot.Store(s)
+	p.used++
+	return p
+}
 
 const (
 	maxPinned     = 1 << 16
@@ -31,9 +67,13 @@ func intern(text string, candidate *Str) *Str {
 	if len(text) <= 1 {
 		return NewStr(text)
 	}
+	if s, _ := interned.pinned.Load().find(text); s != nil {
+		return s
+	}
 	interned.Lock()
 	defer interned.Unlock()
-	if s := interned.pinned[text]; s != nil {
+	pinned := interned.pinned.Load()
+	if s, _ := pinned.find(text); s != nil {
 		return s
 	}
 	if s := interned.weak[text].Value(); s != nil {
@@ -42,8 +82,8 @@ func intern(text string, candidate *Str) *Str {
 	if candidate == nil {
 		candidate = NewStr(text)
 	}
-	if len(interned.pinned) < maxPinned && len(text) <= maxPinnedSize {
-		interned.pinned[candidate.s] = candidate
+	if pinned.used < maxPinned && len(text) <= maxPinnedSize {
+		interned.pinned.Store(pinned.with(candidate))
 		return candidate
 	}
 	key := strings.Clone(text)

@@ -4,5 +4,6 @@ package object
 func (s *Str) IsInterned() bool {
 	interned.Lock()
 	defer interned.Unlock()
-	return interned.pinned[s.s] == s || interned.weak[s.s].Value() == s
+	pinned, _ := interned.pinned.Load().find(s.s)
+	return pinned == s || interned.weak[s.s].Value() == s
 }

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
@@ -13,6 +15,9 @@ type lowering struct {
 	mode    loweringMode
 	listing *bytecode.Listing
 	at      int // the bytecode instruction being lowered
+	// These grow here, and the unit gets copies that fit.
+	instrs  []instr
+	origins []origin
 
 	stack              []slot
 	uses               []int // by register
@@ -21,7 +26,8 @@ type lowering struct {
 	hoisted            map[object.Value]reg
 
 	// results points to where the last instruction names its results.
-	results []*reg
+	results     []*reg
+	resultsRoom [1]*reg
 	// calmSince is the first instruction after the last that called or stored anything, or was jumped to.
 	calmSince int
 	// updateFrom and updateAt are the load and the operator of the update that the next store completes, or 0.
@@ -52,24 +58,51 @@ const (
 )
 
 func lower(code *object.Code, listing *bytecode.Listing, mode loweringMode) (*lowering, error) {
-	l := &lowering{
-		unit:     newUnit(code, len(listing.Instrs)),
-		mode:     mode,
-		listing:  listing,
-		starts:   make([]int, len(listing.Instrs)),
-		forIters: map[int]int{},
+	l := &lowering{mode: mode, listing: listing}
+	return l, l.run(code)
+}
+
+// A workshop is the memory that checking and lowering need only while they run.
+// Importing a module would otherwise leave several times its size in garbage.
+type workshop struct {
+	listing  bytecode.Listing
+	lowering lowering
+}
+
+var workshops = sync.Pool{New: func() any { return new(workshop) }}
+
+// lowerOrdinarily checks and lowers code.
+func (w *workshop) lowerOrdinarily(code *object.Code) (*unit, error) {
+	if err := w.listing.Check(&code.Code, code.Constants.Len()); err != nil {
+		return nil, object.SystemError.Errorf("invalid bytecode in %s: %s", code.QualName, err)
 	}
+	l := &w.lowering
+	l.listing = &w.listing
+	err := l.run(code)
+	u := l.unit
+	clear(l.instrs)
+	clear(l.stack[:cap(l.stack)])
+	clear(l.forIters)
+	*l = lowering{
+		instrs: l.instrs[:0], origins: l.origins[:0], stack: l.stack[:0], jumps: l.jumps[:0],
+		uses: l.uses, listRoom: l.listRoom, isTarget: l.isTarget, starts: l.starts, forIters: l.forIters,
+	}
+	return u, err
+}
+
+func (l *lowering) run(code *object.Code) error {
+	l.unit, l.starts = newUnit(code), bytecode.Filled(l.starts, len(l.listing.Instrs), 0)
 	l.findTargets()
 	constants := l.hoistConstants()
 	l.firstTemp = len(l.localNames) + len(constants)
 	l.firstTemp += l.allotCounters(l.firstTemp)
 	l.size = l.firstTemp
 	// The spare temporaries break cycles of moves, and keep an update's operands.
-	registers := l.firstTemp + listing.MaxDepth + 4
+	registers := l.firstTemp + l.listing.MaxDepth + 4
 	if registers > maxRegisters {
-		return nil, object.SystemError.Errorf("%s needs more than %d variables and temporaries", code.QualName, maxRegisters)
+		return object.SystemError.Errorf("%s needs more than %d variables and temporaries", code.QualName, maxRegisters)
 	}
-	l.uses = make([]int, registers)
+	l.uses = bytecode.Filled(l.uses, registers, 0)
 
 	l.emit(instr{op: OpEntry})
 	if len(constants) > 0 {
@@ -79,15 +112,13 @@ func lower(code *object.Code, listing *bytecode.Listing, mode loweringMode) (*lo
 	l.at = 0
 	l.emit(instr{op: OpEntry})
 	l.link()
-	return l, nil
+	return nil
 }
 
-func newUnit(code *object.Code, length int) *unit {
+func newUnit(code *object.Code) *unit {
 	u := &unit{
 		simpleArgs: code.ArgCount,
 		code:       code,
-		instrs:     make([]instr, 0, length*2/3+4),
-		origins:    make([]origin, 0, length*2/3+4),
 		names:      internAll(code.Names),
 		localNames: internAll(code.LocalsPlusNames),
 	}
@@ -98,7 +129,7 @@ func newUnit(code *object.Code, length int) *unit {
 }
 
 func (l *lowering) findTargets() {
-	l.isTarget = make([]bool, len(l.listing.Instrs)+1)
+	l.isTarget = bytecode.Filled(l.isTarget, len(l.listing.Instrs)+1, false)
 	for _, in := range l.listing.Instrs {
 		if in.Target >= 0 && in.Op != bytecode.EndAsyncFor {
 			l.isTarget[in.Target] = true
@@ -117,8 +148,11 @@ func (l *lowering) hoistConstants() (constants []object.Value) {
 		if instrs[i].Op == bytecode.JumpBackward && l.listing.Depth[i] >= 0 {
 			loopStart = min(loopStart, instrs[i].Target)
 		}
+		if i < loopStart {
+			continue
+		}
 		v := l.constantOf(&instrs[i])
-		if _, known := l.hoisted[v]; i < loopStart || v.IsNil() || known || l.isFolded(i, v) {
+		if _, known := l.hoisted[v]; v.IsNil() || known || l.isFolded(i, v) {
 			continue
 		}
 		if l.hoisted == nil {
@@ -218,7 +252,7 @@ func (l *lowering) emit(in instr) *instr {
 func (l *lowering) produce(in instr) *instr {
 	emitted := l.emit(in)
 	emitted.a = l.result()
-	l.results = []*reg{&emitted.a}
+	l.results = append(l.resultsRoom[:0], &emitted.a)
 	return emitted
 }
 
@@ -237,7 +271,8 @@ func (l *lowering) link() {
 	for i, h := range l.listing.Handlers {
 		l.catchers = append(l.catchers, catcher{l.starts[l.listing.Entry[i]], l.home(h.Depth), h.Lasti})
 	}
-	l.entry = &l.instrs[0]
+	l.unit.instrs, l.unit.origins = slices.Clone(l.instrs), slices.Clone(l.origins)
+	l.entry = &l.unit.instrs[0]
 	l.size = max(l.size, 1)
 	l.capacity = max(l.size, l.firstTemp+l.listing.MaxDepth+1)
 	l.frameBytes = uintptr(l.capacity+1) * unsafe.Sizeof(object.Nil)

@@ -180,6 +180,9 @@ func (l *lowering) lowerForIter(exit int) {
 	l.settle(len(l.stack))
 	l.top(1).inherited = true
 	head := len(l.instrs)
+	if l.forIters == nil {
+		l.forIters = map[int]int{}
+	}
 	l.forIters[l.at] = head
 	in := instr{op: OpForIter, b: l.peek(1), c: noReg, k: int32(2 * instrSize)}
 	if counter, ok := l.counters[l.at]; ok {

@@ -285,7 +285,7 @@ func (l *lowering) lowerByTable(in *bytecode.Instr) {
 	// The operands that stay on the stack are counted as popped and pushed again.
 	kept := pushes - Results(in.Op, in.Arg)
 	l.load(pops)
-	stays := append([]slot(nil), l.stack[len(l.stack)-pops:][:kept]...)
+	stays := append(make([]slot, 0, 4), l.stack[len(l.stack)-pops:][:kept]...)
 	list := l.take(pops)
 	for _, s := range stays {
 		l.push(s)

@@ -159,7 +159,7 @@ func (l *lowering) take(n int) []reg {
 
 func (l *lowering) newList(n int) []reg {
 	if n >= len(l.listRoom) {
-		l.listRoom = make([]reg, max(n+1, 64))
+		l.listRoom = make([]reg, max(n+1, 256))
 	}
 	list := l.listRoom[:n:n]
 	l.listRoom = l.listRoom[n:]

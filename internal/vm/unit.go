@@ -3,7 +3,6 @@ package vm
 import (
 	"unsafe"
 
-	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -62,15 +61,12 @@ func unitOf(code *object.Code) (*unit, error) {
 	if u := lowered(code); u != nil {
 		return u, nil
 	}
-	listing, err := bytecode.Check(&code.Code, code.Constants.Len())
-	if err != nil {
-		return nil, object.SystemError.Errorf("invalid bytecode in %s: %s", code.QualName, err)
-	}
-	l, err := lower(code, listing, ordinarily)
-	if err != nil {
+	w := workshops.Get().(*workshop)
+	u, err := w.lowerOrdinarily(code)
+	if workshops.Put(w); err != nil {
 		return nil, err
 	}
-	code.Lowered.CompareAndSwap(nil, (*struct{})(unsafe.Pointer(l.unit)))
+	code.Lowered.CompareAndSwap(nil, (*struct{})(unsafe.Pointer(u)))
 	return lowered(code), nil
 }
 
