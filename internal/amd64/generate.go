@@ -160,14 +160,11 @@ func (g *generator) value(v *ssa.Value) {
 		g.store(v)
 	case ssa.Guard:
 		g.jumpIf(v.Cond.Not(), v.Args, g.exit(v.Exit))
-	case ssa.Helper:
-		g.helper(v)
+	case ssa.Helper, ssa.Call:
+		g.callGo(v)
 	case ssa.SideExit:
 		g.jump(always, g.exit(v.Exit))
 	case ssa.Leave:
-		if len(v.Args) > 0 {
-			g.handOver(v.Args)
-		}
 		g.constant(rax, v.Aux)
 		g.ret()
 	case ssa.Transfer:
@@ -259,8 +256,11 @@ func (g *generator) floatArithmetic(v *ssa.Value) {
 // FEq and its negation, the parity flag overrides them.
 func (g *generator) compare(cond ssa.Cond, args []*ssa.Value) flags {
 	switch {
-	case cond >= ssa.Preempted:
-		g.immediate(aluCmp, at(r14, stackGuardOffset), 0) // Go asks by making the guard negative
+	case cond >= ssa.Preempted: // Go asks by making the guard negative, and no address has more than 48 bits
+		if g.copyWord(rax, args[0]); args[0].Op != ssa.Const {
+			g.shift(shiftShl, rax, 48)
+		}
+		g.emit(alu(aluCmp), rax, at(r14, stackGuardOffset))
 	case cond >= ssa.FEq: // swapped, so that a NaN gives "below"
 		second := g.float(args[1], floatScratch)
 		if second.scale != 0 {
@@ -271,7 +271,7 @@ func (g *generator) compare(cond ssa.Cond, args []*ssa.Value) flags {
 	default:
 		g.combine(aluCmp, g.inRegister(args[0], rax), args[1])
 	}
-	return [...]flags{equal, less, notGreater, below, equal, above, notBelow, less}[cond>>1] ^ flags(cond&1)
+	return [...]flags{equal, less, notGreater, below, equal, above, notBelow, greater}[cond>>1] ^ flags(cond&1)
 }
 
 func (g *generator) jumpIf(cond ssa.Cond, args []*ssa.Value, to *label) {

@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/execmem"
@@ -10,16 +11,23 @@ import (
 // The code that deals with Go: exits, helpers and the write barrier.
 
 const (
-	pinsField   = unsafe.Offsetof(execmem.Scratch{}.Pins)
-	resumeField = unsafe.Offsetof(execmem.Scratch{}.Resume)
-	wordsField  = unsafe.Offsetof(execmem.Scratch{}.Words)
-	savedField  = unsafe.Offsetof(execmem.Scratch{}.Saved)
+	resultsField = unsafe.Offsetof(execmem.Scratch{}.Results)
+	wordsField   = unsafe.Offsetof(execmem.Scratch{}.Words)
+	savedField   = unsafe.Offsetof(execmem.Scratch{}.Saved)
 )
 
-// handOver puts values where Go looks for them: pointers in the pins, whose
-// address it leaves in R11, and the rest in the words. It returns the pins used.
-func (g *generator) handOver(values []*ssa.Value) (pins int) {
-	g.emit(load64, r11, g.scratch(pinsField, 0))
+// findPins leaves the address of the pins in R11. They move with the stack.
+func (g *generator) findPins() {
+	g.emit(load64, r11, at(rsp, execmem.PinsDistance))
+	g.emit(alu(aluAdd), r11, direct(rsp))
+}
+
+// handOver puts values where Go looks for them: pointers in the pins, and the rest in the words.
+func (g *generator) handOver(values []*ssa.Value) {
+	if slices.ContainsFunc(values, isRef) {
+		g.findPins()
+	}
+	pins := 0
 	words := 0
 	for _, v := range values {
 		if v.Class == ssa.Ref {
@@ -33,8 +41,9 @@ func (g *generator) handOver(values []*ssa.Value) (pins int) {
 	if pins > execmem.NumPins || words > execmem.NumSlots {
 		g.err = errTooManyLive
 	}
-	return pins
 }
+
+func isRef(v *ssa.Value) bool { return v.Class == ssa.Ref }
 
 // exit returns the label of the code that takes e.
 func (g *generator) exit(e *ssa.Exit) *label {
@@ -57,25 +66,42 @@ func (g *generator) savedPlace(p ssa.Place) operand {
 	return g.scratch(savedField, p.Index)
 }
 
-func (g *generator) helper(v *ssa.Value) {
-	visible := v.Args[:len(v.Args):len(v.Args)]
+// goArguments holds where the routine that calls Go wants the function, and the arguments after the first.
+var goArguments = func() (places []*ssa.Value) {
+	for _, r := range []register{r8, rcx, rdi, rsi} {
+		places = append(places, &ssa.Value{Place: ssa.Place{Kind: ssa.WordRegister, Index: slices.Index(wordRegisters[:], r)}})
+	}
+	return places
+}()
+
+func (g *generator) callGo(v *ssa.Value) {
+	var pinned []*ssa.Value
 	for _, live := range v.Live {
-		if live.Class == ssa.Ref {
-			visible = append(visible, live)
+		if isRef(live) {
+			pinned = append(pinned, live)
 		}
 		if live.Place.Kind != ssa.Slot {
 			g.put(g.savedPlace(live.Place), live)
 		}
 	}
-	pins, resume := g.handOver(visible), g.newLabel()
-	g.address(rax, resume)
-	g.emit(store64, rax, g.scratch(resumeField, 0))
-	g.constant(rax, v.Aux)
-	g.ret()
-
-	g.bind(resume)
-	g.emit(load64, r11, g.scratch(pinsField, 0)) // the stack may have moved
-	for i := range pins {
+	g.handOver(pinned)
+	moved := v.Args[:1:1]
+	if len(v.Args) > 1 {
+		g.copyWord(r11, v.Args[1])
+		moved = append(moved, v.Args[2:]...)
+	}
+	g.pass(moved, goArguments)
+	g.emit(load64, rax, direct(r11))
+	g.emit(load64, rdx, direct(r8))
+	g.emit(indirect, 2, at(rsp, execmem.CallGo))
+	if v.Aux > 1 {
+		g.emit(store64, r11, g.scratch(resultsField, 0))
+		g.emit(store64, rcx, g.scratch(resultsField, 1))
+	}
+	if len(pinned) > 0 {
+		g.findPins()
+	}
+	for i := range pinned {
 		g.emit(storeImm, 0, at(r11, 8*i))
 		g.int32(0)
 	}

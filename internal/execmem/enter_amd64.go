@@ -10,11 +10,10 @@ import (
 // Supported reports whether this build can run machine code. The race detector would not see into it.
 const Supported = true
 
-// Enter runs the machine code at an address until it returns a request. result
-// is a helper's, for code that is waiting for one.
+// Enter runs the machine code at an address until it returns a request.
 //
 //go:noescape
-func Enter(code uintptr, thread, registers unsafe.Pointer, scratch *Scratch, pins *Pins, result unsafe.Pointer) (request uint64)
+func Enter(code uintptr, thread, registers unsafe.Pointer, pins *Pins) (request uint64)
 
 // Go's runtime promises to keep both of these (go.dev/issue/67401).
 

@@ -8,7 +8,7 @@ import "unsafe"
 const Supported = false
 
 // Enter is never called in this build.
-func Enter(uintptr, unsafe.Pointer, unsafe.Pointer, *Scratch, *Pins, unsafe.Pointer) uint64 {
+func Enter(uintptr, unsafe.Pointer, unsafe.Pointer, *Pins) uint64 {
 	panic("execmem: this build has no machine code")
 }
 

@@ -1,7 +1,7 @@
 // Package execmem holds machine code, and is the way into it and out again.
 //
-// Machine code never calls Go, whose stack it would break. It returns a number
-// that says what it wants, and is entered again.
+// Machine code keeps nothing on Go's stack. It calls Go through a routine that
+// hides its return address, so Go never sees a frame that it has no record of.
 package execmem
 
 import (
@@ -16,6 +16,9 @@ const (
 	NumPins = 24
 	// NumSlots is the number of words in a Scratch.
 	NumSlots = 96
+
+	// Above machine code's stack pointer lie how far from it the Pins are, and the address of the routine that calls Go.
+	PinsDistance, CallGo = 8, 16
 )
 
 // Pins is where machine code leaves its pointers for the collector to find. It
@@ -25,9 +28,9 @@ type Pins [NumPins]unsafe.Pointer
 
 // Scratch is a thread's memory for machine code. The collector does not scan it.
 type Scratch struct {
-	Pins   uintptr // the address of the Pins
-	Resume uintptr // where to enter after a helper
-	// Words holds an exit's or a helper's values that are not pointers, in order.
+	// Results holds the second and third words that a call of Go has returned.
+	Results [2]uint64
+	// Words holds an exit's values that are not pointers, in order.
 	Words [NumSlots]uint64
 	// Slots holds the values that have no register, and Saved the registers during a helper.
 	Slots [NumSlots]uint64

@@ -72,9 +72,9 @@ func (b *builder) isUnshadowed(c *ops.AttrCache) bool {
 	if c.Kind != ops.AttrInDict || c.Value.IsNil() || !object.BindsAsMethod(c.Value) || b.in().Failures > 0 {
 		return false
 	}
-	d, absent := b.loadLayout(ssa.Ref, field(b.ref(b.get(b.in().B)), object.AttrDictOffset)), b.word(vm.Absent)
+	d, missing := b.loadLayout(ssa.Ref, field(b.ref(b.get(b.in().B)), object.AttrDictOffset)), b.word(absent)
 	b.currentExit()
-	b.guard(equal(b.either(b.isZero(d), false, given(absent), func() *ssa.Value { return b.lookUpKey(d, constantValue(c.Key), 0) }), absent))
+	b.guard(equal(b.either(b.isZero(d), false, given(missing), func() *ssa.Value { return b.lookUpKey(d, constantValue(c.Key), 0) }), missing))
 	return true
 }
 

@@ -19,8 +19,7 @@ type builder struct {
 	native  *vm.Native
 	exits   []*vm.Exit
 	entries map[int]*ssa.Block
-	// epilogues holds the blocks that return to Go, and to Python.
-	epilogues map[bool]*ssa.Block
+	shared  [numShared]*ssa.Block
 
 	threadValue, registers *ssa.Value
 	constants              map[expression]*ssa.Value
@@ -49,7 +48,7 @@ const (
 func newBuilder(c *compilation) *builder {
 	f := new(ssa.Func)
 	return &builder{
-		compilation: c, f: f, native: new(vm.Native), entries: map[int]*ssa.Block{}, epilogues: map[bool]*ssa.Block{},
+		compilation: c, f: f, native: new(vm.Native), entries: map[int]*ssa.Block{},
 		threadValue: f.NewValue(ssa.Thread, ssa.Int), registers: f.NewValue(ssa.Registers, ssa.Int),
 		constants: map[expression]*ssa.Value{}, known: map[expression][]fact{}, shapes: map[*ssa.Value]*object.Shape{},
 		boxes: map[*ssa.Value]*ssa.Value{}, small: map[*ssa.Value]bool{}, immediate: map[*ssa.Value]bool{},
@@ -65,11 +64,10 @@ func (b *builder) build() {
 			regs[r].value = something
 		}
 	}
-	b.yieldToGo()
+	b.yieldToGo(b.number(0), func() {})
 	b.goTo(1)
 	b.follow(b.root)
-	b.epilogue(false)
-	b.epilogue(true)
+	b.buildShared()
 }
 
 // frameState returns the state in which the running frame holds everything.
@@ -148,19 +146,23 @@ func (b *builder) jumpIf(taken bool) {
 
 // poll leaves to the interpreter if the thread has a request to answer.
 func (b *builder) poll() {
-	b.guardFor(b.undisturbed(), b.newExit(vm.Interrupted))
-	b.yieldToGo()
+	exit, requests := b.newExit(vm.Interrupted), b.requests()
+	b.yieldToGo(requests, func() { b.guardFor(b.isZero(requests), exit) })
 }
 
-func (b *builder) undisturbed() condition {
-	return b.isZero(b.load(ssa.Int, b.ofThread(sched.RequestsOffset).sized(4)))
+func (b *builder) requests() *ssa.Value {
+	return b.load(ssa.Int, b.ofThread(sched.RequestsOffset).sized(4))
 }
 
-// yieldToGo lets Go's scheduler have the goroutine if it has asked, as it cannot take it from machine code.
-func (b *builder) yieldToGo() {
+func (b *builder) undisturbed() condition { return b.isZero(b.requests()) }
+
+// yieldToGo lets Go's scheduler have the goroutine if it has asked, as it cannot take it
+// from machine code. One test serves for that and for requests, which first answers.
+func (b *builder) yieldToGo(requests *ssa.Value, first func()) {
 	none := b.number(0)
-	b.usually(condition{cond: ssa.NotPreempted}, given(none), func() *ssa.Value {
-		b.help(vm.HelpPreempt)
+	b.usually(condition{ssa.NotPreempted, requests, b.threadValue}, given(none), func() *ssa.Value {
+		first()
+		b.help(takeTurn)
 		return none
 	})
 }
@@ -185,20 +187,90 @@ func (b *builder) unreached() {
 // generic has the interpreter's handler run the current instruction.
 func (b *builder) generic() {
 	if len(b.top().successors(b.top().at)) > 0 {
-		b.suspend(b.runHandler)
+		b.suspend(func(*ssa.Block) { b.runHandler() })
 	} else {
 		b.save()
 		b.runHandler()
 	}
 }
 
-func (b *builder) runHandler() { b.leave(vm.RunHandler) }
+// runHandler ends this path with a call of the handler. Cold paths share one.
+func (b *builder) runHandler() {
+	if b.block.Cold {
+		b.jumpToShared(sharedHandler)
+	} else {
+		b.goOnward(b.callGo(ssa.Int, 1, vm.RunHandler))
+	}
+}
 
-func (b *builder) leave(request vm.Request, args ...*ssa.Value) {
-	v := b.f.NewValue(ssa.Leave, ssa.Void, args...)
+// callGo calls a function that may run Python code, and whose results take some words.
+// No value outlives that, so what follows is a block that knows nothing.
+func (b *builder) callGo(class ssa.Class, results int, fn any, args ...*ssa.Value) *ssa.Value {
+	callee, ok := fn.(*ssa.Value)
+	if !ok {
+		callee = b.function(fn)
+	}
+	result, next := b.emit(ssa.Call, class, append([]*ssa.Value{callee}, args...)...), &ssa.Block{Cold: b.block.Cold}
+	result.Aux = int64(results)
+	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, result), next)
+	b.block = b.f.Place(next)
+	next.Dominator = nil
+	return b.f.AddParam(next, class)
+}
+
+// goOnward ends this path by going on with the top frame at an address from the VM.
+func (b *builder) goOnward(address *ssa.Value) {
+	b.transferTo(address, func() *ssa.Value { return b.load(ssa.Int, field(b.runningFrame(), vm.FrameRegs)) })
+}
+
+func (b *builder) leave(request vm.Request) {
+	v := b.f.NewValue(ssa.Leave, ssa.Void)
 	v.Aux = int64(request)
 	b.block.End(v)
 }
+
+// shared names the blocks that the paths of a whole function end in. They come last, in this order.
+type shared int
+
+const (
+	sharedReturn shared = iota
+	sharedReturnToGo
+	sharedFinishDirect
+	sharedHandler
+	sharedInterpret
+	numShared
+)
+
+func (b *builder) jumpToShared(which shared, args ...*ssa.Value) {
+	if b.shared[which] == nil {
+		b.shared[which] = &ssa.Block{Cold: which >= sharedFinishDirect}
+	}
+	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, args...), b.shared[which])
+}
+
+func (b *builder) buildShared() {
+	for which := range numShared {
+		if b.shared[which] == nil {
+			continue
+		}
+		b.block = b.f.Place(b.shared[which])
+		b.block.Dominator = nil
+		switch which {
+		case sharedReturn, sharedReturnToGo:
+			b.epilogue(which == sharedReturnToGo)
+		case sharedFinishDirect:
+			v := b.f.AddParam(b.block, ssa.Ref)
+			b.goOnward(b.callGo(ssa.Int, 1, vm.FinishDirect, v, b.secondResult(), b.load(ssa.Ref, b.ofThread(vm.ThreadResults+8))))
+		case sharedHandler:
+			b.goOnward(b.callGo(ssa.Int, 1, vm.RunHandler))
+		case sharedInterpret:
+			b.leave(vm.Interpret)
+		}
+	}
+}
+
+// secondResult is not zero if the function just called has returned a value and an error that is not nil.
+func (b *builder) secondResult() *ssa.Value { return b.load(ssa.Int, b.ofThread(vm.ThreadResults)) }
 
 // save brings the running frame up to date, as at the current instruction.
 func (b *builder) save() {
@@ -213,17 +285,18 @@ func (b *builder) save() {
 }
 
 // suspend saves the frame and runs away, which must end its paths by leaving
-// this frame's code. It goes on from where the frame resumes, with the instruction done.
-func (b *builder) suspend(away func()) {
+// this frame's code, or by a jump to the block where the frame resumes. It goes on from there, with the instruction done.
+func (b *builder) suspend(away func(resumed *ssa.Block)) {
 	b.save()
 	in, after := b.in(), b.clone()
 	after.block, after.exit = &ssa.Block{ID: unplaced}, nil
 	address := b.emit(ssa.Address, ssa.Int)
 	address.Target = after.block
 	b.store(field(b.runningFrame(), vm.FrameResume), address)
-	away()
+	away(after.block)
 
 	b.resume(after)
+	b.block.Dominator = nil
 	b.layoutChanged()
 	for r := range b.top().regs {
 		b.top().regs[r].forget()

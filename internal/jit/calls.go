@@ -76,17 +76,28 @@ func (b *builder) callDirect(c *ops.CallCache, list []vm.Reg) {
 		b.generic()
 		return
 	}
-	b.callWith(args, func(words []*ssa.Value) {
-		placed := make([]*ssa.Value, object.MaxDirect)
-		for i, v := range c.Values {
-			placed[i] = b.word(v)
-		}
-		for i, w := range words {
-			placed[c.Places[i]] = w
-		}
-		embed(b, c)
-		b.leave(vm.CallDirect, append(placed, b.address(uintptr(unsafe.Pointer(c))))...)
+	words := b.saveFor(args)
+	b.suspend(func(resumed *ssa.Block) {
+		v := b.callGo(ssa.Ref, 3, c.Direct, b.place(c, words)...)
+		trouble := b.integer(ssa.Or, b.integer(ssa.Or, b.secondResult(), b.requests()), b.load(ssa.Int, b.ofThread(vm.ThreadObserving)))
+		b.unless(b.isZero(trouble), sharedFinishDirect, v)
+		b.unless(b.isZero(v).not(), sharedFinishDirect, v)
+		b.unless(b.isZero(b.load(ssa.Int, field(b.runningFrame(), vm.FrameResume))).not(), sharedFinishDirect, v)
+		b.storeFresh(b.register(int(b.in().A)), v)
+		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
 	})
+}
+
+// place returns the words for c's DirectFunc.
+func (b *builder) place(c *ops.CallCache, args []*ssa.Value) []*ssa.Value {
+	placed := make([]*ssa.Value, object.MaxDirect)
+	for i, v := range c.Values {
+		placed[i] = b.word(v)
+	}
+	for i, w := range args {
+		placed[c.Places[i]] = w
+	}
+	return placed
 }
 
 func (b *builder) callKnown(fn *object.Function, list []vm.Reg) {

@@ -121,7 +121,7 @@ func (b *builder) sameText(x, y *ssa.Value, then outcome) {
 		b.when(equal(size(x), size(y)).not(), func() { then(false) }) &&
 		b.when(b.isZero(size(x)), func() { then(true) }) &&
 		b.when(equal(b.byteAt(x, b.number(0)), b.byteAt(y, b.number(0))).not(), func() { then(false) }) {
-		b.decide(equal(b.help(vm.HelpEqualStr, x, y), b.word(object.True)), then)
+		b.decide(equal(b.help(equalStrs, x, y), b.word(object.True)), then)
 	}
 }
 
@@ -132,7 +132,7 @@ func (b *builder) contains(item, container value, then outcome) {
 		return
 	}
 	b.byClass(container, seen[1], vm.SeenDict, func(*object.Type) {
-		b.decide(equal(b.lookUpKey(b.ref(container), item, seen[0]), b.word(vm.Absent)).not(), then)
+		b.decide(equal(b.lookUpKey(b.ref(container), item, seen[0]), b.word(absent)).not(), then)
 	})
 }
 

@@ -73,13 +73,13 @@ func (b *builder) search(d *ssa.Value, key value, seen vm.Classes, ends search) 
 	return b.usually(b.isZero(result).not(), given(result), ends.other)
 }
 
-// lookUpKey returns a dict's value for key, or vm.Absent.
+// lookUpKey returns a dict's value for key, or absent.
 func (b *builder) lookUpKey(d *ssa.Value, key value, seen vm.Classes) *ssa.Value {
-	w, absent := b.ref(key), b.word(vm.Absent)
+	w := b.ref(key)
 	return b.present(b.search(d, b.described(key, w), seen, search{
 		found:  func(e entry) *ssa.Value { return b.load(ssa.Ref, e.value) },
-		absent: given(absent),
-		other:  func() *ssa.Value { return b.help(vm.HelpLookup, d, w) },
+		absent: given(b.word(absent)),
+		other:  func() *ssa.Value { return b.help(lookUp, d, w) },
 	}))
 }
 
@@ -102,7 +102,7 @@ func (b *builder) storeKey(d *ssa.Value, key, v value, seen vm.Classes) {
 			return b.word(object.None)
 		},
 		absent: given(b.word(object.Nil)),
-		other:  func() *ssa.Value { return b.help(vm.HelpStore, d, w, stored) },
+		other:  func() *ssa.Value { return b.help(storeInOwned, d, w, stored) },
 	}))
 	b.layoutChanged()
 	b.next()

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ssa"
-	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 // The making of SSA values. One that is already available is used again.
@@ -28,9 +27,11 @@ func (b *builder) available(e expression, create func() *ssa.Value) *ssa.Value {
 		return v
 	}
 	v := create()
-	b.known[e] = append(b.known[e], fact{v, b.block})
+	b.note(e, v)
 	return v
 }
+
+func (b *builder) note(e expression, v *ssa.Value) { b.known[e] = append(b.known[e], fact{v, b.block}) }
 
 // fact is a value that holds in the blocks that one dominates.
 type fact struct {
@@ -216,9 +217,19 @@ func (b *builder) holds(c condition) bool {
 
 func (b *builder) assume(c condition) {
 	if c.x != nil {
-		b.known[c.key()] = append(b.known[c.key()], fact{c.x, b.block})
+		b.note(c.key(), c.x)
+	}
+	if c.cond == ssa.Gt {
+		c = condition{ssa.Lt, c.y, c.x}
+	}
+	if c.cond == ssa.Lt {
+		b.note(roomForOne(ssa.AddChecked, c.x), c.x)
+		b.note(roomForOne(ssa.SubChecked, c.y), c.y)
 	}
 }
+
+// roomForOne is the fact that adding 1 to x, or subtracting it, cannot overflow.
+func roomForOne(op ssa.Op, x *ssa.Value) expression { return expression{op: op, a: x} }
 
 func (b *builder) comparing(op ssa.Op, class ssa.Class, c condition, more ...*ssa.Value) *ssa.Value {
 	v := b.f.NewValue(op, class)
@@ -286,10 +297,3 @@ func (b *builder) either(c condition, rarelyFalse bool, ifTrue, ifFalse func() *
 }
 
 func given(v *ssa.Value) func() *ssa.Value { return func() *ssa.Value { return v } }
-
-// help calls one of the VM's helpers.
-func (b *builder) help(request vm.Request, args ...*ssa.Value) *ssa.Value {
-	v := b.emit(ssa.Helper, ssa.Ref, args...)
-	v.Aux = int64(request)
-	return v
-}

@@ -13,13 +13,16 @@ import (
 // Calls and returns that are not inlined push and pop the interpreter's own frames.
 
 // provided goes on if c holds, and otherwise runs the instruction's handler. The frame must have been saved.
-func (b *builder) provided(c condition) {
+func (b *builder) provided(c condition) { b.unless(c, sharedHandler) }
+
+// unless goes on if c holds, and otherwise goes to a shared block.
+func (b *builder) unless(c condition, otherwise shared, args ...*ssa.Value) {
 	if b.holds(c) {
 		return
 	}
 	yes, no := b.split(c)
 	no.Cold, b.block = true, b.f.Place(no)
-	b.runHandler()
+	b.jumpToShared(otherwise, args...)
 	b.block = b.f.Place(yes)
 }
 
@@ -60,15 +63,12 @@ func (b *builder) unlinkFrame() (caller *ssa.Value) {
 
 // transfer ends this path by going on with the top frame, in its machine code if it has any.
 func (b *builder) transfer(frame *ssa.Value) {
-	b.transferTo(b.load(ssa.Int, field(frame, vm.FrameResume)), b.load(ssa.Int, field(frame, vm.FrameRegs)))
+	b.transferTo(b.load(ssa.Int, field(frame, vm.FrameResume)), func() *ssa.Value { return b.load(ssa.Int, field(frame, vm.FrameRegs)) })
 }
 
-func (b *builder) transferTo(address, regs *ssa.Value) {
-	interpreted, native := b.split(b.isZero(address))
-	interpreted.Cold, b.block = true, b.f.Place(interpreted)
-	b.leave(vm.Interpret)
-	b.block = b.f.Place(native)
-	b.block.End(b.f.NewValue(ssa.Transfer, ssa.Void, address, regs))
+func (b *builder) transferTo(address *ssa.Value, regs func() *ssa.Value) {
+	b.unless(b.isZero(address).not(), sharedInterpret)
+	b.block.End(b.f.NewValue(ssa.Transfer, ssa.Void, address, regs()))
 }
 
 // callFunction pushes a frame for fn, whose unit takes args as its parameters. The caller's frame must have been saved.
@@ -92,17 +92,22 @@ func (b *builder) callFunction(fn, unit, frameBytes *ssa.Value, args []*ssa.Valu
 	b.store(field(frame, vm.FramePC), b.load(ssa.Int, field(unit, vm.UnitFirstInstr)))
 	complete(frame)
 	b.pushFrame(frame, depth)
-	b.transferTo(entry, regs)
+	b.transferTo(entry, given(regs))
 }
 
 // callWith saves the frame, and runs call with args as words.
 func (b *builder) callWith(args []value, call func(words []*ssa.Value)) {
+	words := b.saveFor(args)
+	b.suspend(func(*ssa.Block) { call(words) })
+}
+
+func (b *builder) saveFor(args []value) []*ssa.Value {
 	b.save()
 	words := make([]*ssa.Value, len(args))
 	for i, arg := range args {
 		words[i] = b.ref(arg) // saving has boxed them already
 	}
-	b.suspend(func() { call(words) })
+	return words
 }
 
 var anyFunction object.Function
@@ -134,31 +139,20 @@ func (b *builder) returnValue(v value) {
 		w, exit := b.ref(v), b.load(ssa.Int, field(frame, vm.FrameExit).sized(1))
 		exits := func(kind vm.Return) condition { return equal(exit, b.number(int(kind))) }
 		a.need(equal(b.registers, b.load(ssa.Int, b.ofThread(vm.ThreadBase))).not())
-		b.when(exits(vm.ToCaller), func() { b.finish(w, false) })
+		b.when(exits(vm.ToCaller), func() { b.jumpToShared(sharedReturn, w) })
 		if name == "__init__" && v.constant.IsNone() {
-			b.when(exits(vm.FromInit), func() { b.finish(b.load(ssa.Ref, field(frame, vm.FrameKept)), false) })
+			b.when(exits(vm.FromInit), func() { b.jumpToShared(sharedReturn, b.load(ssa.Ref, field(frame, vm.FrameKept))) })
 		} else if strings.HasPrefix(name, "__") {
 			a.need(equal(w, b.word(object.NotImplemented)).not())
-			b.when(exits(vm.Operator), func() { b.finish(w, false) })
+			b.when(exits(vm.Operator), func() { b.jumpToShared(sharedReturn, w) })
 		}
 		a.need(exits(vm.ToGo))
-		b.finish(w, true)
+		b.jumpToShared(sharedReturnToGo, w)
 	})
 }
 
-// finish ends this path with a jump to the code that frees the frame, which all returns share.
-func (b *builder) finish(result *ssa.Value, toGo bool) {
-	if b.epilogues[toGo] == nil {
-		b.epilogues[toGo] = new(ssa.Block)
-	}
-	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, result), b.epilogues[toGo])
-}
-
+// epilogue frees the frame. Its parameter is the result.
 func (b *builder) epilogue(toGo bool) {
-	if b.epilogues[toGo] == nil {
-		return
-	}
-	b.block = b.f.Place(b.epilogues[toGo])
 	frame := b.runningFrame()
 	caller := b.popFrame(b.f.AddParam(b.block, ssa.Ref), toGo)
 	for r := range b.root.Size {

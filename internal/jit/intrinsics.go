@@ -191,7 +191,7 @@ func (b *builder) dictGet(args []value) bool {
 		return false
 	}
 	found := b.lookUpKey(b.exactly(args[0], object.DictType), args[1], b.in().Seen[1])
-	b.branch(equal(found, b.word(vm.Absent)), func() {
+	b.branch(equal(found, b.word(absent)), func() {
 		if in := b.in(); len(args) == 3 {
 			b.produce(b.get(in.List[len(in.List)-1]))
 		} else {

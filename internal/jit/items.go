@@ -114,7 +114,7 @@ func (b *builder) getItem() {
 			b.produce(b.character(b.ref(container), b.as(ssa.Int, key)))
 		default:
 			found := b.lookUpKey(b.ref(container), key, b.in().Seen[1])
-			b.guard(equal(found, b.word(vm.Absent)).not())
+			b.guard(equal(found, b.word(absent)).not())
 			b.produce(valueOf(found))
 		}
 	})
@@ -161,7 +161,7 @@ func (b *builder) appendTo(v value, item vm.Reg, then func()) {
 		b.storeFresh(listItem(store, length), w)
 		b.store(field(store, object.StoreCountOffset).sized(4), b.plus(length, 1))
 		return w
-	}, func() *ssa.Value { return b.help(vm.HelpAppend, list, w) })
+	}, func() *ssa.Value { return b.help(appendToOwned, list, w) })
 	b.layoutChanged()
 	then()
 }

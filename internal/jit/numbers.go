@@ -86,7 +86,7 @@ func (b *builder) binary() {
 		func(x, y *ssa.Value) { b.produceNumber(b.floatArithmetic(op, x, y)) },
 		func() {
 			if op == object.Add && o.left == vm.SeenStr && o.right == vm.SeenStr {
-				joined := b.help(vm.HelpConcat, b.exactly(o.x, object.StrType), b.exactly(o.y, object.StrType))
+				joined := b.help(concatenate, b.exactly(o.x, object.StrType), b.exactly(o.y, object.StrType))
 				b.produce(typed(b.present(joined), object.StrType))
 			} else {
 				b.operatorMethod(o.x, o.y)
@@ -104,7 +104,7 @@ func (b *builder) produceNumber(n *ssa.Value) {
 }
 
 func (b *builder) checked(op ssa.Op, x, y *ssa.Value) *ssa.Value {
-	if op != ssa.MulChecked && b.small[x] && b.small[y] { // 62 bits cannot overflow 64
+	if op != ssa.MulChecked && (b.small[x] && b.small[y] || isConst(y, 1) && b.lookUp(roomForOne(op, x)) != nil) { // 62 bits cannot overflow 64
 		return b.integer(map[ssa.Op]ssa.Op{ssa.AddChecked: ssa.Add, ssa.SubChecked: ssa.Sub}[op], x, y)
 	}
 	return b.available(expression{op: op, a: x, b: y}, func() *ssa.Value {

@@ -111,14 +111,14 @@ func (b *builder) box(n *ssa.Value) *ssa.Value {
 	if n.Class == ssa.Float {
 		biased := b.integer(ssa.Add, b.compute(ssa.Cast, ssa.Int, n), b.number(object.FloatBias))
 		w := b.compute(ssa.Rotate, ssa.Ref, biased, b.number(2))
-		return b.usually(b.hasTag(w, floatTag), given(w), func() *ssa.Value { return b.help(vm.HelpBoxFloat, n) })
+		return b.usually(b.hasTag(w, floatTag), given(w), func() *ssa.Value { return b.help(boxFloat, b.compute(ssa.Cast, ssa.Int, n)) })
 	}
 	w := b.compute(ssa.Add, ssa.Ref, n, b.number(object.IntBias))
 	if b.small[n] {
 		b.immediate[w] = true
 		return w
 	}
-	return b.usually(b.hasTag(w, intTag), given(w), func() *ssa.Value { return b.help(vm.HelpBoxInt, n) })
+	return b.usually(b.hasTag(w, intTag), given(w), func() *ssa.Value { return b.help(boxInt, n) })
 }
 
 // unbox returns the number in a word that has been checked.
@@ -214,7 +214,7 @@ func (b *builder) shapeKey(w *ssa.Value) expression {
 func (b *builder) learnShape(w *ssa.Value, shape *object.Shape) {
 	k := embed(b, shape)
 	b.shapes[k] = shape
-	b.known[b.shapeKey(w)] = append(b.known[b.shapeKey(w)], fact{k, b.block})
+	b.note(b.shapeKey(w), k)
 	if typ := shape.Type; !typ.Has(object.Heap) && vm.ClassOf(typ)&numbers == 0 && typ != object.ModuleType && w.Op != ssa.Const {
 		b.learn(w, typed(w, typ))
 	}

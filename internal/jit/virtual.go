@@ -103,7 +103,7 @@ func (b *builder) materialize(id int) *ssa.Value {
 		b.store(field(start, 0), b.number(0))
 		b.store(field(w, object.AttrLockOffset), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
 	}
-	b.known[key] = append(b.known[key], fact{w, b.block})
+	b.note(key, w)
 	b.assume(b.hasTag(w, objectTag))
 	b.replaceVirtual(id, valueOf(w))
 	for i, v := range b.objects[id-1].contents() {
@@ -120,7 +120,7 @@ func (b *builder) allocate(words int) *ssa.Value {
 	words += words & 1 // as Go would round it
 	pool := b.ofThread(vm.ThreadPools + uintptr(8*words))
 	first := b.load(ssa.Ref, pool)
-	first = b.usually(b.isZero(first).not(), given(first), func() *ssa.Value { return b.help(vm.HelpRefill, b.number(words)) })
+	first = b.usually(b.isZero(first).not(), given(first), func() *ssa.Value { return b.help(vm.Refill, b.number(words)) })
 	b.storeSeen(pool, b.load(ssa.Ref, field(first, 0)))
 	return first
 }

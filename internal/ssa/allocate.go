@@ -76,6 +76,8 @@ func (a *allocator) findLiveness() error {
 		for _, v := range slices.Backward(b.Values) {
 			if kill(v); v.Op == Helper {
 				v.Live = slices.Clone(live)
+			} else if v.Op == Call && len(live) > 0 {
+				return fmt.Errorf("v%d is live across the call v%d", live[0].ID, v.ID)
 			}
 			v.uses(func(used *Value) {
 				if enliven(used) {

@@ -8,7 +8,7 @@ import (
 var (
 	opNames = strings.Fields(`Const Thread Registers Param Address Add Sub Mul And Or Xor Shl Sar Shr Rotate Div Select Cast
 		AddChecked SubChecked MulChecked FAdd FSub FMul FDiv FSqrt IntToFloat FloatToInt
-		Load Store StoreSeen Guard Helper Jump Branch SideExit Leave Transfer`)
+		Load Store StoreSeen Guard Helper Call Jump Branch SideExit Leave Transfer`)
 	condNames = strings.Fields("== != < >= <= > <u >=u ==f !=f <f !<f <=f !<=f preempted !preempted")
 )
 
@@ -54,7 +54,7 @@ func (v *Value) describe() string {
 	switch v.Op {
 	case Select, Guard, Branch:
 		text += " " + condNames[v.Cond]
-	case Load, Store, StoreSeen, Helper, Leave:
+	case Load, Store, StoreSeen, Leave:
 		text += fmt.Sprintf(" %+d", v.Aux)
 	case Address:
 		text += fmt.Sprintf(" b%d", v.Target.ID)

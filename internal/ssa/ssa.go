@@ -60,13 +60,15 @@ const (
 	// StoreSeen is a Store of a word that Go's collector must be told of.
 	StoreSeen
 	Guard // Exit unless `a Cond b`
-	// Helper returns to Go to run the function numbered Aux, and comes back with its result.
+	// Helper calls the Go function a with the thread and the other arguments. It must not enter machine code.
+	// If its results are Aux words, and more than one, the second and third are left in the thread.
 	Helper
+	Call // a Helper that may enter machine code; nothing is live across it
 
 	Jump     // to Succs[0], with the arguments as its parameters
 	Branch   // to Succs[0] if `a Cond b`, else to Succs[1]
 	SideExit // Exit
-	Leave    // return Aux to Go, with any arguments as for a Helper
+	Leave    // return Aux to Go
 	Transfer // to the machine code at a, with b as Registers
 )
 
@@ -89,7 +91,7 @@ const (
 	NotFLt
 	FLe
 	NotFLe
-	// Preempted takes no arguments: Go's scheduler wants the goroutine back.
+	// Preempted holds if Go's scheduler wants the goroutine back, or if a, which has 15 bits, is not zero.
 	Preempted
 	NotPreempted
 )

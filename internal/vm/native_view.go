@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 )
@@ -128,6 +129,8 @@ const (
 	ThreadYielded   = unsafe.Offsetof(thread{}.yielded) // 8 bits
 	ThreadChaos     = unsafe.Offsetof(thread{}.chaos)
 	ThreadPools     = unsafe.Offsetof(thread{}.pools)
+	ThreadObserving = unsafe.Offsetof(thread{}.observing)
+	ThreadResults   = ThreadScratch + unsafe.Offsetof(execmem.Scratch{}.Results)
 	ThreadScratch   = unsafe.Offsetof(thread{}.scratch)
 )
 

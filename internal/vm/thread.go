@@ -35,6 +35,7 @@ type thread struct {
 	// chaos counts down to the next guard that fails on purpose, in code compiled for that.
 	chaos   int
 	pools   [MaxPooledWords + 1]unsafe.Pointer // by size
+	failure error                              // on its way out of machine code
 	scratch execmem.Scratch
 
 	// The padding keeps the next allocation off this thread's cache lines.
