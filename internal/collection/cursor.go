@@ -12,6 +12,13 @@ type Cursor struct {
 	list     *object.List
 	iterator object.Value
 	index    int
+
+	// Ahead may change between items.
+	Ahead        object.Ahead
+	batch        [16]object.Value
+	taken, count int // of the batch
+	ended        bool
+	failure      error // follows the batch
 }
 
 // Open starts at the first item of an iterable.
@@ -41,11 +48,27 @@ func (c *Cursor) Next(t *object.Thread) (item object.Value, err error) {
 	if c.index++; i < len(c.items) {
 		return c.items[i], nil
 	}
+	if c.taken < c.count {
+		c.taken++
+		return c.batch[c.taken-1], nil
+	}
+	return c.fetch(t, i)
+}
+
+func (c *Cursor) fetch(t *object.Thread, i int) (item object.Value, err error) {
+	if c.ended {
+		return object.Nil, c.failure
+	}
 	switch err = t.Poll(); {
 	case err != nil:
 	case c.list != nil:
 		item = c.list.Get(i)
-	case !c.iterator.IsNil():
+	case c.iterator.IsNil():
+	case c.Ahead != object.NotAhead && object.IsGenerator(c.iterator):
+		c.count, c.ended, c.failure = object.NextAhead(t, c.iterator, c.Ahead, c.batch[:])
+		c.taken = 0
+		return c.Next(t)
+	default:
 		if item, err = object.Next(t, c.iterator); err != nil {
 			item = object.Nil
 		}

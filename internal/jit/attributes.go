@@ -17,6 +17,10 @@ func (b *builder) bindingHolds(binding *object.Binding) {
 	}
 }
 
+func (b *builder) boundValue(binding *object.Binding) *ssa.Value {
+	return b.loadHeap(ssa.Ref, field(embed(b, binding), object.BindingValueOffset))
+}
+
 // byRecord runs the body for whichever record of the current instruction's cache fits v.
 func (b *builder) byRecord(v value, body func(c *ops.AttrCache)) {
 	var records []*ops.AttrCache
@@ -54,6 +58,10 @@ func (b *builder) getAttr() {
 			b.produce(constantValue(c.Value))
 		} else if c.Kind == ops.AttrProperty && in.N == 0 {
 			b.property(object.Unchecked[object.Property](c.Value))
+		} else if c.Kind == ops.AttrMethod && canBind(c) {
+			b.produce(b.boundMethod(c.Value, b.get(in.B)))
+		} else if c.Kind == ops.AttrDescriptor && in.N == 0 && in.Name == nameClass && claimsOwnClass(c.Shape.Type) {
+			b.produce(constantValue(c.Shape.Type.Value()))
 		} else if b.decorated(c) {
 			return
 		} else if x, ok := b.attribute(b.get(in.B), c); !ok {
@@ -65,6 +73,28 @@ func (b *builder) getAttr() {
 			b.produce(x)
 		}
 	})
+}
+
+var nameClass = object.Intern("__class__")
+
+// claimsOwnClass reports whether the __class__ of typ's instances is typ.
+func claimsOwnClass(typ *object.Type) bool {
+	return typ.Lookup(nameClass) == object.ObjectType.Lookup(nameClass) && typ.HasGenericGetAttr()
+}
+
+// boundMethod returns a function or a method descriptor of receiver's class, bound to it.
+func (b *builder) boundMethod(found object.Value, receiver value) value {
+	descriptor, ok := object.AsBuiltin(found)
+	if !ok {
+		return b.create(object.MethodType.RootShape(), 0, int(unsafe.Sizeof(anyMethod)/8), constantValue(found), receiver)
+	}
+	return b.create(object.BuiltinType.RootShape(), 0, int(unsafe.Sizeof(anyBuiltin)/8), opaque(descriptor.Native), receiver)
+}
+
+// canBind reports whether boundMethod can bind what a record of kind AttrMethod has found.
+func canBind(c *ops.AttrCache) bool {
+	descriptor, isBuiltin := object.AsBuiltin(c.Value)
+	return !isBuiltin || c.Value.Is(object.MethodDescriptorType) && c.Shape.Type.StaticBase().IsSubtype(descriptor.Owner)
 }
 
 // isUnshadowed reports whether c is for a method of objects that have a dict, and guards that this one's lacks the name.
@@ -96,12 +126,25 @@ func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {
 			return b.attributeInDict(v, c), true
 		}
 	case ops.AttrOfClass:
-		if now := c.Binding.Value(); b.in().Failures == 0 && (c.Binding.Plain() || now.OrNone().Is(object.FunctionType)) {
+		if now := c.Binding.Value(); b.in().Failures == 0 && !now.IsNil() && (now.Is(object.FunctionType) || b.isNoDescriptor(now)) {
 			b.require(v, c.Value)
 			return b.speculate(inClass, now), true
 		}
 	}
 	return value{}, false
+}
+
+var nameGet = object.Intern("__get__")
+
+// isNoDescriptor reports whether a class's attribute, such as a member of an enum, is its own value, and guards that it stays so.
+func (b *builder) isNoDescriptor(v object.Value) bool {
+	shape := v.Shape()
+	binding := shape.Type.Bind(nameGet)
+	if binding.Value().IsNil() && (shape.Type.Has(object.Heap) || shape.Type == object.ModuleType) {
+		b.guard(equal(b.loadLayout(ssa.Int, field(b.word(v), 0)), embed(b, shape)))
+		b.bindingHolds(binding)
+	}
+	return binding.Value().IsNil()
 }
 
 func (b *builder) attributeInDict(v value, c *ops.AttrCache) value {
@@ -219,29 +262,5 @@ func (b *builder) setAttr() {
 			}
 		}
 		b.next()
-	})
-}
-
-// operatorMethod translates an operator whose left operand's class defines it.
-func (b *builder) operatorMethod(x, y value) {
-	if b.in().Attrs == ops.NoAttrs {
-		b.generic()
-		return
-	}
-	b.byRecord(x, func(c *ops.AttrCache) {
-		// The right operand goes first only if its class derives from the left's.
-		if shape := b.knownShape(y); shape == nil {
-			w := b.ref(y)
-			b.currentExit()
-			b.either(b.hasTag(w, objectTag), false, func() *ssa.Value {
-				b.guard(equal(b.loadFixed(ssa.Int, field(b.shapeWord(w, true), unsafe.Offsetof(c.Shape.Type))), embed(b, c.Shape.Type)))
-				return w
-			}, given(w))
-		} else if shape.Type != c.Shape.Type && shape.Type.Has(object.Heap) {
-			b.generic()
-			return
-		}
-		in := b.in()
-		b.invoke(object.Unchecked[object.Function](c.Value), []value{b.get(in.B), b.right()}, nil, vm.Operator, dead.value)
 	})
 }

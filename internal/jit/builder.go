@@ -29,12 +29,14 @@ type builder struct {
 	small, immediate       map[*ssa.Value]bool          // ints that need no box; words that are numbers
 	epochs, numObjects     int
 	inlinedInstrs          int
+	restarts               []*ssa.Block // the ends of the paths on which the call being inlined is made after all
 }
 
 // region is the progress through one frame's code.
 type region struct {
-	waiting map[int][]*state // the paths that have reached instructions further on
-	loops   map[int]*header
+	outermost bool             // it is the running frame
+	waiting   map[int][]*state // the paths that have reached instructions further on
+	loops     map[int]*header
 	// returned holds the paths that have left an inlined frame.
 	returned []*state
 }
@@ -48,7 +50,7 @@ const (
 func newBuilder(c *compilation) *builder {
 	f := new(ssa.Func)
 	return &builder{
-		compilation: c, f: f, native: new(vm.Native), entries: map[int]*ssa.Block{},
+		compilation: c, f: f, native: &vm.Native{Final: c.final}, entries: map[int]*ssa.Block{},
 		threadValue: f.NewValue(ssa.Thread, ssa.Int), registers: f.NewValue(ssa.Registers, ssa.Int),
 		constants: map[expression]*ssa.Value{}, known: map[expression][]fact{}, shapes: map[*ssa.Value]*object.Shape{},
 		boxes: map[*ssa.Value]*ssa.Value{}, small: map[*ssa.Value]bool{}, immediate: map[*ssa.Value]bool{},
@@ -56,7 +58,7 @@ func newBuilder(c *compilation) *builder {
 }
 
 func (b *builder) build() {
-	b.region = &region{waiting: map[int][]*state{}, loops: map[int]*header{}}
+	b.region = &region{outermost: true, waiting: map[int][]*state{}, loops: map[int]*header{}}
 	b.enter(1)
 	regs, params := b.top().regs, b.root.Code.TotalArgs()
 	for r := range regs {
@@ -98,7 +100,7 @@ func (b *builder) runningFrame() *ssa.Value { return b.loadFixed(ssa.Int, b.ofTh
 // follow translates the instructions of s in order, as far as paths reach them.
 func (b *builder) follow(s *source) {
 	for at := 1; at < len(s.Instrs); at++ {
-		if s.resumable[at] {
+		if s.resumable[at] && b.outermost {
 			b.enter(at)
 			b.goTo(at)
 		}
@@ -117,9 +119,21 @@ func (b *builder) follow(s *source) {
 func (b *builder) goTo(at int) {
 	if b.moveTo(at); b.loops[at] != nil {
 		b.enterLoop(b.loops[at], true)
+	} else if b.isDecided() {
+		b.translate() // before a meeting with other paths hides the answer
 	} else {
 		b.waiting[at] = append(b.waiting[at], b.state)
 	}
+}
+
+// isDecided reports whether the current instruction is a test whose outcome this path knows.
+func (b *builder) isDecided() bool {
+	in, f := b.in(), b.top()
+	if in.Op < vm.OpJumpTrue || in.Op > vm.OpJumpNotNone || f.headers[f.at] {
+		return false
+	}
+	v := f.regs[in.B].value
+	return v.known && b.classes(v, 0) == vm.SeenSingleton || v.virtual != 0 && in.Op >= vm.OpJumpNone
 }
 
 func (b *builder) next() { b.goTo(b.top().at + 1) }
@@ -171,7 +185,7 @@ func (b *builder) yieldToGo(requests *ssa.Value, first func()) {
 func (b *builder) causeChaos() {
 	counter := b.ofThread(vm.ThreadChaos)
 	left := b.plus(b.load(ssa.Int, counter), -1)
-	b.store(counter, left)
+	counter.access(b.emit(ssa.Store, ssa.Void, left))
 	b.guardFor(condition{ssa.Gt, left, b.number(0)}, b.newExit(vm.Interrupted))
 }
 
@@ -184,9 +198,28 @@ func (b *builder) unreached() {
 	}
 }
 
+// assuming goes on if c holds. Otherwise it exits, or takes the generic way if exits
+// have not helped. It reports false if the path has ended instead.
+func (b *builder) assuming(c condition) bool {
+	if b.in().Failures >= widenAfter || b.in().Failures > 0 && !b.inlined() {
+		return b.when(c.not(), b.generic)
+	}
+	b.guard(c)
+	return true
+}
+
+// produceUnlessDeclined gives the result of a helper.
+func (b *builder) produceUnlessDeclined(w *ssa.Value, typ *object.Type) {
+	if b.assuming(b.isZero(w).not()) {
+		b.produce(typed(w, typ))
+	}
+}
+
 // generic has the interpreter's handler run the current instruction.
 func (b *builder) generic() {
-	if len(b.top().successors(b.top().at)) > 0 {
+	if b.inlined() {
+		b.restartCall()
+	} else if len(b.top().successors(b.top().at)) > 0 {
 		b.suspend(func(*ssa.Block) { b.runHandler() })
 	} else {
 		b.save()
@@ -274,9 +307,6 @@ func (b *builder) secondResult() *ssa.Value { return b.load(ssa.Int, b.ofThread(
 
 // save brings the running frame up to date, as at the current instruction.
 func (b *builder) save() {
-	if b.inlined() {
-		panic(needsFrame{})
-	}
 	b.flush(all, false)
 	b.available(expression{op: ssa.Store, a: b.address(b.in().Address)}, func() *ssa.Value {
 		b.store(field(b.runningFrame(), vm.FramePC), b.address(b.in().Address))
@@ -336,7 +366,7 @@ func (b *builder) translate() {
 	if b.Chaos && b.top().at > 1 {
 		b.causeChaos()
 	}
-	if b.translateSimple(in) {
+	if b.repeatable--; b.translateSimple(in) {
 		return
 	}
 	if in.Failures >= giveUpAfter || b.final && in.Failures > 0 {
@@ -347,7 +377,7 @@ func (b *builder) translate() {
 	case op == vm.OpJumpTrue, op == vm.OpJumpFalse:
 		b.truth(b.get(in.B), in.Seen[0], func(truth bool) { b.jumpIf(truth == (op == vm.OpJumpTrue)) })
 	case op == vm.OpJumpIn:
-		b.contains(b.get(in.B), b.get(in.C), func(found bool) { b.jumpIf(found == (in.N != 0)) })
+		b.contains(in.B, in.C, func(found bool) { b.jumpIf(found == (in.N != 0)) })
 	case vm.OpJumpCompare <= op && op <= vm.OpJumpMixed:
 		comparison, sense := in.Test()
 		b.compare(comparison, b.get(in.B), b.right(), func(holds bool) { b.jumpIf(holds == sense) })

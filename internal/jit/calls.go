@@ -32,6 +32,17 @@ func (b *builder) callOn(list []vm.Reg) {
 		b.callKnown(fn, list)
 		return
 	}
+	if shape := b.knownShape(callee); callee.virtual != 0 && shape.Type == object.MethodType {
+		parts := b.objects[callee.virtual-1].words
+		if fn, ok := object.AsFunction(parts[1].constant.OrNone()); ok {
+			b.invoke(fn, append([]value{parts[2]}, b.gather(list)...), in.Keywords, vm.ToCaller, dead.value)
+			return
+		}
+	}
+	if c.Bound {
+		b.callBound(c, callee, list)
+		return
+	}
 	if callee.choices != nil {
 		for _, choice := range *callee.choices {
 			if !b.when(equal(b.ref(callee), b.word(choice)), func() { b.callKnown(object.Unchecked[object.Function](choice), list) }) {
@@ -48,13 +59,9 @@ func (b *builder) callOn(list []vm.Reg) {
 	switch planned := c != ops.NoCall && c.Count == len(list) && (!callee.known || callee.constant == c.Callee); {
 	case planned && (c.Kind == ops.CallInit || c.Kind == ops.CallNew):
 		b.construct(c, list)
-	case planned && intrinsics[c.Name] != nil && in.Keywords == nil:
-		if b.require(callee, c.Callee); !intrinsics[c.Name](b, b.gather(list)) {
-			b.callDirect(c, list)
-		}
-	case planned && (callee.known || in.Failures == 0):
+	case planned && (callee.known || in.Failures == 0 || intrinsics[c.Name] != nil):
 		b.require(callee, c.Callee)
-		b.callDirect(c, list)
+		b.callBuiltin(c, &arguments{b, b.gather(list), list, in.Seen})
 	case c == ops.NoCall && callee.known && ops.PlanCall(callee.constant, len(list), in.Keywords) != nil:
 		b.unreached()
 	case c == ops.NoCall && in.Keywords == nil:
@@ -64,20 +71,59 @@ func (b *builder) callOn(list []vm.Reg) {
 	}
 }
 
-// callDirect passes a built-in its arguments, with none of the handler's checks.
-func (b *builder) callDirect(c *ops.CallCache, list []vm.Reg) {
-	args := b.gather(list)
+// callBound calls what is probably the built-in method of c, bound to some object.
+func (b *builder) callBound(c *ops.CallCache, callee value, list []vm.Reg) {
+	if c.Count != len(list)+1 || b.in().Failures > 0 {
+		b.generic()
+		return
+	}
+	native := object.Unchecked[object.Builtin](c.Callee).Native
+	var receiver value
+	if callee.virtual != 0 && b.knownShape(callee).Type == object.BuiltinType {
+		parts := b.objects[callee.virtual-1].words
+		b.require(parts[1], opaque(native).constant)
+		receiver = parts[2]
+	} else {
+		w := b.exactly(callee, object.BuiltinType)
+		b.guard(equal(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Native))), embed(b, native)))
+		receiver = valueOf(b.present(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Self)))))
+	}
+	seen := [2]vm.Classes{vm.ClassOf(c.Receiver), b.in().Seen[0]}
+	b.callBuiltin(c, &arguments{b, append([]value{receiver}, b.gather(list)...), list, seen})
+}
+
+// arguments are those of a call of a built-in.
+type arguments struct {
+	b      *builder
+	values []value
+	regs   []vm.Reg // of all but a bound method's receiver
+	seen   [2]vm.Classes
+}
+
+// classes returns what an argument is expected to be. Only two are recorded.
+func (a *arguments) classes(i int) vm.Classes { return a.b.classes(a.values[i], a.seen[min(i, 1)]) }
+
+// callBuiltin calls c's callee by the shortest way that there is.
+func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
+	if intrinsic := intrinsics[c.Name]; intrinsic != nil && b.in().Keywords == nil && intrinsic(b, a) {
+		return
+	}
+	args := a.values
 	fits := c.Kind == ops.CallDirect
-	if fits && c.Receiver != nil {
+	if fits && c.Receiver != nil && !c.Bound {
 		shape := b.knownShape(args[0])
 		fits = shape != nil && shape.Type.IsSubtype(c.Receiver) && shape.Type.StaticBase().IsSubtype(c.Receiver)
 	}
 	if !fits {
 		b.generic()
-		return
+	} else if !b.callLeaf(c, a) {
+		b.callDirect(c, args)
 	}
-	words := b.saveFor(args)
-	b.suspend(func(resumed *ssa.Block) {
+}
+
+// callDirect passes a built-in its arguments, with none of the handler's checks.
+func (b *builder) callDirect(c *ops.CallCache, args []value) {
+	b.callWith(args, func(words []*ssa.Value, resumed *ssa.Block) {
 		v := b.callGo(ssa.Ref, 3, c.Direct, b.place(c, words)...)
 		trouble := b.integer(ssa.Or, b.integer(ssa.Or, b.secondResult(), b.requests()), b.load(ssa.Int, b.ofThread(vm.ThreadObserving)))
 		b.unless(b.isZero(trouble), sharedFinishDirect, v)
@@ -115,8 +161,11 @@ func (b *builder) invoke(fn *object.Function, args []value, keywords *object.Tup
 		return
 	}
 	b.native.Embedded = append(b.native.Embedded, callee.Listing)
-	b.callWith(append(params, kept), func(words []*ssa.Value) {
+	b.callWith(append(params, kept), func(words []*ssa.Value, _ *ssa.Block) {
 		b.callFunction(embed(b, fn), b.address(callee.Address), b.address(callee.FrameBytes), words[:len(params)], func(frame *ssa.Value) {
+			if last := len(params) - 1; callee.Code.Flags&bytecode.FlagVarArgs != 0 { // no register of the caller keeps the tuple alive
+				b.storeFresh(field(b.load(ssa.Int, field(frame, vm.FrameRegs)), 8*last), words[last])
+			}
 			if returns != vm.ToCaller {
 				b.store(field(frame, vm.FrameExit).sized(1), b.number(int(returns)))
 				b.storeFresh(field(frame, vm.FrameKept), words[len(params)])
@@ -138,13 +187,20 @@ func (b *builder) bind(fn *object.Function, args []value, keywords *object.Tuple
 		names = keywords.Items()
 	}
 	positional := len(args) - len(names)
-	if callee == nil || code.Flags&(bytecode.FlagVarArgs|bytecode.FlagVarKeywords) != 0 || positional > code.ArgCount {
+	named, extra := code.ArgCount+code.KwOnlyArgCount, args[min(code.ArgCount, positional):positional]
+	takesExtra := code.Flags&bytecode.FlagVarArgs != 0 && tupleWords+len(extra) <= vm.MaxPooledWords
+	if callee == nil || code.Flags&bytecode.FlagVarKeywords != 0 || !takesExtra && (len(extra) > 0 || code.TotalArgs() > named) {
 		return nil, nil
 	}
 	params := make([]value, code.TotalArgs())
-	copy(params, args[:positional])
+	copy(params, args[:positional-len(extra)])
+	if takesExtra {
+		if params[named] = constantValue(object.EmptyTuple.Value()); len(extra) > 0 {
+			params[named] = b.createTuple(object.TupleType, extra)
+		}
+	}
 	for i, name := range names {
-		at := slices.Index(code.LocalsPlusNames[:len(params)], object.Unchecked[object.Str](name).String())
+		at := slices.Index(code.LocalsPlusNames[:named], object.Unchecked[object.Str](name).String())
 		if at < code.PosOnlyArgCount || params[at].class != ssa.Void {
 			return nil, nil
 		}
@@ -155,7 +211,16 @@ func (b *builder) bind(fn *object.Function, args []value, keywords *object.Tuple
 	for i := range params {
 		if params[i].class != ssa.Void {
 			continue
-		} else if i >= code.ArgCount || defaults == nil || i < code.ArgCount-defaults.Len() {
+		} else if i >= code.ArgCount {
+			d, ok := object.ExactDict(fn.KwDefaults.Load().OrNone())
+			name := object.Intern(code.LocalsPlusNames[i])
+			if !ok || d.GetStr(name).IsNil() || b.in().Failures > 0 {
+				return nil, nil
+			}
+			b.guard(equal(ofFunction(unsafe.Offsetof(fn.KwDefaults)), embed(b, d)))
+			params[i] = b.fixedItem(d, name)
+			continue
+		} else if defaults == nil || i < code.ArgCount-defaults.Len() {
 			return nil, nil
 		}
 		b.guard(equal(ofFunction(unsafe.Offsetof(fn.Defaults)), embed(b, defaults)))

@@ -10,7 +10,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/ssa"
 )
 
-// Making cells, functions and iterators, as each lambda and generator expression does.
+// Making cells and functions, as each lambda and generator expression does.
 
 func (b *builder) makeCell() {
 	content := b.ref(b.get(b.in().List[0]))
@@ -66,16 +66,4 @@ func (b *builder) setFunctionAttribute() {
 	}
 	b.setWord(fn.virtual, int(offset/8), v)
 	b.produce(fn)
-}
-
-// makeIterator is the GET_ITER of an iterator that no loop of this frame takes.
-func (b *builder) makeIterator() {
-	in := b.in()
-	b.byClass(b.get(in.List[0]), in.Seen[0], sequences, func(typ *object.Type) {
-		iterator := object.ListIteratorType
-		if typ == object.TupleType {
-			iterator = object.TupleIteratorType
-		}
-		b.produce(b.create(iterator.RootShape(), 0, int(unsafe.Sizeof(anyIterator)/8), b.get(in.List[0])))
-	})
 }

@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
@@ -96,10 +95,19 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 				b.sameText(b.exactly(x, object.StrType), b.exactly(y, object.StrType), func(same bool) { then(same == (op == object.Eq)) })
 			} else if o.left == vm.SeenSingleton && o.right == vm.SeenSingleton && op.IsEquality() {
 				b.decide(equal(b.singleton(x), b.singleton(y)), func(same bool) { then(same == (op == object.Eq)) })
+			} else if ordered := vm.SeenStr | vm.SeenTuple | vm.SeenList; o.left == o.right && o.left != 0 && o.left&^ordered == 0 && b.in().Failures == 0 {
+				b.decideBy(b.help(compareQuickly, b.ref(x), b.ref(y), b.number(int(op))), then)
 			} else {
 				b.generic()
 			}
 		})
+}
+
+// decideBy takes the answer of a helper that may have declined.
+func (b *builder) decideBy(answer *ssa.Value, then outcome) {
+	if b.assuming(b.isZero(answer).not()) {
+		b.decide(equal(answer, b.word(object.True)), then)
+	}
 }
 
 // singleton returns v, which must be None or a bool.
@@ -125,49 +133,39 @@ func (b *builder) sameText(x, y *ssa.Value, then outcome) {
 	}
 }
 
-func (b *builder) contains(item, container value, then outcome) {
+var nameContains = object.Intern("__contains__")
+
+func (b *builder) contains(itemReg, containerReg vm.Reg, then outcome) {
 	seen := b.in().Seen
-	if !b.isSimpleKey(item, seen[0]) {
+	classes := b.classes(b.get(itemReg), seen[1])
+	if !b.isSimpleKey(b.get(itemReg), seen[1]) {
 		b.generic()
 		return
 	}
-	b.byClass(container, seen[1], vm.SeenDict, func(*object.Type) {
-		b.decide(equal(b.lookUpKey(b.ref(container), item, seen[0]), b.word(absent)).not(), then)
+	handled := vm.SeenDict | vm.SeenOther
+	if classes&vm.SeenTuple == 0 {
+		handled |= sequences
+	}
+	if classes == vm.SeenStr {
+		handled |= vm.SeenStr
+	}
+	b.byClass(b.get(containerReg), seen[0], handled, func(typ *object.Type) {
+		container := b.ref(b.get(containerReg))
+		switch item := b.get(itemReg); {
+		case b.actsAsDict(typ, nameContains):
+			b.decide(equal(b.lookUpKey(container, item, seen[1]), b.word(absent)).not(), then)
+		case typ == object.SetType, typ == object.FrozenSetType:
+			if pair := b.pairItems(item); pair != nil {
+				b.decideBy(b.help(setContainsPair, container, pair[0], pair[1]), then)
+			} else {
+				b.decideBy(b.help(setContains, container, b.ref(item)), then)
+			}
+		case typ == object.ListType, typ == object.TupleType:
+			b.decideBy(b.help(sequenceContains, container, b.ref(item)), then)
+		case typ == object.StrType:
+			b.decideBy(b.help(strContains, container, b.exactly(item, typ)), then)
+		default:
+			b.generic()
+		}
 	})
-}
-
-// bytecode translates the instructions from the interpreter's table that have a fast path.
-func (b *builder) bytecode() {
-	in := b.in()
-	asBool := func(negated bool) outcome {
-		return func(result bool) { b.produce(constantValue(object.Bool(result != negated))) }
-	}
-	switch operand := func(i int) value { return b.get(in.List[i]) }; bytecode.Op(in.B) {
-	case bytecode.ToBool:
-		b.truth(operand(0), in.Seen[0], asBool(false))
-	case bytecode.UnaryNot:
-		b.is(operand(0), constantValue(object.False), asBool(false))
-	case bytecode.IsOp:
-		b.is(operand(0), operand(1), asBool(in.K != 0))
-	case bytecode.ContainsOp:
-		b.contains(operand(0), operand(1), asBool(in.K != 0))
-	case bytecode.CompareOp:
-		b.compare(object.CompareOp(in.K>>bytecode.CompareShift), operand(0), operand(1), asBool(false))
-	case bytecode.MakeCell:
-		b.makeCell()
-	case bytecode.MakeFunction:
-		b.makeFunction()
-	case bytecode.SetFunctionAttribute:
-		b.setFunctionAttribute()
-	case bytecode.GetIter:
-		b.makeIterator()
-	case bytecode.LoadSpecial:
-		b.specialMethod()
-	case bytecode.LoadSuperAttr:
-		b.superMethod()
-	case bytecode.UnaryNegative:
-		b.negate(operand(0))
-	default:
-		b.generic()
-	}
 }

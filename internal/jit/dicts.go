@@ -73,14 +73,51 @@ func (b *builder) search(d *ssa.Value, key value, seen vm.Classes, ends search) 
 	return b.usually(b.isZero(result).not(), given(result), ends.other)
 }
 
+// actsAsDict reports whether typ has dict's own method of the name, and guards that it keeps it.
+func (b *builder) actsAsDict(typ *object.Type, method *object.Str) bool {
+	binding := typ.Bind(method)
+	if !typ.IsSubtype(object.DictType) || !typ.InheritsFromGo(object.DictType, method) {
+		return false
+	} else if typ.Has(object.Heap) {
+		b.bindingHolds(binding)
+	}
+	return true
+}
+
+// pairItems returns the words of a pair that has not been allocated, and need not be to serve as a key.
+func (b *builder) pairItems(key value) []*ssa.Value {
+	if items, _ := b.tupleItems(key); key.virtual != 0 && len(items) == 2 && b.classes(key, 0) == vm.SeenTuple {
+		return []*ssa.Value{b.ref(items[0]), b.ref(items[1])}
+	}
+	return nil
+}
+
 // lookUpKey returns a dict's value for key, or absent.
 func (b *builder) lookUpKey(d *ssa.Value, key value, seen vm.Classes) *ssa.Value {
+	if pair := b.pairItems(key); pair != nil {
+		return b.present(b.help(lookUpPair, d, pair[0], pair[1]))
+	}
 	w := b.ref(key)
 	return b.present(b.search(d, b.described(key, w), seen, search{
 		found:  func(e entry) *ssa.Value { return b.load(ssa.Ref, e.value) },
 		absent: given(b.word(absent)),
 		other:  func() *ssa.Value { return b.help(lookUp, d, w) },
 	}))
+}
+
+// fixedItem guards that a dict keeps its value for a name, and returns that.
+func (b *builder) fixedItem(d *object.Dict, name *object.Str) value {
+	table := d.Table()
+	position := table.FindStr(name)
+	if position < 0 { // another thread has just removed it
+		b.guard(b.isZero(b.number(1)))
+		return constantValue(object.None)
+	}
+	place := &table.Entry(position).Value
+	now := place.Load().OrNone()
+	b.hasTable(d, table)
+	b.guard(equal(b.loadHeap(ssa.Ref, field(embed(b, place), 0)), b.word(now)))
+	return constantValue(now)
 }
 
 // described returns key, whose word is w, in a form that needs no more allocation.
@@ -91,19 +128,34 @@ func (b *builder) described(key value, w *ssa.Value) value {
 	return key
 }
 
-func (b *builder) storeKey(d *ssa.Value, key, v value, seen vm.Classes) {
-	w, stored := b.ref(key), b.ref(v)
+func (b *builder) storeKey(d *ssa.Value, keyReg, valueReg vm.Reg, seen vm.Classes) {
+	stored := b.ref(b.get(valueReg))
 	if !b.owns(field(d, unsafe.Offsetof(anyDict.Lock))) {
 		return
 	}
-	b.present(b.search(d, b.described(key, w), seen, search{
-		found: func(e entry) *ssa.Value {
-			b.storeSeen(e.value, stored)
-			return b.word(object.None)
-		},
-		absent: given(b.word(object.Nil)),
-		other:  func() *ssa.Value { return b.help(storeInOwned, d, w, stored) },
-	}))
+	if pair := b.pairItems(b.get(keyReg)); pair != nil {
+		b.present(b.help(storePairInOwned, d, pair[0], pair[1], stored))
+	} else {
+		w := b.ref(b.get(keyReg))
+		b.present(b.search(d, b.get(keyReg), seen, search{
+			found: func(e entry) *ssa.Value {
+				b.storeSeen(e.value, stored)
+				return b.word(object.None)
+			},
+			absent: given(b.word(object.Nil)),
+			other:  func() *ssa.Value { return b.help(storeInOwned, d, w, stored) },
+		}))
+	}
 	b.layoutChanged()
 	b.next()
+}
+
+// mapAdd adds an item to a comprehension's dict.
+func (b *builder) mapAdd() {
+	in := b.in()
+	if key := in.List[len(in.List)-2]; b.isSimpleKey(b.get(key), in.Seen[1]) {
+		b.storeKey(b.exactly(b.get(in.List[0]), object.DictType), key, in.List[len(in.List)-1], in.Seen[1])
+	} else {
+		b.generic()
+	}
 }

@@ -160,9 +160,15 @@ func (b *builder) loadLayout(class ssa.Class, p place) *ssa.Value {
 }
 
 // store writes with no write barrier.
-func (b *builder) store(p place, v *ssa.Value) { p.access(b.emit(ssa.Store, ssa.Void, v)) }
+func (b *builder) store(p place, v *ssa.Value) {
+	p.access(b.emit(ssa.Store, ssa.Void, v))
+	b.repeatable = 0
+}
 
-func (b *builder) storeSeen(p place, v *ssa.Value) { p.access(b.emit(ssa.StoreSeen, ssa.Void, v)) }
+func (b *builder) storeSeen(p place, v *ssa.Value) {
+	p.access(b.emit(ssa.StoreSeen, ssa.Void, v))
+	b.repeatable = 0
+}
 
 // storeFresh writes where nothing worth keeping is overwritten.
 func (b *builder) storeFresh(p place, v *ssa.Value) {
@@ -178,7 +184,9 @@ func (b *builder) storeHeap(p place, v *ssa.Value) {
 	b.heapEpoch = b.newEpoch()
 }
 
-func (b *builder) layoutChanged() { b.heapEpoch, b.layoutEpoch = b.newEpoch(), b.newEpoch() }
+func (b *builder) layoutChanged() {
+	b.heapEpoch, b.layoutEpoch, b.repeatable = b.newEpoch(), b.newEpoch(), 0
+}
 
 func (b *builder) newEpoch() int {
 	b.epochs++

@@ -95,34 +95,49 @@ func (b *builder) callFunction(fn, unit, frameBytes *ssa.Value, args []*ssa.Valu
 	b.transferTo(entry, given(regs))
 }
 
-// callWith saves the frame, and runs call with args as words.
-func (b *builder) callWith(args []value, call func(words []*ssa.Value)) {
-	words := b.saveFor(args)
-	b.suspend(func(*ssa.Block) { call(words) })
-}
-
-func (b *builder) saveFor(args []value) []*ssa.Value {
+// callWith is suspend for a call that takes args as words.
+func (b *builder) callWith(args []value, call func(words []*ssa.Value, resumed *ssa.Block)) {
+	if b.inlined() {
+		b.restartCall()
+		return
+	}
 	b.save()
 	words := make([]*ssa.Value, len(args))
 	for i, arg := range args {
 		words[i] = b.ref(arg) // saving has boxed them already
 	}
-	return words
+	b.suspend(func(resumed *ssa.Block) { call(words, resumed) })
 }
 
-var anyFunction object.Function
+var (
+	anyFunction object.Function
+	anyMethod   object.Method
+	anyBuiltin  object.Builtin
+)
 
 // callUnknown calls what is probably a function that takes args as they are.
 func (b *builder) callUnknown(callee value, args []value) {
-	b.callWith(append(args[:len(args):len(args)], callee), func(words []*ssa.Value) {
-		fn := words[len(args)]
-		b.provided(b.hasTag(fn, objectTag))
-		b.provided(equal(b.load(ssa.Int, field(fn, 0)), embed(b, object.FunctionType.RootShape())))
-		unit := b.load(ssa.Int, field(b.load(ssa.Int, field(fn, unsafe.Offsetof(anyFunction.Code))), unsafe.Offsetof(object.Code{}.Lowered)))
-		b.provided(b.isZero(unit).not())
-		b.provided(equal(b.load(ssa.Int, field(unit, vm.UnitSimpleArgs)), b.number(len(args))))
-		b.callFunction(fn, unit, b.load(ssa.Int, field(unit, vm.UnitFrameBytes)), words[:len(args)], func(*ssa.Value) {})
+	b.callWith(append(args[:len(args):len(args)], callee), func(words []*ssa.Value, _ *ssa.Block) {
+		callee, words := words[len(args)], words[:len(args)]
+		b.provided(b.hasTag(callee, objectTag))
+		if b.in().CallsMethods { // its register keeps the method alive, and so its parts
+			method, function := b.split(equal(b.load(ssa.Int, field(callee, 0)), embed(b, object.MethodType.RootShape())))
+			b.block = b.f.Place(method)
+			fn := b.load(ssa.Ref, field(callee, unsafe.Offsetof(anyMethod.Func)))
+			b.provided(b.hasTag(fn, objectTag))
+			b.callIfFunction(fn, append([]*ssa.Value{b.load(ssa.Ref, field(callee, unsafe.Offsetof(anyMethod.Self)))}, words...))
+			b.block = b.f.Place(function)
+		}
+		b.callIfFunction(callee, words)
 	})
+}
+
+func (b *builder) callIfFunction(fn *ssa.Value, args []*ssa.Value) {
+	b.provided(equal(b.load(ssa.Int, field(fn, 0)), embed(b, object.FunctionType.RootShape())))
+	unit := b.load(ssa.Int, field(b.load(ssa.Int, field(fn, unsafe.Offsetof(anyFunction.Code))), unsafe.Offsetof(object.Code{}.Lowered)))
+	b.provided(b.isZero(unit).not())
+	b.provided(equal(b.load(ssa.Int, field(unit, vm.UnitSimpleArgs)), b.number(len(args))))
+	b.callFunction(fn, unit, b.load(ssa.Int, field(unit, vm.UnitFrameBytes)), args, func(*ssa.Value) {})
 }
 
 func (b *builder) returnValue(v value) {

@@ -23,7 +23,7 @@ func (b *builder) send() {
 }
 
 func (b *builder) resumeGenerator(returns vm.Return, sent value) {
-	b.callWith([]value{b.get(b.in().B), sent}, func(words []*ssa.Value) {
+	b.callWith([]value{b.get(b.in().B), sent}, func(words []*ssa.Value, _ *ssa.Block) {
 		g := words[0]
 		frame, depth := b.emit(ssa.Add, ssa.Int, g, b.number(int(vm.GeneratorFrame))), b.load(ssa.Int, b.ofThread(vm.ThreadDepth))
 		b.provided(equal(words[1], b.word(object.None)))
@@ -36,6 +36,9 @@ func (b *builder) resumeGenerator(returns vm.Return, sent value) {
 		b.provided(condition{ssa.Le, b.load(ssa.Int, exit), b.number(int(vm.Resumed))})
 		b.store(field(g, vm.GeneratorRunner), b.threadValue)
 		b.store(exit, b.number(int(returns)))
+		if returns == vm.ToSend {
+			b.store(field(frame, vm.FrameDraining).sized(1), b.isDraining())
+		}
 		b.store(b.resultRegister(frame), b.word(object.None))
 		b.pushFrame(frame, depth)
 		b.transfer(frame)
@@ -63,6 +66,7 @@ func (b *builder) leaveGenerator(w *ssa.Value, yields bool, settle func(frame *s
 				b.takeJump(caller)
 			}
 			b.store(field(frame, vm.FrameBack), b.number(0))
+			b.store(field(frame, vm.FrameDraining).sized(1), b.number(0))
 			settle(frame)
 			b.store(b.ofGenerator(vm.GeneratorRunner), b.number(0))
 			if returns == vm.Resumed {
@@ -82,8 +86,34 @@ func (b *builder) takeJump(frame *ssa.Value) {
 	b.store(field(frame, vm.FramePC), b.plus(b.integer(ssa.Add, pc, distance), -int(vm.InstrSize)))
 }
 
+func (b *builder) isDraining() *ssa.Value {
+	return b.load(ssa.Int, field(b.runningFrame(), vm.FrameDraining).sized(1))
+}
+
+// yield puts the item in the thread's sink and goes on if it may, and otherwise suspends.
 func (b *builder) yield() {
-	b.callWith([]value{b.get(b.in().B)}, func(words []*ssa.Value) {
+	if !b.root.Drained {
+		b.yieldToCaller()
+		return
+	}
+	w := b.ref(b.get(b.in().B))
+	a := &attempt{builder: b}
+	a.need(b.isZero(b.isDraining()).not())
+	next := b.load(ssa.Int, b.ofThread(vm.ThreadSinkNext))
+	a.need(below(next, b.load(ssa.Int, b.ofThread(vm.ThreadSinkEnd))))
+	if v := b.get(b.in().B); v.typ != object.BoolType {
+		isBool := below(b.integer(ssa.Sub, w, b.word(object.False)), b.number(int(object.True.Word()-object.False.Word())+1))
+		a.need(below(b.choose(isBool, b.word(object.SmallInt(0)), w), b.load(ssa.Int, b.ofThread(vm.ThreadSinkFloor))).not())
+	}
+	b.storeFresh(field(next, 0), w)
+	b.store(b.ofThread(vm.ThreadSinkNext), b.plus(next, 8))
+	b.produce(constantValue(object.None))
+	b.merge(a.failed)
+	b.yieldToCaller()
+}
+
+func (b *builder) yieldToCaller() {
+	b.callWith([]value{b.get(b.in().B)}, func(words []*ssa.Value, _ *ssa.Block) {
 		if b.in().ClosesInTry() {
 			b.provided(b.isZero(b.load(ssa.Int, b.ofGenerator(vm.GeneratorWatched).sized(1))).not())
 		}
@@ -94,6 +124,9 @@ func (b *builder) yield() {
 
 func (b *builder) finishGenerator(result *ssa.Value) {
 	b.leaveGenerator(result, false, func(frame *ssa.Value) {
+		for r := range b.root.Size {
+			b.store(b.register(r), b.number(0))
+		}
 		for offset := uintptr(0); offset < unsafe.Sizeof(vm.Frame{}); offset += 8 {
 			b.store(field(frame, offset), b.number(0))
 		}

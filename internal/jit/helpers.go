@@ -2,6 +2,8 @@ package jit
 
 import (
 	"math"
+	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -39,19 +41,86 @@ func appendToOwned(t *object.Thread, list *object.List, item object.Value) objec
 	return item
 }
 
-func lookUp(t *object.Thread, d *object.Dict, key object.Value) object.Value {
-	v, sure := d.GetSimple(t, key)
+func orAbsent(v object.Value, sure bool) object.Value {
 	if sure && v.IsNil() {
 		return absent
 	}
 	return v
 }
 
-func storeInOwned(t *object.Thread, d *object.Dict, key, v object.Value) object.Value {
-	if d.SetSimple(t, key, v) {
-		return object.None
+func lookUp(_ *object.Thread, d *object.Dict, key object.Value) object.Value {
+	return orAbsent(d.GetSimple(key))
+}
+
+func lookUpPair(_ *object.Thread, d *object.Dict, x, y object.Value) object.Value {
+	return orAbsent(d.GetSimple(object.Nil, x, y))
+}
+
+// answer returns a truth as a bool, or Nil if it is not known.
+func answer(truth, known bool) object.Value {
+	if !known {
+		return object.Nil
 	}
-	return object.Nil
+	return object.Bool(truth)
+}
+
+func storeInOwned(t *object.Thread, d *object.Dict, key, v object.Value) object.Value {
+	return answer(true, d.SetSimple(t, key, v))
+}
+
+func storePairInOwned(t *object.Thread, d *object.Dict, x, y, v object.Value) object.Value {
+	return answer(true, d.SetSimple(t, object.Nil, v, x, y))
+}
+
+func setContains(_ *object.Thread, s *object.Set, key object.Value) object.Value {
+	return answer(s.ContainsSimple(key))
+}
+
+func setContainsPair(_ *object.Thread, s *object.Set, x, y object.Value) object.Value {
+	return answer(s.ContainsItems([]object.Value{x, y}))
+}
+
+// maxScanned keeps a helper from going long without a poll.
+const maxScanned = 1 << 16
+
+func sequenceContains(_ *object.Thread, sequence, item object.Value) object.Value {
+	var items []object.Value
+	if list, ok := object.ExactList(sequence); ok {
+		items = list.LockedItems() // read as Peek reads them
+	} else {
+		items = object.Unchecked[object.Tuple](sequence).Items()
+	}
+	if len(items) > maxScanned {
+		return object.Nil
+	}
+	return answer(object.ItemsContainSimple(items, item))
+}
+
+func strContains(_ *object.Thread, s, part *object.Str) object.Value {
+	if len(s.String()) > maxScanned {
+		return object.Nil
+	}
+	return object.Bool(strings.Contains(s.String(), part.String()))
+}
+
+func compareQuickly(_ *object.Thread, x, y object.Value, op object.CompareOp) object.Value {
+	order, known := object.QuickOrder(x, y)
+	return answer(op.Holds(order), known)
+}
+
+func decimalOf(_ *object.Thread, n int) object.Value {
+	var room [20]byte
+	digits := strconv.AppendInt(room[:0], int64(n), 10)
+	return object.NewStrLen(unsafe.String(&digits[0], len(digits)), len(digits)).Value()
+}
+
+func joinLists(t *object.Thread, x, y *object.List) object.Value {
+	if !t.Owns(&x.Lock) || !t.Owns(&y.Lock) || x.Len()+y.Len() > maxScanned {
+		return object.Nil
+	}
+	joined, items := object.MakeList(t, x.Len()+y.Len())
+	copy(items[copy(items, x.LockedItems()):], y.LockedItems())
+	return joined.Value()
 }
 
 func equalStrs(_ *object.Thread, x, y *object.Str) object.Value {

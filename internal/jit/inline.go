@@ -7,8 +7,9 @@ import (
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
-// An inlined call has no frame until an exit builds one. So a function is inlined
-// only if nothing on the paths that it has taken needs a handler.
+// An inlined call has no frame until an exit builds one. So a function is inlined only
+// if nothing on the paths that it has taken needs a handler. A path that needs one
+// before it has done much makes the call after all, so base cases are inlined too.
 
 // needsFrame is the panic that abandons an attempt to inline.
 type needsFrame struct{}
@@ -22,10 +23,11 @@ type site struct {
 const (
 	maxInlineDepth  = 6
 	maxInlineLength = 120
+	maxRepeated     = 12   // instructions
 	inlineBudget    = 2500 // instructions, in all
 )
 
-// inline translates a call of fn in place, and reports whether it could.
+// inline translates a call of fn in place, and reports whether that has ended the path.
 func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value) (done bool) {
 	where := site{b.frames[0].at, fn}
 	if !b.inlined() && b.notInlined[where] || !b.mayInline(fn) {
@@ -35,9 +37,11 @@ func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tup
 	if callee == nil {
 		return false
 	}
-	caller := b.region
-	if !b.inlined() {
-		defer b.checkpoint(where)()
+	caller, outermost := b.region, !b.inlined()
+	var before *state
+	if outermost {
+		before, b.repeatable, b.restarts = b.clone(), maxRepeated, nil
+		defer b.checkpoint(where, before)()
 	}
 	f := &frame{source: callee, fn: fn, regs: make([]slot, callee.Size), returns: returns, kept: kept}
 	for r := range f.regs {
@@ -49,13 +53,33 @@ func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tup
 	b.frames, b.region = append(b.frames, f), &region{waiting: map[int][]*state{}}
 	b.goTo(1)
 	b.follow(callee)
-	returned := b.returned
+	returned, restarts := b.returned, b.restarts
+	if outermost && len(returned) == 0 && len(restarts) > 0 {
+		panic(needsFrame{})
+	}
 	b.region = caller
 	for _, s := range returned {
 		b.state = s
 		b.next()
 	}
-	return true
+	if !outermost || len(restarts) == 0 {
+		return true
+	}
+	before.block = new(ssa.Block)
+	for _, end := range restarts {
+		end.End(b.f.NewValue(ssa.Jump, ssa.Void), before.block)
+	}
+	b.f.Place(before.block)
+	b.state = before
+	return false
+}
+
+// restartCall ends a path of an inlined call that needs a frame.
+func (b *builder) restartCall() {
+	if b.repeatable <= 0 {
+		panic(needsFrame{})
+	}
+	b.restarts = append(b.restarts, b.block)
 }
 
 func (b *builder) mayInline(fn *object.Function) bool {
@@ -66,7 +90,7 @@ func (b *builder) mayInline(fn *object.Function) bool {
 		len(b.frames) > maxInlineDepth || b.inlinedInstrs+len(callee.Instrs) > inlineBudget {
 		return false
 	}
-	for _, f := range b.frames {
+	for _, f := range b.frames[1:] {
 		if f.source == callee {
 			return false
 		}
@@ -75,8 +99,8 @@ func (b *builder) mayInline(fn *object.Function) bool {
 }
 
 // checkpoint returns a function to defer, which undoes an abandoned attempt to inline.
-func (b *builder) checkpoint(where site) func() {
-	before, saved, region, spent := b.block, b.clone(), b.region, b.inlinedInstrs
+func (b *builder) checkpoint(where site, saved *state) func() {
+	before, region, spent := b.block, b.region, b.inlinedInstrs
 	numBlocks, numValues := len(b.f.Blocks), len(before.Values)
 	attempt := &ssa.Block{Cold: before.Cold}
 	before.End(b.f.NewValue(ssa.Jump, ssa.Void), attempt)

@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -11,16 +10,16 @@ import (
 
 // intrinsics holds the built-ins that machine code does itself. Each reports
 // false, having emitted nothing, for arguments that it has no fast path for.
-var intrinsics map[string]func(b *builder, args []value) bool
+var intrinsics map[string]func(b *builder, a *arguments) bool
 
 func init() {
-	intrinsics = map[string]func(*builder, []value) bool{
+	intrinsics = map[string]func(*builder, *arguments) bool{
 		"builtins.len":        (*builder).builtinLen,
 		"builtins.isinstance": (*builder).builtinIsInstance,
 		"builtins.abs":        (*builder).builtinAbs,
 		"builtins.ord":        (*builder).builtinOrd,
-		"builtins.min":        func(b *builder, args []value) bool { return b.extreme(args, false) },
-		"builtins.max":        func(b *builder, args []value) bool { return b.extreme(args, true) },
+		"builtins.min":        func(b *builder, a *arguments) bool { return b.extreme(a, false) },
+		"builtins.max":        func(b *builder, a *arguments) bool { return b.extreme(a, true) },
 		"math.sqrt":           (*builder).mathSqrt,
 		"bool":                (*builder).newBool,
 		"int":                 (*builder).newInt,
@@ -28,28 +27,34 @@ func init() {
 		"range":               (*builder).newRange,
 		"list.append":         (*builder).listAppend,
 		"dict.get":            (*builder).dictGet,
+		"dict.keys":           func(b *builder, a *arguments) bool { return b.dictView(a, object.DictKeys) },
+		"dict.values":         func(b *builder, a *arguments) bool { return b.dictView(a, object.DictValues) },
+		"dict.items":          func(b *builder, a *arguments) bool { return b.dictView(a, object.DictItems) },
+		"type":                (*builder).builtinType,
+		"_operator.index":     (*builder).index,
 		"tuple.__new__":       (*builder).tupleNew,
 	}
 }
 
-// argumentClasses returns what an argument is expected to be. Only two are recorded.
-func (b *builder) argumentClasses(args []value, i int) vm.Classes {
-	return b.classes(args[i], b.in().Seen[min(i, 1)])
-}
-
 // oneNumber returns the classes of a call's only argument if they are numbers, or else 0.
-func (b *builder) oneNumber(args []value) vm.Classes {
-	if len(args) != 1 || b.argumentClasses(args, 0)&^numbers != 0 {
+func (b *builder) oneNumber(a *arguments) vm.Classes {
+	args := a.values
+	if len(args) != 1 || a.classes(0)&^numbers != 0 {
 		return 0
 	}
-	return b.argumentClasses(args, 0)
+	return a.classes(0)
 }
 
-func (b *builder) builtinLen(args []value) bool {
+var nameLen = object.Intern("__len__")
+
+func (b *builder) builtinLen(a *arguments) bool {
+	args := a.values
 	if len(args) == 1 {
 		b.byClass(args[0], b.in().Seen[0], sized|vm.SeenOther, func(typ *object.Type) {
 			if hasLength(typ) {
 				b.produceNumber(b.length(args[0], typ))
+			} else if b.actsAsDict(typ, nameLen) {
+				b.produceNumber(b.length(args[0], object.DictType))
 			} else {
 				b.generic()
 			}
@@ -58,21 +63,26 @@ func (b *builder) builtinLen(args []value) bool {
 	return len(args) == 1
 }
 
-func (b *builder) builtinAbs(args []value) bool {
-	switch b.oneNumber(args) {
+func (b *builder) builtinAbs(a *arguments) bool {
+	args := a.values
+	switch b.oneNumber(a) {
 	case vm.SeenInt:
 		n, zero := b.as(ssa.Int, args[0]), b.smallInt(b.number(0))
 		b.produceNumber(b.choose(condition{ssa.Lt, n, zero}, b.checked(ssa.SubChecked, zero, n), n))
 	case vm.SeenFloat:
 		b.produceNumber(b.absFloat(b.as(ssa.Float, args[0])))
 	default:
-		return false
+		if len(args) != 1 || a.classes(0) != vm.SeenOther {
+			return false
+		}
+		b.unaryMethod(args[0], nameAbs)
 	}
 	return true
 }
 
-func (b *builder) builtinOrd(args []value) bool {
-	if len(args) != 1 || b.argumentClasses(args, 0) != vm.SeenStr {
+func (b *builder) builtinOrd(a *arguments) bool {
+	args := a.values
+	if len(args) != 1 || a.classes(0) != vm.SeenStr {
 		return false
 	}
 	s := b.exactly(args[0], object.StrType)
@@ -82,10 +92,11 @@ func (b *builder) builtinOrd(args []value) bool {
 }
 
 // extreme is min or max of several ints, or of several floats.
-func (b *builder) extreme(args []value, greatest bool) bool {
+func (b *builder) extreme(a *arguments, greatest bool) bool {
+	args := a.values
 	var classes vm.Classes
 	for i := range args {
-		classes |= b.argumentClasses(args, i)
+		classes |= a.classes(i)
 	}
 	if len(args) < 2 || classes != vm.SeenInt && classes != vm.SeenFloat {
 		return false
@@ -113,8 +124,9 @@ func (b *builder) extreme(args []value, greatest bool) bool {
 	return true
 }
 
-func (b *builder) mathSqrt(args []value) bool {
-	classes := b.oneNumber(args)
+func (b *builder) mathSqrt(a *arguments) bool {
+	args := a.values
+	classes := b.oneNumber(a)
 	if classes != 0 {
 		f := b.asFloat(args[0], classes, false)
 		b.guard(condition{ssa.FLe, b.fraction(0), f})
@@ -123,15 +135,17 @@ func (b *builder) mathSqrt(args []value) bool {
 	return classes != 0
 }
 
-func (b *builder) newBool(args []value) bool {
+func (b *builder) newBool(a *arguments) bool {
+	args := a.values
 	if len(args) == 1 {
 		b.truth(args[0], b.in().Seen[0], func(truth bool) { b.produce(constantValue(object.Bool(truth))) })
 	}
 	return len(args) == 1
 }
 
-func (b *builder) newInt(args []value) bool {
-	switch b.oneNumber(args) {
+func (b *builder) newInt(a *arguments) bool {
+	args := a.values
+	switch b.oneNumber(a) {
 	case vm.SeenInt:
 		b.produceNumber(b.as(ssa.Int, args[0]))
 	case vm.SeenFloat:
@@ -144,56 +158,70 @@ func (b *builder) newInt(args []value) bool {
 	return true
 }
 
-func (b *builder) newFloat(args []value) bool {
-	classes := b.oneNumber(args)
+func (b *builder) newFloat(a *arguments) bool {
+	args := a.values
+	classes := b.oneNumber(a)
 	if classes != 0 {
 		b.produceNumber(b.asFloat(args[0], classes, false))
 	}
 	return classes != 0
 }
 
-func (b *builder) newRange(args []value) bool {
-	if len(args) == 1 {
+func (b *builder) newRange(a *arguments) bool {
+	args, step := a.values, 1
+	if len(args) == 3 && args[2].known && args[2].class == ssa.Int && int(int32(args[2].constant.Small())) == args[2].constant.Small() {
+		args, step = args[:2], args[2].constant.Small()
+	} else if len(args) == 1 {
 		args = []value{constantValue(object.SmallInt(0)), args[0]}
 	}
-	if len(args) != 2 || b.in().Seen[0]&^(vm.SeenInt|vm.SeenBothInts) != 0 {
+	if len(args) != 2 || step == 0 || (a.seen[0]|a.seen[1])&^(vm.SeenInt|vm.SeenBothInts) != 0 {
 		return false
 	}
 	fitting := func(n *ssa.Value) value {
-		if !b.small[n] {
+		if n.Op == ssa.Const && b.small[n] {
+			return constantValue(object.SmallInt(int(n.Aux)))
+		} else if !b.small[n] {
 			b.guard(b.hasTag(b.plus(n, object.IntBias), intTag))
 		}
 		return valueOf(n)
 	}
 	start, stop := b.as(ssa.Int, args[0]), b.as(ssa.Int, args[1])
-	first, last, span := fitting(start), fitting(stop), b.integer(ssa.Sub, stop, start)
-	length := fitting(b.choose(condition{ssa.Lt, span, b.number(0)}, b.number(0), span))
-	if args[0].known {
-		first = args[0]
+	first, last := fitting(start), fitting(stop)
+	if step < 0 {
+		start, stop = stop, start
 	}
-	if args[1].known {
-		last = args[1]
+	span, stride := b.integer(ssa.Sub, stop, start), max(step, -step)
+	length := b.choose(condition{ssa.Lt, span, b.number(0)}, b.number(0), span)
+	if stride > 1 {
+		length = b.divide(object.FloorDiv, b.plus(length, stride-1), b.number(stride))
 	}
-	b.produce(b.create(object.RangeType.RootShape(), 0, int(unsafe.Sizeof(anyRange)/8), first, last, constantValue(object.SmallInt(1)), length))
+	b.produce(b.create(object.RangeType.RootShape(), 0, int(unsafe.Sizeof(anyRange)/8), first, last, constantValue(object.SmallInt(step)), fitting(length)))
 	return true
 }
 
-func (b *builder) listAppend(args []value) bool {
-	ok := len(args) == 2 && b.argumentClasses(args, 0)&^vm.SeenList == 0
+func (b *builder) listAppend(a *arguments) bool {
+	args := a.values
+	ok := len(args) == 2 && a.classes(0)&^vm.SeenList == 0
 	if ok {
-		b.appendTo(args[0], b.in().List[len(b.in().List)-1], func() { b.produce(constantValue(object.None)) })
+		b.appendTo(args[0], a.regs[len(a.regs)-1], func() { b.produce(constantValue(object.None)) })
 	}
 	return ok
 }
 
-func (b *builder) dictGet(args []value) bool {
-	if len(args) < 2 || len(args) > 3 || b.argumentClasses(args, 0) != vm.SeenDict || !b.isSimpleKey(args[1], b.in().Seen[1]) {
+func (b *builder) dictGet(a *arguments) bool {
+	args := a.values
+	if len(args) < 2 || len(args) > 3 || !b.isSimpleKey(args[1], a.seen[1]) {
 		return false
 	}
-	found := b.lookUpKey(b.exactly(args[0], object.DictType), args[1], b.in().Seen[1])
+	if shape := b.knownShape(args[0]); shape == nil && a.classes(0) == vm.SeenDict {
+		b.exactly(args[0], object.DictType)
+	} else if shape == nil || !shape.Type.IsSubtype(object.DictType) {
+		return false
+	}
+	found := b.lookUpKey(b.ref(args[0]), args[1], a.seen[1])
 	b.branch(equal(found, b.word(absent)), func() {
-		if in := b.in(); len(args) == 3 {
-			b.produce(b.get(in.List[len(in.List)-1]))
+		if len(args) == 3 {
+			b.produce(b.get(a.regs[len(a.regs)-1]))
 		} else {
 			b.produce(constantValue(object.None))
 		}
@@ -202,7 +230,8 @@ func (b *builder) dictGet(args []value) bool {
 }
 
 // tupleNew makes a named tuple.
-func (b *builder) tupleNew(args []value) bool {
+func (b *builder) tupleNew(a *arguments) bool {
+	args := a.values
 	if len(args) != 2 {
 		return false
 	}
@@ -217,40 +246,4 @@ func (b *builder) tupleNew(args []value) bool {
 	return true
 }
 
-var nameClass = object.Intern("__class__")
-
-// builtinIsInstance decides by the shape of the value, for classes whose metaclass is type.
-func (b *builder) builtinIsInstance(args []value) bool {
-	if len(args) != 2 {
-		return false
-	}
-	classes, isTuple := b.tupleItems(args[1])
-	if !isTuple {
-		classes = args[1:]
-	}
-	if slices.ContainsFunc(classes, func(class value) bool { return !class.constant.OrNone().Is(object.TypeType) }) {
-		return false
-	}
-	answer := func(typ *object.Type) {
-		claim := typ.Bind(nameClass) // a change of bases makes it stale too
-		is := slices.ContainsFunc(classes, func(class value) bool { return typ.IsSubtype(object.Unchecked[object.Type](class.constant)) })
-		if !is && (!typ.InheritsFromGo(object.ObjectType, nameClass) || !typ.HasGenericGetAttr()) {
-			b.generic()
-			return
-		} else if typ.Has(object.Heap) {
-			b.bindingHolds(claim)
-		}
-		b.produce(constantValue(object.Bool(is)))
-	}
-	v, seen := args[0], b.in().Seen[0]&^(numbers|vm.SeenBothInts)
-	if shape := b.knownShape(v); shape != nil {
-		answer(shape.Type)
-	} else if w := b.ref(v); b.when(b.hasTag(w, intTag), func() { answer(object.IntType) }) && b.when(b.hasTag(w, floatTag), func() { answer(object.FloatType) }) {
-		if seen == 0 {
-			b.bail(vm.Guard)
-		} else {
-			b.byClass(v, seen, ^vm.SeenSingleton, answer)
-		}
-	}
-	return true
-}
+func (b *builder) index(a *arguments) bool { return b.oneNumber(a) == vm.SeenInt && b.newInt(a) }

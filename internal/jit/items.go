@@ -84,51 +84,94 @@ func (b *builder) containerClasses() vm.Classes {
 }
 
 // byContainer is byClass for the current instruction's container, among the classes that suit its key.
-func (b *builder) byContainer(sequences vm.Classes, body func(typ *object.Type, container, key value)) {
+// The body gets DictType for the subclasses that have dict's own method.
+func (b *builder) byContainer(sequences vm.Classes, method *object.Str, body func(typ *object.Type, container, key value)) {
 	in := b.in()
 	key, handled := b.get(in.C), vm.Classes(0)
-	if b.classes(key, in.Seen[1])&^vm.SeenInt == 0 {
+	indexed, simple := b.classes(key, in.Seen[1])&^vm.SeenInt == 0, b.isSimpleKey(key, in.Seen[1])
+	if indexed {
 		handled |= sequences
 	}
-	if b.isSimpleKey(key, in.Seen[1]) {
-		handled |= vm.SeenDict
+	if simple {
+		handled |= vm.SeenDict | vm.SeenOther
 	}
-	b.byClass(b.get(in.B), b.containerClasses(), handled, func(typ *object.Type) { body(typ, b.get(in.B), b.get(in.C)) })
+	b.byClass(b.get(in.B), b.containerClasses(), handled, func(typ *object.Type) {
+		switch {
+		case simple && b.actsAsDict(typ, method):
+			typ = object.DictType
+		case vm.ClassOf(typ) == vm.SeenOther && (typ != object.BytesType || sequences&vm.SeenStr == 0 || !indexed):
+			b.generic()
+			return
+		}
+		body(typ, b.get(in.B), b.get(in.C))
+	})
 }
 
+var (
+	nameGetItem = object.Intern("__getitem__")
+	nameSetItem = object.Intern("__setitem__")
+)
+
 func (b *builder) getItem() {
-	if in := b.in(); in.Attrs != ops.NoAttrs && b.classes(b.get(in.B), b.containerClasses())&sized == 0 {
+	in := b.in()
+	if in.Attrs.Kind == ops.AttrMethod && b.classes(b.get(in.B), b.containerClasses())&sized == 0 {
 		b.byRecord(b.get(in.B), func(c *ops.AttrCache) {
 			b.invoke(object.Unchecked[object.Function](c.Value), b.gather([]vm.Reg{in.B, in.C}), nil, vm.ToCaller, dead.value)
 		})
 		return
+	} else if start, stop, ok := ops.PlainSlice(b.get(in.C).constant.OrNone()); ok {
+		b.slice(in.B, constantValue(start), constantValue(stop))
+		return
 	}
-	b.byContainer(vm.SeenList|vm.SeenTuple|vm.SeenStr, func(typ *object.Type, container, key value) {
+	b.byContainer(vm.SeenList|vm.SeenTuple|vm.SeenNamedTuple|vm.SeenStr, nameGetItem, func(typ *object.Type, container, key value) {
 		switch typ {
 		case object.ListType:
 			store, length := b.listStore(b.ref(container))
 			b.produce(valueOf(b.present(b.loadHeap(ssa.Ref, listItem(store, b.within(b.as(ssa.Int, key), length))))))
-		case object.TupleType:
-			b.produce(b.itemOfTuple(container, b.as(ssa.Int, key)))
 		case object.StrType:
-			b.produce(b.character(b.ref(container), b.as(ssa.Int, key)))
+			b.character(b.ref(container), b.as(ssa.Int, key))
+		case object.BytesType:
+			w := b.ref(container)
+			b.produceNumber(b.byteIn(w, object.BytesDataOffset, b.within(b.as(ssa.Int, key), b.length(container, typ))))
+		case object.DictType:
+			if found := b.lookUpKey(b.ref(container), key, in.Seen[1]); b.assuming(equal(found, b.word(absent)).not()) {
+				b.produce(valueOf(found))
+			}
 		default:
-			found := b.lookUpKey(b.ref(container), key, b.in().Seen[1])
-			b.guard(equal(found, b.word(absent)).not())
-			b.produce(valueOf(found))
+			if b.classHolds(typ); typ.InheritsFromGo(object.TupleType, nameGetItem) {
+				b.produce(b.itemOfTuple(container, b.as(ssa.Int, key)))
+			} else {
+				b.generic()
+			}
 		}
 	})
 }
 
-// character returns s[index] for a str of ASCII.
-func (b *builder) character(s, index *ssa.Value) value {
-	size := b.loadFixed(ssa.Int, field(s, object.StrSizeOffset))
-	b.guard(equal(size, b.loadFixed(ssa.Int, field(s, object.StrLengthOffset))))
-	return typed(b.asciiAt(s, b.within(index, size)), object.StrType)
+// slice translates container[start:stop].
+func (b *builder) slice(container vm.Reg, start, stop value) {
+	b.byClass(b.get(container), b.in().Seen[0], vm.SeenList|vm.SeenTuple|vm.SeenStr, func(typ *object.Type) {
+		b.produceUnlessDeclined(b.help(ops.QuickSlice, b.ref(b.get(container)), b.ref(start), b.ref(stop)), typ)
+	})
+}
+
+func (b *builder) isASCII(s *ssa.Value) condition {
+	return equal(b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)), b.loadFixed(ssa.Int, field(s, object.StrLengthOffset)))
+}
+
+// character produces s[index].
+func (b *builder) character(s, index *ssa.Value) {
+	if b.assuming(b.isASCII(s)) {
+		b.produce(typed(b.asciiAt(s, b.within(index, b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)))), object.StrType))
+	}
+}
+
+// byteIn returns a byte of the data that a field of w points to.
+func (b *builder) byteIn(w *ssa.Value, data uintptr, index *ssa.Value) *ssa.Value {
+	return b.smallInt(b.loadFixed(ssa.Int, field(b.loadFixed(ssa.Ref, field(w, data)), 0).sized(1).item(index)))
 }
 
 func (b *builder) byteAt(s, index *ssa.Value) *ssa.Value {
-	return b.smallInt(b.loadFixed(ssa.Int, field(b.loadFixed(ssa.Ref, field(s, object.StrDataOffset)), 0).sized(1).item(index)))
+	return b.byteIn(s, object.StrDataOffset, index)
 }
 
 func (b *builder) asciiAt(s, index *ssa.Value) *ssa.Value {
@@ -136,9 +179,9 @@ func (b *builder) asciiAt(s, index *ssa.Value) *ssa.Value {
 }
 
 func (b *builder) setItem() {
-	b.byContainer(vm.SeenList, func(typ *object.Type, container, key value) {
+	b.byContainer(vm.SeenList, nameSetItem, func(typ *object.Type, container, key value) {
 		if w := b.ref(container); typ == object.DictType {
-			b.storeKey(w, key, b.get(b.in().A), b.in().Seen[1])
+			b.storeKey(w, b.in().C, b.in().A, b.in().Seen[1])
 		} else if b.owns(field(w, unsafe.Offsetof(anyList.Lock))) {
 			store, length := b.listStore(w)
 			index := b.within(b.as(ssa.Int, key), length)

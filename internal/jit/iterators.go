@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/sched"
@@ -48,6 +49,55 @@ func (a *attempt) needPresent(w *ssa.Value) *ssa.Value {
 
 var anyIterator object.SeqIterator
 
+// makeIterator is the GET_ITER of an iterator that no loop of this frame takes.
+func (b *builder) makeIterator() {
+	in := b.in()
+	b.byClass(b.get(in.List[0]), in.Seen[0], sequences|vm.SeenOther|vm.SeenDict|vm.SeenStr, func(typ *object.Type) {
+		b.iteratorOf(b.get(in.List[0]), typ, b.produce)
+	})
+}
+
+// iteratorOf gives then iter(v), or else takes the generic way.
+func (b *builder) iteratorOf(v value, typ *object.Type, then func(it value)) {
+	over := func(iterator *object.Type) {
+		then(b.create(iterator.RootShape(), 0, int(unsafe.Sizeof(anyIterator)/8), v))
+	}
+	switch {
+	case typ == object.ListType:
+		over(object.ListIteratorType)
+	case typ == object.TupleType:
+		over(object.TupleIteratorType)
+	case typ == object.BytesType:
+		over(ops.Iterators.Bytes)
+	case typ == object.StrType:
+		s := b.ref(v)
+		b.branch(b.isASCII(s), func() { over(ops.Iterators.ASCII) }, b.generic)
+	case typ == object.DictType:
+		then(b.dictIterator(v, object.DictKeys))
+	case !typ.Has(object.Heap) && typ.Slots().Next != nil && object.SameSlot(&typ.Slots().Iter, &object.ListIteratorType.Slots().Iter):
+		then(v)
+	default:
+		b.generic()
+	}
+}
+
+func (b *builder) dictIterator(d value, part object.DictPart) value {
+	layout := &ops.Iterators.Dict
+	return typed(b.help(layout.New, b.ref(d), b.number(int(part))), layout.Types[part])
+}
+
+// dictView makes an iterator in place of a view that only an iteration gets.
+func (b *builder) dictView(a *arguments, part object.DictPart) bool {
+	f := b.top()
+	next, result := &f.Instrs[f.at+1], b.in().A
+	iterates := next.Op == vm.OpGetIter && next.B == result || next.Op == vm.OpBytecode && bytecode.Op(next.B) == bytecode.GetIter && next.List[0] == result
+	if !iterates || int(result) < f.FirstTemp || len(a.values) != 1 || a.classes(0) != vm.SeenDict {
+		return false
+	}
+	b.produce(b.dictIterator(valueOf(b.exactly(a.values[0], object.DictType)), part))
+	return true
+}
+
 // peek returns the next item of an iterator over a list, a tuple or ASCII, and what takes it.
 func (a *attempt) peek(it *ssa.Value) (item value, take func()) {
 	a.need(a.hasTag(it, objectTag))
@@ -76,6 +126,8 @@ func (b *builder) sequence(iterator *object.Type, seq *ssa.Value) (length *ssa.V
 		return length, func(index *ssa.Value) *ssa.Value { return b.loadHeap(ssa.Ref, listItem(store, index)) }
 	case object.TupleIteratorType:
 		return b.tupleLength(seq), func(index *ssa.Value) *ssa.Value { return b.tupleItem(seq, index) }
+	case ops.Iterators.Bytes:
+		return b.loadFixed(ssa.Int, field(seq, object.BytesSizeOffset)), func(index *ssa.Value) *ssa.Value { return b.byteIn(seq, object.BytesDataOffset, index) }
 	}
 	return b.loadFixed(ssa.Int, field(seq, object.StrSizeOffset)), func(index *ssa.Value) *ssa.Value { return b.asciiAt(seq, index) }
 }
@@ -86,9 +138,11 @@ func (b *builder) stepSequence(it *ssa.Value, typ *object.Type) {
 	b.when(b.isZero(seq), b.next)
 	length, item := b.sequence(typ, seq)
 	b.branch(below(index, length), func() {
-		v := valueOf(b.present(item(index)))
+		v := valueOf(item(index))
 		if typ == ops.Iterators.ASCII {
 			v.typ = object.StrType
+		} else if typ == object.ListIteratorType {
+			b.present(v.ssa)
 		}
 		b.store(position, b.plus(index, 1))
 		b.set(b.in().A, v)
@@ -103,7 +157,7 @@ func (b *builder) stepSequence(it *ssa.Value, typ *object.Type) {
 func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 	var step func(a *attempt) value
 	switch part := slices.Index(ops.Iterators.Dict.Types[:], typ); {
-	case typ == object.ListIteratorType, typ == object.TupleIteratorType, typ == ops.Iterators.ASCII:
+	case typ == object.ListIteratorType, typ == object.TupleIteratorType, typ == ops.Iterators.ASCII, typ == ops.Iterators.Bytes:
 		b.stepSequence(it, typ)
 		return
 	case typ == object.RangeIteratorType:
@@ -128,7 +182,7 @@ func (a *attempt) stepRange(it *ssa.Value) value {
 	var r object.RangeIterator
 	position := field(it, unsafe.Offsetof(r.Index))
 	index := a.load(ssa.Int, position)
-	a.need(condition{ssa.Lt, index, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Length)))})
+	a.when(condition{ssa.Ge, index, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Length)))}, a.next)
 	a.store(position, a.plus(index, 1))
 	distance := a.integer(ssa.Mul, index, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Step))))
 	return valueOf(a.integer(ssa.Add, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Start))), distance))
@@ -165,7 +219,10 @@ func (a *attempt) stepDict(it *ssa.Value, part object.DictPart) value {
 	a.need(equal(a.load(ssa.Int, field(d, object.DictLengthOffset)), a.load(ssa.Int, field(it, layout.Length))))
 	table := a.load(ssa.Ref, field(d, object.DictTableOffset))
 	position, remaining := a.load(ssa.Int, field(it, layout.Position)), a.load(ssa.Int, field(it, layout.Remaining))
-	a.need(below(position, a.load(ssa.Int, field(table, object.TableUsedOffset))))
+	a.when(below(position, a.load(ssa.Int, field(table, object.TableUsedOffset))).not(), func() {
+		a.storeSeen(field(it, layout.Dict), a.number(0))
+		a.next()
+	})
 	a.need(condition{ssa.Gt, remaining, a.number(0)})
 	entry := a.entryOf(table, position)
 	key, v := valueOf(a.needPresent(a.load(ssa.Ref, entry.key))), valueOf(a.needPresent(a.load(ssa.Ref, entry.value)))

@@ -13,7 +13,7 @@ const counted = vm.SeenList | vm.SeenTuple | vm.SeenRange
 var anyRange object.Range
 
 var classOfLoop = map[vm.Opcode]vm.Classes{
-	vm.OpForList: vm.SeenList, vm.OpForTuple: vm.SeenTuple, vm.OpForRange: vm.SeenRange,
+	vm.OpForList: vm.SeenList, vm.OpForTuple: vm.SeenTuple, vm.OpForRange: vm.SeenRange, vm.OpForCount: vm.SeenInt,
 	vm.OpForListIterator: vm.SeenListIterator, vm.OpForGenerator: vm.SeenGenerator,
 }
 
@@ -27,23 +27,46 @@ func loopClasses(in *vm.Instr) vm.Classes {
 
 func (b *builder) getIter() {
 	in, f := b.in(), b.top()
-	seen := in.Seen[0]
-	for at := f.at; at < len(f.Instrs); at++ {
+	var stepped vm.Classes
+	for at := f.at; at < len(f.Instrs) && stepped == 0; at++ {
 		if step := &f.Instrs[at]; step.Op >= vm.OpForIter {
-			seen |= loopClasses(step) & counted
-			break
+			stepped = loopClasses(step)
 		}
 	}
-	b.byClass(b.get(in.B), seen, counted, func(typ *object.Type) {
-		v := b.get(in.B)
-		if typ == object.RangeType {
-			for _, offset := range []uintptr{unsafe.Offsetof(anyRange.Start), unsafe.Offsetof(anyRange.Stop), unsafe.Offsetof(anyRange.Step), unsafe.Offsetof(anyRange.Length)} {
-				b.rangeField(v, offset)
-			}
+	seen := in.Seen[0] | stepped&counted
+	if stepped&vm.SeenInt != 0 {
+		seen |= vm.SeenRange
+	}
+	b.byClass(b.get(in.B), seen, counted|vm.SeenOther|vm.SeenDict|vm.SeenStr, func(typ *object.Type) {
+		switch v := b.get(in.B); typ {
+		case object.RangeType:
+			b.startRange(v, stepped)
+		case object.ListType, object.TupleType:
+			b.startCounting(v, constantValue(object.SmallInt(0)))
+		default:
+			b.iteratorOf(v, typ, func(it value) { b.startCounting(it, constantValue(object.SmallInt(0))) })
 		}
-		b.set(in.C, constantValue(object.SmallInt(0)))
-		b.produce(v)
 	})
+}
+
+func (b *builder) startCounting(over, from value) {
+	b.set(b.in().C, from)
+	b.produce(over)
+}
+
+// startRange starts a loop over a range, given what that loop has gone through.
+func (b *builder) startRange(v value, stepped vm.Classes) {
+	start, stop := b.rangeField(v, unsafe.Offsetof(anyRange.Start)), b.rangeField(v, unsafe.Offsetof(anyRange.Stop))
+	b.rangeField(v, unsafe.Offsetof(anyRange.Length))
+	byOne := equal(b.rangeField(v, unsafe.Offsetof(anyRange.Step)), b.number(1))
+	if !b.holds(byOne) && !b.holds(byOne.not()) && b.in().Failures == 0 {
+		if stepped&vm.SeenRange == 0 {
+			b.guard(byOne)
+		} else if stepped&vm.SeenInt == 0 {
+			b.guard(byOne.not())
+		}
+	}
+	b.branch(byOne, func() { b.startCounting(valueOf(stop), valueOf(start)) }, func() { b.startCounting(b.get(b.in().B), constantValue(object.SmallInt(0))) })
 }
 
 // rangeField returns a field of a range, which must be small.
@@ -60,7 +83,14 @@ func (b *builder) forIter() {
 	if in.C != vm.NoReg {
 		handled |= counted
 	}
-	b.byClass(b.get(in.B), loopClasses(in), handled, func(typ *object.Type) {
+	seen := b.classes(b.get(in.B), loopClasses(in))
+	if in.C != vm.NoReg && seen == vm.SeenInt {
+		b.stepToLimit()
+		return
+	} else if in.C != vm.NoReg && seen&vm.SeenInt != 0 && !b.when(b.hasTag(b.ref(b.get(in.B)), intTag), b.stepToLimit) {
+		return
+	}
+	b.byClass(b.get(in.B), seen&^vm.SeenInt, handled, func(typ *object.Type) {
 		switch v := b.get(in.B); typ {
 		case vm.GeneratorType:
 			b.resumeGenerator(vm.ToForIter, constantValue(object.None))
@@ -70,6 +100,16 @@ func (b *builder) forIter() {
 			b.stepIterator(b.ref(v), typ)
 		}
 	})
+}
+
+func (b *builder) stepToLimit() {
+	in := b.in()
+	i := b.as(ssa.Int, b.get(in.C))
+	b.branch(condition{ssa.Lt, i, b.as(ssa.Int, b.get(in.B))}, func() {
+		b.set(in.C, valueOf(b.smallInt(b.emit(ssa.Add, ssa.Int, i, b.number(1)))))
+		b.set(in.A, valueOf(b.smallInt(i)))
+		b.jumpIf(true)
+	}, b.next)
 }
 
 func (b *builder) stepCounted(v value, typ *object.Type) {
@@ -101,6 +141,10 @@ func (b *builder) stepCounted(v value, typ *object.Type) {
 
 func (b *builder) leaveLoop() {
 	in := b.in()
+	if b.get(in.B).class == ssa.Int {
+		b.next()
+		return
+	}
 	b.is(b.get(in.B), b.get(in.C), func(same bool) {
 		if same {
 			b.generic()

@@ -72,6 +72,7 @@ func (b *builder) merge(paths []*state) {
 	for i, s := range paths {
 		b.resume(s)
 		s.block.End(b.f.NewValue(ssa.Jump, ssa.Void, j.args[i]...), j.block)
+		merged.repeatable = min(merged.repeatable, s.repeatable)
 		if s.heapEpoch != merged.heapEpoch {
 			merged.heapEpoch = b.newEpoch()
 		}

@@ -79,7 +79,7 @@ func (b *builder) areInts(x, y value) condition {
 
 func (b *builder) binary() {
 	in := b.in()
-	op, _ := in.Operator()
+	op, inplace := in.Operator()
 	o := b.expect(b.get(in.B), b.right())
 	b.numeric(o, false,
 		func(x, y *ssa.Value) { b.produceNumber(b.intArithmetic(op, x, y)) },
@@ -88,6 +88,10 @@ func (b *builder) binary() {
 			if op == object.Add && o.left == vm.SeenStr && o.right == vm.SeenStr {
 				joined := b.help(concatenate, b.exactly(o.x, object.StrType), b.exactly(o.y, object.StrType))
 				b.produce(typed(b.present(joined), object.StrType))
+			} else if op == object.Add && !inplace && o.left == vm.SeenList && o.right == vm.SeenList && in.Failures < widenAfter {
+				b.produceUnlessDeclined(b.help(joinLists, b.exactly(o.x, object.ListType), b.exactly(o.y, object.ListType)), object.ListType)
+			} else if o.left&^numbers == 0 {
+				b.reflectedMethod(o.x, o.y)
 			} else {
 				b.operatorMethod(o.x, o.y)
 			}
@@ -199,6 +203,17 @@ func (b *builder) negate(v value) {
 		flipped := b.integer(ssa.Xor, b.compute(ssa.Cast, ssa.Int, b.as(ssa.Float, v)), b.number(math.MinInt64))
 		b.produceNumber(b.compute(ssa.Cast, ssa.Float, flipped))
 	default:
-		b.generic()
+		b.unaryMethod(v, nameNeg)
 	}
+}
+
+func (b *builder) invert(v value) {
+	if b.classes(v, b.in().Seen[0]) != vm.SeenInt {
+		b.generic()
+		return
+	}
+	n := b.as(ssa.Int, v)
+	inverted := b.integer(ssa.Xor, n, b.number(-1))
+	b.small[inverted] = b.small[n]
+	b.produceNumber(inverted)
 }

@@ -36,7 +36,13 @@ func (c *compilation) adopt(listing *vm.Listing) *source {
 	for i, v := range s.Instrs[1].Consts {
 		s.constants[s.Instrs[1].A+vm.Reg(i)] = v
 	}
-	s.findLoops()
+	s.findLoops(1)
+	for at := range s.Instrs {
+		if s.Instrs[at].Catches {
+			s.resumable[at] = true
+			s.findLoops(at)
+		}
+	}
 	c.sources[listing.Code] = s
 	return s
 }
@@ -67,8 +73,8 @@ func (s *source) walk(start int, visit func(at int) (goOn bool)) {
 	}
 }
 
-func (s *source) findLoops() {
-	s.walk(1, func(at int) bool {
+func (s *source) findLoops(start int) {
+	s.walk(start, func(at int) bool {
 		in := &s.Instrs[at]
 		if in.Target == 0 || in.Target > at {
 			return true

@@ -17,6 +17,8 @@ type state struct {
 	objects                []virtual
 	heapEpoch, layoutEpoch int
 	exit                   *ssa.Exit // to before the current instruction, once made
+	// repeatable counts down the instructions for which a call being inlined may yet start again. A store ends that.
+	repeatable int
 }
 
 type frame struct {
@@ -156,7 +158,7 @@ type exitWriter struct {
 }
 
 func (b *builder) newExit(cause vm.Cause) *ssa.Exit {
-	w := exitWriter{builder: b, out: &vm.Exit{Native: b.native, Cause: cause, Final: b.final}, sources: map[value]vm.Source{}}
+	w := exitWriter{builder: b, out: &vm.Exit{Native: b.native, Cause: cause}, sources: map[value]vm.Source{}}
 	for depth, f := range b.frames {
 		described := vm.ExitFrame{Listing: f.Listing, Function: f.fn, At: f.at, Return: f.returns}
 		if depth > 0 {

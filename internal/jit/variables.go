@@ -13,12 +13,7 @@ import (
 // owns goes on if the thread may write to the object with the lock. It reports
 // false if the path has ended instead.
 func (b *builder) owns(lock place) bool {
-	own := equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset)))
-	if b.in().Failures >= widenAfter || b.in().Failures > 0 && !b.inlined() {
-		return b.when(own.not(), b.generic)
-	}
-	b.guard(own)
-	return true
+	return b.assuming(equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset))))
 }
 
 // speculate returns the value in a place. If what it holds now is seldom

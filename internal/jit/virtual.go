@@ -21,8 +21,12 @@ type virtual struct {
 
 // contents returns the words, with the shape in the first.
 func (o *virtual) contents() []value {
-	header := value{knowledge: knowledge{class: ssa.Ref}, known: true, constant: (*object.Header)(unsafe.Pointer(o.shape)).Value()}
-	return append([]value{header}, o.words[1:]...)
+	return append([]value{opaque(o.shape)}, o.words[1:]...)
+}
+
+// opaque returns a word of a virtual object that points to something other than a Python object.
+func opaque[T any](p *T) value {
+	return value{knowledge: knowledge{class: ssa.Ref}, known: true, constant: (*object.Header)(unsafe.Pointer(p)).Value()}
 }
 
 // create returns a virtual object whose words after the header start with fields.

@@ -101,25 +101,23 @@ func HashKey(t *Thread, v Value, role string) (int64, error) {
 	return hash, err
 }
 
-// HashItems returns the hash of a tuple of items. It is xxHash's mixing, as in
-// CPython, so that sets of tuples of numbers iterate in the same order.
+// HashItems returns the hash of a tuple of items.
 func HashItems(t *Thread, items []Value) (int64, error) {
-	const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
+	if hash, simple := hashOfSimpleItems(items); simple {
+		return hash, nil
+	}
 	if err := t.Enter(" while hashing"); err != nil {
 		return 0, err
 	}
-	acc := uint64(prime5)
+	h := emptyTupleHash
 	for _, item := range items {
 		hash, err := Hash(t, item)
 		if err != nil {
 			t.Leave()
 			return 0, err
 		}
-		acc = bits.RotateLeft64(acc+uint64(hash)*prime2, 31) * prime1
+		h = h.with(hash)
 	}
 	t.Leave()
-	if acc += uint64(len(items)) ^ (prime5 ^ 3527539); int64(acc) == -1 {
-		return 1546275796, nil
-	}
-	return int64(acc), nil
+	return h.finish(len(items)), nil
 }

@@ -31,6 +31,11 @@ const (
 	StrHashOffset   = unsafe.Offsetof(Str{}.hash)
 	StrLengthOffset = unsafe.Offsetof(Str{}.length)
 
+	BytesDataOffset = unsafe.Offsetof(Bytes{}.s)
+	BytesSizeOffset = BytesDataOffset + wordSize
+
+	SetLockOffset = unsafe.Offsetof(Set{}.lock)
+
 	// AttrLockOffset and AttrDictOffset are those of AttrLock and DictField.
 	AttrLockOffset = -int(wordSize)
 	AttrDictOffset = -2 * int(wordSize)

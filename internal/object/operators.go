@@ -56,10 +56,13 @@ func applyOperator(t *Thread, a, b Value, op BinaryOp, forward, reflected Binary
 }
 
 // FinishBinary is the rest of Binary or Inplace once a's own method has returned
-// NotImplemented, for a b whose type does not derive from a's.
+// NotImplemented, for a b whose type does not derive from a's. If a is an
+// immediate number, b's reflected method has returned it too.
 func FinishBinary(t *Thread, a, b Value, op BinaryOp, inplace bool) (Value, error) {
-	if result, err := applyOperator(t, a, b, op, nil, b.Type().Slots().Reflected[op]); result != NotImplemented || err != nil {
-		return result, err
+	if a.IsObject() {
+		if result, err := applyOperator(t, a, b, op, nil, b.Type().Slots().Reflected[op]); result != NotImplemented || err != nil {
+			return result, err
+		}
 	}
 	suffix := ""
 	if inplace {

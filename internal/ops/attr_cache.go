@@ -194,9 +194,9 @@ func PlanSet(v object.Value, name *object.Str) *AttrCache {
 }
 
 // PlanSpecial finds the first of the special methods that v's type has. The
-// kind is AttrMethod if that is a Python function. Offset says which it is.
+// kind is AttrMethod if that is a Python function. Offset says which it is, and Key is the first name.
 func PlanSpecial(v object.Value, names ...*object.Str) *AttrCache {
-	c := &AttrCache{Shape: v.Shape(), Kind: AttrGeneric}
+	c := &AttrCache{Shape: v.Shape(), Kind: AttrGeneric, Key: names[0].Value()}
 	for i, name := range names {
 		// A change to any special method makes all of the type's bindings stale.
 		c.Binding, c.Also = c.Shape.Type.Bind(name), c.Binding

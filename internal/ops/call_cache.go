@@ -27,8 +27,10 @@ const (
 // CallCache is the immutable record of a call site's callee.
 type CallCache struct {
 	Callee object.Value
-	Count  int // of the arguments
-	Kind   CallKind
+	// Bound is set if the site has called Callee, a method descriptor, as a bound method, whose receiver Count includes.
+	Bound bool
+	Count int // of the arguments
+	Kind  CallKind
 
 	Places [object.MaxDirect]uint8
 	Values [object.MaxDirect]object.Value
@@ -52,6 +54,18 @@ var (
 	nameInit = object.Intern("__init__")
 	nameNew  = object.Intern("__new__")
 )
+
+// PlanBound is PlanCall for a built-in method that is bound to an instance. The record does not keep that alive.
+func PlanBound(method *object.Builtin, n int, kw *object.Tuple) *CallCache {
+	c := &CallCache{Bound: true}
+	if method.Owner != nil && method.Value().Is(object.BuiltinType) {
+		if unbound, ok := object.AsBuiltin(method.Owner.Lookup(method.Name).OrNone()); ok && unbound.Native == method.Native && unbound.Value().Is(object.MethodDescriptorType) {
+			c = PlanCall(unbound.Value(), n+1, kw)
+			c.Bound = true
+		}
+	}
+	return c
+}
 
 // PlanCall works out how to call a class or an unbound built-in with n
 // arguments, of which kw names the last. It returns nil for other callees,

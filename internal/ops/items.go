@@ -15,7 +15,9 @@ func QuickItem(t *object.Thread, container, key object.Value) (object.Value, err
 	if d, ok := object.ExactDict(container); ok {
 		return d.Get(t, key)
 	}
-	if !key.IsSmall() {
+	if start, stop, ok := PlainSlice(key); ok {
+		return QuickSlice(t, container, start, stop), nil
+	} else if !key.IsSmall() {
 		return object.Nil, nil
 	}
 	if l, ok := object.ExactList(container); ok {
@@ -43,22 +45,40 @@ func SetItem(t *object.Thread, container, key, x object.Value) error {
 	return object.SetItem(t, container, key, x)
 }
 
+// PlainSlice returns the bounds of v if it is a slice with no step.
+func PlainSlice(v object.Value) (start, stop object.Value, ok bool) {
+	if s := object.Unchecked[object.Slice](v); v.Is(object.SliceType) && s.Step.IsNone() {
+		return s.Start, s.Stop, true
+	}
+	return object.Nil, object.Nil, false
+}
+
 // Slice is container[start:stop].
 func Slice(t *object.Thread, container, start, stop object.Value) (object.Value, error) {
-	if (start.IsSmall() || start.IsNone()) && (stop.IsSmall() || stop.IsNone()) {
-		if s, ok := object.ExactStr(container); ok {
-			return s.Slice(clipBounds(start, stop, s.Len())).Value(), nil
-		}
-		if l, ok := object.ExactList(container); ok {
-			t.Acquire(&l.Lock)
-			items := l.LockedItems()
-			from, to := clipBounds(start, stop, len(items))
-			part := object.NewList(t, items[from:to]...)
-			t.Release(&l.Lock)
-			return part.Value(), nil
-		}
+	if part := QuickSlice(t, container, start, stop); !part.IsNil() {
+		return part, nil
 	}
 	return object.GetItem(t, container, object.NewSlice(start, stop, object.None).Value())
+}
+
+// QuickSlice is Slice for a str, a tuple or a list that t owns, and plain bounds. It returns Nil for anything else.
+func QuickSlice(t *object.Thread, container, start, stop object.Value) object.Value {
+	if !start.IsSmall() && !start.IsNone() || !stop.IsSmall() && !stop.IsNone() {
+		return object.Nil
+	}
+	if l, ok := object.ExactList(container); ok && t.Owns(&l.Lock) {
+		items := l.LockedItems()
+		from, to := clipBounds(start, stop, len(items))
+		return object.NewList(t, items[from:to]...).Value()
+	} else if s, ok := object.ExactStr(container); ok {
+		return s.Slice(clipBounds(start, stop, s.Len())).Value()
+	} else if tuple, ok := object.ExactTuple(container); ok {
+		if from, to := clipBounds(start, stop, tuple.Len()); to-from < tuple.Len() {
+			return object.NewTuple(tuple.Items()[from:to]...).Value()
+		}
+		return container
+	}
+	return object.Nil
 }
 
 func clipBounds(start, stop object.Value, length int) (from, to int) {

@@ -1,12 +1,18 @@
 package ops
 
-import "github.com/gorgon-py/gorgon/internal/object"
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
 
 // Iterators says where machine code finds the fields of the iterators that it
 // advances itself. The packages that define them fill it in init functions.
 var Iterators struct {
 	// ASCII is the SeqIterator of a str of ASCII.
-	ASCII     *object.Type
+	ASCII *object.Type
+	// Bytes is that of bytes.
+	Bytes     *object.Type
 	Enumerate struct {
 		Type                *object.Type
 		Source, Lock, Count uintptr
@@ -20,11 +26,17 @@ var Iterators struct {
 	Dict struct {
 		Types                             [3]*object.Type
 		Dict, Position, Remaining, Length uintptr
+		New                               func(_ *object.Thread, d *object.Dict, part object.DictPart) object.Value
 	}
 }
 
 // Lengths says where the exact instances of some types keep their len(), in one word.
 var Lengths = map[*object.Type]uintptr{
 	object.StrType: object.StrLengthOffset, object.DictType: object.DictLengthOffset,
-	object.SetType: object.SetLengthOffset, object.FrozenSetType: object.SetLengthOffset,
+	object.BytesType: object.BytesSizeOffset, object.SetType: object.SetLengthOffset, object.FrozenSetType: object.SetLengthOffset,
+}
+
+// Locks says where the instances of some types, and of their subclasses, keep the lock that their methods take.
+var Locks = map[*object.Type]uintptr{
+	object.ListType: unsafe.Offsetof(object.List{}.Lock), object.DictType: unsafe.Offsetof(object.Dict{}.Lock), object.SetType: object.SetLockOffset,
 }

@@ -11,7 +11,20 @@ import (
 func init() { object.FunctionType.Define(object.Spec{Slots: object.Slots{Call: callFunction}}) }
 
 func callFunction(ot *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	return own(ot).runFunction(object.Unchecked[object.Function](callee), args, kw, object.Nil)
+	t, fn := own(ot), object.Unchecked[object.Function](callee)
+	u := lowered(fn.Code.Load())
+	if kw != nil || u == nil || u.simpleArgs != len(args) || !t.room(u) || t.Enter("") != nil {
+		return t.runFunction(fn, args, kw, object.Nil)
+	}
+	t.noteCall()
+	regs := registers{t.TopPointer()}
+	for i, arg := range args {
+		regs.set(reg(i), arg)
+	}
+	t.launch(fn, u, exitToGo)
+	err := t.execute()
+	t.Leave()
+	return t.takeResult(), err
 }
 
 func (t *thread) runFunction(fn *object.Function, args []object.Value, kw *object.Tuple, locals object.Value) (object.Value, error) {
@@ -24,7 +37,7 @@ func (t *thread) runFunction(fn *object.Function, args []object.Value, kw *objec
 		if !locals.IsNil() {
 			t.frame.locals, t.frame.exit = locals, exitToGo|exitSeen
 		}
-		err = run(t)
+		err = t.execute()
 	}
 	t.Leave()
 	return t.takeResult(), err

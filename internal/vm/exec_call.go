@@ -29,11 +29,8 @@ func call(t *thread, f *Frame, in *instr) error {
 		x[c.Places[i&3]&3] = r.get(in.operand(first + i))
 	}
 	if c.Receiver == nil || x[0].Is(c.Receiver) || c.Receiver.Accepts(x[0]) {
-		if v, err := c.Direct(&t.Thread, x[0], x[1], x[2], x[3]); err != nil {
-			return err
-		} else if !v.IsNil() {
-			return t.finishCall(f, in, v)
-		}
+		v, err := c.Direct(&t.Thread, x[0], x[1], x[2], x[3])
+		return t.finishDirect(f, in, v, err)
 	}
 	return t.callGeneric(f, in, callee, nil)
 }
@@ -68,9 +65,39 @@ func (t *thread) callUnplanned(f *Frame, in *instr, callee object.Value) error {
 		list, kw := f.arguments(in)
 		if c := ops.PlanCall(callee, len(list), kw); c != nil {
 			setCache(in, c)
+		} else if method, ok := object.AsBuiltin(callee); ok && !in.callee().Bound {
+			setCache(in, ops.PlanBound(method, len(list), kw))
+		}
+	}
+	if list, kw := f.arguments(in); kw == nil && callee.Is(object.BuiltinType) {
+		if b := object.Unchecked[object.Builtin](callee); b.Direct.Fits(len(list) + pick(b.Self.IsNil(), 0, 1)) {
+			return t.callDirect(f, in, b, list)
 		}
 	}
 	return t.callGeneric(f, in, callee, nil)
+}
+
+// callDirect calls a built-in whose Direct fits the arguments.
+func (t *thread) callDirect(f *Frame, in *instr, b *object.Builtin, list []reg) error {
+	x, skip := b.Direct.Defaults, 0
+	if !b.Self.IsNil() {
+		x[0], skip = b.Self, 1
+	}
+	for i, from := range list {
+		x[(skip+i)&3] = f.regs.get(from)
+	}
+	v, err := b.Direct.Func(&t.Thread, x[0], x[1], x[2], x[3])
+	return t.finishDirect(f, in, v, err)
+}
+
+// finishDirect follows a DirectFunc, which may have declined.
+func (t *thread) finishDirect(f *Frame, in *instr, v object.Value, err error) error {
+	if err != nil {
+		return err
+	} else if v.IsNil() {
+		return t.callGeneric(f, in, f.regs.get(in.b), nil)
+	}
+	return t.finishCall(f, in, v)
 }
 
 // callGeneric calls callee through its slot, or else through static, a record of kind CallStatic.

@@ -42,6 +42,11 @@ func binary(t *thread, f *Frame, in *instr) error {
 		if t.sampled() {
 			in.become(arithmeticForm(in, op, a, b))
 		}
+		if right := b.Type(); right.Has(object.Heap) && !b.IsA(object.IntType) && !b.IsA(object.FloatType) { // the number would decline
+			if c := t.special(in, b, object.ReflectedNames[op]); c.Kind == ops.AttrMethod {
+				return t.callInline(object.Unchecked[object.Function](c.Value), exitOperator, b, a)
+			}
+		}
 	} else if left, right := a.Type(), b.Type(); left.Has(object.Heap) && (right == left || !right.Has(object.Heap)) {
 		names := [2]*object.Str{object.InplaceNames[op], object.BinaryNames[op]}
 		if c := t.special(in, a, names[pick(inplace, 0, 1):]...); c.Kind == ops.AttrMethod {
@@ -70,10 +75,11 @@ func arithmeticForm(in *instr, op object.BinaryOp, a, b object.Value) Opcode {
 func (t *thread) special(in *instr, v object.Value, names ...*object.Str) *ops.AttrCache {
 	chain := in.attrs()
 	c := chain.Find(v.Shape())
-	if !c.Holds(v) && (!chain.Full() || t.sampled()) {
+	holds := c.Holds(v) && c.Key == names[0].Value()
+	if !holds && (!chain.Full() || t.sampled()) {
 		c = ops.PlanSpecial(v, names...).Before(chain)
 		setCache(in, c)
-	} else if !c.Holds(v) {
+	} else if !holds {
 		return ops.NoAttrs
 	}
 	return c

@@ -82,13 +82,18 @@ func getIter(t *thread, f *Frame, in *instr) (err error) {
 		f.regs.set(in.c, v)
 	} else if !isCounted(v) {
 		v, err = object.Iter(&t.Thread, v)
+	} else if span := object.Unchecked[object.Range](v); v.Is(object.RangeType) && span.Step == object.SmallInt(1) {
+		f.regs.set(in.c, span.Start)
+		v = span.Stop
 	}
 	return f.give(in, v, err)
 }
 
-// countedItem returns the item of a loop's list, tuple or range, or Nil at the end.
+// countedItem returns the item of a loop's list, tuple, range or limit, or Nil at the end.
 func countedItem(v object.Value, i int) object.Value {
-	if l, ok := object.ExactList(v); ok {
+	if v.IsSmall() {
+		return pick(i < v.Small(), object.SmallInt(i), object.Nil)
+	} else if l, ok := object.ExactList(v); ok {
 		return l.Get(i)
 	} else if tuple, ok := object.ExactTuple(v); ok {
 		return tuple.Get(i)
@@ -113,8 +118,11 @@ func forIter(t *thread, f *Frame, in *instr) error {
 			return err
 		} else if form != OpForListIterator {
 			i := f.regs.get(in.c).Small()
-			f.regs.set(in.c, object.Int(i+1))
-			return t.jumpIf(f, in, f.regs.setFound(in, countedItem(it, i)), nil)
+			found := f.regs.setFound(in, countedItem(it, i))
+			if found {
+				f.regs.set(in.c, object.SmallInt(i+1))
+			}
+			return t.jumpIf(f, in, found, nil)
 		}
 	}
 	var item, second object.Value
@@ -156,6 +164,8 @@ func forIterForm(typ *object.Type, counted bool) Opcode {
 		return OpForTuple
 	case typ == object.RangeType:
 		return OpForRange
+	case typ == object.IntType:
+		return OpForCount
 	}
 	return OpForIter
 }

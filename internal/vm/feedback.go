@@ -27,6 +27,10 @@ const (
 	SeenOther
 	// SeenBothInts is added to the first operand's classes when both were ints at once.
 	SeenBothInts
+	// SeenCatching is added to them when an exception has been caught at the instruction.
+	SeenCatching
+	// SeenMethod is added to them when a call's callee was a bound Python function.
+	SeenMethod
 )
 
 // ClassOf returns the class of a type's immediate or exact instances.
@@ -79,7 +83,9 @@ func (f *Frame) sample() {
 func (f *Frame) record(in *instr) {
 	var x, y object.Value
 	switch op := in.opcode(); {
-	case OpJumpIn <= op && op <= OpSetListItem:
+	case op == OpJumpIn:
+		x, y = f.regs.get(in.c), f.regs.get(in.b)
+	case OpJumpIn < op && op <= OpSetListItem:
 		x, y = f.regs.get(in.b), f.regs.right(in)
 	case op == OpJumpTrue, op == OpJumpFalse, op == OpUnpack, op == OpUnpackTwo, op == OpSend, op >= OpGetIter:
 		x = f.regs.get(in.b)
@@ -87,8 +93,13 @@ func (f *Frame) record(in *instr) {
 		list := in.operands()
 		if op == OpCall {
 			list, _ = f.arguments(in)
+			f.recordCallee(in)
 		} else if bytecode.Op(in.b) == bytecode.LoadSuperAttr {
 			list = list[2:]
+		} else if bytecode.Op(in.b) == bytecode.ContainsOp {
+			list = []reg{list[1], list[0]}
+		} else if bytecode.Op(in.b) == bytecode.MapAdd {
+			list = []reg{list[0], list[len(list)-2]}
 		}
 		if len(list) > 0 {
 			x, y = f.regs.get(list[0]), f.regs.get(list[min(1, len(list)-1)])
@@ -110,6 +121,13 @@ func (f *Frame) record(in *instr) {
 		} else if op, _ := in.operator(); OpBinary <= own && own <= OpDivFloat {
 			in.become(arithmeticForm(in, op, x, y))
 		}
+	}
+}
+
+func (f *Frame) recordCallee(in *instr) {
+	callee, known := f.regs.get(in.b), &f.unit.originOf(in).seen
+	if method, ok := object.AsMethod(callee); ok && method.Func.Is(object.FunctionType) && atomic.LoadUint32(known)&uint32(SeenMethod) == 0 {
+		atomic.OrUint32(known, uint32(SeenMethod))
 	}
 }
 

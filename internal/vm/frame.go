@@ -8,8 +8,8 @@ import (
 )
 
 // Frame is the state of a call. It belongs to the thread that runs it; other
-// threads reach it through its FrameObject. Between calls, the fields from exit
-// on are zero.
+// threads reach it through its FrameObject. Between calls, the fields from
+// draining on are zero.
 type Frame struct {
 	pc   *instr // the last instruction to leave the dispatch loop
 	regs registers
@@ -23,6 +23,9 @@ type Frame struct {
 	// observedAt is the last bytecode instruction that the observed lowering has reached.
 	observedAt int32
 
+	draining bool // whether a generator may yield into the thread's sink
+	// exit is the top byte of its word, which therefore cannot pass for a pointer; see generate.
+	_       [2]byte
 	exit    exit
 	locals  object.Value // the namespace of a module or class body
 	handled *object.Exception

@@ -80,10 +80,19 @@ func generate(t *thread, f *Frame, _ *instr) error {
 	if f.isGenerator() {
 		return wrongOperand(f.generator().Value())
 	}
-	regs := make([]object.Value, u.capacity)
-	copy(regs, f.regs.slice(u.firstTemp))
-	g := &Generator{Header: typ.ObjectHeader(), lock: t.NewLock(), Code: u.code}
-	g.frame = Frame{pc: f.pc, regs: registers{unsafe.Pointer(&regs[0])}, fn: f.fn, unit: u, exit: exitResumed, locals: f.locals, observedAt: f.observedAt, resume: f.resume}
+	// One block of words holds it and its registers. None of its plain words can point into freed memory.
+	const size = int(unsafe.Sizeof(Generator{}) / unsafe.Sizeof(object.Nil))
+	words := make([]object.Value, size+u.capacity)
+	g, regs := (*Generator)(unsafe.Pointer(&words[0])), registers{unsafe.Pointer(&words[size])}
+	for i, v := range f.regs.slice(u.firstTemp) {
+		if !v.IsNil() {
+			regs.set(reg(i), v)
+		}
+	}
+	g.Header, g.lock, g.Code = typ.ObjectHeader(), t.NewLock(), u.code
+	own := &g.frame
+	own.pc, own.regs, own.fn, own.unit, own.locals = f.pc, regs, f.fn, u, f.locals
+	own.exit, own.observedAt, own.resume = exitResumed, f.observedAt, f.resume
 	if details := f.fn.Details.Load(); details != nil {
 		g.Name.Store(details.Name.Load())
 		g.QualName.Store(details.QualName.Load())
@@ -95,7 +104,12 @@ func generate(t *thread, f *Frame, _ *instr) error {
 	if typ == CoroutineType {
 		GeneratorHooks.Created(&t.Thread, g)
 	}
-	return t.leave(f, g.Value())
+	if f.exit != exitToCaller || uintptr(f.regs.p) == t.Base {
+		return t.leave(f, g.Value())
+	}
+	f.back.regs.set(f.back.pc.a, g.Value())
+	t.release(f)
+	return nil
 }
 
 func (g *Generator) kindName() string {
@@ -126,6 +140,7 @@ func (g *Generator) letGo() { g.runner.Store(0) }
 
 // finish ends g, whose frame has been popped or never ran.
 func (g *Generator) finish() {
+	clear(g.frame.regs.slice(g.frame.unit.size))
 	g.frame = Frame{}
 	g.letGo()
 }
@@ -197,6 +212,7 @@ func yield(t *thread, f *Frame, in *instr) error {
 func (t *thread) suspend(g *Generator) {
 	unseen(&t.frame, g.frame.back)
 	unseen(&g.frame.back, nil)
+	g.frame.draining = false
 	t.depth--
 	g.letGo()
 }
@@ -214,6 +230,9 @@ func send(t *thread, f *Frame, in *instr) error {
 	var err error
 	if g, ok := AsGenerator(receiver); ok {
 		if alive, err := t.resumeInline(g, sent, exitSend); alive || err != nil {
+			if alive && f.draining {
+				g.frame.allowDraining()
+			}
 			return err
 		}
 	} else if sent.IsNone() && object.IsIterator(receiver) {

@@ -13,16 +13,28 @@ type Step struct {
 }
 
 // Send resumes g with a value.
-func (g *Generator) Send(ot *object.Thread, sent object.Value) (Step, error) {
-	t := own(ot)
+func (g *Generator) Send(t *object.Thread, sent object.Value) (Step, error) {
+	return g.advance(own(t), sent, false)
+}
+
+// advance is Send. If draining is set, g may put items in the thread's sink.
+func (g *Generator) advance(t *thread, sent object.Value, draining bool) (step Step, err error) {
 	if err := t.Enter(" while resuming a generator"); err != nil {
 		return Step{}, err
 	}
 	t.noteCall()
-	alive, err := t.resumeInline(g, sent, exitResumed)
-	step := Step{object.None, true}
+	alive := sent.IsNone() && t.mayResume(g)
 	if alive {
-		err = run(t)
+		t.enter(t.resumeOwned(g, exitResumed))
+		g.frame.regs.setWord(g.frame.pc.a, sent.Word())
+	} else {
+		alive, err = t.resumeInline(g, sent, exitResumed)
+	}
+	if step = (Step{object.None, true}); alive {
+		if draining {
+			g.frame.allowDraining()
+		}
+		err = t.execute()
 		step = Step{t.takeResult(), !t.yielded}
 	}
 	t.Leave()
@@ -80,7 +92,7 @@ func (g *Generator) Throw(ot *object.Thread, args []object.Value, closes bool, e
 		e.Fresh.Store(0)
 	}
 	if err = t.unwind(t.reportException(f, PyThrow, f.Lasti(), object.AsError(thrown))); err == nil {
-		err = run(t)
+		err = run(t, nil)
 	}
 	return Step{t.takeResult(), !t.yielded}, err
 }
@@ -142,7 +154,7 @@ func (g *Generator) Close(t *object.Thread) (object.Value, error) {
 	if !alive {
 		return object.None, err
 	}
-	if f := &g.frame; !g.started() || f.pc.n&(yieldInTry|yieldDelegates) == 0 {
+	if f := &g.frame; !g.started() || f.pc.n&(yieldInTry|yieldDelegates) == 0 && !own(t).events().Has(PyUnwind) {
 		own(t).leaveLoops(f, 0)
 		if f.object != nil {
 			clear(f.regs.slice(f.unit.size))

@@ -18,6 +18,8 @@ type Native struct {
 	// to run it can go on in machine code, or 0.
 	Entries []uintptr
 	Exits   []*Exit
+	// Final is set if no compilation will follow.
+	Final bool
 	// Embedded holds all that the code points to.
 	Embedded []any
 
@@ -76,7 +78,10 @@ func (t *thread) warm(f *Frame) {
 	if heat := &u.compilations.heat; heat.Load() <= compileHeat && heat.Add(pick[int32](tier.Eager, 3, 1)) >= compileHeat {
 		heat.Store(compileHeat + 1)
 		compiling.Lock()
-		t.compile(u, f.fn, nil, nil)
+		if len(u.compilations.all) == 0 {
+			t.compile(u, f.fn)
+		}
+		compiling.Unlock()
 	}
 	if native := u.compilations.current.Load(); native != nil {
 		if entry := native.Entries[u.indexOf(f.pc)+1]; entry != 0 && !t.Requested() {
@@ -87,17 +92,9 @@ func (t *thread) warm(f *Frame) {
 	}
 }
 
-// compile replaces old, which may be nil, unless another thread has. blame notes why it is needed.
-// The caller has locked compiling, and this unlocks it.
-func (t *thread) compile(u *unit, fn *object.Function, old *Native, blame func()) {
-	defer compiling.Unlock()
+// compile gives u new machine code, or none. The caller has locked compiling.
+func (t *thread) compile(u *unit, fn *object.Function) {
 	c := &u.compilations
-	if c.current.Load() != old || old == nil && len(c.all) > 0 {
-		return
-	}
-	if blame != nil {
-		blame()
-	}
 	var native *Native
 	if len(c.all) < maxCompilations {
 		native = t.tier.Compile(&t.Thread, List(u.code), fn, len(c.all) == maxCompilations-1)
@@ -119,22 +116,41 @@ func (t *thread) noteExit(e *Exit, root *Frame) {
 	in := f.pc.next()
 	f.record(in)
 	t.misses = 0 // so that the instruction adapts at once
-	limit := pick[int64](t.tier.Eager, 2, exitsToRecompile)
-	if e.Final {
-		limit = exitsToAbandon
-	}
-	if e.taken.Add(1); root.unit.compilations.current.Load() != native || native.exitsTaken.Add(1) < limit {
+	e.taken.Add(1)
+	t.countExit(native, root, pick[int64](native.Final, exitsToAbandon, t.exitsToRecompile()))
+}
+
+func (t *thread) exitsToRecompile() int64 { return pick[int64](t.tier.Eager, 2, exitsToRecompile) }
+
+// countExit compiles root's unit again if that makes limit exits from native, its machine code.
+func (t *thread) countExit(native *Native, root *Frame, limit int64) {
+	current := &root.unit.compilations.current
+	// Interpreting beats waiting, and the next exit tries again.
+	if current.Load() != native || native.exitsTaken.Add(1) < limit || !compiling.TryLock() {
 		return
 	}
-	if !compiling.TryLock() {
-		return // interpreting beats waiting, and the next exit tries again
-	}
-	t.compile(root.unit, root.fn, native, func() {
-		if t.tier.OnExit != nil {
+	defer compiling.Unlock()
+	if f := t.frame; current.Load() == native {
+		if in := f.pc.next(); t.tier.OnExit != nil {
 			t.tier.OnExit(f.Code(), int(f.unit.originOf(in).offset), in.opcode())
 		}
 		native.blameExits(limit)
-	})
+		t.compile(root.unit, root.fn)
+	}
+}
+
+// enterCatcher lets the top frame, which has just caught an exception, handle it in machine code.
+func (t *thread) enterCatcher() {
+	f := t.frame
+	at, native := f.unit.indexOf(f.pc)+1, f.unit.compilations.current.Load()
+	if seen := &f.unit.origins[at].seen; atomic.LoadUint32(seen)&uint32(SeenCatching) == 0 {
+		atomic.OrUint32(seen, uint32(SeenCatching))
+	}
+	if native == nil {
+		return
+	} else if f.resume = native.Entries[at]; f.resume == 0 && !native.Final {
+		t.countExit(native, f, t.exitsToRecompile())
+	}
 }
 
 // blameExits marks the instructions behind a good share of the exits taken.

@@ -13,8 +13,6 @@ import (
 type Exit struct {
 	Native *Native
 	Cause  Cause
-	// Final is set if Native is its unit's last compilation.
-	Final bool
 	// Frames holds the frame that is running, then those that were inlined into it.
 	Frames []ExitFrame
 	// Objects holds the objects that had not been allocated yet.

@@ -41,10 +41,27 @@ func (t *thread) divert() error {
 	}
 }
 
+// execute is run, by a shorter way if the frame has machine code.
+func (t *thread) execute() error {
+	f := t.frame
+	if f.resume == 0 || t.observing.Load() != 0 {
+		return run(t, nil)
+	}
+	var pins execmem.Pins
+	if request := Request(execmem.Enter(f.resume, unsafe.Pointer(t), f.regs.p, &pins)); request != Returned {
+		return run(t, t.serve(request, &pins))
+	}
+	return nil
+}
+
 // runNative runs machine code for as long as the top frame has some to resume in.
 func (t *thread) runNative() error {
 	var pins execmem.Pins
-	switch request := Request(execmem.Enter(t.frame.resume, unsafe.Pointer(t), t.frame.regs.p, &pins)); request {
+	return t.serve(Request(execmem.Enter(t.frame.resume, unsafe.Pointer(t), t.frame.regs.p, &pins)), &pins)
+}
+
+func (t *thread) serve(request Request, pins *execmem.Pins) error {
+	switch request {
 	case Returned:
 		return toGo{}
 	case Interpret:
@@ -52,10 +69,10 @@ func (t *thread) runNative() error {
 		t.failure = nil
 		t.fuel--
 		return err
-	default:
-		t.takeExit(*(**Exit)(unsafe.Pointer(&request)), (*[execmem.NumPins]object.Value)(unsafe.Pointer(&pins)))
-		return nil
 	}
+	t.takeExit(*(**Exit)(unsafe.Pointer(&request)), (*[execmem.NumPins]object.Value)(unsafe.Pointer(pins)))
+	clear(pins[:]) // they outlast the exit in execute
+	return nil
 }
 
 // onward returns the address at which machine code goes on with the top frame, or 0 if it must request Interpret.
@@ -78,12 +95,7 @@ func RunHandler(ot *object.Thread) uintptr {
 // FinishDirect is RunHandler for a call whose DirectFunc machine code has run already.
 func FinishDirect(ot *object.Thread, v object.Value, err error) uintptr {
 	t := own(ot)
-	if f := t.frame; err == nil && v.IsNil() {
-		err = t.callGeneric(f, f.pc, f.regs.get(f.pc.b), nil)
-	} else if err == nil {
-		err = t.finishCall(f, f.pc, v)
-	}
-	return t.onward(err)
+	return t.onward(t.finishDirect(t.frame, t.frame.pc, v, err))
 }
 
 const poolBatch = 48

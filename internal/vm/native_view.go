@@ -33,10 +33,12 @@ type Instr struct {
 	Global   *ops.GlobalCache
 	Call     *ops.CallCache
 
-	// Seen holds the classes of its first two operands, where it has left its fast path.
+	// Seen holds the classes of its first two operands, a container before its item, where it has left its fast path.
 	Seen [2]Classes
 	// Shapes holds the shapes of the first, where its class does not say.
 	Shapes []*object.Shape
+	// Catches is set if it starts an exception handler that has run, and CallsMethods if it has called a bound Python function.
+	Catches, CallsMethods bool
 	// Failures counts the compilations that it has spoilt, and LoopFailures those
 	// that assumed too much on entry to a loop that starts here.
 	Failures, LoopFailures int
@@ -54,7 +56,9 @@ type Listing struct {
 	// SimpleArgs is the number of parameters if all are positional, or else -1.
 	SimpleArgs          int
 	Address, FrameBytes uintptr
-	unit                *unit
+	// Drained is set if a consumer has let the generator run ahead.
+	Drained bool
+	unit    *unit
 }
 
 // List returns the register code of code, or nil if it has never run.
@@ -63,7 +67,7 @@ func List(code *object.Code) *Listing {
 	if u == nil {
 		return nil
 	}
-	l := &Listing{code, make([]Instr, len(u.instrs)), u.size, u.firstTemp, u.simpleArgs, uintptr(unsafe.Pointer(u)), u.frameBytes, u}
+	l := &Listing{code, make([]Instr, len(u.instrs)), u.size, u.firstTemp, u.simpleArgs, uintptr(unsafe.Pointer(u)), u.frameBytes, u.drained.Load(), u}
 	for i := range u.instrs {
 		l.Instrs[i] = u.describe(i)
 	}
@@ -75,7 +79,8 @@ func (u *unit) describe(i int) Instr {
 	seen := atomic.LoadUint32(&origin.seen)
 	out := Instr{
 		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
-		Seen: [2]Classes{Classes(seen), Classes(seen >> 16)}, Failures: int(origin.failures), LoopFailures: int(origin.loopFailures),
+		Seen: [2]Classes{Classes(seen) &^ (SeenCatching | SeenMethod), Classes(seen >> 16)}, Catches: Classes(seen)&SeenCatching != 0, CallsMethods: Classes(seen)&SeenMethod != 0,
+		Failures: int(origin.failures), LoopFailures: int(origin.loopFailures),
 		Live: origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
 	}
 	if shapes := origin.shapes.Load(); shapes != nil {
@@ -129,6 +134,9 @@ const (
 	ThreadYielded   = unsafe.Offsetof(thread{}.yielded) // 8 bits
 	ThreadChaos     = unsafe.Offsetof(thread{}.chaos)
 	ThreadPools     = unsafe.Offsetof(thread{}.pools)
+	ThreadSinkFloor = unsafe.Offsetof(thread{}.sink) + unsafe.Offsetof(sink{}.floor)
+	ThreadSinkNext  = unsafe.Offsetof(thread{}.sink) + unsafe.Offsetof(sink{}.next)
+	ThreadSinkEnd   = unsafe.Offsetof(thread{}.sink) + unsafe.Offsetof(sink{}.end)
 	ThreadObserving = unsafe.Offsetof(thread{}.observing)
 	ThreadResults   = ThreadScratch + unsafe.Offsetof(execmem.Scratch{}.Results)
 	ThreadScratch   = unsafe.Offsetof(thread{}.scratch)
@@ -145,7 +153,8 @@ const (
 	FrameCalledAt = unsafe.Offsetof(Frame{}.calledAt)
 	FrameKept     = unsafe.Offsetof(Frame{}.kept)
 	FrameLocals   = unsafe.Offsetof(Frame{}.locals)
-	FrameExit     = unsafe.Offsetof(Frame{}.exit) // 8 bits
+	FrameDraining = unsafe.Offsetof(Frame{}.draining) // 8 bits
+	FrameExit     = unsafe.Offsetof(Frame{}.exit)     // 8 bits
 
 	InstrSize     = unsafe.Sizeof(instr{})
 	InstrResult   = unsafe.Offsetof(instr{}.a) // the low 16 of 32 bits

@@ -90,11 +90,12 @@ const (
 	OpReraise      // raise b again; if n, from the offset in c
 
 	OpLeaveLoop       // close the generator b if the counter c holds it too
-	OpGetIter         // a = iter(b), or b itself with the counter c = 0 if it is a list, tuple or range
+	OpGetIter         // a = iter(b), or b itself with the counter c = 0 if it is a list, tuple or range; a, c = b.stop, b.start if its step is 1
 	OpForIter         // poll; a = next(b) and goto k, or go on at the end; c is the counter, or noReg
 	OpForList         //
 	OpForTuple        //
 	OpForRange        //
+	OpForCount        //
 	OpForListIterator //
 	OpForGenerator    //
 

@@ -8,18 +8,20 @@ import (
 )
 
 // run interprets t's top frame, and the frames that it calls, until it returns,
-// yields or raises to Go. Its value is then in t.result.
+// yields or raises to Go. Its value is then in t.result. It starts by raising err, if any.
 //
 // The loop holds only fast paths that call nothing, so that f, r and in stay in
 // machine registers; everything else falls out of the switch to a handler. It
 // must stay under the size at which Go stops inlining into a function.
-func run(t *thread) error {
+func run(t *thread, err error) error {
 	var (
-		f   *Frame
-		r   registers
-		in  *instr
-		err error
+		f  *Frame
+		r  registers
+		in *instr
 	)
+	if err != nil {
+		goto failed
+	}
 reload:
 	if f = t.frame; t.fuel < 0 || f.resume|uintptr(t.observing.Load()) != 0 {
 		if err = t.divert(); err != nil {
@@ -404,6 +406,15 @@ dispatch:
 			}
 			goto next
 		}
+	case OpForCount:
+		if i, stop := r.word(in.c), r.word(in.b); object.IsIntWord(stop) && !t.Requested() {
+			if i >= stop {
+				goto next
+			}
+			r.setWord(in.a, i)
+			r.setWord(in.c, i+1)
+			goto jump
+		}
 	case OpForRange:
 		if v := r.get(in.b); v.Is(object.RangeType) && !t.Requested() {
 			if span, i := (*object.Range)(v.Pointer()), r.word(in.c); i >= span.Length.Word() {
@@ -445,6 +456,7 @@ failed:
 	} else if err = t.unwind(err); err != nil {
 		return err
 	}
+	t.enterCatcher()
 	goto reload
 
 jump:

@@ -21,6 +21,7 @@ type thread struct {
 	yielded bool // whether a generator yielded result, or returned it
 	// freshGenerator is the word of a generator on its way from its creation to the loop that alone has it.
 	freshGenerator uint64
+	sink           sink
 	// misses counts down to the next miss that respecializes its instruction.
 	misses int
 

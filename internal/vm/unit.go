@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -31,6 +32,7 @@ type unit struct {
 
 	observed     object.Ref[observedForm] // of an ordinary unit, once needed
 	compilations compilations
+	drained      atomic.Bool
 	observation  *observation // of an observed unit
 }
 

@@ -16,8 +16,15 @@ type enumerator struct {
 var enumerateType = object.NewType[enumerator]("enumerate", object.ObjectType, object.Subclassable)
 
 func init() {
-	ops.AddQuickCall("enumerate", 1, func(t *object.Thread, iterable, _, _, _ object.Value) (object.Value, error) {
-		return (&enumerator{Header: enumerateType.ObjectHeader()}).start(t, iterable, object.SmallInt(0))
+	ops.AddQuickCall("enumerate", 1, func(t *object.Thread, iterable, _, _, _ object.Value) (_ object.Value, err error) {
+		e := new(struct {
+			enumerator
+			room object.SeqIterator
+		})
+		e.Header = enumerateType.ObjectHeader()
+		e.count.Init(t, object.SmallInt(0), object.SmallInt(1))
+		e.source, err = e.room.Iter(t, iterable)
+		return e.Value(), err
 	})
 	enumerateType.Define(object.Spec{
 		Doc:   "An iterator of (count, item) pairs, counting from start.",
@@ -39,11 +46,8 @@ func newEnumerator(t *object.Thread, cls *object.Type, iterable, start object.Va
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.New[enumerator](t, cls).start(t, iterable, object.ExactInt(start))
-}
-
-func (e *enumerator) start(t *object.Thread, iterable, first object.Value) (_ object.Value, err error) {
-	e.count.Init(t, first, object.SmallInt(1))
+	e := object.New[enumerator](t, cls)
+	e.count.Init(t, object.ExactInt(start), object.SmallInt(1))
 	e.source, err = object.Iter(t, iterable)
 	return e.Value(), err
 }

@@ -42,12 +42,30 @@ func makeIterator(t *object.Thread, source, sentinel object.Value) (object.Value
 // seekTruth returns any, or with false all.
 func seekTruth(sought bool) object.UnaryFunc {
 	return func(t *object.Thread, iterable object.Value) (object.Value, error) {
+		if list, ok := object.ExactList(iterable); ok && list.Len() < 64 {
+			if result := seekPlainTruth(list, sought); !result.IsNil() {
+				return result, nil
+			}
+		}
 		found, err := object.Seek(t, iterable, object.None, func(item object.Value) (bool, error) {
 			truth, err := object.Truth(t, item)
 			return truth == sought, err
 		})
 		return object.Bool(found == sought), err
 	}
+}
+
+// seekPlainTruth is seekTruth for a list of bools and immediate ints. It returns Nil on meeting anything else.
+func seekPlainTruth(list *object.List, sought bool) object.Value {
+	for i := range list.Len() {
+		item := list.Peek(i)
+		if !item.IsSmall() && item != object.True && item != object.False {
+			return object.Nil
+		} else if (item != object.False && item != object.SmallInt(0)) == sought {
+			return object.Bool(sought)
+		}
+	}
+	return object.Bool(!sought)
 }
 
 func sorted(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -137,6 +155,9 @@ func (e extremum) of(t *object.Thread, items *collection.Cursor, key object.Valu
 	}
 	bestRank := best
 	for {
+		if items.Ahead = object.NotAhead; key.IsNone() && !bestRank.IsObject() {
+			items.Ahead = object.AheadOfNumbers
+		}
 		item, err := items.Next(t)
 		if item.IsNil() {
 			return best, err

@@ -29,13 +29,16 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 			return s.total, nil
 		}
 	}
+	if !s.total.IsObject() {
+		s.items.Ahead = object.AheadOfNumbers
+	}
 	if s.total.Is(object.IntType) {
 		s.addInts(t)
 	}
 	if !s.done && s.total.Is(object.FloatType) {
 		s.addFloats(t)
 	}
-	if !s.done && s.total.Is(object.ComplexType) {
+	if s.items.Ahead = object.NotAhead; !s.done && s.total.Is(object.ComplexType) {
 		s.addComplexes(t)
 	}
 	for !s.done {

@@ -87,10 +87,11 @@ func zipTwo(t *object.Thread, a, b, _, _ object.Value) (_ object.Value, err erro
 	z := new(struct {
 		lockstep
 		pair [2]object.Value
+		room [2]object.SeqIterator
 	})
 	z.Header, z.sources = zipType.ObjectHeader(), z.pair[:]
-	if z.pair[0], err = object.Iter(t, a); err == nil {
-		z.pair[1], err = object.Iter(t, b)
+	if z.pair[0], err = z.room[0].Iter(t, a); err == nil {
+		z.pair[1], err = z.room[1].Iter(t, b)
 	}
 	return z.Value(), err
 }

@@ -6,4 +6,6 @@ import (
 	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
-func init() { ops.Lengths[dequeType] = unsafe.Offsetof(deque{}.published) }
+func init() {
+	ops.Lengths[dequeType], ops.Locks[dequeType] = unsafe.Offsetof(deque{}.published), unsafe.Offsetof(deque{}.lock)
+}

@@ -1,0 +1,69 @@
+package jit
+
+import (
+	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// bytecode translates the instructions from the interpreter's table that have a fast path.
+func (b *builder) bytecode() {
+	in := b.in()
+	asBool := func(negated bool) outcome {
+		return func(result bool) { b.produce(constantValue(object.Bool(result != negated))) }
+	}
+	switch operand := func(i int) value { return b.get(in.List[i]) }; bytecode.Op(in.B) {
+	case bytecode.ToBool:
+		b.truth(operand(0), in.Seen[0], asBool(false))
+	case bytecode.UnaryNot:
+		b.is(operand(0), constantValue(object.False), asBool(false))
+	case bytecode.IsOp:
+		b.is(operand(0), operand(1), asBool(in.K != 0))
+	case bytecode.ContainsOp:
+		b.contains(in.List[0], in.List[1], asBool(in.K != 0))
+	case bytecode.CompareOp:
+		b.compare(object.CompareOp(in.K>>bytecode.CompareShift), operand(0), operand(1), asBool(false))
+	case bytecode.MakeCell:
+		b.makeCell()
+	case bytecode.MakeFunction:
+		b.makeFunction()
+	case bytecode.SetFunctionAttribute:
+		b.setFunctionAttribute()
+	case bytecode.GetIter:
+		b.makeIterator()
+	case bytecode.LoadSpecial:
+		b.specialMethod()
+	case bytecode.LoadSuperAttr:
+		b.superMethod()
+	case bytecode.UnaryNegative:
+		b.negate(operand(0))
+	case bytecode.UnaryInvert:
+		b.invert(operand(0))
+	case bytecode.BinarySlice:
+		b.slice(in.List[0], operand(1), operand(2))
+	case bytecode.MapAdd:
+		b.mapAdd()
+	case bytecode.FormatSimple:
+		b.format(operand(0))
+	case bytecode.GetYieldFromIter:
+		b.byClass(operand(0), in.Seen[0], vm.SeenGenerator, func(*object.Type) { b.produce(operand(0)) })
+	case bytecode.MatchClass:
+		b.matchClass()
+	default:
+		b.generic()
+	}
+}
+
+// format translates a value in an f-string that has no specification.
+func (b *builder) format(v value) {
+	seen := b.classes(v, b.in().Seen[0])
+	number := func() {
+		b.produce(typed(b.help(decimalOf, b.as(ssa.Int, b.get(b.in().List[0]))), object.StrType))
+	}
+	if seen == vm.SeenInt && (v.class == ssa.Int || b.in().Failures == 0) {
+		number()
+	} else if seen&vm.SeenInt == 0 || b.when(b.hasTag(b.ref(v), intTag), number) {
+		b.byClass(v, seen&^vm.SeenInt, vm.SeenStr, func(*object.Type) { b.produce(b.get(b.in().List[0])) })
+	}
+}

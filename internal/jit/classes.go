@@ -1,0 +1,147 @@
+package jit
+
+import (
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// Asking what class a value has: type, isinstance and class patterns.
+
+// byType runs the body for whichever of the types seen the recorded operand, in a register, has.
+func (b *builder) byType(r vm.Reg, body func(typ *object.Type)) {
+	v, seen := b.get(r), b.in().Seen[0]&^vm.SeenBothInts
+	if shape := b.knownShape(v); shape != nil {
+		body(shape.Type)
+		return
+	}
+	w := b.ref(v)
+	if seen&vm.SeenInt != 0 && !b.when(b.hasTag(w, intTag), func() { body(object.IntType) }) ||
+		seen&vm.SeenFloat != 0 && !b.when(b.hasTag(w, floatTag), func() { body(object.FloatType) }) {
+		return
+	}
+	if seen&vm.SeenSingleton != 0 {
+		for _, k := range []object.Value{object.None, object.True, object.False} {
+			if !b.when(equal(w, b.word(k)), func() { body(k.Type()) }) {
+				return
+			}
+		}
+	}
+	if seen &^= numbers | vm.SeenSingleton; seen != 0 || b.in().Failures >= widenAfter {
+		b.byClass(v, seen, ^vm.SeenSingleton, body)
+	} else {
+		b.bail(vm.Guard)
+	}
+}
+
+func (b *builder) builtinType(a *arguments) bool {
+	if len(a.values) == 1 {
+		b.byType(a.regs[0], func(typ *object.Type) { b.produce(constantValue(typ.Value())) })
+	}
+	return len(a.values) == 1
+}
+
+// isInstance decides isinstance for an instance of typ and constant classes, or else takes the generic way.
+func (b *builder) isInstance(typ *object.Type, classes []value, then outcome) {
+	claim := typ.Bind(nameClass) // a change of bases makes it stale too
+	is, plain := false, true
+	for _, class := range classes {
+		plain = plain && class.constant.Is(object.TypeType)
+		if is = class.constant == typ.Value() && (plain || class == classes[0]) || plain && typ.IsSubtype(object.Unchecked[object.Type](class.constant)); is {
+			break
+		}
+	}
+	if !is && (!plain || !claimsOwnClass(typ)) {
+		b.generic()
+		return
+	} else if typ.Has(object.Heap) {
+		b.bindingHolds(claim)
+	}
+	then(is)
+}
+
+func isClass(v value) bool {
+	_, ok := object.AsType(v.constant.OrNone())
+	return ok
+}
+
+func (b *builder) builtinIsInstance(a *arguments) bool {
+	if len(a.values) != 2 {
+		return false
+	}
+	classes, isTuple := b.tupleItems(a.values[1])
+	if !isTuple {
+		classes = a.values[1:]
+	}
+	if slices.ContainsFunc(classes, func(class value) bool { return !isClass(class) }) {
+		return false
+	}
+	b.byType(a.regs[0], func(typ *object.Type) {
+		b.isInstance(typ, classes, func(is bool) { b.produce(constantValue(object.Bool(is))) })
+	})
+	return true
+}
+
+func (b *builder) matchClass() {
+	in := b.in()
+	pattern := b.get(in.List[1])
+	named, ok := object.ExactTuple(b.get(in.List[2]).constant.OrNone())
+	if !ok || !isClass(pattern) {
+		b.generic()
+		return
+	}
+	b.byType(in.List[0], func(typ *object.Type) {
+		b.isInstance(typ, []value{pattern}, func(is bool) {
+			if !is {
+				b.produce(constantValue(object.None))
+			} else if items, ok := b.matchedItems(object.Unchecked[object.Type](pattern.constant), named); !ok {
+				b.generic()
+			} else if len(items) == 0 {
+				b.produce(constantValue(object.EmptyTuple.Value()))
+			} else {
+				b.produce(b.createTuple(object.TupleType, items))
+			}
+		})
+	})
+}
+
+var nameMatchArgs = object.Intern("__match_args__")
+
+// matchedItems returns what a class pattern takes from its subject, if that holds it all inline.
+func (b *builder) matchedItems(class *object.Type, named *object.Tuple) (items []value, ok bool) {
+	in, subject := b.in(), b.get(b.in().List[0])
+	if in.K == 1 && named.Len() == 0 && class.Has(object.MatchSelf) && !class.Has(object.Heap) {
+		return []value{subject}, true
+	}
+	names := named.Items()
+	if in.K > 0 {
+		binding := class.Bind(nameMatchArgs)
+		declared, ok := object.ExactTuple(binding.Value().OrNone())
+		if !ok || declared.Len() < in.K || !class.Value().Is(object.TypeType) {
+			return nil, false
+		}
+		b.bindingHolds(binding)
+		b.require(valueOf(b.boundValue(binding)), declared.Value())
+		names = slices.Concat(declared.Items()[:in.K], names)
+	}
+	shape := b.knownShape(subject)
+	for i, name := range names {
+		s, isStr := object.ExactStr(name)
+		if !isStr || s != s.Interned() || slices.Contains(names[:i], name) || shape == nil || !shape.Type.IsPlain() || !shape.Type.Has(object.Heap) {
+			return nil, false
+		}
+		c := ops.PlanGet(object.NewInstance(b.thread, shape), s)
+		if c.Kind != ops.AttrInline {
+			return nil, false
+		}
+		b.bindingHolds(c.Binding)
+		item, ok := b.attribute(subject, c)
+		if !ok {
+			return nil, false
+		}
+		items = append(items, item)
+	}
+	return items, tupleWords+len(items) <= vm.MaxPooledWords
+}

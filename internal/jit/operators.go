@@ -1,0 +1,74 @@
+package jit
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// Operators that classes define in Python.
+
+// byOperatorRecord is byRecord for a binary operator's method, or its reflection.
+func (b *builder) byOperatorRecord(v value, reflected bool, body func(c *ops.AttrCache)) {
+	op, _ := b.in().Operator()
+	if b.in().Attrs == ops.NoAttrs {
+		b.generic()
+		return
+	}
+	b.byRecord(v, func(c *ops.AttrCache) {
+		if reflected == (c.Key == object.ReflectedNames[op].Value()) {
+			body(c)
+		} else {
+			b.generic()
+		}
+	})
+}
+
+// operatorMethod translates an operator whose left operand's class defines it.
+func (b *builder) operatorMethod(x, y value) {
+	b.byOperatorRecord(x, false, func(c *ops.AttrCache) {
+		// The right operand goes first only if its class derives from the left's.
+		if shape := b.knownShape(y); shape == nil {
+			w := b.ref(y)
+			b.currentExit()
+			b.either(b.hasTag(w, objectTag), false, func() *ssa.Value {
+				b.guard(equal(b.loadFixed(ssa.Int, field(b.shapeWord(w, true), unsafe.Offsetof(c.Shape.Type))), embed(b, c.Shape.Type)))
+				return w
+			}, given(w))
+		} else if shape.Type != c.Shape.Type && shape.Type.Has(object.Heap) {
+			b.generic()
+			return
+		}
+		b.invoke(object.Unchecked[object.Function](c.Value), []value{b.get(b.in().B), b.right()}, nil, vm.Operator, dead.value)
+	})
+}
+
+// reflectedMethod translates an operator on an immediate number and an instance of a class that defines it.
+func (b *builder) reflectedMethod(x, y value) {
+	b.byOperatorRecord(y, true, func(c *ops.AttrCache) {
+		if w := b.ref(x); b.assuming(b.hasTag(w, objectTag).not()) {
+			b.invoke(object.Unchecked[object.Function](c.Value), []value{b.right(), b.get(b.in().B)}, nil, vm.Operator, dead.value)
+		}
+	})
+}
+
+var (
+	nameNeg = object.Intern("__neg__")
+	nameAbs = object.Intern("__abs__")
+)
+
+// unaryMethod translates an operation whose result is that of the special method of v, the recorded operand.
+func (b *builder) unaryMethod(v value, name *object.Str) {
+	b.byClass(v, b.in().Seen[0], vm.SeenOther|vm.SeenNamedTuple, func(typ *object.Type) {
+		binding := typ.Bind(name)
+		if fn, ok := object.AsFunction(binding.Value().OrNone()); ok {
+			b.bindingHolds(binding)
+			b.invoke(fn, []value{v}, nil, vm.ToCaller, dead.value)
+		} else {
+			b.generic()
+		}
+	})
+}
