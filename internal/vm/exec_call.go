@@ -183,7 +183,7 @@ func (t *thread) pushBound(fn *object.Function, args []object.Value, kw *object.
 	u := lowered(fn.Code.Load())
 	if u == nil || !t.room(u) {
 		if err = t.prepare(); err == nil {
-			u, err = unitOf(fn.Code.Load())
+			u, err = t.unitOf(fn.Code.Load())
 		}
 		if err != nil {
 			return err

@@ -40,6 +40,7 @@ type lowering struct {
 	jumps    []pendingJump
 
 	crossings []*crossing
+	prober    *prober // or nil
 }
 
 type loweringMode uint8
@@ -57,9 +58,9 @@ const (
 	maxRegisters = int(noReg) - 1
 )
 
-func lower(code *object.Code, listing *bytecode.Listing, mode loweringMode) (*lowering, error) {
+func lower(code *object.Code, listing *bytecode.Listing, mode loweringMode, probing *Probing) (*lowering, error) {
 	l := &lowering{mode: mode, listing: listing}
-	return l, l.run(code)
+	return l, l.run(code, probing)
 }
 
 // A workshop is the memory that checking and lowering need only while they run.
@@ -72,13 +73,13 @@ type workshop struct {
 var workshops = sync.Pool{New: func() any { return new(workshop) }}
 
 // lowerOrdinarily checks and lowers code.
-func (w *workshop) lowerOrdinarily(code *object.Code) (*unit, error) {
+func (w *workshop) lowerOrdinarily(code *object.Code, probing *Probing) (*unit, error) {
 	if err := w.listing.Check(&code.Code, code.Constants.Len()); err != nil {
 		return nil, object.SystemError.Errorf("invalid bytecode in %s: %s", code.QualName, err)
 	}
 	l := &w.lowering
 	l.listing = &w.listing
-	err := l.run(code)
+	err := l.run(code, probing)
 	u := l.unit
 	clear(l.instrs)
 	clear(l.stack[:cap(l.stack)])
@@ -90,8 +91,10 @@ func (w *workshop) lowerOrdinarily(code *object.Code) (*unit, error) {
 	return u, err
 }
 
-func (l *lowering) run(code *object.Code) error {
+func (l *lowering) run(code *object.Code, probing *Probing) error {
 	l.unit, l.starts = newUnit(code), bytecode.Filled(l.starts, len(l.listing.Instrs), 0)
+	l.probing = probing
+	l.prober = newProber(l)
 	l.findTargets()
 	constants := l.hoistConstants()
 	l.firstTemp = len(l.localNames) + len(constants)
@@ -220,6 +223,7 @@ func (l *lowering) lowerAll() {
 			if covering := l.listing.Covering[l.at]; covering >= 0 {
 				l.settle(min(l.listing.Handlers[covering].Depth, len(l.stack)))
 			}
+			l.prober.probe(in)
 			l.lowerOne(in)
 		}
 		fallsIn = !in.Op.Is(bytecode.Stops)

@@ -46,8 +46,8 @@ func (u *unit) observedForm() *observedForm {
 	}
 	// Lowering is repeatable, so the crossings need not be kept for code that nobody observes.
 	listing, _ := bytecode.Check(&u.code.Code, u.code.Constants.Len())
-	ordinary, _ := lower(u.code, listing, withCrossings)
-	observed, _ := lower(u.code, listing, withObservers)
+	ordinary, _ := lower(u.code, listing, withCrossings, u.probing)
+	observed, _ := lower(u.code, listing, withObservers, u.probing)
 	observed.size, observed.capacity, observed.frameBytes = u.capacity, u.capacity, u.frameBytes
 	observed.observation = &observation{u, listing, placesOf(observed, ordinary)}
 	u.observed.CompareAndSwap(nil, &observedForm{observed.unit, ordinary.crossings})

@@ -9,6 +9,7 @@ const (
 	OpEntry Opcode = iota // stands before the first instruction and after the last
 
 	OpObserve   // report the events before the bytecode instruction k
+	OpProbe     // report the access that comes next; see probes.go
 	OpMove      // a = b
 	OpConst     // a = K
 	OpConsts    // a... = the n constants that loops use
@@ -115,6 +116,7 @@ func init() {
 		run         handler
 	}{
 		{OpObserve, OpObserve, observe},
+		{OpProbe, OpProbe, probe},
 		{OpConsts, OpConsts, loadConsts},
 		{OpCopyFree, OpCopyFree, badClosure},
 		{OpCheck, OpCheck, unboundLocal},

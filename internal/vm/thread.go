@@ -30,6 +30,7 @@ type thread struct {
 	ownEvents   EventSet // guarded by the runtime's interests
 	notifying   bool     // whether an Observer is running
 	nativeCalls []nativeCall
+	access      Access // see probe
 
 	tier *Tier
 	fuel int

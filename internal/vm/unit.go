@@ -34,6 +34,7 @@ type unit struct {
 	compilations compilations
 	drained      atomic.Bool
 	observation  *observation // of an observed unit
+	probing      *Probing
 }
 
 // origin ties an instruction to the bytecode that it came from.
@@ -59,12 +60,12 @@ type catcher struct {
 func lowered(code *object.Code) *unit { return (*unit)(unsafe.Pointer(code.Lowered.Load())) }
 
 // unitOf lowers code if it has not been. Threads may race to; one result wins.
-func unitOf(code *object.Code) (*unit, error) {
+func (t *thread) unitOf(code *object.Code) (*unit, error) {
 	if u := lowered(code); u != nil {
 		return u, nil
 	}
 	w := workshops.Get().(*workshop)
-	u, err := w.lowerOrdinarily(code)
+	u, err := w.lowerOrdinarily(code, Probes.Get(&t.Thread))
 	if workshops.Put(w); err != nil {
 		return nil, err
 	}
