@@ -88,7 +88,7 @@ func (b *builder) callBound(c *ops.CallCache, callee value, list []vm.Reg) {
 		b.guard(equal(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Native))), embed(b, native)))
 		receiver = valueOf(b.present(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Self)))))
 	}
-	seen := [2]vm.Classes{vm.ClassOf(c.Receiver), b.in().Seen[0]}
+	seen := [2]vm.Classes{vm.ClassOf(native.Owner), b.in().Seen[0]}
 	b.callBuiltin(c, &arguments{b, append([]value{receiver}, b.gather(list)...), list, seen})
 }
 

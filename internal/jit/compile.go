@@ -38,7 +38,9 @@ func Enable(r *object.Runtime, options Options) {
 		c := &compilation{Options: options, thread: t, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)
 		native, err := c.run()
-		if err != nil {
+		if options.Eager && errors.Is(err, ssa.ErrMalformed) {
+			panic(err)
+		} else if err != nil {
 			options.log("%s stays interpreted: %s", describe(listing.Code, 0), err)
 		}
 		return native

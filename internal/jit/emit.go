@@ -96,6 +96,8 @@ func (b *builder) integer(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 		switch op {
 		case ssa.Add:
 			return b.number(int(x.Aux + y.Aux))
+		case ssa.Sub:
+			return b.number(int(x.Aux - y.Aux))
 		case ssa.Mul:
 			return b.number(int(x.Aux * y.Aux))
 		case ssa.Shr:
@@ -266,6 +268,11 @@ func (b *builder) present(v *ssa.Value) *ssa.Value {
 }
 
 func (b *builder) choose(c condition, yes, no *ssa.Value) *ssa.Value {
+	if b.holds(c) {
+		return yes
+	} else if b.holds(c.not()) {
+		return no
+	}
 	return b.block.Append(b.comparing(ssa.Select, yes.Class, c, yes, no))
 }
 

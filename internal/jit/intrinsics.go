@@ -178,9 +178,7 @@ func (b *builder) newRange(a *arguments) bool {
 		return false
 	}
 	fitting := func(n *ssa.Value) value {
-		if n.Op == ssa.Const && b.small[n] {
-			return constantValue(object.SmallInt(int(n.Aux)))
-		} else if !b.small[n] {
+		if !b.small[n] {
 			b.guard(b.hasTag(b.plus(n, object.IntBias), intTag))
 		}
 		return valueOf(n)

@@ -49,6 +49,9 @@ func constantValue(v object.Value) value {
 
 // valueOf wraps an unboxed number, or a word that is not Nil.
 func valueOf(v *ssa.Value) value {
+	if v.Op == ssa.Const && v.Class == ssa.Int && object.MinSmall <= v.Aux && v.Aux <= object.MaxSmall {
+		return constantValue(object.SmallInt(int(v.Aux)))
+	}
 	return value{knowledge: knowledge{class: v.Class, bound: true}, ssa: v}
 }
 

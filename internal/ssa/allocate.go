@@ -33,6 +33,9 @@ type allocator struct {
 	feeds  []*Value   // by value: a parameter that it is passed as
 }
 
+// ErrMalformed is the error for a graph that breaks the package's rules.
+var ErrMalformed = errors.New("the graph is malformed")
+
 // Allocate places f's values, given how many places each bank has.
 func (f *Func) Allocate(words, floats, slots int) error {
 	a := &allocator{
@@ -77,7 +80,7 @@ func (a *allocator) findLiveness() error {
 			if kill(v); v.Op == Helper {
 				v.Live = slices.Clone(live)
 			} else if v.Op == Call && len(live) > 0 {
-				return fmt.Errorf("v%d is live across the call v%d", live[0].ID, v.ID)
+				return fmt.Errorf("%w: v%d is live across the call v%d", ErrMalformed, live[0].ID, v.ID)
 			}
 			v.uses(func(used *Value) {
 				if enliven(used) {
@@ -90,7 +93,7 @@ func (a *allocator) findLiveness() error {
 			kill(param)
 		}
 		if a.liveIn[b.ID] = live; len(live) > 0 && (len(b.Preds) == 0 || b.Preds[len(b.Preds)-1].ID >= b.ID) {
-			return fmt.Errorf("v%d is live on entry to b%d", live[0].ID, b.ID)
+			return fmt.Errorf("%w: v%d is live on entry to b%d", ErrMalformed, live[0].ID, b.ID)
 		}
 	}
 	return nil

@@ -203,7 +203,9 @@ func (v *Value) uses(visit func(*Value)) {
 	}
 	if v.Exit != nil {
 		for _, needed := range v.Exit.Values {
-			visit(needed)
+			if needed.Block != nil {
+				visit(needed)
+			}
 		}
 	}
 }

@@ -258,11 +258,12 @@ func (g *Generator) visit(t *object.Thread, fn func(runner *thread)) bool {
 		t.Acquire(&g.lock)
 		address := g.runner.Load()
 		if address == 0 {
-			defer t.Release(&g.lock)
-			if g.frame.fn != nil {
+			alive := g.frame.fn != nil
+			if alive {
 				fn(nil)
 			}
-			return g.frame.fn != nil
+			t.Release(&g.lock)
+			return alive
 		}
 		t.Release(&g.lock)
 		done := false
@@ -290,21 +291,28 @@ func (g *Generator) visit(t *object.Thread, fn func(runner *thread)) bool {
 func (g *Generator) Running() bool { return g.runner.Load() != 0 }
 
 // Finished reports whether g has returned, raised or been closed.
-func (g *Generator) Finished(t *object.Thread) bool { return !g.visit(t, func(*thread) {}) }
+func (g *Generator) Finished(t *object.Thread) bool {
+	t.Acquire(&g.lock)
+	finished := g.runner.Load() == 0 && g.frame.fn == nil
+	t.Release(&g.lock)
+	return finished
+}
 
 // Suspended reports whether g is waiting at a yield.
 func (g *Generator) Suspended(t *object.Thread) (suspended bool) {
-	g.visit(t, func(runner *thread) { suspended = runner == nil && g.started() })
+	t.Acquire(&g.lock)
+	suspended = g.runner.Load() == 0 && g.frame.fn != nil && g.started()
+	t.Release(&g.lock)
 	return suspended
 }
 
 // Delegate returns what g is suspended in `yield from` or `await` on, or Nil.
 func (g *Generator) Delegate(t *object.Thread) object.Value {
-	g.visit(t, func(runner *thread) {
-		if runner == nil {
-			own(t).result = g.delegate() // through the heap, as the register may lose it unseen
-		}
-	})
+	t.Acquire(&g.lock)
+	if g.runner.Load() == 0 && g.frame.fn != nil {
+		own(t).result = g.delegate() // through the heap, as the register may lose it unseen
+	}
+	t.Release(&g.lock)
 	return own(t).takeResult()
 }
 
