@@ -1,5 +1,7 @@
 package object
 
+import "github.com/gorgon-py/gorgon/internal/docstrings"
+
 // NewBuiltinModule makes a fresh copy of a registered module, without the
 // import system. Only sys and builtins keep the runtime's own namespace.
 func NewBuiltinModule(t *Thread, name string) (*Module, error) {
@@ -14,6 +16,9 @@ func NewBuiltinModule(t *Thread, name string) (*Module, error) {
 	m := NewModuleWithDict(t, name, namespace)
 	if filled {
 		return m, nil
+	}
+	if doc := docstrings.Find(name, docstrings.Itself); doc != "" {
+		m.Set(t, "__doc__", NewStr(doc).Value())
 	}
 	return m, BuiltinModule(name)(t, m)
 }

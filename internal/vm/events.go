@@ -88,7 +88,7 @@ type nativeCall struct {
 // run, and the one at index, which is about to, unless an observer makes the frame jump.
 func (t *thread) report(f *Frame, o *observation, previous, index int) error {
 	in, before := &o.listing.Instrs[index], &o.listing.Instrs[previous]
-	if before.Op.Jumps() && previous != index {
+	if previous != index {
 		if err := t.reportJump(f, o, previous, index); err != nil || int(f.observedAt) != index {
 			return err
 		}
@@ -108,6 +108,14 @@ func (t *thread) report(f *Frame, o *observation, previous, index int) error {
 
 func (t *thread) reportJump(f *Frame, o *observation, previous, index int) error {
 	from, to := &o.listing.Instrs[previous], &o.listing.Instrs[index]
+	switch {
+	case from.Op == bytecode.EndSend && to.Op == bytecode.NotTaken: // an `async for` goes on
+		return t.notify(f, Event{Kind: BranchLeft, Offset: from.Offset, Target: to.End()})
+	case from.Op == bytecode.EndAsyncFor && index == previous+1:
+		return t.notify(f, Event{Kind: BranchRight, Offset: o.listing.Instrs[from.Target].Offset, Target: to.Start})
+	case !from.Op.Jumps():
+		return nil
+	}
 	taken := from.Target == index
 	if !taken && index != previous+1 { // an exception has come in between
 		return nil
@@ -137,6 +145,11 @@ func (t *thread) reportInstruction(f *Frame, in *bytecode.Instr, stack []object.
 		e.Kind = pick(in.Arg&3 == bytecode.ResumeAtStart, PyStart, PyResume)
 	case bytecode.ReturnValue, bytecode.YieldValue:
 		e.Kind, e.Value = pick(in.Op == bytecode.ReturnValue, PyReturn, PyYield), stack[top]
+		if e.Kind == PyReturn && f.exit&^exitSeen == exitForIter && !e.Value.IsNone() {
+			*loopResults.Get(&t.Thread) = loopResult{f.back, e.Value}
+		}
+	case bytecode.EndFor:
+		return t.reportLoopResult(f, in)
 	case bytecode.EndSend:
 		if _, ok := AsGenerator(stack[top-1]); !ok || !t.events().Has(StopIteration) {
 			return nil
@@ -151,6 +164,24 @@ func (t *thread) reportInstruction(f *Frame, in *bytecode.Instr, stack []object.
 		return nil
 	}
 	return t.notify(f, e)
+}
+
+// loopResult is what a generator has returned to the frame whose for loop it has ended.
+type loopResult struct {
+	frame *Frame
+	value object.Value
+}
+
+var loopResults = object.NewPerThread[loopResult]()
+
+// reportLoopResult shows the StopIteration that the loop has had no need of.
+func (t *thread) reportLoopResult(f *Frame, in *bytecode.Instr) error {
+	pending := loopResults.Get(&t.Thread)
+	result := *pending
+	if *pending = (loopResult{}); result.frame != f {
+		return nil
+	}
+	return t.notify(f, Event{Kind: StopIteration, Offset: in.Offset, Value: object.AsError(Stop(result.value)).Value()})
 }
 
 // reportCall takes the callee, its receiver or Nil, and its arguments.

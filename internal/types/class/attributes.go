@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/docstrings"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -201,10 +202,14 @@ func getDoc(t *object.Thread, typ *object.Type) (object.Value, error) {
 	if typ.Has(object.Heap) {
 		return object.BindToClass(t, typ.Dict().GetStr(nameDoc).OrNone(), typ)
 	}
-	if typ.Doc() == "" {
+	doc := typ.Doc()
+	if doc == "" {
+		doc = docstrings.Find(typ.FullName(), docstrings.Itself)
+	}
+	if doc == "" {
 		return object.None, nil
 	}
-	return object.NewStr(typ.Doc()).Value(), nil
+	return object.NewStr(doc).Value(), nil
 }
 
 // getTextSignature derives a static type's signature from its own constructor's.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/docstrings"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -35,10 +36,23 @@ func defineBuiltin(typ *object.Type, slots object.Slots, members ...object.Membe
 		return append(members,
 			textAttr("__name__", func(b *object.Builtin) string { return b.Name.String() }),
 			textAttr("__qualname__", qualName),
-			textAttr("__doc__", func(b *object.Builtin) string { return b.Doc }),
+			textAttr("__doc__", documentation),
 			textAttr("__text_signature__", signature),
 		)
 	}})
+}
+
+func documentation(b *object.Builtin) string {
+	switch {
+	case b.Doc != "":
+		return b.Doc
+	case b.Owner != nil:
+		return docstrings.Find(b.Owner.FullName(), b.Name.String())
+	}
+	if module, ok := object.AsStr(moduleName(b).OrNone()); ok {
+		return docstrings.Find(module.String(), b.Name.String())
+	}
+	return ""
 }
 
 // textAttr declares a read-only str, which is None if it would be empty.
