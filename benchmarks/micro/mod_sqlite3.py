@@ -4,11 +4,18 @@ import sqlite3
 from harness import N
 
 rows = [(i, f"name {i}", i / 4) for i in range(N)]
-db = sqlite3.connect(":memory:")
-db.executescript("create table t(id integer primary key, name, score); create table scratch(id, name, score)")
-db.executemany("insert into t values (?, ?, ?)", rows)
-db.commit()
-db.create_function("twice", 1, lambda n: 2 * n)
+
+
+def create() -> sqlite3.Connection:
+    made = sqlite3.connect(":memory:")
+    made.executescript("create table t(id integer primary key, name, score); create table scratch(id, name, score)")
+    made.executemany("insert into t values (?, ?, ?)", rows)
+    made.commit()
+    made.create_function("twice", 1, lambda n: 2 * n)
+    return made
+
+
+db = create()
 
 
 def insert() -> None:

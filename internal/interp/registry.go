@@ -20,6 +20,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/contextvars"
 	_ "github.com/gorgon-py/gorgon/internal/modules/csv"
 	_ "github.com/gorgon-py/gorgon/internal/modules/datetime"
+	_ "github.com/gorgon-py/gorgon/internal/modules/decimal"
 	_ "github.com/gorgon-py/gorgon/internal/modules/elementtree"
 	_ "github.com/gorgon-py/gorgon/internal/modules/errno"
 	_ "github.com/gorgon-py/gorgon/internal/modules/fcntl"

@@ -1,0 +1,101 @@
+package decimal
+
+import "cmp"
+
+func (x Number) sign() int {
+	if x.IsZero() {
+		return 0
+	} else if x.Negative {
+		return -1
+	}
+	return 1
+}
+
+// Compare orders two numbers that are not NaNs by value.
+func Compare(x, y Number) int {
+	sign := x.sign()
+	if order := cmp.Compare(sign, y.sign()); order != 0 || sign == 0 {
+		return order
+	} else if x.Form|y.Form != Finite {
+		return sign * cmp.Compare(x.Form, y.Form)
+	}
+	if gap := x.Exponent - y.Exponent; gap != 0 {
+		if order := cmp.Compare(x.Adjusted(), y.Adjusted()); order != 0 {
+			return sign * order
+		}
+		x.coefficient, y.coefficient = x.coefficient.shiftLeft(max(gap, 0)), y.coefficient.shiftLeft(max(-gap, 0))
+	}
+	return sign * x.coefficient.compare(y.coefficient)
+}
+
+// CompareRatio orders x, which is no NaN, and a fraction with a positive denominator.
+func CompareRatio(x, numerator, denominator Number) int {
+	x.coefficient = x.coefficient.mul(denominator.coefficient)
+	return Compare(x, numerator)
+}
+
+// CompareTotal orders all representations.
+func CompareTotal(x, y Number) (order int) {
+	switch {
+	case x.Negative != y.Negative:
+		order = 1
+	case x.Form != y.Form:
+		order = cmp.Compare(x.Form, y.Form)
+	case x.Form != Finite:
+		order = x.coefficient.compare(y.coefficient)
+	default:
+		order = cmp.Or(Compare(x.WithSign(false), y.WithSign(false)), cmp.Compare(x.Exponent, y.Exponent))
+	}
+	if x.Negative {
+		return -order
+	}
+	return order
+}
+
+// Compare returns -1, 0, 1 or a NaN.
+func (c *Context) Compare(x, y Number) (Number, Status) {
+	if x.IsNaN() || y.IsNaN() {
+		return c.propagate(x, y)
+	}
+	return FromInt(Compare(x, y)), 0
+}
+
+// CompareSignal is Compare, for which every NaN signals.
+func (c *Context) CompareSignal(x, y Number) (Number, Status) {
+	order, _ := c.Compare(x, y)
+	if order.IsNaN() {
+		return order, InvalidOperation
+	}
+	return order, 0
+}
+
+// Max is the greater operand, or the one that is no quiet NaN.
+func (c *Context) Max(x, y Number) (Number, Status) { return c.choose(x, y, 1, false) }
+
+// Min is the lesser operand, or the one that is no quiet NaN.
+func (c *Context) Min(x, y Number) (Number, Status) { return c.choose(x, y, -1, false) }
+
+// MaxMagnitude is Max, without regard to signs unless there is a tie.
+func (c *Context) MaxMagnitude(x, y Number) (Number, Status) { return c.choose(x, y, 1, true) }
+
+// MinMagnitude is Min, without regard to signs unless there is a tie.
+func (c *Context) MinMagnitude(x, y Number) (Number, Status) { return c.choose(x, y, -1, true) }
+
+func (c *Context) choose(x, y Number, wanted int, byMagnitude bool) (Number, Status) {
+	switch {
+	case x.Form == QuietNaN && !y.IsNaN():
+		return c.Round(y)
+	case y.Form == QuietNaN && !x.IsNaN():
+		return c.Round(x)
+	case x.IsNaN() || y.IsNaN():
+		return c.propagate(x, y)
+	}
+	order := 0
+	if byMagnitude {
+		order = Compare(x.WithSign(false), y.WithSign(false))
+	}
+	if cmp.Or(order, CompareTotal(x, y)) == wanted {
+		return c.Round(x)
+	}
+	return c.Round(y)
+}

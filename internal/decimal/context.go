@@ -1,0 +1,236 @@
+package decimal
+
+// The limits of a [Context].
+const (
+	MaxPrecision = 999_999_999_999_999_999
+	MaxEmax      = MaxPrecision
+	MinEmin      = -MaxPrecision
+	MinEtiny     = MinEmin - (MaxPrecision - 1)
+
+	// farExponent is beyond every limit, yet two of them can be added.
+	farExponent = 4 * MaxEmax
+)
+
+// A Rounding chooses between the two neighbours of an inexact result.
+type Rounding uint8
+
+// The roundings.
+const (
+	Up Rounding = iota
+	Down
+	Ceiling
+	Floor
+	HalfUp
+	HalfDown
+	HalfEven
+	ZeroFiveUp
+)
+
+// A Status is a set of the conditions that an operation has met.
+type Status uint32
+
+// The conditions.
+const (
+	Clamped Status = 1 << iota
+	ConversionSyntax
+	DivisionByZero
+	DivisionImpossible
+	DivisionUndefined
+	Inexact
+	InvalidContext
+	InvalidOperation
+	FloatOperation
+	Overflow
+	Rounded
+	Subnormal
+	Underflow
+
+	// Invalid is all the conditions that signal an invalid operation.
+	Invalid = ConversionSyntax | DivisionImpossible | DivisionUndefined | InvalidContext | InvalidOperation
+)
+
+// A Context holds the settings of arithmetic.
+type Context struct {
+	Precision, Emin, Emax int
+	Rounding              Rounding
+	Clamp                 bool
+}
+
+// Exact is the widest context.
+var Exact = Context{Precision: MaxPrecision, Emin: MinEmin, Emax: MaxEmax, Rounding: HalfEven}
+
+// unbounded returns a context for intermediate results.
+func unbounded(precision int) *Context {
+	return &Context{Precision: precision, Emin: -farExponent, Emax: farExponent, Rounding: HalfEven}
+}
+
+func (c Context) with(mode Rounding) *Context {
+	c.Rounding = mode
+	return &c
+}
+
+// Etiny is the exponent of the least subnormal number.
+func (c *Context) Etiny() int { return c.Emin - c.Precision + 1 }
+
+// Etop is the exponent of the greatest number.
+func (c *Context) Etop() int { return c.Emax - c.Precision + 1 }
+
+func (c *Context) maxExponent() int {
+	if c.Clamp {
+		return c.Etop()
+	}
+	return c.Emax
+}
+
+func (c *Context) payloadDigits() int {
+	if c.Clamp {
+		return c.Precision - 1
+	}
+	return c.Precision
+}
+
+// Round makes x fit the context.
+func (c *Context) Round(x Number) (Number, Status) {
+	digits := x.coefficient.digits()
+	if adjusted := x.Exponent + digits - 1; x.Form == Finite && digits <= c.Precision && c.Emin <= adjusted && adjusted <= c.Emax && !c.Clamp {
+		return x, 0
+	}
+	return c.fit(x, digits)
+}
+
+// Accept is Round for a number that has been read, whose payload must fit.
+func (c *Context) Accept(x Number) (Number, Status) {
+	if x.IsNaN() && !x.coefficient.isZero() && x.coefficient.digits() > c.payloadDigits() {
+		return NaN, ConversionSyntax
+	}
+	return c.Round(x)
+}
+
+func (c *Context) fit(x Number, digits int) (_ Number, status Status) {
+	switch {
+	case x.Form != Finite:
+		_, x.coefficient = x.coefficient.split(c.payloadDigits())
+		return x, 0
+	case x.coefficient.isZero():
+		if exponent := min(max(x.Exponent, c.Etiny()), c.maxExponent()); exponent != x.Exponent {
+			x.Exponent, status = exponent, Clamped
+		}
+		return x, status
+	}
+	subnormal := x.Exponent+digits-1 < c.Emin
+	if exponent := max(x.Exponent+digits-c.Precision, c.Etiny()); exponent > x.Exponent {
+		x, status = x.rescale(exponent, c.Rounding)
+		if digits = x.coefficient.digits(); digits > c.Precision {
+			x, _ = x.rescale(exponent+1, Down) // the carry made a power of ten
+			digits--
+		}
+	}
+	if subnormal {
+		status |= underflowStatus(x, status)
+	} else if x.Exponent+digits-1 > c.Emax {
+		return c.overflow(x.Negative), Overflow | Inexact | Rounded
+	}
+	if c.Clamp && x.Exponent > c.Etop() {
+		x, _ = x.rescale(c.Etop(), Down)
+		status |= Clamped
+	}
+	return x, status
+}
+
+func underflowStatus(result Number, rounding Status) Status {
+	if rounding&Inexact == 0 {
+		return Subnormal
+	} else if result.coefficient.isZero() {
+		return Subnormal | Underflow | Clamped
+	}
+	return Subnormal | Underflow
+}
+
+func (c *Context) overflow(negative bool) Number {
+	if mode := c.Rounding; mode == Down || mode == ZeroFiveUp || mode == Ceiling && negative || mode == Floor && !negative {
+		return c.greatest(negative)
+	}
+	return infinity(negative)
+}
+
+func (c *Context) greatest(negative bool) Number {
+	return Number{coefficient: powerOfTen(c.Precision).sub(word(1)), Exponent: c.Etop(), Negative: negative}
+}
+
+// rescale gives a finite x another exponent, whatever the length of the result.
+func (x Number) rescale(exponent int, mode Rounding) (Number, Status) {
+	count := exponent - x.Exponent
+	x.Exponent = exponent
+	if count <= 0 || x.coefficient.isZero() {
+		x.coefficient = x.coefficient.shiftLeft(-count)
+		return x, 0
+	}
+	if count > smallDigits {
+		count = min(count, x.coefficient.digits()+1)
+	}
+	unit := powerOfTen(count)
+	kept, rest := x.coefficient.divMod(unit)
+	if x.coefficient = kept; rest.isZero() {
+		return x, Rounded
+	}
+	var away bool
+	switch mode {
+	case Up:
+		away = true
+	case Ceiling, Floor:
+		away = x.Negative == (mode == Floor)
+	case ZeroFiveUp:
+		away = kept.isMultipleOfFive()
+	case HalfUp, HalfDown, HalfEven:
+		order := rest.compare(unit.sub(rest))
+		away = order > 0 || order == 0 && (mode == HalfUp || mode == HalfEven && kept.isOdd())
+	}
+	if away {
+		x.coefficient = kept.add(word(1))
+	}
+	return x, Rounded | Inexact
+}
+
+// propagate returns the result of an operation that has a NaN among its operands.
+func (c *Context) propagate(operands ...Number) (result Number, status Status) {
+	for _, x := range operands {
+		if x.Form == SignalingNaN {
+			result, status = x, InvalidOperation
+			break
+		} else if x.Form == QuietNaN && result.Form != QuietNaN {
+			result = x
+		}
+	}
+	result.Form = QuietNaN
+	result, _ = c.Round(result)
+	return result, status
+}
+
+// IsSubnormal reports whether x is finite, not zero and below the normal range.
+func (c *Context) IsSubnormal(x Number) bool {
+	return x.Form == Finite && !x.IsZero() && x.Adjusted() < c.Emin
+}
+
+// IsNormal reports whether x is finite, and neither zero nor subnormal.
+func (c *Context) IsNormal(x Number) bool {
+	return x.Form == Finite && !x.IsZero() && x.Adjusted() >= c.Emin
+}
+
+// Class names the kind of x.
+func (c *Context) Class(x Number) string {
+	sign := "+"
+	if x.Negative {
+		sign = "-"
+	}
+	switch {
+	case x.IsNaN():
+		return specialNames[x.Form]
+	case x.Form == Infinite:
+		return sign + "Infinity"
+	case x.IsZero():
+		return sign + "Zero"
+	case c.IsSubnormal(x):
+		return sign + "Subnormal"
+	}
+	return sign + "Normal"
+}
