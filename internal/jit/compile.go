@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/amd64"
@@ -33,7 +34,7 @@ func Enable(r *object.Runtime, options Options) {
 		return
 	}
 	tier := vm.Tiers.Of(r)
-	tier.Eager = options.Eager
+	tier.Eager, tier.Started = options.Eager, time.Now()
 	tier.Compile = func(t *object.Thread, listing *vm.Listing, fn *object.Function, final bool) *vm.Native {
 		c := &compilation{Options: options, thread: t, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)
@@ -96,10 +97,13 @@ func (c *compilation) run() (_ *vm.Native, err error) {
 	}
 	c.plans, c.notInlined = map[int][]plan{}, map[site]bool{}
 	// What a loop assumes on entry depends on what it does, so the graph is built until that settles.
+	var work int64
 	for range maxPasses {
 		c.unsettled = false
 		b := newBuilder(c)
-		if b.build(); !c.unsettled {
+		b.build()
+		if work += int64(b.f.NumValues); !c.unsettled {
+			b.native.Work = work
 			return b.assemble()
 		}
 	}
@@ -129,7 +133,7 @@ func (b *builder) assemble() (*vm.Native, error) {
 	for at, block := range b.entries {
 		b.native.Entries[at] = b.native.Pages.Address(offsets[block.ID])
 	}
-	b.log("compiled %s: %d bytes", name, len(code))
+	b.log("compiled %s: %d instructions, %d values, %d bytes", name, len(b.root.Instrs), b.native.Work, len(code))
 	if b.Code != nil {
 		_, _ = fmt.Fprintf(b.Code, "%s\n%s\n", name, amd64.Disassemble(code))
 	}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -18,6 +19,8 @@ type Native struct {
 	// to run it can go on in machine code, or 0.
 	Entries []uintptr
 	Exits   []*Exit
+	// Work counts the values that the compiler made for it.
+	Work int64
 	// Final is set if no compilation will follow.
 	Final bool
 	// Embedded holds all that the code points to.
@@ -34,6 +37,17 @@ type Tier struct {
 	Eager bool
 	// OnExit, if set, hears of each exit that causes a compilation.
 	OnExit func(code *object.Code, offset int, op Opcode)
+
+	// Started is when the runtime did.
+	Started time.Time
+	spent   atomic.Int64 // nanoseconds of compiling
+}
+
+// canAfford reports whether compiling has left some of its share of the run time. A large
+// program warms many functions that never repay their compilation, and this bounds the loss.
+func (tier *Tier) canAfford() bool {
+	const allowance, share = 10 * time.Millisecond, 25
+	return tier.Eager || time.Duration(tier.spent.Load()) < allowance+time.Since(tier.Started)/share
 }
 
 // Tiers holds each runtime's Tier.
@@ -42,6 +56,7 @@ var Tiers = object.NewPerRuntime[Tier]()
 // compilations is a unit's history in the tier.
 type compilations struct {
 	heat    atomic.Int32
+	tried   atomic.Bool
 	current atomic.Pointer[Native]
 	// all stays as long as the unit, since frames may resume in any of it. Its count is bounded.
 	all []*Native
@@ -53,11 +68,14 @@ const (
 	fullFuel = 1021
 	// Operands are recorded for the last stretch of the fuel.
 	recordingFuel = 256
-	compileHeat   = 6
+	// A compilation waits until it is likely to pay: for heat in proportion to the unit's
+	// length, or for exits in proportion to the work that the last one took.
+	baseHeat      = 4
+	instrsPerHeat = 2
+	exitsPerWork  = 2
 
-	exitsToRecompile = 24
-	exitsToAbandon   = 5000
-	maxCompilations  = 14
+	exitsToAbandon  = 5000
+	maxCompilations = 14
 )
 
 // compiling orders compilations with the counts of failures that they read.
@@ -75,10 +93,11 @@ func (t *thread) warm(f *Frame) {
 	if u.observation != nil {
 		return
 	}
-	if heat := &u.compilations.heat; heat.Load() <= compileHeat && heat.Add(pick[int32](tier.Eager, 3, 1)) >= compileHeat {
-		heat.Store(compileHeat + 1)
-		compiling.Lock()
-		if len(u.compilations.all) == 0 {
+	hot := pick(tier.Eager, 1, baseHeat+int32(len(u.instrs))/instrsPerHeat)
+	if heat := &u.compilations.heat; heat.Load() < hot {
+		heat.Add(1)
+	} else if !u.compilations.tried.Load() && tier.canAfford() && compiling.TryLock() {
+		if !u.compilations.tried.Swap(true) {
 			t.compile(u, f.fn)
 		}
 		compiling.Unlock()
@@ -97,7 +116,9 @@ func (t *thread) compile(u *unit, fn *object.Function) {
 	c := &u.compilations
 	var native *Native
 	if len(c.all) < maxCompilations {
+		start := time.Now()
 		native = t.tier.Compile(&t.Thread, List(u.code), fn, len(c.all) == maxCompilations-1)
+		t.tier.spent.Add(int64(time.Since(start)))
 	}
 	c.current.Store(native)
 	if u.nativeEntry.Store(0); native != nil {
@@ -117,16 +138,17 @@ func (t *thread) noteExit(e *Exit, root *Frame) {
 	f.record(in)
 	t.misses = 0 // so that the instruction adapts at once
 	e.taken.Add(1)
-	t.countExit(native, root, pick[int64](native.Final, exitsToAbandon, t.exitsToRecompile()))
+	t.countExit(native, root)
 }
 
-func (t *thread) exitsToRecompile() int64 { return pick[int64](t.tier.Eager, 2, exitsToRecompile) }
-
-// countExit compiles root's unit again if that makes limit exits from native, its machine code.
-func (t *thread) countExit(native *Native, root *Frame, limit int64) {
-	current := &root.unit.compilations.current
+// countExit compiles root's unit again if that makes too many exits from native, its machine code.
+func (t *thread) countExit(native *Native, root *Frame) {
+	current, limit := &root.unit.compilations.current, pick(t.tier.Eager, 2, exitsPerWork*native.Work)
+	if native.Final {
+		limit += exitsToAbandon
+	}
 	// Interpreting beats waiting, and the next exit tries again.
-	if current.Load() != native || native.exitsTaken.Add(1) < limit || !compiling.TryLock() {
+	if current.Load() != native || native.exitsTaken.Add(1) < limit || !t.tier.canAfford() || !compiling.TryLock() {
 		return
 	}
 	defer compiling.Unlock()
@@ -149,7 +171,7 @@ func (t *thread) enterCatcher() {
 	if native == nil {
 		return
 	} else if f.resume = native.Entries[at]; f.resume == 0 && !native.Final {
-		t.countExit(native, f, t.exitsToRecompile())
+		t.countExit(native, f)
 	}
 }
 
