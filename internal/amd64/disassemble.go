@@ -10,7 +10,7 @@ import (
 // Disassemble lists machine code in Intel's syntax.
 func Disassemble(code []byte) string {
 	var out strings.Builder
-	for at := 0; at < len(code); {
+	for at := 0; at < len(code) && code[at] != trap; {
 		instruction, err := x86asm.Decode(code[at:], 64)
 		if err != nil {
 			fmt.Fprintf(&out, "%6x  (%v)\n", at, err)

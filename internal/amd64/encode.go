@@ -31,11 +31,14 @@ type operand struct {
 	base, index register
 	scale       uint8 // 0 for a register
 	offset      int32
+	literal     *label // in place of all the others, for a word among the code
 }
 
 func direct(r register) operand { return operand{base: r} }
 
-func at(base register, offset int) operand { return operand{base, noIndex, 1, int32(offset)} }
+func at(base register, offset int) operand {
+	return operand{base: base, index: noIndex, scale: 1, offset: int32(offset)}
+}
 
 // opcode is an instruction that has a register and an operand.
 type opcode struct {
@@ -45,25 +48,29 @@ type opcode struct {
 }
 
 var (
-	load64    = opcode{0, true, "\x8b"}
-	load32    = opcode{0, false, "\x8b"}
-	load8     = opcode{0, false, "\x0f\xb6"}
-	store64   = opcode{0, true, "\x89"}
-	store32   = opcode{0, false, "\x89"}
-	store8    = opcode{0, false, "\x88"}
-	storeImm  = opcode{0, true, "\xc7"}
-	lea       = opcode{0, true, "\x8d"}
-	multiply  = opcode{0, true, "\x0f\xaf"}
-	unary     = opcode{0, true, "\xf7"}  // 7: idiv
-	indirect  = opcode{0, false, "\xff"} // 2: call, 4: jmp
-	aluImm8   = opcode{0, true, "\x83"}
-	aluImm32  = opcode{0, true, "\x81"}
-	alu32Imm8 = opcode{0, false, "\x83"}
-	shiftImm  = opcode{0, true, "\xc1"}
-	shiftCL   = opcode{0, true, "\xd3"}
+	load64      = opcode{0, true, "\x8b"}
+	load32      = opcode{0, false, "\x8b"}
+	load16      = opcode{0, false, "\x0f\xb7"}
+	load8       = opcode{0, false, "\x0f\xb6"}
+	store64     = opcode{0, true, "\x89"}
+	store32     = opcode{0, false, "\x89"}
+	store8      = opcode{0, false, "\x88"}
+	storeImm    = opcode{0, true, "\xc7"}
+	lea         = opcode{0, true, "\x8d"}
+	multiply    = opcode{0, true, "\x0f\xaf"}
+	unary       = opcode{0, true, "\xf7"}  // 7: idiv
+	indirect    = opcode{0, false, "\xff"} // 2: call, 4: jmp
+	aluImm8     = opcode{0, true, "\x83"}
+	aluImm32    = opcode{0, true, "\x81"}
+	alu32Imm8   = opcode{0, false, "\x83"}
+	shiftImm    = opcode{0, true, "\xc1"}
+	bitTest     = opcode{0, true, "\x0f\xba"} // 4: bt
+	compareWith = opcode{0, true, "\x39"}     // the operand comes first
+	shiftCL     = opcode{0, true, "\xd3"}
 
 	floatLoad    = opcode{0xf2, false, "\x0f\x10"}
 	floatStore   = opcode{0xf2, false, "\x0f\x11"}
+	vectorStore  = opcode{0, false, "\x0f\x11"}
 	floatMove    = opcode{0, false, "\x0f\x28"}
 	floatXor     = opcode{0, false, "\x0f\x57"}
 	floatAdd     = opcode{0xf2, false, "\x0f\x58"}
@@ -105,6 +112,20 @@ type label struct {
 type assembler struct {
 	code   []byte
 	labels []*label
+	// literals holds the words that follow the code, and literalOrder their order.
+	literals     map[int64]*label
+	literalOrder []int64
+}
+
+// literal returns an operand that holds n.
+func (a *assembler) literal(n int64) operand {
+	if a.literals[n] == nil {
+		if a.literals == nil {
+			a.literals = map[int64]*label{}
+		}
+		a.literals[n], a.literalOrder = a.newLabel(), append(a.literalOrder, n)
+	}
+	return operand{scale: 1, literal: a.literals[n]}
 }
 
 func (a *assembler) bytes(b ...byte) { a.code = append(a.code, b...) }
@@ -125,6 +146,11 @@ func (a *assembler) emit(op opcode, r register, o operand) {
 	field := byte(r & 7 << 3)
 	if o.scale == 0 {
 		a.bytes(0xc0 | field | byte(o.base&7))
+		return
+	}
+	if o.literal != nil { // relative to the next instruction, so no immediate may follow
+		a.bytes(field | 5)
+		a.refer(o.literal)
 		return
 	}
 	short := o.offset == int32(int8(o.offset))
@@ -211,9 +237,20 @@ func (a *assembler) address(r register, l *label) {
 
 func moveIf(when flags) opcode { return opcode{0, true, string([]byte{0x0f, 0x40 | byte(when)})} }
 
+// trap ends the instructions, and fills the gap after them.
+const trap = 0xcc
+
 func (a *assembler) ret() { a.bytes(0xc3) }
 
+// link returns the code, followed by its literals.
 func (a *assembler) link() []byte {
+	for _, n := range a.literalOrder {
+		for len(a.code)%8 != 0 {
+			a.bytes(trap)
+		}
+		a.bind(a.literals[n])
+		a.code = binary.LittleEndian.AppendUint64(a.code, uint64(n))
+	}
 	for _, l := range a.labels {
 		for _, use := range l.uses {
 			binary.LittleEndian.PutUint32(a.code[use:], uint32(l.at-use-4))

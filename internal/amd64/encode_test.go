@@ -60,7 +60,7 @@ func decode(t *rapid.T, a *assembler) x86asm.Inst {
 func TestOperandsDecodeAsTheyWereEncoded(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f, r := rapid.SampledFrom(forms).Draw(t, "form"), anyRegister.Draw(t, "register")
-		o := operand{anyRegister.Draw(t, "base"), anyRegister.Draw(t, "index"), rapid.SampledFrom([]uint8{0, 1, 2, 4, 8}).Draw(t, "scale"), rapid.Int32().Draw(t, "offset")}
+		o := operand{anyRegister.Draw(t, "base"), anyRegister.Draw(t, "index"), rapid.SampledFrom([]uint8{0, 1, 2, 4, 8}).Draw(t, "scale"), rapid.Int32().Draw(t, "offset"), nil}
 		if o.scale == 0 {
 			o = direct(o.base)
 		}

@@ -8,14 +8,14 @@ import (
 	"github.com/gorgon-py/gorgon/internal/ssa"
 )
 
-// R14, X15 and BP belong to Go. RAX, RDX, R11 and the two vector registers
-// below X15 are for the use of one operation at a time.
+// R14, X15 and BP belong to Go. RAX, RDX, R11 and X14
+// are for the use of one operation at a time.
 const (
 	threadRegister = r15
 	frameRegister  = rbx
 
-	floatScratch, floatOperand register = 14, 13
-	numFloatRegisters                   = 13
+	zeros, floatScratch register = 15, 14
+	numFloatRegisters            = 14
 
 	stackGuardOffset = 16 // of stackguard0 in Go's g, which every Go prologue reads
 )
@@ -39,7 +39,8 @@ type generator struct {
 	exits   map[*ssa.Exit]*label
 	later   []func() // code that goes after all blocks
 	barrier *label
-	floats  int // how many vector registers hold values
+	folded  *ssa.Value // the value that the next comparison computes itself
+	floats  int        // how many vector registers hold values
 	err     error
 }
 
@@ -66,6 +67,7 @@ func Generate(f *ssa.Func, config Config) (code []byte, offsets []int, err error
 		g.later[i]()
 	}
 	g.barrierRoutine()
+	g.bytes(trap)
 	for _, b := range f.Blocks {
 		offsets = append(offsets, g.blocks[destination(b).ID].at)
 	}
@@ -103,8 +105,17 @@ func (g *generator) block(b, next *ssa.Block) {
 		if v.Place.Kind == ssa.FloatRegister {
 			g.floats = max(g.floats, v.Place.Index+1)
 		}
+	}
+	for i := 0; i < len(b.Values); i++ {
+		v := b.Values[i]
+		if i+1 < len(b.Values) && g.fuse(v, b.Values[i+1]) {
+			i++
+			continue
+		} else if i+1 < len(b.Values) && foldsInto(v, b.Values[i+1]) {
+			g.folded = v
+			continue
+		}
 		switch v.Op {
-		case ssa.Param:
 		case ssa.Jump:
 			g.pass(v.Args, b.Succs[0].Params)
 			g.goTo(b.Succs[0], next)
@@ -145,7 +156,7 @@ func (g *generator) value(v *ssa.Value) {
 	case ssa.Div:
 		g.copyWord(rax, v.Args[0])
 		g.bytes(0x48, 0x99) // cqo
-		g.emit(unary, 7, g.word(v.Args[1], r11))
+		g.emit(unary, 7, g.word(v.Args[1]))
 		g.keep(v, rax)
 	case ssa.Select:
 		g.choose(v)
@@ -154,7 +165,7 @@ func (g *generator) value(v *ssa.Value) {
 	case ssa.FAdd, ssa.FSub, ssa.FMul, ssa.FDiv, ssa.FSqrt:
 		g.floatArithmetic(v)
 	case ssa.Load:
-		g.emit(map[uint8]opcode{1: load8, 4: load32, 8: load64}[v.Width], g.target(v), g.memory(v, v.Args))
+		g.emit(map[uint8]opcode{1: load8, 2: load16, 4: load32, 8: load64}[v.Width], g.target(v), g.memory(v, v.Args))
 		g.keep(v, g.target(v))
 	case ssa.Store, ssa.StoreSeen:
 		g.store(v)
@@ -168,9 +179,8 @@ func (g *generator) value(v *ssa.Value) {
 		g.constant(rax, v.Aux)
 		g.ret()
 	case ssa.Transfer:
-		g.copyWord(rax, v.Args[0])
 		g.copyWord(frameRegister, v.Args[1])
-		g.emit(indirect, 4, direct(rax))
+		g.emit(indirect, 4, g.word(v.Args[0]))
 	}
 }
 
@@ -186,9 +196,14 @@ func (g *generator) accumulator(v *ssa.Value) register {
 }
 
 func (g *generator) arithmetic(v *ssa.Value) {
+	if a, b := v.Args[0], v.Args[1]; v.Op == ssa.Add && a.Place != v.Place && a.Place.Kind == ssa.WordRegister && b.Op == ssa.Const && fits32(b.Aux) {
+		g.emit(lea, g.target(v), at(g.word(a).base, int(b.Aux)))
+		g.keep(v, g.target(v))
+		return
+	}
 	r, b := g.accumulator(v), v.Args[1]
 	if v.Op == ssa.Mul || v.Op == ssa.MulChecked {
-		g.emit(multiply, r, g.word(b, rdx))
+		g.emit(multiply, r, g.word(b))
 	} else {
 		g.combine(aluOps[v.Op], r, b)
 	}
@@ -202,7 +217,7 @@ func (g *generator) combine(operation, r register, b *ssa.Value) {
 	if b.Op == ssa.Const && fits32(b.Aux) {
 		g.immediate(operation, direct(r), int32(b.Aux))
 	} else {
-		g.emit(alu(operation), r, g.word(b, rdx))
+		g.emit(alu(operation), r, g.word(b))
 	}
 }
 
@@ -226,11 +241,11 @@ func (g *generator) convert(v *ssa.Value) {
 	switch r := g.target(v); {
 	case v.Op == ssa.IntToFloat:
 		g.emit(floatXor, r, direct(r)) // the conversion would otherwise wait for the old value
-		g.emit(intToFloat, r, g.word(a, rax))
+		g.emit(intToFloat, r, g.word(a))
 	case v.Op == ssa.FloatToInt:
-		g.emit(floatToInt, r, g.float(a, floatOperand))
+		g.emit(floatToInt, r, g.word(a))
 	case v.Class == ssa.Float:
-		g.emit(bitsToFloat, r, g.word(a, rax))
+		g.emit(bitsToFloat, r, g.word(a))
 	case a.Place.Kind == ssa.FloatRegister:
 		g.emit(floatToBits, register(a.Place.Index), direct(r))
 	default:
@@ -247,50 +262,9 @@ func (g *generator) floatArithmetic(v *ssa.Value) {
 	if g.copyFloat(r, v.Args[0]); v.Op == ssa.FSqrt {
 		g.emit(floatSqrt, r, direct(r))
 	} else {
-		g.emit(floatOps[v.Op], r, g.float(last, floatOperand))
+		g.emit(floatOps[v.Op], r, g.word(last))
 	}
 	g.keep(v, r)
-}
-
-// compare sets the flags, and returns those that mean that cond holds. For
-// FEq and its negation, the parity flag overrides them.
-func (g *generator) compare(cond ssa.Cond, args []*ssa.Value) flags {
-	switch {
-	case cond >= ssa.Preempted: // Go asks by making the guard negative, and no address has more than 48 bits
-		if g.copyWord(rax, args[0]); args[0].Op != ssa.Const {
-			g.shift(shiftShl, rax, 48)
-		}
-		g.emit(alu(aluCmp), rax, at(r14, stackGuardOffset))
-	case cond >= ssa.FEq: // swapped, so that a NaN gives "below"
-		second := g.float(args[1], floatScratch)
-		if second.scale != 0 {
-			g.copyFloat(floatScratch, args[1])
-			second = direct(floatScratch)
-		}
-		g.emit(floatCompare, second.base, g.float(args[0], floatOperand))
-	default:
-		g.combine(aluCmp, g.inRegister(args[0], rax), args[1])
-	}
-	return [...]flags{equal, less, notGreater, below, equal, above, notBelow, greater}[cond>>1] ^ flags(cond&1)
-}
-
-func (g *generator) jumpIf(cond ssa.Cond, args []*ssa.Value, to *label) {
-	when, past := g.compare(cond, args), g.newLabel()
-	switch cond {
-	case ssa.FEq:
-		g.jump(parity, past)
-	case ssa.NotFEq:
-		g.jump(parity, to)
-	}
-	g.jump(when, to)
-	g.bind(past)
-}
-
-func (g *generator) choose(v *ssa.Value) {
-	when := g.compare(v.Cond, v.Args)
-	g.copyWord(rax, v.Args[3])
-	g.emit(moveIf(when), rax, g.word(v.Args[2], rdx))
-	g.keep(v, rax)
 }
 
 // memory returns the operand of a load or store, whose base and index are given. It may use R11 and RDX.
@@ -300,6 +274,18 @@ func (g *generator) memory(v *ssa.Value, address []*ssa.Value) operand {
 		o.index, o.scale = g.inRegister(address[1], rdx), v.Scale
 	}
 	return o
+}
+
+// fuse clears two neighbouring words at once, from Go's register of zeros, and reports whether that is what v and next do.
+func (g *generator) fuse(v, next *ssa.Value) bool {
+	clears := func(v *ssa.Value) bool {
+		return v.Op == ssa.Store && v.Width == 8 && len(v.Args) == 2 && v.Args[0].Op == ssa.Const && v.Args[0].Aux == 0
+	}
+	if !clears(v) || !clears(next) || v.Args[1] != next.Args[1] || next.Aux != v.Aux+8 {
+		return false
+	}
+	g.emit(vectorStore, zeros, g.memory(v, v.Args[1:]))
+	return true
 }
 
 func (g *generator) store(v *ssa.Value) {

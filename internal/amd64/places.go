@@ -23,12 +23,11 @@ func (g *generator) operandOf(p ssa.Place) operand {
 	return g.scratch(unsafe.Offsetof(execmem.Scratch{}.Slots), p.Index)
 }
 
-// word returns where v is. A constant is loaded into spare.
-func (g *generator) word(v *ssa.Value, spare register) operand {
+// word returns where v is. A constant is in memory.
+func (g *generator) word(v *ssa.Value) operand {
 	switch v.Op {
 	case ssa.Const:
-		g.constant(spare, v.Aux)
-		return direct(spare)
+		return g.literal(v.Aux)
 	case ssa.Thread:
 		return direct(threadRegister)
 	case ssa.Registers:
@@ -38,7 +37,9 @@ func (g *generator) word(v *ssa.Value, spare register) operand {
 }
 
 func (g *generator) copyWord(r register, v *ssa.Value) {
-	if o := g.word(v, r); o != direct(r) {
+	if v.Op == ssa.Const {
+		g.constant(r, v.Aux)
+	} else if o := g.word(v); o != direct(r) {
 		g.emit(load64, r, o)
 	}
 }
@@ -46,22 +47,13 @@ func (g *generator) copyWord(r register, v *ssa.Value) {
 // inRegister returns v's register, or loads it into spare.
 func (g *generator) inRegister(v *ssa.Value, spare register) register {
 	if v.Op != ssa.Const && v.Place.Kind != ssa.Slot {
-		return g.word(v, spare).base
+		return g.word(v).base
 	}
 	g.copyWord(spare, v)
 	return spare
 }
 
-// float is word for floats. A constant passes through RAX.
-func (g *generator) float(v *ssa.Value, spare register) operand {
-	if v.Op == ssa.Const {
-		g.emit(bitsToFloat, spare, g.word(v, rax))
-		return direct(spare)
-	}
-	return g.operandOf(v.Place)
-}
-
-func (g *generator) copyFloat(r register, v *ssa.Value) { g.move(direct(r), g.float(v, r), true) }
+func (g *generator) copyFloat(r register, v *ssa.Value) { g.move(direct(r), g.word(v), true) }
 
 // target returns the register to make v in. keep must follow.
 func (g *generator) target(v *ssa.Value) register {
@@ -101,13 +93,10 @@ func (g *generator) move(to, from operand, float bool) {
 
 // put copies v to an operand.
 func (g *generator) put(to operand, v *ssa.Value) {
-	switch {
-	case v.Class == ssa.Float && (v.Op != ssa.Const || to.scale == 0):
-		g.move(to, g.float(v, floatOperand), true)
-	case to.scale == 0:
+	if v.Class != ssa.Float && to.scale == 0 {
 		g.copyWord(to.base, v)
-	default:
-		g.move(to, g.word(v, rdx), false)
+	} else {
+		g.move(to, g.word(v), v.Class == ssa.Float)
 	}
 }
 

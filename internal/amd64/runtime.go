@@ -66,9 +66,9 @@ func (g *generator) savedPlace(p ssa.Place) operand {
 	return g.scratch(savedField, p.Index)
 }
 
-// goArguments holds where the routine that calls Go wants the function, and the arguments after the first.
+// goArguments holds where the routine that calls Go wants the arguments after the first.
 var goArguments = func() (places []*ssa.Value) {
-	for _, r := range []register{r8, rcx, rdi, rsi} {
+	for _, r := range []register{rcx, rdi, rsi} {
 		places = append(places, &ssa.Value{Place: ssa.Place{Kind: ssa.WordRegister, Index: slices.Index(wordRegisters[:], r)}})
 	}
 	return places
@@ -85,14 +85,12 @@ func (g *generator) callGo(v *ssa.Value) {
 		}
 	}
 	g.handOver(pinned)
-	moved := v.Args[:1:1]
 	if len(v.Args) > 1 {
 		g.copyWord(r11, v.Args[1])
-		moved = append(moved, v.Args[2:]...)
+		g.pass(v.Args[2:], goArguments)
+		g.emit(load64, rax, direct(r11))
 	}
-	g.pass(moved, goArguments)
-	g.emit(load64, rax, direct(r11))
-	g.emit(load64, rdx, direct(r8))
+	g.copyWord(rdx, v.Args[0])
 	g.emit(indirect, 2, at(rsp, execmem.CallGo))
 	if v.Aux > 1 {
 		g.emit(store64, r11, g.scratch(resultsField, 0))
@@ -118,8 +116,13 @@ func (g *generator) callGo(v *ssa.Value) {
 func (g *generator) tellCollector(v *ssa.Value) {
 	flag, _ := execmem.Barrier()
 	marking, back := g.newLabel(), g.newLabel()
-	g.constant(r11, int64(flag))
-	g.emit(alu32Imm8, aluCmp, at(r11, 0))
+	if fits32(int64(flag)) {
+		g.bytes(0x83, 0x3c, 0x25) // cmp with the 32 bits at an absolute address
+		g.int32(int32(flag))
+	} else {
+		g.constant(r11, int64(flag))
+		g.emit(alu32Imm8, aluCmp, at(r11, 0))
+	}
 	g.bytes(0)
 	g.jump(notEqual, marking)
 	g.bind(back)

@@ -126,9 +126,12 @@ func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {
 			return b.attributeInDict(v, c), true
 		}
 	case ops.AttrOfClass:
-		if now := c.Binding.Value(); b.in().Failures == 0 && !now.IsNil() && (now.Is(object.FunctionType) || b.isNoDescriptor(now)) {
+		if now := c.Binding.Value(); b.in().Failures == 0 && !now.IsNil() && (object.BindsAsMethod(now) || b.isNoDescriptor(now)) {
 			b.require(v, c.Value)
-			return b.speculate(inClass, now), true
+			if c.Binding.Plain() {
+				return b.speculate(inClass, now), true
+			}
+			return constantValue(now), true // the binding goes stale with it
 		}
 	}
 	return value{}, false
@@ -241,26 +244,57 @@ func (b *builder) setAttr() {
 		b.unreached()
 		return
 	}
-	b.byRecord(b.get(in.B), func(c *ops.AttrCache) {
-		switch v := b.get(in.B); {
-		case c.Kind != ops.AttrInline:
-			b.generic()
+	b.byRecord(b.get(in.B), func(c *ops.AttrCache) { b.storeAttr(c, in.B, in.A, b.next) })
+}
+
+func (b *builder) storeAttr(c *ops.AttrCache, target, x vm.Reg, then func()) {
+	switch v := b.get(target); {
+	case c.Kind != ops.AttrInline:
+		b.generic()
+		return
+	case v.virtual != 0:
+		if b.setWord(v.virtual, int(c.Offset/8), b.get(x)); c.Then != nil {
+			b.objects[v.virtual-1].shape = c.Then
+		}
+	default:
+		w := b.ref(v)
+		if !b.owns(field(w, object.AttrLockOffset)) {
 			return
-		case v.virtual != 0:
-			if b.setWord(v.virtual, int(c.Offset/8), b.get(in.A)); c.Then != nil {
-				b.objects[v.virtual-1].shape = c.Then
-			}
-		default:
-			w := b.ref(v)
-			if !b.owns(field(w, object.AttrLockOffset)) {
+		}
+		if b.storeHeap(field(w, c.Offset), b.ref(b.get(x))); c.Then != nil {
+			b.store(field(w, 0), embed(b, c.Then))
+			b.layoutChanged()
+			b.learnShape(w, c.Then)
+		}
+	}
+	then()
+}
+
+// specimen returns a blank instance with v's shape, to plan for, or Nil if the shape is not that of a plain one.
+func (b *builder) specimen(v value) object.Value {
+	if shape := b.knownShape(v); shape != nil && shape.Type.IsPlain() && shape.Type.Has(object.Heap) && (shape.Inline() || !shape.Type.Has(object.HasDict)) {
+		return object.NewInstance(b.thread, shape)
+	}
+	return object.Nil
+}
+
+// objectSetAttr is the call by which a frozen dataclass sets its fields.
+func (b *builder) objectSetAttr(a *arguments) bool {
+	if len(a.regs) != 3 || len(a.values) != 3 {
+		return false
+	}
+	name, ok := object.ExactStr(a.values[1].constant.OrNone())
+	if ok {
+		b.byClass(a.values[0], a.seen[0], vm.SeenOther, func(*object.Type) {
+			like := b.specimen(b.get(a.regs[0]))
+			if like.IsNil() {
+				b.generic()
 				return
 			}
-			if b.storeHeap(field(w, c.Offset), b.ref(b.get(in.A))); c.Then != nil {
-				b.store(field(w, 0), embed(b, c.Then))
-				b.layoutChanged()
-				b.learnShape(w, c.Then)
-			}
-		}
-		b.next()
-	})
+			c := ops.PlanGenericSet(like, name)
+			b.bindingHolds(c.Binding)
+			b.storeAttr(c, a.regs[0], a.regs[2], func() { b.produce(constantValue(object.None)) })
+		})
+	}
+	return ok
 }

@@ -66,7 +66,7 @@ func (b *builder) build() {
 			regs[r].value = something
 		}
 	}
-	b.yieldToGo(b.number(0), func() {})
+	b.poll()
 	b.goTo(1)
 	b.follow(b.root)
 	b.buildShared()
@@ -158,27 +158,19 @@ func (b *builder) jumpIf(taken bool) {
 	}
 }
 
-// poll leaves to the interpreter if the thread has a request to answer.
+// poll leaves to the interpreter if the thread has a request to answer. It also lets
+// Go's scheduler have the goroutine if it has asked, as it cannot take it from machine code.
 func (b *builder) poll() {
-	exit, requests := b.newExit(vm.Interrupted), b.requests()
-	b.yieldToGo(requests, func() { b.guardFor(b.isZero(requests), exit) })
+	exit, requests, none := b.newExit(vm.Interrupted), b.requests(), b.number(0)
+	b.usually(condition{ssa.NotPreempted, requests, b.threadValue}, given(none), func() *ssa.Value {
+		b.guardFor(b.isZero(requests), exit)
+		b.help(takeTurn)
+		return none
+	})
 }
 
 func (b *builder) requests() *ssa.Value {
 	return b.load(ssa.Int, b.ofThread(sched.RequestsOffset).sized(4))
-}
-
-func (b *builder) undisturbed() condition { return b.isZero(b.requests()) }
-
-// yieldToGo lets Go's scheduler have the goroutine if it has asked, as it cannot take it
-// from machine code. One test serves for that and for requests, which first answers.
-func (b *builder) yieldToGo(requests *ssa.Value, first func()) {
-	none := b.number(0)
-	b.usually(condition{ssa.NotPreempted, requests, b.threadValue}, given(none), func() *ssa.Value {
-		first()
-		b.help(takeTurn)
-		return none
-	})
 }
 
 // causeChaos leaves to the interpreter once in a while, for no reason.

@@ -162,7 +162,7 @@ func (b *builder) invoke(fn *object.Function, args []value, keywords *object.Tup
 	}
 	b.native.Embedded = append(b.native.Embedded, callee.Listing)
 	b.callWith(append(params, kept), func(words []*ssa.Value, _ *ssa.Block) {
-		b.callFunction(embed(b, fn), b.address(callee.Address), b.address(callee.FrameBytes), words[:len(params)], func(frame *ssa.Value) {
+		b.callFunction(embed(b, fn), b.address(callee.Address), b.address(callee.FrameBytes), b.address(callee.Instrs[0].Address), words[:len(params)], func(frame *ssa.Value) {
 			if last := len(params) - 1; callee.Code.Flags&bytecode.FlagVarArgs != 0 { // no register of the caller keeps the tuple alive
 				b.storeFresh(field(b.load(ssa.Int, field(frame, vm.FrameRegs)), 8*last), words[last])
 			}
@@ -255,6 +255,10 @@ func (b *builder) construct(c *ops.CallCache, list []vm.Reg) {
 			return
 		}
 		first, returns = b.create(shape, prefix, words-prefix), vm.FromInit
+	}
+	if c.Function == nil {
+		b.produce(first)
+		return
 	}
 	b.invoke(c.Function, append([]value{first}, b.gather(list)...), in.Keywords, returns, first)
 }

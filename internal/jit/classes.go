@@ -126,13 +126,13 @@ func (b *builder) matchedItems(class *object.Type, named *object.Tuple) (items [
 		b.require(valueOf(b.boundValue(binding)), declared.Value())
 		names = slices.Concat(declared.Items()[:in.K], names)
 	}
-	shape := b.knownShape(subject)
+	like := b.specimen(subject)
 	for i, name := range names {
 		s, isStr := object.ExactStr(name)
-		if !isStr || s != s.Interned() || slices.Contains(names[:i], name) || shape == nil || !shape.Type.IsPlain() || !shape.Type.Has(object.Heap) {
+		if !isStr || s != s.Interned() || slices.Contains(names[:i], name) || like.IsNil() {
 			return nil, false
 		}
-		c := ops.PlanGet(object.NewInstance(b.thread, shape), s)
+		c := ops.PlanGet(like, s)
 		if c.Kind != ops.AttrInline {
 			return nil, false
 		}

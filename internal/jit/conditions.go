@@ -82,7 +82,12 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 	o := b.expect(x, y)
 	b.numeric(o, true,
 		func(x, y *ssa.Value) {
-			b.decide(condition{[...]ssa.Cond{ssa.Lt, ssa.Le, ssa.Eq, ssa.Ne, ssa.Gt, ssa.Ge}[op], x, y}, then)
+			c := condition{[...]ssa.Cond{ssa.Lt, ssa.Le, ssa.Eq, ssa.Ne, ssa.Gt, ssa.Ge}[op], x, y}
+			if b.in().Op == vm.OpBytecode && !b.holds(c) && !b.holds(c.not()) { // a value needs no branch to mispredict
+				b.produce(typed(b.choose(c, b.word(object.True), b.word(object.False)), object.BoolType))
+			} else {
+				b.decide(c, then)
+			}
 		},
 		func(x, y *ssa.Value) {
 			if op == object.Gt || op == object.Ge {
@@ -97,10 +102,25 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 				b.decide(equal(b.singleton(x), b.singleton(y)), func(same bool) { then(same == (op == object.Eq)) })
 			} else if ordered := vm.SeenStr | vm.SeenTuple | vm.SeenList; o.left == o.right && o.left != 0 && o.left&^ordered == 0 && b.in().Failures == 0 {
 				b.decideBy(b.help(compareQuickly, b.ref(x), b.ref(y), b.number(int(op))), then)
+			} else if o.left == vm.SeenOther && o.right == vm.SeenOther && op.IsEquality() && b.in().Failures == 0 {
+				b.compareInstances(x, y, func(same bool) { then(same == (op == object.Eq)) })
 			} else {
 				b.generic()
 			}
 		})
+}
+
+// compareInstances decides == for two instances of a class that compares by identity, as an enum does.
+func (b *builder) compareInstances(x, y value, then outcome) {
+	left, right := b.ref(x), b.ref(y)
+	b.byClass(valueOf(left), vm.SeenOther, vm.SeenOther, func(typ *object.Type) {
+		if b.classHolds(typ); !typ.InheritsFromGo(object.ObjectType, object.CompareNames[object.Eq]) || !typ.InheritsFromGo(object.ObjectType, object.CompareNames[object.Ne]) {
+			b.generic()
+			return
+		}
+		b.guard(b.hasType(right, typ))
+		b.decide(equal(left, right), then)
+	})
 }
 
 // decideBy takes the answer of a helper that may have declined.

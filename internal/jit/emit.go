@@ -109,9 +109,6 @@ func (b *builder) integer(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 
 func (b *builder) plus(x *ssa.Value, n int) *ssa.Value { return b.integer(ssa.Add, x, b.number(n)) }
 
-// tag returns the top two bits of a word.
-func (b *builder) tag(w *ssa.Value) *ssa.Value { return b.integer(ssa.Shr, w, b.number(62)) }
-
 // The tags.
 const (
 	objectTag = iota
@@ -209,7 +206,18 @@ func (c condition) not() condition    { return condition{c.cond.Not(), c.x, c.y}
 
 func (b *builder) isZero(x *ssa.Value) condition { return equal(x, b.number(0)) }
 
-func (b *builder) hasTag(w *ssa.Value, tag int) condition { return equal(b.tag(w), b.number(tag)) }
+// hasTag tests a value's word. As no value has both bits of the tag, one tells a number.
+func (b *builder) hasTag(w *ssa.Value, tag int) condition {
+	if tag == objectTag {
+		return below(w, b.number(1<<62))
+	}
+	return condition{ssa.Bit, w, b.number(61 + tag)}
+}
+
+// fitsTag is hasTag for any word.
+func (b *builder) fitsTag(w *ssa.Value, tag int) condition {
+	return equal(b.integer(ssa.Shr, w, b.number(62)), b.number(tag))
+}
 
 func (c condition) key() expression { return expression{op: ssa.Guard, cond: c.cond, a: c.x, b: c.y} }
 
@@ -220,7 +228,7 @@ func (b *builder) holds(c condition) bool {
 	}
 	if c.x.Op == ssa.Const && c.y.Op == ssa.Const && c.cond < ssa.FEq {
 		x, y := c.x.Aux, c.y.Aux
-		return [...]bool{x == y, x < y, x <= y, uint64(x) < uint64(y)}[c.cond/2] == (c.cond%2 == 0)
+		return [...]bool{x == y, x < y, x <= y, uint64(x) < uint64(y), x>>(y&63)&1 != 0}[c.cond/2] == (c.cond%2 == 0)
 	}
 	return b.lookUp(c.key()) != nil
 }

@@ -33,8 +33,8 @@ func (b *builder) belowLimit(depth *ssa.Value) condition {
 
 // resultRegister returns the register for the result of a frame's current instruction.
 func (b *builder) resultRegister(frame *ssa.Value) place {
-	operands := b.load(ssa.Int, field(b.load(ssa.Int, field(frame, vm.FramePC)), vm.InstrResult).sized(4))
-	return field(b.load(ssa.Int, field(frame, vm.FrameRegs)), 0).item(b.integer(ssa.And, operands, b.number(0xffff)))
+	result := b.load(ssa.Int, field(b.load(ssa.Int, field(frame, vm.FramePC)), vm.InstrResult).sized(2))
+	return field(b.loadFixed(ssa.Int, field(frame, vm.FrameRegs)), 0).item(result)
 }
 
 func (b *builder) pushFrame(frame, depth *ssa.Value) {
@@ -63,7 +63,7 @@ func (b *builder) unlinkFrame() (caller *ssa.Value) {
 
 // transfer ends this path by going on with the top frame, in its machine code if it has any.
 func (b *builder) transfer(frame *ssa.Value) {
-	b.transferTo(b.load(ssa.Int, field(frame, vm.FrameResume)), func() *ssa.Value { return b.load(ssa.Int, field(frame, vm.FrameRegs)) })
+	b.transferTo(b.load(ssa.Int, field(frame, vm.FrameResume)), func() *ssa.Value { return b.loadFixed(ssa.Int, field(frame, vm.FrameRegs)) })
 }
 
 func (b *builder) transferTo(address *ssa.Value, regs func() *ssa.Value) {
@@ -72,13 +72,12 @@ func (b *builder) transferTo(address *ssa.Value, regs func() *ssa.Value) {
 }
 
 // callFunction pushes a frame for fn, whose unit takes args as its parameters. The caller's frame must have been saved.
-func (b *builder) callFunction(fn, unit, frameBytes *ssa.Value, args []*ssa.Value, complete func(frame *ssa.Value)) {
+func (b *builder) callFunction(fn, unit, frameBytes, first *ssa.Value, args []*ssa.Value, complete func(frame *ssa.Value)) {
 	regs, depth := b.load(ssa.Int, b.ofThread(vm.ThreadTop)), b.load(ssa.Int, b.ofThread(vm.ThreadDepth))
 	top := b.integer(ssa.Add, regs, frameBytes)
 	b.provided(below(top, b.load(ssa.Int, b.ofThread(vm.ThreadLimit))))
 	b.provided(below(depth, b.load(ssa.Int, b.ofThread(vm.ThreadNumFrames))))
 	b.provided(b.belowLimit(depth))
-	b.provided(b.undisturbed())
 	for i, arg := range args { // the caller's registers or the code keep them alive
 		b.store(field(regs, 8*i), arg)
 	}
@@ -89,7 +88,7 @@ func (b *builder) callFunction(fn, unit, frameBytes *ssa.Value, args []*ssa.Valu
 	b.store(field(frame, vm.FrameUnit), unit)
 	b.store(field(frame, vm.FrameRegs), regs)
 	b.store(field(frame, vm.FrameResume), entry)
-	b.store(field(frame, vm.FramePC), b.load(ssa.Int, field(unit, vm.UnitFirstInstr)))
+	b.store(field(frame, vm.FramePC), first)
 	complete(frame)
 	b.pushFrame(frame, depth)
 	b.transferTo(entry, given(regs))
@@ -137,7 +136,7 @@ func (b *builder) callIfFunction(fn *ssa.Value, args []*ssa.Value) {
 	unit := b.load(ssa.Int, field(b.load(ssa.Int, field(fn, unsafe.Offsetof(anyFunction.Code))), unsafe.Offsetof(object.Code{}.Lowered)))
 	b.provided(b.isZero(unit).not())
 	b.provided(equal(b.load(ssa.Int, field(unit, vm.UnitSimpleArgs)), b.number(len(args))))
-	b.callFunction(fn, unit, b.load(ssa.Int, field(unit, vm.UnitFrameBytes)), args, func(*ssa.Value) {})
+	b.callFunction(fn, unit, b.load(ssa.Int, field(unit, vm.UnitFrameBytes)), b.load(ssa.Int, field(unit, vm.UnitFirstInstr)), args, func(*ssa.Value) {})
 }
 
 func (b *builder) returnValue(v value) {

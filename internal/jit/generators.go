@@ -31,7 +31,7 @@ func (b *builder) resumeGenerator(returns vm.Return, sent value) {
 		b.provided(b.isZero(b.load(ssa.Int, field(g, vm.GeneratorRunner))))
 		b.provided(b.isZero(b.load(ssa.Int, field(frame, vm.FrameFunction))).not())
 		b.provided(b.belowLimit(depth))
-		b.provided(b.undisturbed())
+		b.provided(b.isZero(b.requests()))
 		exit := field(frame, vm.FrameExit).sized(1)
 		b.provided(condition{ssa.Le, b.load(ssa.Int, exit), b.number(int(vm.Resumed))})
 		b.store(field(g, vm.GeneratorRunner), b.threadValue)

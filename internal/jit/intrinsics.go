@@ -30,6 +30,7 @@ func init() {
 		"dict.keys":           func(b *builder, a *arguments) bool { return b.dictView(a, object.DictKeys) },
 		"dict.values":         func(b *builder, a *arguments) bool { return b.dictView(a, object.DictValues) },
 		"dict.items":          func(b *builder, a *arguments) bool { return b.dictView(a, object.DictItems) },
+		"object.__setattr__":  (*builder).objectSetAttr,
 		"type":                (*builder).builtinType,
 		"_operator.index":     (*builder).index,
 		"tuple.__new__":       (*builder).tupleNew,
@@ -145,6 +146,11 @@ func (b *builder) newBool(a *arguments) bool {
 
 func (b *builder) newInt(a *arguments) bool {
 	args := a.values
+	if len(args) == 1 && a.classes(0)&^vm.SeenInt == vm.SeenSingleton {
+		n, _ := b.boolAsInt(args[0], a.classes(0))
+		b.produceNumber(b.as(ssa.Int, n))
+		return true
+	}
 	switch b.oneNumber(a) {
 	case vm.SeenInt:
 		b.produceNumber(b.as(ssa.Int, args[0]))
@@ -179,7 +185,7 @@ func (b *builder) newRange(a *arguments) bool {
 	}
 	fitting := func(n *ssa.Value) value {
 		if !b.small[n] {
-			b.guard(b.hasTag(b.plus(n, object.IntBias), intTag))
+			b.guard(b.fitsTag(b.plus(n, object.IntBias), intTag))
 		}
 		return valueOf(n)
 	}

@@ -194,7 +194,7 @@ func (a *attempt) stepEnumerate(it *ssa.Value) value {
 	a.need(equal(a.load(ssa.Int, field(it, layout.Lock)), a.loadFixed(ssa.Int, a.ofThread(sched.TokenOffset))))
 	count := a.load(ssa.Ref, field(it, layout.Count))
 	following := a.plus(count, 1)
-	a.need(a.hasTag(a.integer(ssa.And, count, following), intTag))
+	a.need(a.fitsTag(a.integer(ssa.And, count, following), intTag))
 	take()
 	a.store(field(it, layout.Count), following)
 	return a.createTuple(object.TupleType, []value{valueOf(a.unbox(count, ssa.Int)), item})

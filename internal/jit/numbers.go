@@ -81,6 +81,11 @@ func (b *builder) binary() {
 	in := b.in()
 	op, inplace := in.Operator()
 	o := b.expect(b.get(in.B), b.right())
+	if (op == object.Add || op == object.Sub || op == object.Mul) && (o.left|o.right)&^numbers == vm.SeenSingleton && in.Failures < widenAfter {
+		o.x, o.left = b.boolAsInt(o.x, o.left)
+		o.y, o.right = b.boolAsInt(o.y, o.right)
+		o.bothInts = o.left&o.right&vm.SeenInt != 0
+	}
 	b.numeric(o, false,
 		func(x, y *ssa.Value) { b.produceNumber(b.intArithmetic(op, x, y)) },
 		func(x, y *ssa.Value) { b.produceNumber(b.floatArithmetic(op, x, y)) },
@@ -96,6 +101,20 @@ func (b *builder) binary() {
 				b.operatorMethod(o.x, o.y)
 			}
 		})
+}
+
+// boolAsInt returns v and its classes with a bool counting as an int.
+func (b *builder) boolAsInt(v value, classes vm.Classes) (value, vm.Classes) {
+	if classes&vm.SeenSingleton == 0 {
+		return v, classes
+	}
+	w := b.ref(v)
+	isTrue := equal(w, b.word(object.True))
+	if v.typ == object.BoolType {
+		return valueOf(b.smallInt(b.choose(isTrue, b.number(1), b.number(0)))), vm.SeenInt
+	}
+	w = b.choose(isTrue, b.word(object.SmallInt(1)), b.choose(equal(w, b.word(object.False)), b.word(object.SmallInt(0)), w))
+	return valueOf(w), classes&numbers | vm.SeenInt
 }
 
 // produceNumber takes nil for an operation that has no fast path.

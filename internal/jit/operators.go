@@ -1,8 +1,6 @@
 package jit
 
 import (
-	"unsafe"
-
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -35,7 +33,7 @@ func (b *builder) operatorMethod(x, y value) {
 			w := b.ref(y)
 			b.currentExit()
 			b.either(b.hasTag(w, objectTag), false, func() *ssa.Value {
-				b.guard(equal(b.loadFixed(ssa.Int, field(b.shapeWord(w, true), unsafe.Offsetof(c.Shape.Type))), embed(b, c.Shape.Type)))
+				b.guard(b.hasType(w, c.Shape.Type))
 				return w
 			}, given(w))
 		} else if shape.Type != c.Shape.Type && shape.Type.Has(object.Heap) {

@@ -3,6 +3,7 @@ package jit
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -114,14 +115,14 @@ func (b *builder) box(n *ssa.Value) *ssa.Value {
 	if n.Class == ssa.Float {
 		biased := b.integer(ssa.Add, b.compute(ssa.Cast, ssa.Int, n), b.number(object.FloatBias))
 		w := b.compute(ssa.Rotate, ssa.Ref, biased, b.number(2))
-		return b.usually(b.hasTag(w, floatTag), given(w), func() *ssa.Value { return b.help(boxFloat, b.compute(ssa.Cast, ssa.Int, n)) })
+		return b.usually(b.fitsTag(w, floatTag), given(w), func() *ssa.Value { return b.help(boxFloat, b.compute(ssa.Cast, ssa.Int, n)) })
 	}
 	w := b.compute(ssa.Add, ssa.Ref, n, b.number(object.IntBias))
 	if b.small[n] {
 		b.immediate[w] = true
 		return w
 	}
-	return b.usually(b.hasTag(w, intTag), given(w), func() *ssa.Value { return b.help(boxInt, n) })
+	return b.usually(b.fitsTag(w, intTag), given(w), func() *ssa.Value { return b.help(boxInt, n) })
 }
 
 // unbox returns the number in a word that has been checked.
@@ -231,6 +232,11 @@ func (b *builder) shapeWord(w *ssa.Value, mustBeObject bool) *ssa.Value {
 		return load()
 	}
 	return b.usually(b.hasTag(w, objectTag), load, given(b.number(0)))
+}
+
+// hasType guards that w is an object, and tests its type, whatever its shape.
+func (b *builder) hasType(w *ssa.Value, typ *object.Type) condition {
+	return equal(b.loadFixed(ssa.Int, field(b.shapeWord(w, true), unsafe.Offsetof(object.Shape{}.Type))), embed(b, typ))
 }
 
 // instance returns v, which must have a shape, as a word.

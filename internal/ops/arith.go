@@ -17,7 +17,9 @@ func Arithmetic(a, b object.Value, op object.BinaryOp) object.Value {
 	if a.IsSmall() && b.IsSmall() {
 		return intArithmetic(int64(a.Small()), int64(b.Small()), op)
 	}
-	if a.IsObject() || b.IsObject() {
+	if b.IsObject() && !a.IsObject() && b.Is(object.BoolType) {
+		return Arithmetic(a, object.ExactInt(b), op)
+	} else if a.IsObject() || b.IsObject() {
 		return object.Nil
 	}
 	switch x, y := AsFloat(a), AsFloat(b); {

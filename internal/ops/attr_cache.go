@@ -116,11 +116,16 @@ func PlanGet(v object.Value, name *object.Str) *AttrCache {
 			c.planDict(v, name)
 		}
 	case object.TypeType:
-		if class, ok := object.AsType(v); ok && c.Binding.Value().IsNil() {
+		if class, ok := object.AsType(v); ok && !overrides(c.Binding.Value()) {
 			c.Kind, c.Value, c.Binding, c.Also = AttrOfClass, v, class.Bind(name), c.Binding
 		}
 	}
 	return c
+}
+
+// overrides reports whether an attribute of a metaclass may come before that of its class.
+func overrides(inMeta object.Value) bool {
+	return !inMeta.IsNil() && (inMeta.Type().Has(object.Heap) || inMeta.Type().Slots().DescrSet != nil)
 }
 
 func (c *AttrCache) planInstanceGet(v object.Value, name *object.Str) {
@@ -173,12 +178,19 @@ func (c *AttrCache) planSlot(v object.Value) bool {
 
 // PlanSet works out how to store the attribute name of objects like v.
 func PlanSet(v object.Value, name *object.Str) *AttrCache {
+	return planSet(v, name, true)
+}
+
+// PlanGenericSet is PlanSet for object.__setattr__, whatever v's class has in its place.
+func PlanGenericSet(v object.Value, name *object.Str) *AttrCache { return planSet(v, name, false) }
+
+func planSet(v object.Value, name *object.Str, heedClass bool) *AttrCache {
 	shape := v.Shape()
 	c := &AttrCache{Shape: shape, Binding: shape.Type.Bind(name), Kind: AttrGeneric}
 	c.Value = c.Binding.Value()
 	_, isClass := object.AsType(v)
 	switch found := c.Value; {
-	case isClass, definer(shape.Type, nameSetAttr) != object.ObjectType:
+	case isClass, heedClass && definer(shape.Type, nameSetAttr) != object.ObjectType:
 	case !found.IsNil() && found.Type().Has(object.Heap):
 	case !found.IsNil() && found.Type().Slots().DescrSet != nil:
 		c.planSlot(v)
@@ -254,7 +266,7 @@ func (c *AttrCache) Hinted(d *object.Dict) object.Value {
 func (c *AttrCache) fromClass(t *object.Thread, class object.Value, name *object.Str, method bool) (x, self object.Value, err error) {
 	switch x = c.Binding.Value(); {
 	case x.IsNil():
-	case x.Is(object.FunctionType), x.Type().Slots().DescrGet == nil:
+	case object.BindsAsMethod(x), x.Type().Slots().DescrGet == nil:
 		return x, object.Nil, nil
 	case x.Is(object.StaticMethodType), method && x.Is(object.ClassMethodType):
 		if callable := object.Unchecked[object.Decorated](x).Callable.Load(); !callable.IsNil() && x.Is(object.StaticMethodType) {

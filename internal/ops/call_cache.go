@@ -18,7 +18,7 @@ const (
 	CallDirect
 	// CallStatic makes an instance of a built-in type with New, and then Init unless that is nil.
 	CallStatic
-	// CallInit allocates a plain instance and runs Function, its __init__.
+	// CallInit allocates a plain instance and runs Function, its __init__, unless that is nil.
 	CallInit
 	// CallNew runs Function, the __new__ of a class whose __init__ does nothing.
 	CallNew
@@ -150,7 +150,7 @@ func (c *CallCache) Construct(t *object.Thread, args []object.Value, kw *object.
 func (c *CallCache) planClass(class *object.Type) {
 	c.Binding = class.Bind(nameInit)
 	init, constructor := c.Binding.Value().OrNone(), class.Lookup(nameNew).OrNone()
-	if fn, ok := object.AsFunction(init); ok && definer(class, nameNew) == object.ObjectType &&
+	if fn, ok := object.AsFunction(init); (ok || c.Count == 0 && definer(class, nameInit) == object.ObjectType) && definer(class, nameNew) == object.ObjectType &&
 		class.StaticBase() == object.ObjectType && class.Slots().Finalize == nil {
 		c.Kind, c.Function = CallInit, fn
 	} else if constructor.Is(object.StaticMethodType) && definer(class, nameInit) == object.ObjectType {

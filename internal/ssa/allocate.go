@@ -83,7 +83,7 @@ func (a *allocator) findLiveness() error {
 				return fmt.Errorf("%w: v%d is live across the call v%d", ErrMalformed, live[0].ID, v.ID)
 			}
 			v.uses(func(used *Value) {
-				if enliven(used) {
+				if used.Uses++; enliven(used) {
 					a.dying[v.ID] = append(a.dying[v.ID], used)
 				}
 			})

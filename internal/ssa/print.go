@@ -9,7 +9,7 @@ var (
 	opNames = strings.Fields(`Const Thread Registers Param Address Add Sub Mul And Or Xor Shl Sar Shr Rotate Div Select Cast
 		AddChecked SubChecked MulChecked FAdd FSub FMul FDiv FSqrt IntToFloat FloatToInt
 		Load Store StoreSeen Guard Helper Call Jump Branch SideExit Leave Transfer`)
-	condNames = strings.Fields("== != < >= <= > <u >=u ==f !=f <f !<f <=f !<=f preempted !preempted")
+	condNames = strings.Fields("== != < >= <= > <u >=u bit !bit ==f !=f <f !<f <=f !<=f preempted !preempted")
 )
 
 // String returns v as an operand.

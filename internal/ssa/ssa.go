@@ -60,7 +60,7 @@ const (
 	// StoreSeen is a Store of a word that Go's collector must be told of.
 	StoreSeen
 	Guard // Exit unless `a Cond b`
-	// Helper calls the Go function a with the thread and the other arguments. It must not enter machine code.
+	// Helper calls the constant Go function a with the thread and the other arguments. It must not enter machine code.
 	// If its results are Aux words, and more than one, the second and third are left in the thread.
 	Helper
 	Call // a Helper that may enter machine code; nothing is live across it
@@ -85,6 +85,8 @@ const (
 	Gt
 	Below // unsigned
 	NotBelow
+	Bit // of a, with the constant index b
+	NotBit
 	FEq
 	NotFEq
 	FLt
@@ -112,7 +114,8 @@ type Value struct {
 	Target       *Block
 	Block        *Block
 
-	// Place and, for a Helper, what is Live across it are set by Allocate.
+	// Allocate sets these: how many Uses it has, its Place and, for a Helper, what is Live across it.
+	Uses  int
 	Place Place
 	Live  []*Value
 }

@@ -48,6 +48,9 @@ func (t *thread) callPlanned(f *Frame, in *instr, c *ops.CallCache) error {
 		return t.callFrom(f, in, c.Function, c.Callee, exitNew)
 	default:
 		instance := object.NewInstance(&t.Thread, object.Unchecked[object.Type](c.Callee).InstanceShape())
+		if c.Function == nil {
+			return f.give(in, instance, nil)
+		}
 		return t.callFrom(f, in, c.Function, instance, exitInit)
 	}
 	return t.callGeneric(f, in, c.Callee, nil)

@@ -157,7 +157,7 @@ const (
 	FrameExit     = unsafe.Offsetof(Frame{}.exit)     // 8 bits
 
 	InstrSize     = unsafe.Sizeof(instr{})
-	InstrResult   = unsafe.Offsetof(instr{}.a) // the low 16 of 32 bits
+	InstrResult   = unsafe.Offsetof(instr{}.a) // 16 bits
 	InstrDistance = unsafe.Offsetof(instr{}.k) // 32 bits, signed
 
 	UnitSimpleArgs = unsafe.Offsetof(unit{}.simpleArgs)

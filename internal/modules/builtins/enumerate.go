@@ -16,16 +16,8 @@ type enumerator struct {
 var enumerateType = object.NewType[enumerator]("enumerate", object.ObjectType, object.Subclassable)
 
 func init() {
-	ops.AddQuickCall("enumerate", 1, func(t *object.Thread, iterable, _, _, _ object.Value) (_ object.Value, err error) {
-		e := new(struct {
-			enumerator
-			room object.SeqIterator
-		})
-		e.Header = enumerateType.ObjectHeader()
-		e.count.Init(t, object.SmallInt(0), object.SmallInt(1))
-		e.source, err = e.room.Iter(t, iterable)
-		return e.Value(), err
-	})
+	ops.AddQuickCall("enumerate", 1, quickEnumerate)
+	ops.AddQuickCall("enumerate", 2, quickEnumerate)
 	enumerateType.Define(object.Spec{
 		Doc:   "An iterator of (count, item) pairs, counting from start.",
 		Slots: object.Slots{Iter: object.Self, Next: collection.PairsAsTuples(nextCounted), NextPair: nextCounted},
@@ -39,6 +31,23 @@ func init() {
 			}
 		},
 	})
+}
+
+// quickEnumerate makes the commonest enumerate in one allocation.
+func quickEnumerate(t *object.Thread, iterable, start, _, _ object.Value) (_ object.Value, err error) {
+	if start.IsNil() {
+		start = object.SmallInt(0)
+	} else if !start.IsSmall() {
+		return object.Nil, nil
+	}
+	e := new(struct {
+		enumerator
+		room object.SeqIterator
+	})
+	e.Header = enumerateType.ObjectHeader()
+	e.count.Init(t, start, object.SmallInt(1))
+	e.source, err = e.room.Iter(t, iterable)
+	return e.Value(), err
 }
 
 func newEnumerator(t *object.Thread, cls *object.Type, iterable, start object.Value) (object.Value, error) {
