@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/config"
+	"github.com/gorgon-py/gorgon/internal/diag"
 	"github.com/gorgon-py/gorgon/internal/host"
 	"github.com/gorgon-py/gorgon/internal/lifetime"
 	"github.com/gorgon-py/gorgon/internal/modules/signal"
@@ -52,23 +53,28 @@ func Run(h host.Host, c *config.Config, table *signals.Table) (status int) {
 	runtime := object.NewRuntime(h)
 	runtime.Config = c
 	runtime.GIL = newGIL(runtime)
-	tierErr := enableTier(runtime)
+	diagnostics, err := diag.Start(runtime, table)
+	if err == nil && !diagnostics.Interprets() {
+		err = enableTier(runtime)
+	}
 	t := vm.NewThread(runtime)
-	t.Join(runtime.GIL)
 	runtime.Main = t
+	diagnostics.Watch(t)
+	t.Join(runtime.GIL)
 	lifetime.Start(runtime)
 	defer t.Detach()
-	if tierErr != nil {
-		report.Stderr(t, "Fatal Python error: "+tierErr.Error()+"\n")
+	if err != nil {
+		report.Stderr(t, "Fatal Python error: "+err.Error()+"\n")
 		return statusFailed
 	}
+	defer func() { status = diagnostics.Finish(t, status) }()
 	if err := guarded(t, func() error { return start(t, table) }); object.ErrorIs(err, object.SystemExit) {
 		return statusOf(t, err)
 	} else if err != nil {
 		report.Stderr(t, "Fatal Python error: the interpreter could not start\n"+report.Plain(t, object.AsError(err).Value()))
 		return statusFailed
 	}
-	err := guarded(t, func() error {
+	err = guarded(t, func() error {
 		status = runMain(t)
 		if !shutDown(t) {
 			status = statusFlushFailed

@@ -20,7 +20,7 @@ type Watcher interface {
 	// Acquired follows the taking of a lock or an item, or the sight of a thread's end.
 	Acquired(r *Resource, how Claim)
 	// Releasing precedes the freeing of a lock or the putting of an item.
-	Releasing(r *Resource, how Claim)
+	Releasing(r *Resource)
 
 	// Starting precedes child's first step. end is what joining it waits for, and job is what it will call.
 	Starting(child *Thread, end *Resource, job any)
@@ -87,9 +87,9 @@ func (t *Thread) Acquired(r *Resource, how Claim) {
 }
 
 // Releasing tells t's Watcher, if it has one.
-func (t *Thread) Releasing(r *Resource, how Claim) {
+func (t *Thread) Releasing(r *Resource) {
 	if t.Watcher != nil {
-		t.Watcher.Releasing(r, how)
+		t.Watcher.Releasing(r)
 	}
 }
 

@@ -40,8 +40,8 @@ func init() {
 				bind.F2("put_nowait($self, /, item)", put),
 				bind.F3("get($self, /, block=True, timeout=None)", get),
 				bind.F1("get_nowait($self, /)", func(t *object.Thread, q *simpleQueue) (object.Value, error) { return get(t, q, false, object.None) }),
-				bind.F1("qsize($self, /)", func(_ *object.Thread, q *simpleQueue) (object.Value, error) { return object.Int(q.size()), nil }),
-				bind.F1("empty($self, /)", func(_ *object.Thread, q *simpleQueue) (object.Value, error) { return object.Bool(q.size() == 0), nil }),
+				bind.F1("qsize($self, /)", func(_ *object.Thread, q *simpleQueue) (object.Value, error) { return object.Int(q.Len()), nil }),
+				bind.F1("empty($self, /)", func(_ *object.Thread, q *simpleQueue) (object.Value, error) { return object.Bool(q.Len() == 0), nil }),
 				bind.ClassGetItem(),
 			}
 		},
@@ -61,7 +61,8 @@ func newQueue(t *object.Thread, cls *object.Type, args *object.Tuple, kwargs *ob
 	return q.Value(), nil
 }
 
-func (q *simpleQueue) size() int {
+// Len is exported for the deadlock detector.
+func (q *simpleQueue) Len() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return len(q.items)
@@ -69,7 +70,7 @@ func (q *simpleQueue) size() int {
 
 func put(t *object.Thread, q *simpleQueue, item object.Value) (object.Value, error) {
 	t.Approaching()
-	t.Releasing(&q.Resource, sched.Passing)
+	t.Releasing(&q.Resource)
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.items = append(q.items, item)

@@ -3,6 +3,7 @@ package random
 
 import (
 	"math/big"
+	"sync/atomic"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/mt19937"
@@ -98,11 +99,16 @@ func seed(t *object.Thread, g *generator, n object.Value) (object.Value, error) 
 	return object.None, nil
 }
 
+var generatorsSeeded = object.NewPerRuntime[atomic.Int64]()
+
 // seedNumber returns the number whose magnitude is the key for the seed n.
 func seedNumber(t *object.Thread, n object.Value) (*big.Int, error) {
 	switch {
 	case object.IsInt(n):
 		return object.BigOf(n), nil
+	case n.IsNone() && t.Runtime.Config.Schedule: // a replay must draw the same numbers
+		number := new(big.Int).SetUint64(t.Runtime.Config.ScheduleSeed)
+		return number.Lsh(number, 64).Add(number, big.NewInt(generatorsSeeded.Get(t).Add(1))), nil
 	case n.IsNone():
 		entropy := make([]byte, 4*mt19937.Size)
 		if err := t.Runtime.Host.Random(entropy); err != nil {

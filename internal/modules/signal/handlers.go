@@ -62,6 +62,18 @@ func Uninstall(t *object.Thread) {
 	}
 }
 
+// HasOwnHandlers reports whether r's program has set a handler, which might end any wait.
+func HasOwnHandlers(r *object.Runtime) bool {
+	s := states.Of(r)
+	for number := range s.handlers {
+		handler := s.handlers[number].Load()
+		if builtin, ok := object.AsBuiltin(handler.OrNone()); isFunction(handler) && (!ok || builtin.Name.String() != "default_int_handler") {
+			return true
+		}
+	}
+	return false
+}
+
 // trip notes a signal for the main thread's next poll. Any goroutine may call it.
 func (s *state) trip(main *object.Thread, number unix.Signal) {
 	s.pending[number].Store(true)

@@ -114,7 +114,7 @@ func lockAcquire(t *object.Thread, l *lock, blocking bool, timeout object.Value)
 }
 
 func lockRelease(t *object.Thread, l *lock) (object.Value, error) {
-	t.Releasing(&l.latch.Resource, sched.Loose)
+	t.Releasing(&l.latch.Resource)
 	l.latch.SetHolder(0)
 	if !l.latch.Unlock() {
 		return object.Nil, object.RuntimeError.Errorf("release unlocked lock")

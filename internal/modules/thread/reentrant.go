@@ -72,7 +72,7 @@ func (r *reentrant) take(t *object.Thread, limit time.Duration) (taken bool, err
 func notAcquired() error { return object.RuntimeError.Errorf("cannot release un-acquired lock") }
 
 func reentrantRelease(t *object.Thread, r *reentrant) (object.Value, error) {
-	t.Releasing(r.Resource(), sched.Firm)
+	t.Releasing(r.Resource())
 	if !r.Unlock(t) {
 		return object.Nil, notAcquired()
 	}
@@ -91,7 +91,7 @@ func releaseSave(t *object.Thread, r *reentrant) (object.Value, error) {
 		return object.Nil, notAcquired()
 	}
 	owner, depth := r.State()
-	t.Releasing(r.Resource(), sched.Firm)
+	t.Releasing(r.Resource())
 	r.Abandon()
 	return object.NewTuple(object.Int(depth), object.Int(owner)).Value(), nil
 }
