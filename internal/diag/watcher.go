@@ -24,6 +24,7 @@ type watcher struct {
 type lockNote struct {
 	observe.Lock
 	gate race.Gate
+	mail *race.Mailbox // of a queue
 }
 
 // watch takes t, which parent is starting to run job. parent is nil for the main thread.
@@ -87,13 +88,26 @@ func (w *watcher) Handling(signal int) {
 func (w *watcher) Made(r *sched.Resource, kind string) {
 	note := new(lockNote)
 	w.Describe(&note.Lock, w.t, kind)
-	r.Note = note
+	if r.Note = note; kind == "SimpleQueue" {
+		note.mail = new(race.Mailbox)
+	}
 }
 
-// Approaching takes no step in a finalizer, which runs when Go's collector pleases.
 func (w *watcher) Approaching() {
-	if w.scheduler != nil && !w.t.InFinalizer() {
-		w.scheduler.Step(w.t)
+	if w.scheduler == nil {
+		return
+	}
+	var at observe.Place
+	if f := vm.Caller(w.t, 0); f != nil && !w.InLibrary(f.Code()) {
+		at = observe.Place{Code: f.Code(), Offset: f.Lasti()}
+	}
+	w.step(at)
+}
+
+// step takes none in a finalizer, which runs when Go's collector pleases.
+func (w *watcher) step(at observe.Place) {
+	if !w.t.InFinalizer() {
+		w.scheduler.Step(w.t, at)
 	}
 }
 
@@ -104,7 +118,11 @@ func (w *watcher) Acquired(r *sched.Resource, how sched.Claim) {
 			w.clock.Join(note)
 		}
 	case *lockNote:
-		if w.clock != nil && !note.Private {
+		switch {
+		case w.clock == nil:
+		case note.mail != nil:
+			w.clock.Receive(note.mail)
+		case !note.Private:
 			w.clock.Acquire(&note.gate)
 		}
 		if w.deadlocks != nil && !note.Signal {
@@ -123,7 +141,11 @@ func (w *watcher) Releasing(r *sched.Resource) {
 	if !ok {
 		return
 	}
-	if w.clock != nil && !note.Private {
+	switch {
+	case w.clock == nil:
+	case note.mail != nil:
+		w.clock.Send(note.mail)
+	case !note.Private:
 		w.clock.Release(&note.gate)
 	}
 	if holder := r.Holder(); w.deadlocks != nil && holder == w.t.Ident {
@@ -138,8 +160,8 @@ func handleProbe(t *object.Thread, a *vm.Access) {
 	if !watched {
 		return
 	}
-	if !a.Only {
-		w.Approaching()
+	if w.scheduler != nil && !a.Only {
+		w.step(observe.Place{Code: a.Code, Offset: a.Offset})
 	}
 	// Which thread a finalizer runs on is no choice of the program's.
 	if w.clock != nil && !t.InFinalizer() {

@@ -18,6 +18,7 @@ type Watcher interface {
 	// Approaching precedes an attempt to take a Resource.
 	Approaching()
 	// Acquired follows the taking of a lock or an item, or the sight of a thread's end.
+	// A queue calls it and Releasing under its own mutex, so in the order of its items.
 	Acquired(r *Resource, how Claim)
 	// Releasing precedes the freeing of a lock or the putting of an item.
 	Releasing(r *Resource)

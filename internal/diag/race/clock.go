@@ -35,6 +35,17 @@ func (m moment) precedes(other moment) bool {
 	return m.tick <= other.known.at(m.slot)
 }
 
+// include advances a gate's clock to m.
+func (c *clock) include(m moment) {
+	if missing := max(len(*m.known), m.slot+1) - len(*c); missing > 0 {
+		*c = append(*c, make(clock, missing)...)
+	}
+	for slot, tick := range *m.known {
+		(*c)[slot] = max((*c)[slot], tick)
+	}
+	(*c)[m.slot] = m.tick
+}
+
 // A Gate orders what threads did before releasing it before what others do after acquiring it.
 type Gate struct {
 	mu     sync.Mutex
@@ -46,13 +57,7 @@ func (t *Thread) Release(g *Gate) {
 	t.settle()
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if missing := max(len(*t.known), t.slot+1) - len(g.passed); missing > 0 {
-		g.passed = append(g.passed, make(clock, missing)...)
-	}
-	for slot, tick := range *t.known {
-		g.passed[slot] = max(g.passed[slot], tick)
-	}
-	g.passed[t.slot] = t.tick
+	g.passed.include(t.moment)
 	t.tick++
 }
 
@@ -74,6 +79,26 @@ func (t *Thread) Acquire(g *Gate) {
 	if next != nil {
 		replacement := next
 		t.known = &replacement
+	}
+}
+
+// A Mailbox orders the putting of each item of a queue before its taking. The queue's mutex guards it.
+type Mailbox struct{ sent []moment }
+
+// Send precedes the putting of an item.
+func (t *Thread) Send(m *Mailbox) {
+	t.settle()
+	m.sent = append(m.sent, t.moment)
+	t.tick++
+}
+
+// Receive follows the taking of the oldest item.
+func (t *Thread) Receive(m *Mailbox) {
+	if len(m.sent) > 0 {
+		var g Gate
+		g.passed.include(m.sent[0])
+		m.sent = m.sent[1:]
+		t.Acquire(&g)
 	}
 }
 

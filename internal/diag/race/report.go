@@ -59,7 +59,7 @@ func subject(a *vm.Access) string {
 		if class, ok := object.AsType(a.Target); ok {
 			return fmt.Sprintf("the attribute '%s' of the class %s", a.Name, class.Name())
 		}
-		return fmt.Sprintf("the attribute '%s' of a %s object", a.Name, a.Target.TypeName())
+		return fmt.Sprintf("the attribute '%s' of an instance of %s", a.Name, a.Target.TypeName())
 	}
 	container := "a " + a.Target.TypeName()
 	if a.Label != "" {

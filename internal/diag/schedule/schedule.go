@@ -87,7 +87,7 @@ type thread struct {
 	state    state
 	moves    int // its steps and waits
 	priority float64
-	at       observe.Place // of its last wait, if logging
+	at       observe.Place // of its last step or wait
 
 	wait     sched.Wait
 	endless  bool
@@ -126,10 +126,11 @@ func (s *Scheduler) Stir() {
 	s.stale = true
 }
 
-// Step lets the scheduler take the turn from t, which has it.
-func (s *Scheduler) Step(t *object.Thread) {
+// Step lets the scheduler take the turn from t, which has it. The library's own
+// operations count as atomic, so with no place, t stops only if it seems to spin.
+func (s *Scheduler) Step(t *object.Thread, at observe.Place) {
 	switch {
-	case !s.step(t):
+	case !s.step(t, at):
 	case s.Politely:
 		t.CompeteSoon()
 	default:
@@ -138,7 +139,7 @@ func (s *Scheduler) Step(t *object.Thread) {
 }
 
 // step reports whether t must drop the GIL.
-func (s *Scheduler) step(t *object.Thread) bool {
+func (s *Scheduler) step(t *object.Thread, at observe.Place) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	me := s.holder
@@ -153,8 +154,13 @@ func (s *Scheduler) step(t *object.Thread) bool {
 	if s.streak++; s.stale || s.streak%reviewEvery == 0 {
 		s.review()
 	}
-	if next := s.choose(); next != me {
-		s.successor = next
+	if at.Code == nil && s.streak > s.quantum {
+		at = s.Where(t).Place
+	}
+	if me.at = at; at.Code != nil {
+		if next := s.choose(); next != me {
+			s.successor = next
+		}
 	}
 	return s.successor != nil || s.halted
 }
@@ -196,6 +202,7 @@ func (s *Scheduler) scan() {
 // choose returns the thread to run after the last one. One at least is runnable.
 func (s *Scheduler) choose() *thread {
 	if len(s.runnable) == 1 {
+		s.streak %= reviewEvery
 		return s.runnable[0]
 	}
 	usual := s.last
@@ -206,11 +213,7 @@ func (s *Scheduler) choose() *thread {
 	s.choices++
 	next := s.strategy.pick(s.runnable, s.last, usual)
 	if next != usual && s.Logging && len(s.departures) < maxDepartures {
-		d := departure{s.last.Thread, next.Thread, s.last.moves, s.last.at, s.holder == nil}
-		if !d.waited {
-			d.at = s.Where(s.last.python).Place
-		}
-		s.departures = append(s.departures, d)
+		s.departures = append(s.departures, departure{s.last.Thread, next.Thread, s.last.moves, s.last.at, s.holder == nil})
 	}
 	return next
 }

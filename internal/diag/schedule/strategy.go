@@ -3,6 +3,8 @@ package schedule
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/diag/observe"
 )
 
 // A strategy picks the thread to run.
@@ -27,10 +29,14 @@ func newStrategy(seed uint64) (s strategy, quantum int) {
 	if exponent == 0 || exponent > maxHorizon {
 		exponent = 3 + random.Uint64N(8)
 	}
-	if seed%2 == 1 {
+	p := &pct{random: random}
+	switch seed % 4 {
+	case 1:
+		p.salt, p.oneIn = random.Uint64(), 2<<random.IntN(4)
+		return p, quantum
+	case 3:
 		return &walk{random, 2 << random.IntN(5)}, quantum
 	}
-	p := &pct{random: random}
 	for range [...]int{1, 1, 2, 0, 1, 2, 1, 3}[seed/2%8] {
 		p.changes = append(p.changes, random.Int64N(1<<exponent))
 	}
@@ -45,11 +51,14 @@ type pct struct {
 	lowest  float64
 	changes []int64
 	choices int64
+	// In a variant, the priority drops whenever a thread reaches one of a random set of
+	// instructions, about one in oneIn. That gathers threads that run the same code.
+	salt, oneIn uint64
 }
 
 func (p *pct) pick(runnable []*thread, last, usual *thread) *thread {
 	// A thread that has used up its quantum may be spinning.
-	if slices.Contains(p.changes, p.choices) || last.state == ready && usual != last {
+	if slices.Contains(p.changes, p.choices) || last.state == ready && (usual != last || p.stopsAt(last.at)) {
 		p.lowest--
 		last.priority = p.lowest
 	}
@@ -64,6 +73,13 @@ func (p *pct) pick(runnable []*thread, last, usual *thread) *thread {
 		}
 	}
 	return best
+}
+
+func (p *pct) stopsAt(at observe.Place) bool {
+	if p.oneIn == 0 || at.Code == nil {
+		return false
+	}
+	return rand.NewPCG(p.salt, uint64(at.Code.FirstLine)<<32|uint64(at.Offset)).Uint64()%p.oneIn == 0
 }
 
 // A walk switches at random, about once in so many steps. It has no bound, but

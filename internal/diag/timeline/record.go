@@ -108,9 +108,13 @@ func mergedActivity(s state) uint32 { return uint32(numStates + s) }
 
 func (r *Recorder) now() time.Duration { return time.Since(r.start) }
 
-func (r *Recorder) cpuTime() time.Duration {
-	usage, _ := r.Host.Usage(unix.RUSAGE_SELF) // it cannot fail for this process
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+// cpuTime includes the child processes that have ended.
+func (r *Recorder) cpuTime() (total time.Duration) {
+	for _, who := range []int{unix.RUSAGE_SELF, unix.RUSAGE_CHILDREN} {
+		usage, _ := r.Host.Usage(who) // it fails only for another who
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total
 }
 
 func markCollection(pointer weak.Pointer[Recorder]) {

@@ -70,9 +70,9 @@ func (q *simpleQueue) Len() int {
 
 func put(t *object.Thread, q *simpleQueue, item object.Value) (object.Value, error) {
 	t.Approaching()
-	t.Releasing(&q.Resource)
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	t.Releasing(&q.Resource)
 	q.items = append(q.items, item)
 	q.getters.WakeOne()
 	return object.None, nil
@@ -91,7 +91,7 @@ func get(t *object.Thread, q *simpleQueue, block bool, timeout object.Value) (it
 		deadline = t.After(limit)
 	}
 	t.Approaching()
-	if item = q.poll(); item.IsNil() && block {
+	if item = q.poll(t); item.IsNil() && block {
 		_, err = t.WaitForThreads(deadline, func(until time.Time) (outcome sched.Outcome) {
 			item, outcome = q.await(t, until)
 			return outcome
@@ -99,22 +99,21 @@ func get(t *object.Thread, q *simpleQueue, block bool, timeout object.Value) (it
 	}
 	if err == nil && item.IsNil() {
 		err = object.NewException(emptyType)
-	} else if err == nil {
-		t.Acquired(&q.Resource, sched.Passing)
 	}
 	return item, err
 }
 
 // poll removes the first item, or returns Nil.
-func (q *simpleQueue) poll() object.Value {
+func (q *simpleQueue) poll(t *object.Thread) object.Value {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.lockedPop()
+	return q.lockedPop(t)
 }
 
-func (q *simpleQueue) lockedPop() (item object.Value) {
+func (q *simpleQueue) lockedPop(t *object.Thread) (item object.Value) {
 	if len(q.items) > 0 {
 		item, q.items[0], q.items = q.items[0], object.Nil, q.items[1:]
+		t.Acquired(&q.Resource, sched.Passing)
 	}
 	return item
 }
@@ -127,5 +126,5 @@ func (q *simpleQueue) await(t *object.Thread, deadline time.Time) (object.Value,
 			return object.Nil, outcome
 		}
 	}
-	return q.lockedPop(), sched.Done
+	return q.lockedPop(t), sched.Done
 }
