@@ -116,7 +116,7 @@ func storesPlainly(a *vm.Access) bool {
 func isPython(method object.Value) bool { return !method.IsNil() && method.Is(object.FunctionType) }
 
 // creates reports whether the place that a writes has no value yet.
-func creates(t *object.Thread, a *vm.Access) bool {
+func creates(a *vm.Access) bool {
 	switch a.Kind {
 	case vm.Global:
 		return object.Unchecked[object.Dict](a.Target).GetStr(a.Name).IsNil()
@@ -130,7 +130,7 @@ func creates(t *object.Thread, a *vm.Access) bool {
 		return object.OwnAttr(a.Target, a.Name).IsNil() && a.Target.Type().Lookup(a.Name).IsNil()
 	}
 	if d, ok := object.AsDict(a.Target); ok && a.Kind == vm.Item {
-		v, _ := d.GetSimple(t, a.Key)
+		v, _ := d.GetSimple(a.Key)
 		return v.IsNil()
 	}
 	return a.Action == vm.Write && isTable(a.Target)

@@ -234,7 +234,7 @@ func (t *Thread) write(p place, a *vm.Access) {
 	r := t.takeRead(p)
 	if r.site != nil && isUpdate(r, &w, p) {
 		w.check = r.site
-	} else if p.key == growth || !t.all && !isSize(p) && creates(t.python, a) {
+	} else if p.key == growth || !t.all && !isSize(p) && creates(a) {
 		return // nobody could have read what was there before
 	}
 	if other := t.record(p, &w, r); other.site != nil {
