@@ -3,6 +3,8 @@ package object
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // A backing describes the memory of a long str or bytes that is not inline. Such memory never
@@ -76,8 +78,19 @@ func (b backing) bytesOf(part string) *Bytes {
 	return newLongBytes(part, backing{size: b.size})
 }
 
-// Part returns part, a substring of s's text that has length code points.
-func (s *Str) Part(part string, length int) *Str {
+// Part returns part, which must be a slice of s's text.
+func (s *Str) Part(part string) *Str {
+	switch {
+	case s.IsASCII():
+		return s.part(part, len(part))
+	case 2*len(part) <= len(s.s):
+		return s.part(part, wtf8.Count(part))
+	}
+	start := int(uintptr(unsafe.Pointer(unsafe.StringData(part))) - uintptr(unsafe.Pointer(unsafe.StringData(s.s))))
+	return s.part(part, s.length-wtf8.Count(s.s[:start])-wtf8.Count(s.s[start+len(part):]))
+}
+
+func (s *Str) part(part string, length int) *Str {
 	if len(part) <= leastShared {
 		return NewStrLen(part, length)
 	}

@@ -21,7 +21,7 @@ type Str struct {
 // longStr is a Str whose text is elsewhere.
 type longStr struct {
 	Str
-	index  Ref[[]int] // the offset of every indexStride'th code point
+	index  Ref[[]int] // the offset of every indexStride'th code point, as far as has been needed
 	memory backing
 }
 
@@ -239,11 +239,16 @@ func (s *Str) Offset(i int) int {
 }
 
 func (s *Str) seek(i int) int {
-	start := 0
-	if index := s.sparseIndex(); index != nil {
-		start, i = index[i/indexStride], i%indexStride
+	if i > indexStride && s.length-i <= indexStride {
+		return wtf8.OffsetFromEnd(s.s, s.length-i)
 	}
-	return start + wtf8.Offset(s.s[start:], i)
+	long := s.long()
+	if i <= indexStride || long == nil {
+		return wtf8.Offset(s.s, i)
+	}
+	index := long.indexUpTo(i)
+	block := min(i/indexStride, len(index)-1)
+	return index[block] + wtf8.Offset(s.s[index[block]:], i-block*indexStride)
 }
 
 // IndexAt returns the index of the code point that starts at offset.
@@ -251,10 +256,13 @@ func (s *Str) IndexAt(offset int) int {
 	if s.IsASCII() {
 		return offset
 	}
-	index := s.sparseIndex()
-	if index == nil {
+	long := s.long()
+	if offset <= shortStr || long == nil {
 		return wtf8.Count(s.s[:offset])
+	} else if len(s.s)-offset <= shortStr {
+		return s.length - wtf8.Count(s.s[offset:])
 	}
+	index := long.indexUpTo(min(offset, s.length))
 	block, exact := slices.BinarySearch(index, offset)
 	if !exact {
 		block--
@@ -262,20 +270,21 @@ func (s *Str) IndexAt(offset int) int {
 	return block*indexStride + wtf8.Count(s.s[index[block]:offset])
 }
 
-func (s *Str) sparseIndex() []int {
-	long := s.long()
-	if long == nil {
-		return nil
+// indexUpTo returns an index that reaches nearly as far as code point i.
+func (s *longStr) indexUpTo(i int) []int {
+	const slack = 8 // strides that may be left to scan
+	var index []int
+	if known := s.index.Load(); known != nil {
+		if index = *known; i/indexStride < len(index)+slack {
+			return index
+		}
 	}
-	if index := long.index.Load(); index != nil {
-		return *index
+	longer := make([]int, min(2*i, s.length)/indexStride+1)
+	for block := max(copy(longer, index), 1); block < len(longer); block++ {
+		longer[block] = longer[block-1] + wtf8.Offset(s.s[longer[block-1]:], indexStride)
 	}
-	index := make([]int, s.length/indexStride+1)
-	for i := 1; i < len(index); i++ {
-		index[i] = index[i-1] + wtf8.Offset(s.s[index[i-1]:], indexStride)
-	}
-	long.index.Store(&index)
-	return index
+	s.index.Store(&longer)
+	return longer
 }
 
 // At returns the code point with index i.
@@ -292,7 +301,7 @@ func (s *Str) Slice(start, stop int) *Str {
 	if stop-start == s.length {
 		return s.Exact()
 	}
-	return s.Part(s.s[s.Offset(start):s.Offset(stop)], stop-start)
+	return s.part(s.s[s.Offset(start):s.Offset(stop)], stop-start)
 }
 
 // Concat returns s + other. Repeated on its own result, it takes linear time.
@@ -305,7 +314,11 @@ func (s *Str) Concat(other *Str) *Str {
 		return s.Exact()
 	case len(s.s) > leastShared:
 		joined, memory := s.backing().extend(s.s, other.s)
-		return newLongStr(joined, length, memory)
+		result := newLongStr(joined, length, memory)
+		if long := s.long(); long != nil {
+			result.long().index = RefOf(long.index.Load())
+		}
+		return result
 	}
 	str, buf := MakeStr(size, length)
 	copy(buf[copy(buf, s.s):], other.s)

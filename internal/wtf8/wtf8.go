@@ -125,6 +125,17 @@ func Offset(s string, n int) int {
 	return i
 }
 
+// OffsetFromEnd returns the byte offset of the last n code points of s.
+func OffsetFromEnd(s string, n int) int {
+	i := len(s)
+	for n > 0 && i > 0 {
+		if i--; utf8.RuneStart(s[i]) {
+			n--
+		}
+	}
+	return i
+}
+
 // ASCIIPrefix returns the number of ASCII bytes at the start of s.
 func ASCIIPrefix(s string) int {
 	i := 0

@@ -1,5 +1,6 @@
 """Long strs and bytes share memory with their parts, and nobody can tell."""
 
+import io
 import random
 
 rng = random.Random(5)
@@ -29,3 +30,22 @@ chain = Blob(b"x" * 300) + b"a" + b"b"
 first, second, cut = chain + b"1", chain + b"2", chain[:-1] + b"3"
 assert (first[-3:], second[-3:], cut[-3:], chain[-3:]) == (b"ab1", b"ab2", b"xa3", b"xab")
 assert type(bytes(Blob(chain))) is bytes and bytes(Blob(chain))[1:] + b"c" == chain[1:] + b"c"
+
+text = "é" * 200
+for step in range(3000):
+    text += chr(0x100 + step) * (step % 3)
+    probe = rng.randrange(len(text))
+    assert text.index(text[probe], probe) == probe and text[probe] == text[::-1][-1 - probe]
+
+stream = io.BytesIO()
+stream.write(b"a" * 5000)
+before = stream.getvalue()
+stream.write(b"b")
+middle = stream.getvalue()
+stream.seek(0)
+stream.write(b"c")
+last = stream.getvalue()
+stream.truncate(2)
+stream.seek(2)
+stream.write(b"dd")
+assert (before, middle, last[:4], stream.getvalue()) == (b"a" * 5000, b"a" * 5000 + b"b", b"caaa", b"cadd")

@@ -16,6 +16,8 @@ type bytesIO struct {
 	data []byte
 	// shared is set while data is the content of that immutable object.
 	shared *object.Bytes
+	// lent is set while results of getvalue may share data, which can still be appended to.
+	lent bool
 	// exported follows data once getbuffer has been called.
 	exported *lentMemory
 }
@@ -56,8 +58,8 @@ func (b *bytesIO) setData(data []byte) {
 }
 
 func (b *bytesIO) unshare() {
-	if b.shared != nil {
-		b.data, b.shared = slices.Clone(b.data), nil
+	if b.shared != nil || b.lent {
+		b.data, b.shared, b.lent = slices.Clone(b.data), nil, false
 	}
 }
 
@@ -67,6 +69,9 @@ func (b *bytesIO) take(n int) object.Value {
 	data := b.unread()[:n]
 	if b.position += n; b.shared != nil && n == b.shared.Len() {
 		return b.shared.Value()
+	}
+	if b.shared != nil {
+		return b.shared.Part(viewOf(data)).Value()
 	}
 	return object.NewBytes(data).Value()
 }
@@ -148,7 +153,9 @@ func bytesIOWrite(t *object.Thread, b *bytesIO, p []byte) (object.Value, error) 
 	if err := b.checkGrowth(len(p)); err != nil {
 		return object.Nil, err
 	}
-	b.unshare()
+	if b.shared != nil || b.position < len(b.data) {
+		b.unshare()
+	}
 	if gap := b.position - len(b.data); gap > 0 {
 		b.data = append(b.data, make([]byte, gap)...)
 	}
@@ -217,8 +224,11 @@ func bytesIOValue(t *object.Thread, b *bytesIO) (object.Value, error) {
 	defer t.Release(&b.lock)
 	if b.shared != nil {
 		return b.shared.Value(), nil
+	} else if b.exported != nil {
+		return object.NewBytes(b.data).Value(), nil
 	}
-	return object.NewBytes(b.data).Value(), nil
+	b.lent = true
+	return oscall.Shrunk(b.data, len(b.data)), nil
 }
 
 func bytesIOBuffer(t *object.Thread, b *bytesIO) (object.Value, error) {

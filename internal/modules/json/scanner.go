@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/scratch"
 )
@@ -315,8 +316,7 @@ func (d *decoder) number() (object.Value, error) {
 	text, parse := d.text[start:end], d.parseInt
 	if end != intEnd {
 		if parse = d.parseFloat; parse == object.FloatType.Value() {
-			f, _ := strconv.ParseFloat(text, 64) // Overflow gives infinity, as in Python.
-			return object.Float(f), nil
+			return object.Float(numfmt.ParseDecimal(text)), nil
 		}
 	} else if parse == object.IntType.Value() {
 		if n, err := strconv.Atoi(text); err == nil {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sre"
-	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // A subject is a str or a bytes-like object, seen as bytes. Offsets count those, and indexes count
@@ -58,13 +57,10 @@ func (s *subject) slice(start, end int) object.Value {
 }
 
 func sliceStr(s *object.Str, start, end int) object.Value {
-	part, length := s.String()[start:end], end-start
-	if len(part) == len(s.String()) {
+	if end-start == len(s.String()) {
 		return s.Exact().Value()
-	} else if !s.IsASCII() {
-		length = wtf8.Count(part)
 	}
-	return s.Part(part, length).Value()
+	return s.Part(s.String()[start:end]).Value()
 }
 
 // like returns a copy of text as the kind of string that the subject is.

@@ -116,7 +116,7 @@ func (s *subject) part(t *object.Thread, substring string) object.Value {
 	case len(substring) == len(s.s) && (s.self.Is(object.StrType) || s.self.Is(object.BytesType)):
 		return s.self
 	case s.kind != text.Bytes:
-		return s.str().Part(substring, s.kind.Len(substring)).Value()
+		return s.str().Part(substring).Value()
 	case s.mutable:
 		return s.derived(t, substring)
 	}
