@@ -20,6 +20,24 @@ func UnpackItem(item binfmt.Item, b []byte) Value {
 	return NewBytes([]byte{byte(item.Uint(b))}).Value()
 }
 
+// UnpackItems fills dst with the items of b that lie a stride apart from an offset on.
+func UnpackItems(dst []Value, item binfmt.Item, b []byte, offset, stride int) {
+	switch {
+	case item.Kind == binfmt.Unsigned && item.Size == 1:
+		for i := range dst {
+			dst[i] = SmallInt(int(b[offset+i*stride]))
+		}
+	case item.Kind == binfmt.Signed:
+		for i := range dst {
+			dst[i] = Int64(item.Int(b[offset+i*stride:]))
+		}
+	default:
+		for i := range dst {
+			dst[i] = UnpackItem(item, b[offset+i*stride:])
+		}
+	}
+}
+
 // IntItemBits encodes v, for which IsInt holds, if the integer item can hold it.
 // A pointer may also be negative.
 func IntItemBits(item binfmt.Item, v Value) (word uint64, fits bool) {

@@ -45,6 +45,8 @@ var BufferHooks struct {
 	ReleaseView func(t *Thread, owner, view Value) error
 	// View returns a memoryview of an export.
 	View func(t *Thread, b *Buffer) Value
+	// Plain returns the memory of a view that is live and simple, without an export.
+	Plain func(view Value, flags BufferFlags) (_ []byte, ok bool)
 	// FromMethod exports v through the __buffer__ that its class defines.
 	FromMethod func(t *Thread, v Value, flags BufferFlags) (*Buffer, error)
 }
@@ -113,6 +115,10 @@ func WritableBytesOf(t *Thread, v Value) ([]byte, error) {
 func contiguousMemory(t *Thread, v Value, flags BufferFlags) ([]byte, error) {
 	if v.Is(ByteArrayType) {
 		return (*ByteArray)(v.p).Bytes(), nil
+	} else if v.Type() == BufferHooks.Type {
+		if data, ok := BufferHooks.Plain(v, flags); ok {
+			return data, nil
+		}
 	}
 	b, err := GetBuffer(t, v, flags)
 	if err != nil {

@@ -192,35 +192,79 @@ func Collect(t *Thread, iterable Value) ([]Value, error) {
 
 var batches scratch.Pool[Value]
 
+// Gather lends the items of an iterable, as EachAtOnce would see them.
+func Gather(t *Thread, iterable Value) (*scratch.Loan[Value], error) {
+	batch := batches.Borrow()
+	if list, ok := ExactList(iterable); ok {
+		t.Acquire(&list.Lock)
+		defer t.Release(&list.Lock)
+		batch.Items = append(batch.Items, list.LockedItems()...)
+		return batch, nil
+	} else if items, ok := Snapshot(t, iterable); ok {
+		batch.Items = append(batch.Items, items...)
+		return batch, nil
+	}
+	it, err := Iter(t, iterable)
+	for ended := false; err == nil && !ended; {
+		ended, err = addBatch(t, it, batch)
+	}
+	return batch, err
+}
+
 // drain lends an iterator's items to take, a batch at a time, so that a short result is allocated once.
 func drain(t *Thread, it Value, take func(batch []Value)) (err error) {
-	const batchSize = 4096
-	if err := t.Enter(" while iterating"); err != nil {
-		return err
+	batch := batches.Borrow()
+	for ended := false; err == nil && !ended; batch.Items = batch.Items[:0] {
+		ended, err = addBatch(t, it, batch)
+		take(batch.Items)
+		clear(batch.Items)
 	}
-	next, batch := Advance, batches.Borrow()
+	batch.Return()
+	return err
+}
+
+// addBatch adds some thousands of an iterator's items to batch, unless it ends first.
+func addBatch(t *Thread, it Value, batch *scratch.Loan[Value]) (ended bool, err error) {
+	if err := t.Enter(" while iterating"); err != nil {
+		return true, err
+	}
+	for limit := len(batch.Items) + 4096; err == nil && !ended && len(batch.Items) < limit; {
+		const few = 32
+		n, room := 0, slices.Grow(batch.Items, few)
+		n, ended, err = nextFew(t, it, room[len(room):][:few])
+		if batch.Items = room[:len(room)+n]; err == nil && !ended {
+			err = t.Poll()
+		}
+	}
+	t.Leave()
+	if err == nil && !ended && !it.Type().Has(Heap) {
+		var left int
+		if left, err = LengthHint(t, it, 0); left > MaxItems {
+			err = NoMemory()
+		}
+	}
+	return ended, err
+}
+
+// nextFew is NextAhead for any iterator.
+func nextFew(t *Thread, it Value, into []Value) (n int, ended bool, err error) {
+	if IsGenerator(it) {
+		return NextAhead(t, it, AheadOfAnything, into)
+	}
+	next := Advance
 	if typ := it.Type(); !typ.Has(Heap) {
 		next = typ.Slots().Next
 	}
-	for err == nil {
-		var item Value
-		if item, err = next(t, it); err != nil || item.IsNil() {
-			if ErrorIs(err, StopIteration) {
-				err = nil
-			}
-			break
+	for ; n < len(into); n++ {
+		item, err := next(t, it)
+		if err != nil && !ErrorIs(err, StopIteration) {
+			return n, true, err
+		} else if err != nil || item.IsNil() {
+			return n, true, nil
 		}
-		if batch.Add(item); len(batch.Items) == batchSize {
-			take(batch.Items)
-			clear(batch.Items)
-			batch.Items = batch.Items[:0]
-		}
-		err = t.Poll()
+		into[n] = item
 	}
-	t.Leave()
-	take(batch.Items)
-	batch.Return()
-	return err
+	return n, false, nil
 }
 
 // ToTuple is tuple(iterable).

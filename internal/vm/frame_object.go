@@ -23,6 +23,7 @@ type FrameObject struct {
 	generator object.Ref[Generator]
 	lock      object.Lock
 	frame     *Frame
+	ended     Frame // the copy, whose only registers are the variables
 
 	back  *FrameObject // once the call has ended
 	lasti object.Word  // where an exception ended the call, or -1
@@ -45,10 +46,16 @@ func init() {
 		if g := o.generator.Load(); g != nil {
 			visit(g.Value())
 		} else if o.owner.Load() == nil {
-			o.frame.traverse(visit)
+			visit(o.ended.fn.Value())
+			visit(o.ended.locals)
+			for _, v := range o.ended.variables() {
+				visit(v)
+			}
 		}
 	}}})
 }
+
+func (f *Frame) variables() []object.Value { return f.regs.slice(len(f.unit.localNames)) }
 
 func (f *Frame) traverse(visit func(object.Value)) {
 	visit(f.fn.Value())
@@ -71,10 +78,9 @@ func (f *Frame) objectOn(t *thread) *FrameObject {
 	if f.object != nil {
 		return f.object
 	}
-	o := &FrameObject{
-		Header: FrameType.ObjectHeader(), Code: f.Code(), Globals: f.fn.Globals, Builtins: f.fn.Builtins,
-		TraceLines: object.WordOf(1), frame: f, lasti: object.WordOf(-1),
-	}
+	o := newFrameObject(len(f.unit.localNames))
+	o.Header, o.Code, o.Globals, o.Builtins = FrameType.ObjectHeader(), f.Code(), f.fn.Globals, f.fn.Builtins
+	o.TraceLines, o.frame, o.lasti = object.WordOf(1), f, object.WordOf(-1)
 	if f.isGenerator() {
 		o.generator.Store(f.generator())
 	} else {
@@ -84,11 +90,34 @@ func (f *Frame) objectOn(t *thread) *FrameObject {
 	return o
 }
 
+// newFrameObject returns one with room for a copy of that many variables, in the same allocation if they are few.
+func newFrameObject(variables int) *FrameObject {
+	switch {
+	case variables <= 4:
+		return frameObjectWith[[4]object.Value]()
+	case variables <= 10:
+		return frameObjectWith[[10]object.Value]()
+	case variables <= 22:
+		return frameObjectWith[[22]object.Value]()
+	}
+	return &FrameObject{ended: Frame{regs: registers{unsafe.Pointer(&make([]object.Value, variables)[0])}}}
+}
+
+func frameObjectWith[Variables any]() *FrameObject {
+	whole := new(struct {
+		FrameObject
+		variables Variables
+	})
+	whole.ended.regs = registers{unsafe.Pointer(&whole.variables)}
+	return &whole.FrameObject
+}
+
 // detach gives o its own copy of f, whose call is ending on t.
 func (o *FrameObject) detach(t *thread, f *Frame) {
-	regs := make([]object.Value, f.unit.size)
-	copy(regs, f.regs.slice(len(f.unit.localNames)))
-	o.frame = &Frame{pc: f.pc, regs: registers{unsafe.Pointer(&regs[0])}, fn: f.fn, unit: f.unit, locals: f.locals, object: o}
+	own := &o.ended
+	own.pc, own.fn, own.unit, own.locals, own.object = f.pc, f.fn, f.unit, f.locals, o
+	copy(own.variables(), f.variables())
+	o.frame = own
 	if f.back != nil && !f.isGenerator() {
 		o.back = f.back.objectOn(t)
 	}
@@ -219,7 +248,7 @@ func (o *FrameObject) Clear(t *object.Thread) (err error) {
 			err = object.RuntimeError.Errorf("cannot clear an executing frame")
 			return
 		}
-		clear(f.regs.slice(f.unit.size))
+		clear(f.variables())
 		o.extra.Store(nil)
 		o.Trace.Store(object.Nil)
 	})

@@ -89,6 +89,10 @@ func toList(t *object.Thread, a *array) (result object.Value, err error) {
 		return object.Nil, object.NoMemory()
 	}
 	list, items := object.MakeList(t, a.count(data))
+	if !a.isText() {
+		object.UnpackItems(items, a.item, data, 0, a.size())
+		return list.Value(), nil
+	}
 	for i := 0; i < len(items) && err == nil; i++ {
 		items[i], err = a.decode(data[i*a.size():])
 	}

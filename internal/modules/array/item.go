@@ -34,6 +34,9 @@ func (a *array) decode(data []byte) (object.Value, error) {
 
 // encode converts v to an item's bits, which may run Python code.
 func (a *array) encode(t *object.Thread, v object.Value) (uint64, error) {
+	if v.IsSmall() && a.item.Kind == binfmt.Signed && a.item.Holds(int64(v.Small())) {
+		return uint64(v.Small()), nil
+	}
 	switch a.item.Kind {
 	case binfmt.Float:
 		f, err := object.ToFloat(t, v)

@@ -224,11 +224,11 @@ func bytesIOValue(t *object.Thread, b *bytesIO) (object.Value, error) {
 	defer t.Release(&b.lock)
 	if b.shared != nil {
 		return b.shared.Value(), nil
-	} else if b.exported != nil {
+	} else if b.exported != nil || len(b.data) < max(1024, cap(b.data)/4) {
 		return object.NewBytes(b.data).Value(), nil
 	}
 	b.lent = true
-	return oscall.Shrunk(b.data, len(b.data)), nil
+	return object.AdoptBytes(b.data).Value(), nil
 }
 
 func bytesIOBuffer(t *object.Thread, b *bytesIO) (object.Value, error) {

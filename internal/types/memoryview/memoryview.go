@@ -228,6 +228,10 @@ func (m *view) nest(t *object.Thread, data []byte, offset int, shape, strides []
 		return object.UnpackItem(m.item, data[offset:])
 	}
 	list, items := object.MakeList(t, shape[0])
+	if len(shape) == 1 {
+		object.UnpackItems(items, m.item, data, offset, strides[0])
+		return list.Value()
+	}
 	for i := range items {
 		items[i] = m.nest(t, data, offset+i*strides[0], shape[1:], strides[1:])
 	}

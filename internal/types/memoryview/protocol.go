@@ -15,6 +15,7 @@ const (
 var nameBuffer, nameReleaseBuffer = object.Intern("__buffer__"), object.Intern("__release_buffer__")
 
 func init() {
+	object.BufferHooks.Plain = plainMemory
 	object.BufferHooks.Type = viewType
 	object.BufferHooks.View = func(_ *object.Thread, b *object.Buffer) object.Value { return adopt(b).Value() }
 	object.BufferHooks.FromMethod = exportFromMethod
@@ -50,6 +51,15 @@ func exportView(_ *object.Thread, v object.Value, flags object.BufferFlags) (*ob
 		b.Shape, b.Strides = nil, nil
 	}
 	return &b, nil
+}
+
+func plainMemory(v object.Value, flags object.BufferFlags) ([]byte, bool) {
+	m := viewOf(v)
+	if m.buffer.Shape != nil || m.state.Load() == released || flags&object.BufferWritable != 0 && m.buffer.ReadOnly {
+		return nil, false
+	}
+	data := m.buffer.Contiguous()
+	return data, len(data) == m.buffer.Size
 }
 
 // refusal says why the view cannot be exported as flags ask, or is empty.

@@ -58,7 +58,7 @@ func newView(b *object.Buffer, shared *export) *view {
 
 func itemOf(format string) binfmt.Item {
 	if format = strings.TrimPrefix(format, "@"); len(format) == 1 {
-		if item, ok := binfmt.Native(format[0]); ok && !strings.ContainsAny(format, "FDspx") {
+		if item, ok := binfmt.Native(format[0]); ok && (format == "B" || !strings.ContainsAny(format, "FDspx")) {
 			return item
 		}
 	}

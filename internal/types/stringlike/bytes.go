@@ -57,6 +57,10 @@ func bytesFrom(t *object.Thread, v, encoding, errors object.Value) (*object.Byte
 			s := open(t, v)
 			defer s.close(t)
 			return object.NewBytesFromString(s.s), nil
+		} else if v.Type() == object.BufferHooks.Type {
+			if data, ok := object.BufferHooks.Plain(v, object.BufferSimple); ok {
+				return object.NewBytes(data), nil
+			}
 		}
 		if b, err := callBytes(t, v); b != nil || err != nil {
 			return b, err

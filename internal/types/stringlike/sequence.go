@@ -83,24 +83,12 @@ func position(i, length int) (int, bool) {
 	return i, uint(i) < uint(length)
 }
 
-var itemPool scratch.Pool[object.Value]
-
-// joinItems returns the items of the argument of join.
+// joinItems lends the items of the argument of join.
 func joinItems(t *object.Thread, iterable object.Value) (*scratch.Loan[object.Value], error) {
 	if !object.IsIterable(iterable) {
 		return nil, object.TypeError.Errorf("can only join an iterable")
 	}
-	items := itemPool.Borrow()
-	if list, ok := object.ExactList(iterable); ok {
-		t.Acquire(&list.Lock)
-		defer t.Release(&list.Lock)
-		items.Items = append(items.Items, list.LockedItems()...)
-		return items, nil
-	}
-	return items, object.EachAtOnce(t, iterable, func(item object.Value) error {
-		items.Add(item)
-		return nil
-	})
+	return object.Gather(t, iterable)
 }
 
 func joinStr(t *object.Thread, separator *object.Str, iterable object.Value) (object.Value, error) {
