@@ -54,6 +54,11 @@ func showUncaught(t *object.Thread, e *object.Exception) *object.Exception {
 	setSysAttr(t, "last_value", e.Value())
 	setSysAttr(t, "last_traceback", traceback)
 	hook := sysAttr(t, "excepthook")
+	if err := object.Hooks.Audit(t, "sys.excepthook", hook.OrNone(), class, e.Value(), traceback); object.ErrorIs(err, object.RuntimeError) {
+		return nil // that is how an audit hook suppresses the report
+	} else if err != nil {
+		object.Hooks.Unraisable(t, err, "Exception ignored in audit hook", object.Nil)
+	}
 	if hook.IsNil() {
 		report.Stderr(t, "sys.excepthook is missing\n")
 		report.Exception(t, object.Nil, e.Value())

@@ -3,6 +3,7 @@ package tlsengine
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"io"
 	"slices"
 	"time"
 )
@@ -26,6 +27,7 @@ type Settings struct {
 	Certificates           []tls.Certificate
 	TicketKey              [32]byte
 	NoTickets              bool
+	KeyLog                 io.Writer
 
 	Policy Policy
 	Checks
@@ -60,7 +62,7 @@ func (s *Settings) config() *tls.Config {
 	}
 	return &tls.Config{
 		MinVersion: s.MinVersion, MaxVersion: s.MaxVersion, CipherSuites: suites, CurvePreferences: s.Curves,
-		Certificates: s.Certificates, SessionTicketsDisabled: s.NoTickets, DynamicRecordSizingDisabled: true,
+		Certificates: s.Certificates, SessionTicketsDisabled: s.NoTickets, DynamicRecordSizingDisabled: true, KeyLogWriter: s.KeyLog,
 	}
 }
 

@@ -84,3 +84,24 @@ sample()
 sample()
 monitoring.free_tool_id(3)
 print(lines, monitoring.get_tool(3))
+
+
+def ends_with_a_value():
+    yield
+    return 5
+
+
+def loops_over_it():
+    for _ in ends_with_a_value():
+        pass
+
+
+def note_exceptions(frame, event, argument):
+    if event == "exception":
+        print(frame.f_code.co_name, repr(argument[1]))
+    return note_exceptions
+
+
+sys.settrace(note_exceptions)
+loops_over_it()
+sys.settrace(None)

@@ -9,3 +9,5 @@ with raises(ValueError, "0x10 is not the address of a live ctypes object"):
     ctypes.string_at(16)
 with raises(ValueError, "memory access out of bounds"):
     ctypes.pointer(ctypes.c_int())[1]
+with raises(AttributeError):
+    ctypes.CDLL(None).getpid

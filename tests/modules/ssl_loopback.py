@@ -47,6 +47,13 @@ for context, host in (trusting, "other.test"), (trusting, "127.0.0.2"), (ssl.cre
         shake(context, host)
     print(caught.exception.reason, caught.exception.verify_code, caught.exception.verify_message)
 
+logged = ssl.create_default_context(cafile=PEM)
+logged.keylog_filename = "secrets"
+shake(logged, "localhost")
+with open("secrets") as file:
+    assert file.readline().startswith("#") and "CLIENT_TRAFFIC_SECRET_0 " in file.read()
+print(logged.session_stats())
+
 DATA = os.urandom(1 << 20)
 left, right = socket.socketpair()
 

@@ -15,9 +15,12 @@ import (
 // A context publishes each change as a new configuration.
 type context struct {
 	object.Header
-	protocol    int
-	current     atomic.Pointer[configuration]
-	sniCallback object.Field
+	protocol           int
+	current            atomic.Pointer[configuration]
+	sniCallback        object.Field
+	keyLogName         object.Field
+	asClient, asServer handshakes
+	resumed            atomic.Int64
 }
 
 // A configuration holds Python's view of the settings; engine derives the rest.
@@ -46,7 +49,7 @@ func init() {
 			refusing("load_dh_params", "finite-field Diffie-Hellman"),
 			refusing("set_psk_client_callback", "TLS-PSK"),
 			refusing("set_psk_server_callback", "TLS-PSK"),
-			refusing("session_stats", "counting sessions"),
+			bind.F1("session_stats($self, /)", sessionStats),
 		})
 	}})
 }

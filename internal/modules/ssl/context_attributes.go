@@ -22,6 +22,9 @@ func contextAttributes() []object.Member {
 		bind.GetSet("sni_callback", func(_ *object.Thread, c *context) (object.Value, error) {
 			return c.sniCallback.Load().OrNone(), nil
 		}, setSNICallback),
+		bind.GetSet("keylog_filename", func(_ *object.Thread, c *context) (object.Value, error) {
+			return c.keyLogName.Load().OrNone(), nil
+		}, func(t *object.Thread, c *context, name object.Value) error { return setKeyLog(t, c, name.OrNone()) }),
 		// None is how a library without post-handshake authentication shows it.
 		bind.ReadOnly("post_handshake_auth", func(*context) object.Value { return object.None }),
 		attribute("_msg_callback", func(*configuration) object.Value { return object.None },

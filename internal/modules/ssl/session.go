@@ -2,6 +2,7 @@ package ssl
 
 import (
 	"crypto/sha256"
+	"sync/atomic"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -68,4 +69,31 @@ func setSession(t *object.Thread, s *stream, v object.Value) error {
 	}
 	s.conn.Resume(given.Session)
 	return nil
+}
+
+// handshakes counts those of a context's connections, at one end.
+type handshakes struct{ begun, completed atomic.Int64 }
+
+func (s *stream) handshakes() *handshakes {
+	if s.server {
+		return &s.context.Load().asServer
+	}
+	return &s.context.Load().asClient
+}
+
+func (s *stream) countCompletion() {
+	s.handshakes().completed.Add(1)
+	if state, _ := s.conn.State(); state.DidResume {
+		s.context.Load().resumed.Add(1)
+	}
+}
+
+// sessionStats has nothing to count of renegotiation or of a cache, as there are only tickets.
+func sessionStats(t *object.Thread, c *context) (object.Value, error) {
+	count, none := func(n *atomic.Int64) object.Value { return object.Int64(n.Load()) }, object.Int(0)
+	return record(t, []entry{
+		{"number", none}, {"connect", count(&c.asClient.begun)}, {"connect_good", count(&c.asClient.completed)}, {"connect_renegotiate", none},
+		{"accept", count(&c.asServer.begun)}, {"accept_good", count(&c.asServer.completed)}, {"accept_renegotiate", none},
+		{"hits", count(&c.resumed)}, {"misses", none}, {"timeouts", none}, {"cache_full", none},
+	}), nil
 }

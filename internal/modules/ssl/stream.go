@@ -23,9 +23,9 @@ type stream struct {
 	host               string
 	settings           *tlsengine.Settings
 
-	mutex       sched.Mutex
-	conn        *tlsengine.Conn
-	established bool
+	mutex              sched.Mutex
+	conn               *tlsengine.Conn
+	begun, established bool
 	// unsent counts the bytes of a write that failed after they were encrypted.
 	// The caller repeats that write, and it must not encrypt them again.
 	unsent int

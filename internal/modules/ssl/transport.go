@@ -130,8 +130,14 @@ func (o *operation) handshake() error {
 	}
 	o.t.Block(sched.Wait{Kind: sched.ForWork})
 	defer o.t.Unblock()
+	if !o.begun {
+		o.begun = true
+		o.handshakes().begun.Add(1)
+	}
 	err := o.conn.Handshake()
-	o.established = err == nil
+	if o.established = err == nil; o.established {
+		o.countCompletion()
+	}
 	return err
 }
 

@@ -29,6 +29,9 @@ func getFrame(t *object.Thread, depth int32) (object.Value, error) {
 }
 
 func frameModuleName(t *object.Thread, depth int32) (object.Value, error) {
+	if err := audit(t, "sys._getframemodulename", object.Int(int(depth))); err != nil {
+		return object.Nil, err
+	}
 	frame := vm.Caller(t, max(int(depth), 0))
 	if frame == nil {
 		return object.None, nil

@@ -2,7 +2,6 @@ package sys
 
 import (
 	"fmt"
-	"io/fs"
 	"math"
 	"math/bits"
 	"path/filepath"
@@ -127,7 +126,7 @@ func addVersion(t *object.Thread, m *object.Module) {
 	set("cache_tag", str(fmt.Sprintf("gorgon%d_%d_%d-%d%d", config.Major, config.Minor, config.Micro, stdlib.Major, stdlib.Minor)))
 	set("version", info)
 	set("hexversion", hex)
-	set("supports_isolated_interpreters", object.False)
+	set("supports_isolated_interpreters", object.Bool(!t.Runtime.Embedded))
 
 	info, hex = version(t, stdlib.Major, stdlib.Minor, stdlib.Micro)
 	m.Add(t,
@@ -159,27 +158,4 @@ func addLimits(t *object.Thread, m *object.Module) {
 			n(bits.UintSize), n(1<<61-1), n(314159), n(0), n(1000003), str("foldmul"), n(64), n(128), n(0))),
 		bind.Const("thread_info", threadInfoType.Make(t, str("goroutine"), object.None, str(runtime.Version()))),
 	)
-}
-
-func addModuleNames(t *object.Thread, m *object.Module) error {
-	builtin := object.StrTuple(object.BuiltinModuleNames()...)
-	library, err := stdlib.Open()
-	if err != nil {
-		return err
-	}
-	entries, err := fs.ReadDir(library, ".")
-	if err != nil {
-		return err
-	}
-	names := object.NewList(t, builtin.Items()...)
-	for _, entry := range entries {
-		if name := strings.TrimSuffix(entry.Name(), ".py"); !strings.ContainsAny(name, ".-") {
-			names.Append(t, str(name))
-		}
-	}
-	all, err := object.Call(t, t.Runtime.Builtins.GetStr(object.Intern("frozenset")).OrNone(), names.Value())
-	if err == nil {
-		m.Add(t, bind.Const("builtin_module_names", builtin), bind.Const("stdlib_module_names", all))
-	}
-	return err
 }

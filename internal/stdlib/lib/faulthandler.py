@@ -10,11 +10,14 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
+    from typing import Any
 
     from _typeshed import FileDescriptorLike
 
 _enabled = False
 _watchdogs: list[_thread.LockType] = []
+# For each registered signal, its earlier handler, and the file that must stay open.
+_replaced: dict[int, tuple[Any, object]] = {}
 
 
 def _descriptor(file: FileDescriptorLike | None) -> int:
@@ -97,3 +100,41 @@ def dump_traceback_later(
 def cancel_dump_traceback_later() -> None:
     while _watchdogs:
         _watchdogs.pop().release()
+
+
+def dump_c_stack(file: FileDescriptorLike | None = None) -> None:
+    heading = "Current thread's C stack trace (most recent call first):\n"
+    _write(_descriptor(file), heading + "  <cannot get C stack on this system>\n")
+
+
+def register(
+    signum: int, file: FileDescriptorLike | None = None, all_threads: bool = True, chain: bool = False
+) -> None:
+    """Dump the stacks whenever a signal arrives. This sets its handler, so only the main thread may call it."""
+    import signal
+
+    if signum in (signal.SIGSEGV, signal.SIGFPE, signal.SIGABRT, signal.SIGBUS, signal.SIGILL):
+        raise RuntimeError(f"signal {signum} cannot be registered, use enable() instead")
+    descriptor = _descriptor(file)
+
+    def dump(number: int, frame: FrameType | None) -> None:
+        dump_traceback(descriptor, all_threads)
+        if chain and callable(previous):
+            previous(number, frame)
+        elif chain and previous == signal.SIG_DFL:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+            signal.signal(number, dump)
+
+    previous = _replaced[signum][0] if signum in _replaced else signal.getsignal(signum)
+    signal.signal(signum, dump)
+    _replaced[signum] = previous, file
+
+
+def unregister(signum: int, /) -> bool:
+    import signal
+
+    if signum not in _replaced:
+        return False
+    signal.signal(signum, _replaced.pop(signum)[0])
+    return True

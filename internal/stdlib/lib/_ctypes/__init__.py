@@ -1,7 +1,6 @@
 """The data half of ctypes: C's types in Python's memory, as multiprocessing shares them. It cannot call C."""
 
 from _thread import _local
-from typing import NoReturn
 
 from . import _pointer
 from ._array import Array
@@ -51,8 +50,11 @@ def buffer_info(obj_or_type: object, /) -> tuple[str, int, tuple[int]]:
     return "B", 1, (sizeof(obj_or_type),)
 
 
-def dlopen(name: str | None, mode: int = RTLD_LOCAL, /) -> NoReturn:
-    raise OSError(f"{name}: Gorgon cannot load C libraries")
+def dlopen(name: str | None, mode: int = RTLD_LOCAL, /) -> int:
+    """Opens only the program itself, which has no symbols."""
+    if name is not None:
+        raise OSError(f"{name}: Gorgon cannot load C libraries")
+    return 0
 
 
 def get_errno() -> int:

@@ -146,7 +146,9 @@ def cast(pointer: Any, source: object, cls: CDataType) -> Any:
 class CFuncPtr:
     """A function pointer. It can only wrap a Python callable, whose arguments it leaves as they are."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any] | tuple[str, object]) -> None:
+        if isinstance(function, tuple):
+            raise AttributeError(f"undefined symbol: {function[0]} (Gorgon cannot call C functions)")
         if not callable(function):
             raise OSError("Gorgon cannot call C functions")
         self._function = function

@@ -8,7 +8,7 @@ from ._data import CData, CDataType
 from ._memory import Block, decode_wide, encode_wide, read_string
 
 # The struct code that stores each kind. A long double is a double, and integers wrap around.
-_STORAGE = dict(zip("bBhHiIlLqQfdgFD?cuzZPO", "bBhHiIqQqQfddFD?cIQQQQ", strict=True))
+_STORAGE = dict(zip("bBhHiIlLqQfdgFD?cuzZPOv", "bBhHiIqQqQfddFD?cIQQQQh", strict=True))
 _INTEGERS = "bBhHiIlLqQ"
 _POINTERS = "zZPO"
 
@@ -56,6 +56,8 @@ class PyCSimpleType(CDataType):
         match cls._type_:
             case "u":
                 return chr(value)
+            case "v":
+                return bool(value)
             case "O" if value:
                 return block.kept[offset]
             case "O":
@@ -92,6 +94,8 @@ def _scalar(code: str, value: Any) -> object:
             return ord(value)
         case "u", _:
             raise TypeError("a unicode character expected")
+        case "v", _:
+            return -1 if value else 0
         case "F" | "D", _:
             return complex.from_number(value)
         case "f", _:
