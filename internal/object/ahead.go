@@ -32,20 +32,3 @@ func NextAhead(t *Thread, generator Value, ahead Ahead, into []Value) (n int, en
 	t.Pop(room[:n])
 	return n, ended, err
 }
-
-// Drain appends a generator's items to a list that nobody else sees yet.
-func (l *List) Drain(t *Thread, generator Value) error {
-	var items [32]Value
-	for {
-		n, ended, err := NextAhead(t, generator, AheadOfAnything, items[:])
-		t.Acquire(&l.Lock)
-		l.LockedSplice(l.Len(), l.Len(), items[:n])
-		t.Release(&l.Lock)
-		if !ended {
-			err = t.Poll()
-		}
-		if ended || err != nil {
-			return err
-		}
-	}
-}

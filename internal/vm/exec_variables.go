@@ -102,24 +102,29 @@ func getGlobal(t *thread, f *Frame, in *instr) error {
 	return f.give(in, v, err)
 }
 
+// storeCachedGlobal is the short way of setGlobal, and reports whether it has stored.
+func (t *thread) storeCachedGlobal(f *Frame, in *instr) bool {
+	lock, c := &f.fn.Globals.Lock, in.global()
+	if !t.AcquireUnowned(lock) {
+		return false
+	}
+	// An update that starts from what is still there needs no second try.
+	stores := c.InGlobals(f.fn) && !c.Place.Load().IsNil() && (in.n == 0 || c.Place.Load() == f.regs.get(in.prev().b))
+	if stores {
+		c.Place.Store(f.regs.get(in.a))
+	}
+	if stores && in.n != 0 { // a plain store may lie inside an update, whose read must not come before its ownership
+		t.ReleaseOrAdopt(lock)
+	} else {
+		t.Release(lock)
+	}
+	return stores
+}
+
 func setGlobal(t *thread, f *Frame, in *instr) error {
-	globals, c := f.fn.Globals, in.global()
-	// This must not block: a search for live objects would clear the operands of an update.
-	if t.AcquireUnowned(&globals.Lock) {
-		if c.InGlobals(f.fn) {
-			// An update that starts from what is still there needs no second try.
-			if old := c.Place.Load(); !old.IsNil() && (in.n == 0 || old == f.regs.get(in.prev().b)) {
-				c.Place.Store(f.regs.get(in.a))
-				// A plain store may lie inside an update, whose read must not come before its ownership.
-				if in.n == 0 {
-					t.Release(&globals.Lock)
-				} else {
-					t.ReleaseOrAdopt(&globals.Lock)
-				}
-				return nil
-			}
-		}
-		t.Release(&globals.Lock)
+	globals := f.fn.Globals
+	if t.storeCachedGlobal(f, in) {
+		return nil
 	}
 	if t.sampled() {
 		setCache(in, ops.PlanGlobal(f.fn, f.name(in)))

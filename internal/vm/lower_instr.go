@@ -132,6 +132,8 @@ func (l *lowering) produceLoad(in instr) {
 func (l *lowering) emitStore(in instr) {
 	if distance := len(l.instrs) - l.updateFrom; l.updateFrom != 0 && l.updateAt == len(l.instrs)-1 && distance < int(noReg) {
 		in.n = uint16(distance)
+		operator := &l.instrs[l.updateAt] // the store may run it again
+		l.operandsLive |= l.liveBit(operator.b) | l.liveBit(operator.c)
 	}
 	l.updateFrom = 0
 	l.emit(in)

@@ -45,11 +45,17 @@ func (l *lowering) hold(r reg, change int) {
 	}
 	l.uses[r] += change
 	l.size = max(l.size, int(r)+1)
-	if bit := int(r) - l.firstTemp; bit >= 0 && bit < 64 {
-		if l.live &^= 1 << bit; l.uses[r] > 0 {
-			l.live |= 1 << bit
-		}
+	if l.live &^= l.liveBit(r); l.uses[r] > 0 {
+		l.live |= l.liveBit(r)
 	}
+}
+
+// liveBit returns a register's bit in a set of live temporaries, or 0 if it has none.
+func (l *lowering) liveBit(r reg) uint64 {
+	if int(r) < l.firstTemp || r == noReg {
+		return 0
+	}
+	return 1 << (int(r) - l.firstTemp)
 }
 
 func (l *lowering) assign(s *slot, r reg) {
