@@ -11,6 +11,10 @@ import (
 
 // runGoCollector frees memory, and returns how many finalizers and callbacks that led to.
 func runGoCollector(t *object.Thread) int {
+	return t.RunFinalizersAfter(func() { awaitGoCollector(t) })
+}
+
+func awaitGoCollector(t *object.Thread) {
 	t.Block(sched.Wait{Kind: sched.ForWork})
 	// Both calls yield very often, which is slow for a goroutine that is tied to a system thread.
 	done := make(chan struct{})
@@ -21,7 +25,6 @@ func runGoCollector(t *object.Thread) int {
 	}()
 	<-done
 	t.Unblock()
-	return t.RunFinalizers()
 }
 
 // awaitGoFinalizers returns once the finalizers and cleanups that Go has queued so far have run.

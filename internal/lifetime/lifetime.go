@@ -71,10 +71,14 @@ const maxRounds = 100
 // FinalizeGarbage is the part of Collect that needs none of Go's collections,
 // and so is much quicker. It does nothing if the search has to give up.
 func FinalizeGarbage(t *object.Thread) (found int) {
+	found, _ = finalizeGarbage(t)
+	return found
+}
+
+func finalizeGarbage(t *object.Thread) (found int, complete bool) {
 	t.ReleaseHeld()
 	t.RunFinalizers()
-	found, _ = settle(t, search{suspects: everythingObserved(t), cycles: true})
-	return found
+	return settle(t, search{suspects: everythingObserved(t), cycles: true})
 }
 
 // Collect finalizes all garbage, clears the weak references to it and frees its
@@ -110,7 +114,7 @@ func Dropped(t *object.Thread, v object.Value) {
 // for may be the work of a finalizer, such as a dropped generator's finally block.
 func Stalled(t *object.Thread) {
 	if s := states.Get(t); s.prompt.suffices() {
-		settle(t, search{suspects: everythingObserved(t), cycles: !s.manual.Load(), budget: &s.prompt})
+		settle(t, search{stalled: true, cycles: !s.manual.Load(), budget: &s.prompt})
 	}
 }
 

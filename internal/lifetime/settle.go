@@ -11,6 +11,9 @@ import (
 // A search asks whether any of its suspects is garbage. If one is, all garbage is dealt with.
 type search struct {
 	suspects []object.Value
+	// stalled makes the first round suspect everything that is observed, and give way to Collect,
+	// since the search would keep that garbage alive through Go's collection.
+	stalled bool
 	// cycles extends it to what reference counts would not free.
 	cycles bool
 	budget *budget // or nil
@@ -55,7 +58,8 @@ func (s *search) nextBatch(t *object.Thread) (due batch, v verdict) {
 }
 
 func (s *search) examine(t *object.Thread) (due batch, v verdict) {
-	if len(s.suspects) == 0 {
+	everything := s.stalled && s.round == 0
+	if len(s.suspects) == 0 && !everything {
 		return due, allLive
 	}
 	limit, cost, outOfTime := time.Duration(-1), threadCost, false
@@ -67,8 +71,16 @@ func (s *search) examine(t *object.Thread) (due batch, v verdict) {
 		return due, undecided
 	}
 	t.StopWorld(func() {
+		suspects := s.suspects
+		if everything {
+			if states.Get(t).collectors.Load() > 0 {
+				v = undecided
+				return
+			}
+			suspects = everythingObserved(t)
+		}
 		m, threads := startMarking(t), len(t.Runtime.Threads())
-		switch v = m.judge(s.suspects, limit); {
+		switch v = m.judge(suspects, limit); {
 		case v != someDead:
 			outOfTime = v == undecided
 		case threads > 1 && othersHideValues():

@@ -15,6 +15,8 @@ import (
 type finalizerQueue struct {
 	mu   sync.Mutex
 	jobs []func(*Thread)
+	// claims counts the threads in RunFinalizersAfter.
+	claims int
 	// watched maps the address of each object that awaits finalization to its
 	// age. The addresses stay valid without keeping the objects alive: Go frees
 	// none before the job that its finalizer queues has removed the entry.
@@ -27,11 +29,26 @@ func (r *Runtime) Enqueue(job func(*Thread)) {
 	q := &r.finalizers
 	q.mu.Lock()
 	q.jobs = append(q.jobs, job)
-	first := len(q.jobs) == 1
+	unclaimed := len(q.jobs) == 1 && q.claims == 0
 	q.mu.Unlock()
-	if first {
+	if unclaimed {
 		r.RequestAny(sched.Finalize)
 	}
+}
+
+// RunFinalizersAfter is RunFinalizers after a call of collect, during which no other
+// thread is asked to run jobs. So the caller learns how many there were, and that they are done.
+func (t *Thread) RunFinalizersAfter(collect func()) (ran int) {
+	q := &t.Runtime.finalizers
+	claim := func(change int) {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.claims += change
+	}
+	claim(1)
+	collect()
+	claim(-1)
+	return t.RunFinalizers()
 }
 
 // RunFinalizers runs the queued jobs, and returns how many there were.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/host"
+	"github.com/gorgon-py/gorgon/internal/lifetime"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/oscall"
 )
@@ -38,7 +39,7 @@ func init() {
 				query("gettimeout", (*socket).timeoutValue),
 				query("getblocking", func(s *socket) object.Value { return object.Bool(s.timeout.Load() != 0) }),
 				query("fileno", func(s *socket) object.Value { return object.Int(s.descriptor()) }),
-				query("detach", func(s *socket) object.Value { return object.Int64(s.fd.Swap(-1)) }),
+				bind.F1("detach($self, /)", func(t *object.Thread, s *socket) (object.Value, error) { return object.Int(s.swap(t, -1)), nil }),
 				bind.F2("settimeout($self, timeout, /)", setTimeout),
 				bind.F2("setblocking($self, flag, /)", setBlocking),
 				bind.F1("close($self, /)", socketClose),
@@ -75,9 +76,21 @@ func newSocket(t *object.Thread, cls *object.Type) *socket {
 	return s
 }
 
+// swap gives s another descriptor, or -1, and returns the one that it had.
+func (s *socket) swap(t *object.Thread, fd int) int {
+	old := int(s.fd.Swap(int64(fd)))
+	switch {
+	case old < 0 && fd >= 0:
+		lifetime.CountSockets(t, 1)
+	case old >= 0 && fd < 0:
+		lifetime.CountSockets(t, -1)
+	}
+	return old
+}
+
 // adopt makes s the socket of a descriptor that was created with these arguments.
 func (s *socket) adopt(t *object.Thread, fd, family, kind, protocol int) (object.Value, error) {
-	s.fd.Store(int64(fd))
+	s.swap(t, fd)
 	s.family.Store(family)
 	s.kind.Store(kind &^ (host.SocketNonBlocking | unix.O_CLOEXEC))
 	s.protocol.Store(protocol)
@@ -165,8 +178,8 @@ func closeDescriptor(t *object.Thread, fd int) (object.Value, error) {
 }
 
 func socketClose(t *object.Thread, s *socket) (object.Value, error) {
-	if fd := s.fd.Swap(-1); fd >= 0 {
-		return closeDescriptor(t, int(fd))
+	if fd := s.swap(t, -1); fd >= 0 {
+		return closeDescriptor(t, fd)
 	}
 	return object.None, nil
 }
@@ -267,6 +280,9 @@ func accept(t *object.Thread, s *socket) (object.Value, error) {
 
 // connect returns the host's error as it is.
 func (s *socket) connect(t *object.Thread, address unix.Sockaddr) error {
+	if err := lifetime.Connecting(t); err != nil {
+		return err
+	}
 	o := s.begin(t)
 	err := oscall.Do(t, func(h host.Host) error { return h.Connect(o.fd, address) })
 	if err != unix.EINPROGRESS || !o.mayWait(0) {
