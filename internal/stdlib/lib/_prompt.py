@@ -46,7 +46,7 @@ def _import_editor() -> Callable[[ModuleType], None]:
     # Files in the working folder must not stand in for the modules that the editor needs.
     path, sys.path = sys.path, [entry for entry in sys.path if entry]
     try:
-        from _pyrepl.main import interactive_console  # type: ignore[import-not-found]
+        from _pyrepl.main import interactive_console
     finally:
         sys.path = path
     return interactive_console  # type: ignore[no-any-return]

@@ -4,11 +4,11 @@ import contextlib
 import itertools
 import sys
 import threading
-from _pyrepl.commands import Command  # type: ignore[import-not-found]
-from _pyrepl.completing_reader import CompletingReader, complete  # type: ignore[import-not-found]
-from _pyrepl.historical_reader import HistoricalReader  # type: ignore[import-not-found]
-from _pyrepl.keymap import KeySpecError, compile_keymap, parse_keys  # type: ignore[import-not-found]
-from _pyrepl.unix_console import InvalidTerminal, UnixConsole  # type: ignore[import-not-found]
+from _pyrepl.commands import Command
+from _pyrepl.completing_reader import CompletingReader, complete
+from _pyrepl.historical_reader import HistoricalReader
+from _pyrepl.keymap import KeySpecError, compile_keymap, parse_keys
+from _pyrepl.unix_console import InvalidTerminal, UnixConsole
 from collections.abc import Callable
 
 from readline import _history
