@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+
+	"github.com/gorgon-py/gorgon/internal/longmath"
 )
 
 // GCD is the greatest common divisor of two non-negative ints.
@@ -33,7 +35,10 @@ func Perm(n, k int64) (int64, bool) {
 }
 
 // BigPerm is Perm for any size. Halving keeps the factors of each product balanced.
-func BigPerm(n *big.Int, k int64) *big.Int {
+func BigPerm(j *longmath.Job, n *big.Int, k int64) *big.Int {
+	if j.Err != nil {
+		return n
+	}
 	if n.IsInt64() {
 		if product, ok := Perm(n.Int64(), k); ok {
 			return big.NewInt(product)
@@ -46,7 +51,7 @@ func BigPerm(n *big.Int, k int64) *big.Int {
 		return n
 	}
 	half := k / 2
-	return new(big.Int).Mul(BigPerm(n, half), BigPerm(new(big.Int).Sub(n, big.NewInt(half)), k-half))
+	return j.Mul(BigPerm(j, n, half), BigPerm(j, new(big.Int).Sub(n, big.NewInt(half)), k-half))
 }
 
 // Comb is the binomial coefficient for 0 <= k <= n-k, and whether it fits.
@@ -63,6 +68,7 @@ func Comb(n, k int64) (int64, bool) {
 }
 
 // BigComb is Comb for any size.
-func BigComb(n *big.Int, k int64) *big.Int {
-	return new(big.Int).Quo(BigPerm(n, k), BigPerm(big.NewInt(k), k))
+func BigComb(j *longmath.Job, n *big.Int, k int64) *big.Int {
+	ways, _ := j.DivMod(BigPerm(j, n, k), BigPerm(j, big.NewInt(k), k))
+	return ways
 }

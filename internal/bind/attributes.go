@@ -67,7 +67,7 @@ func FixedDictAttr() Attr {
 
 func getDict(t *object.Thread, self object.Value) (object.Value, error) {
 	if cls, ok := object.AsType(self); ok { // its metaclass also derives from a plain class
-		return object.NewMappingProxy(cls.Dict().Value()), nil
+		return cls.Namespace(t), nil
 	}
 	if !self.Type().Has(object.HasDict) {
 		return object.Nil, object.AttributeError.Errorf("This object has no __dict__")

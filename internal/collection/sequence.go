@@ -131,6 +131,9 @@ func RepeatedLength(length, times int) (int, error) {
 	} else if length > object.MaxItems/times {
 		return 0, object.NoMemory()
 	}
+	if err := object.CheckAlloc(length*times, 8); err != nil {
+		return 0, err
+	}
 	return length * times, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -178,12 +177,7 @@ func (e *Embedded) stopThreads() {
 }
 
 func (e *Embedded) finish(t *object.Thread) error {
-	// Go's finalizer for an object that is still watched would keep the whole runtime.
-	defer func() {
-		for _, v := range t.Runtime.Watched(math.MaxUint64) {
-			t.UnwatchLifetime(v)
-		}
-	}()
+	defer unwatchAll(t)
 	atexit.Run(t)
 	flushed := flushStreams(t)
 	t.Runtime.Finalizing.Store(true)

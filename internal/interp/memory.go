@@ -53,6 +53,7 @@ func init() { object.Hooks.MayAllocate = mayAllocate }
 func (e *Embedded) limitMemory(limit int64) {
 	if limit > 0 {
 		e.memory = &memoryLimit{e: e, limit: limit}
+		e.runtime.MaxAlloc = int(min(limit, object.MaxAlloc-1))
 		allocated, _ := heapTotals()
 		e.memory.threshold.Store(allocated + limit)
 		limited.Store(e.memory, nil)

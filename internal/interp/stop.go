@@ -37,6 +37,19 @@ func (c *Caller) checkLimits() error {
 			return err
 		}
 	}
+	return c.raiseStop()
+}
+
+func init() {
+	object.Hooks.CheckStop = func(t *object.Thread) error {
+		if c := CallerOf(t); c.Stopping() {
+			return c.raiseStop()
+		}
+		return nil
+	}
+}
+
+func (c *Caller) raiseStop() error {
 	c.T.Request(sched.Limit)
 	if c.stop.polls++; (c.stop.polls < gracePolls || time.Since(c.stop.since) < graceTime) && isDelicate(c.T) {
 		return nil

@@ -11,6 +11,8 @@ import (
 var Hooks struct {
 	// Interrupt handles Signal, Exit and Limit requests at a poll (interp).
 	Interrupt func(t *Thread, requests sched.Request) error
+	// CheckStop returns the exception that stops a thread of an embedded runtime, or nil (interp).
+	CheckStop func(t *Thread) error
 	// MayAllocate reports whether the calling goroutine's runtime allows one object so many bytes (interp).
 	MayAllocate func(size int) bool
 	// Stalled finalizes garbage on behalf of a thread that has waited long (interp).

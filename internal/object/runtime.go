@@ -30,6 +30,8 @@ type Runtime struct {
 	Finalizing atomic.Bool
 	// Embedded says that a Go program calls the runtime, and may stop any of its threads.
 	Embedded bool
+	// MaxAlloc is the constant of that name, or the runtime's memory limit if that is lower.
+	MaxAlloc int
 	// Launch gives a thread that Python code starts its goroutine. If it fails, run is not called.
 	Launch func(t *Thread, run func()) error
 
@@ -55,6 +57,7 @@ func NewRuntime(h host.Host) *Runtime {
 		SwitchInterval: WordOf(int(sched.DefaultSwitchInterval)),
 		RecursionLimit: WordOf(1000),
 		MaxStrDigits:   WordOf(config.DefaultIntMaxStrDigits),
+		MaxAlloc:       MaxAlloc,
 		Launch:         launch,
 		states:         make([]atomic.Value, perRuntimeKeys),
 		subclasses:     map[*Type]*subclassList{},

@@ -76,6 +76,7 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		s.reserve(d.Len())
 		t.Release(&s.lock)
 	}
+	defer t.Pop(t.Hold(s.Value())) // where a memory limit sees it grow
 	return EachHashed(t, iterable, func(key Value, hash int64) error { return s.addHashed(t, key, hash) })
 }
 

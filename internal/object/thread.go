@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/sched"
@@ -72,11 +73,25 @@ const maxNesting = 20_000
 // Enter counts one level of recursion in Go. Leave must follow if it succeeds.
 // where ends the error message, as in " in comparison".
 func (t *Thread) Enter(where string) error {
-	if t.nesting >= maxNesting {
-		return tooDeep(where)
+	// The first word is what Requested reads. Calling that would keep Enter from being inlined.
+	if t.nesting++; t.nesting > maxNesting || atomic.LoadUint32((*uint32)(unsafe.Pointer(t))) != 0 {
+		return t.refuseEntry(where)
 	}
-	t.nesting++
 	return nil
+}
+
+var _ [0]byte = [sched.RequestsOffset]byte{}
+
+// refuseEntry checks for a stop, since recursion over shared parts can take exponential time.
+func (t *Thread) refuseEntry(where string) error {
+	err := t.CheckStop()
+	if err == nil && t.nesting > maxNesting {
+		err = tooDeep(where)
+	}
+	if err != nil {
+		t.nesting--
+	}
+	return err
 }
 
 func tooDeep(where string) error {

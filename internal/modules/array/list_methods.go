@@ -44,6 +44,7 @@ func insert(t *object.Thread, a *array, i int, v object.Value) (object.Value, er
 }
 
 func (a *array) appendEach(t *object.Thread, iterable object.Value) error {
+	defer t.Pop(t.Hold(a.Value())) // where a memory limit sees it grow
 	return object.Each(t, iterable, func(v object.Value) error {
 		_, err := insert(t, a, math.MaxInt, v)
 		return err

@@ -12,6 +12,7 @@ import (
 	"encoding/hex"
 	"hash"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -158,7 +159,14 @@ func update(t *object.Thread, h *hasher, v object.Value) (object.Value, error) {
 		t.Block(sched.Wait{Kind: sched.ForWork})
 		defer t.Unblock()
 	}
-	_, err = h.state.Write(data)
+	for piece := range slices.Chunk(data, 256<<10) {
+		if _, err = h.state.Write(piece); err == nil && len(piece) < len(data) {
+			err = t.CheckStop()
+		}
+		if err != nil {
+			break
+		}
+	}
 	return object.None, err
 }
 
@@ -187,6 +195,8 @@ func (h *hasher) squeeze(t *object.Thread, length int) ([]byte, error) {
 		return nil, object.ValueError.Errorf("Cannot convert negative int")
 	} else if length >= 1<<29 {
 		return nil, object.ValueError.Errorf("length is too large")
+	} else if err := object.CheckAlloc(length, 1); err != nil {
+		return nil, err
 	}
 	sum := make([]byte, length)
 	_, err := h.snapshot(t).(io.Reader).Read(sum)

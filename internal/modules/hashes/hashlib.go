@@ -1,7 +1,6 @@
 package hashes
 
 import (
-	"crypto/pbkdf2"
 	"hash"
 	"math"
 	"math/bits"
@@ -95,11 +94,15 @@ func derive(t *object.Thread, size int, job func() ([]byte, error)) (object.Valu
 		return object.Nil, object.ValueError.Errorf("key length must be greater than 0.")
 	} else if size > math.MaxInt32 {
 		return object.Nil, object.OverflowError.Errorf("key length is too great.")
+	} else if err := object.CheckAlloc(size, 1); err != nil {
+		return object.Nil, err
 	}
 	t.Block(sched.Wait{Kind: sched.ForWork})
 	key, err := job()
 	t.Unblock()
-	if err != nil {
+	if stopped, ok := err.(*object.Exception); ok {
+		return object.Nil, stopped
+	} else if err != nil {
 		return object.Nil, object.ValueError.Errorf("%s", err)
 	}
 	return object.NewBytes(key).Value(), nil
@@ -120,7 +123,7 @@ func deriveByIteration(t *object.Thread, name *object.Str, password, salt []byte
 			return object.Nil, err
 		}
 	}
-	return derive(t, size, func() ([]byte, error) { return pbkdf2.Key(a.newHash, string(password), salt, iterations, size) })
+	return derive(t, size, func() ([]byte, error) { return stoppableKey(t, a.newHash, password, salt, iterations, size) })
 }
 
 func deriveByMemory(t *object.Thread, password, salt []byte, cost, blockSize, parallelism, allowed, size int) (object.Value, error) {
@@ -135,6 +138,8 @@ func deriveByMemory(t *object.Thread, password, salt []byte, cost, blockSize, pa
 		return object.Nil, object.ValueError.Errorf("maxmem must be positive and smaller than %d", math.MaxInt32)
 	case blockSize < 1 || parallelism < 1 || parallelism > allowed/bytesPerBlock/blockSize-cost-2:
 		return object.Nil, object.ValueError.Errorf("Invalid parameter combination for n, r, p, maxmem.")
+	case (cost+parallelism)*blockSize*bytesPerBlock > t.Runtime.MaxAlloc:
+		return object.Nil, object.NoMemory()
 	}
 	return derive(t, size, func() ([]byte, error) { return scrypt.Key(password, salt, cost, blockSize, parallelism, size) })
 }

@@ -50,7 +50,7 @@ func (p *pool) FromValue(t *object.Thread, v object.Value, _ string) (err error)
 func newArranger(t *object.Thread, cls *object.Type, pools [][]object.Value, places, indexes int, possible bool, advance func(*arranger) bool) (*arranger, error) {
 	if places < 0 {
 		return nil, object.ValueError.Errorf("r must be non-negative")
-	} else if places > object.MaxItems {
+	} else if places > object.MaxItems || possible && object.CheckAlloc(indexes, 16) != nil {
 		return nil, object.NoMemory()
 	}
 	a := object.New[arranger](t, cls)
@@ -80,8 +80,8 @@ func newProduct(t *object.Thread, cls *object.Type, iterables *object.Tuple, rep
 	if repeat < 0 {
 		return object.Nil, object.ValueError.Errorf("repeat argument cannot be negative")
 	}
-	places, err := collection.RepeatedLength(iterables.Len(), repeat)
-	if err != nil {
+	places := iterables.Len() * repeat
+	if repeat > 0 && iterables.Len() > object.MaxItems/repeat {
 		return object.Nil, object.OverflowError.Errorf("repeat argument too large")
 	}
 	pools, possible := make([][]object.Value, min(iterables.Len(), places)), true

@@ -105,7 +105,8 @@ func newBatched(t *object.Thread, cls *object.Type, iterable object.Value, size 
 
 func nextBatch(t *object.Thread, v object.Value) (object.Value, error) {
 	b := object.Unchecked[batched](v)
-	items := make([]object.Value, 0, 32)
+	items, tally := make([]object.Value, 0, 32), t.BeginTally()
+	defer tally.End(t)
 	for len(items) < b.size {
 		item, err := nextOrDrop(t, &b.source)
 		if err == nil {
@@ -119,6 +120,7 @@ func nextBatch(t *object.Thread, v object.Value) (object.Value, error) {
 			break
 		}
 		items = append(items, item)
+		tally.Add(t, item)
 	}
 	return collection.Tuple(items...), nil
 }

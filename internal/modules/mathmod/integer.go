@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/longmath"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -21,7 +22,7 @@ func integerFunctions() []object.Member {
 }
 
 // fold declares a function that combines any number of ints.
-func fold(name string, identity int, combine func(a, b object.Value) object.Value) object.Member {
+func fold(name string, identity int, combine func(t *object.Thread, a, b object.Value) (object.Value, error)) object.Member {
 	return bind.Raw(name+"(*integers)", func(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 		if err := noKeywords(name, kw); err != nil {
 			return object.Nil, err
@@ -29,10 +30,12 @@ func fold(name string, identity int, combine func(a, b object.Value) object.Valu
 		result := object.Int(identity)
 		for _, arg := range args {
 			n, err := object.Index(t, arg)
+			if err == nil {
+				result, err = combine(t, result, n)
+			}
 			if err != nil {
 				return object.Nil, err
 			}
-			result = combine(result, n)
 		}
 		return result, nil
 	})
@@ -40,28 +43,41 @@ func fold(name string, identity int, combine func(a, b object.Value) object.Valu
 
 func magnitude(v object.Value) int64 { return int64(max(v.Small(), -v.Small())) }
 
-func gcd(a, b object.Value) object.Value {
+func gcd(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if a.IsSmall() && b.IsSmall() {
-		return object.Int64(arith.GCD(magnitude(a), magnitude(b)))
+		return object.Int64(arith.GCD(magnitude(a), magnitude(b))), nil
 	}
 	if a == object.Int(0) && object.Sign(b) > 0 {
-		return b
+		return b, nil
 	}
-	return object.Big(new(big.Int).GCD(nil, nil, object.BigOf(a), object.BigOf(b)))
+	x, y := object.BigOf(a), object.BigOf(b)
+	if t.NeedsSteps(x.BitLen(), y.BitLen()) {
+		return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.GCD(x, y) })
+	}
+	return object.Big(new(big.Int).GCD(nil, nil, x, y)), nil
 }
 
-func lcm(a, b object.Value) object.Value {
+func lcm(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if object.Sign(a) == 0 || object.Sign(b) == 0 {
-		return object.Int(0)
+		return object.Int(0), nil
 	}
-	divisor := gcd(a, b)
+	divisor, err := gcd(t, a, b)
+	if err != nil {
+		return object.Nil, err
+	}
 	if a.IsSmall() && b.IsSmall() && divisor.IsSmall() {
 		if multiple, fits := arith.Mul(magnitude(a)/magnitude(divisor), magnitude(b)); fits {
-			return object.Int64(multiple)
+			return object.Int64(multiple), nil
 		}
 	}
-	multiple := new(big.Int).Quo(object.BigOf(a), object.BigOf(divisor))
-	return object.Big(multiple.Abs(multiple.Mul(multiple, object.BigOf(b))))
+	multiple, err := object.Binary(t, a, divisor, object.FloorDiv)
+	if err == nil {
+		multiple, err = object.Binary(t, multiple, b, object.Mul)
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	return object.Abs(t, multiple)
 }
 
 // natural is operator.index(v), or a ValueError with the message if that is negative.
@@ -81,6 +97,9 @@ func isqrt(t *object.Thread, v object.Value) (object.Value, error) {
 	if n.IsSmall() {
 		return object.Int64(arith.Isqrt(int64(n.Small()))), nil
 	}
+	if x := object.BigOf(n); t.NeedsSteps(x.BitLen(), x.BitLen()) {
+		return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.Sqrt(x) })
+	}
 	return object.Big(new(big.Int).Sqrt(object.BigOf(n))), nil
 }
 
@@ -89,7 +108,7 @@ func factorial(t *object.Thread, v object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return choose(n, n, "factorial() argument should", arith.Perm, arith.BigPerm)
+	return choose(t, n, n, "factorial() argument should", arith.Perm, arith.BigPerm)
 }
 
 // selection converts the arguments of perm and comb, and also returns n - k.
@@ -117,7 +136,7 @@ func perm(t *object.Thread, n, k object.Value) (object.Value, error) {
 	if err != nil || object.Sign(rest) < 0 {
 		return object.Int(0), err
 	}
-	return choose(n, k, "k must", arith.Perm, arith.BigPerm)
+	return choose(t, n, k, "k must", arith.Perm, arith.BigPerm)
 }
 
 func comb(t *object.Thread, n, k object.Value) (object.Value, error) {
@@ -132,11 +151,11 @@ func comb(t *object.Thread, n, k object.Value) (object.Value, error) {
 	if fewer {
 		k = rest
 	}
-	return choose(n, k, "min(n - k, k) must", arith.Comb, arith.BigComb)
+	return choose(t, n, k, "min(n - k, k) must", arith.Comb, arith.BigComb)
 }
 
 // choose counts the ways to choose k of n, in a word if it can.
-func choose(n, kValue object.Value, subject string, small func(n, k int64) (int64, bool), large func(*big.Int, int64) *big.Int) (object.Value, error) {
+func choose(t *object.Thread, n, kValue object.Value, subject string, small func(n, k int64) (int64, bool), large func(*longmath.Job, *big.Int, int64) *big.Int) (object.Value, error) {
 	k, fits := object.AsInt64(kValue)
 	if !fits {
 		return object.Nil, object.OverflowError.Errorf("%s not exceed %d", subject, math.MaxInt64)
@@ -149,5 +168,5 @@ func choose(n, kValue object.Value, subject string, small func(n, k int64) (int6
 	if err := object.CheckAlloc(int(k), object.BigOf(n).BitLen()); err != nil {
 		return object.Nil, err
 	}
-	return object.Big(large(object.BigOf(n), k)), nil
+	return object.InSteps(t, func(j *longmath.Job) *big.Int { return large(j, object.BigOf(n), k) })
 }

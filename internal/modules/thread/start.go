@@ -110,18 +110,12 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 		parent.Watcher.Starting(&t.Thread, &h.end, j.function)
 	}
 	err := t.Runtime.Launch(t, func() {
+		defer r.end(t, h) // even if an embedder's function ends the goroutine
 		t.Join(t.Runtime.GIL)
 		j.run(t)
 		clear(held)
 		dropLocals(t)
 		t.RunFinalizers() // in case it was the only thread asked to
-		if t.Watcher != nil {
-			t.Watcher.Ending()
-		}
-		// Under a schedule, the end must show before the turn passes on.
-		r.running.Add(-1)
-		h.setDone(r)
-		t.Detach()
 	})
 	if err != nil {
 		r.running.Add(-1)
@@ -130,6 +124,16 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 		t.Detach()
 	}
 	return err
+}
+
+func (r *registry) end(t *object.Thread, h *handle) {
+	if t.Watcher != nil {
+		t.Watcher.Ending()
+	}
+	// Under a schedule, the end must show before the turn passes on.
+	r.running.Add(-1)
+	h.setDone(r)
+	t.Detach()
 }
 
 func (j job) run(t *object.Thread) {

@@ -1,6 +1,8 @@
 package zlib
 
 import (
+	"cmp"
+
 	"compress/flate"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -45,10 +47,15 @@ func compress(t *object.Thread, data []byte, level, wbits int32) (object.Value, 
 	if stream == nil {
 		return object.Nil, errorType.Errorf("Bad compression level")
 	}
+	var err error
 	working(t, func() {
-		stream.Write(data)
-		stream.Finish()
+		if err = feed(t, stream, data); err == nil {
+			stream.Finish()
+		}
 	})
+	if err != nil {
+		return object.Nil, err
+	}
 	return object.NewBytes(stream.Output()).Value(), nil
 }
 
@@ -77,7 +84,22 @@ func (c *compressor) run(t *object.Thread, activity string, job func(*zstream.Co
 }
 
 func compressorWrite(t *object.Thread, c *compressor, data []byte) (object.Value, error) {
-	return c.run(t, "compressing data", func(stream *zstream.Compressor) { stream.Write(data) })
+	var stopped error
+	out, err := c.run(t, "compressing data", func(stream *zstream.Compressor) { stopped = feed(t, stream, data) })
+	return out, cmp.Or(stopped, err)
+}
+
+// feed writes in pieces where the thread may have to stop between them.
+func feed(t *object.Thread, stream *zstream.Compressor, data []byte) error {
+	const piece = 64 << 10
+	for ; t.Runtime.Embedded && len(data) > piece; data = data[piece:] {
+		stream.Write(data[:piece])
+		if err := t.CheckStop(); err != nil {
+			return err
+		}
+	}
+	stream.Write(data)
+	return nil
 }
 
 func compressorFlush(t *object.Thread, c *compressor, mode int32) (object.Value, error) {

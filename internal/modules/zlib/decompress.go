@@ -69,9 +69,9 @@ func startDecompressing(wbits int32, dictionary []byte) *zstream.Decompressor {
 
 // advance decompresses up to limit bytes, or everything if limit is negative.
 func (p *progress) advance(t *object.Thread, in []byte, limit int) (object.Value, error) {
-	unlimited := limit < 0 || limit > object.MaxAlloc
+	unlimited := limit < 0 || limit > t.Runtime.MaxAlloc
 	if unlimited {
-		limit = object.MaxAlloc
+		limit = t.Runtime.MaxAlloc
 	}
 	var out []byte
 	var err error
