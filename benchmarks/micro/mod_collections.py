@@ -15,12 +15,17 @@ counts = Counter(words)
 
 
 def fifo() -> int:
-    line = deque[int]()
+    line: deque[int] = deque()
     for i in ints:
         line.append(i)
     while line:
         last = line.popleft()
     return last
+
+
+def rotate() -> None:
+    ring.rotate(3)
+    ring.rotate(-3)
 
 
 def group() -> object:
@@ -31,7 +36,7 @@ def group() -> object:
 
 
 def least_recent() -> object:
-    cache = OrderedDict[str, int]()
+    cache: OrderedDict[str, int] = OrderedDict()
     for i, word in pairs:
         cache[word] = i
         cache.move_to_end(word)
@@ -51,7 +56,7 @@ fifo()
 deque(ints, 5)
 list(ring)
 ring[N // 2]
-(ring.rotate(3), ring.rotate(-3))
+rotate()
 group()
 least_recent()
 OrderedDict(pairs)

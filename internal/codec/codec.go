@@ -82,6 +82,7 @@ func (c *cursor) seek(s string, index int) {
 }
 
 func (e *encoder) encode(out []byte, s string, handler Handler) (string, error) {
+	var fault *Fault
 	for at := (cursor{}); at.offset < len(s); {
 		if e.run != nil {
 			var size int
@@ -97,7 +98,11 @@ func (e *encoder) encode(out []byte, s string, handler Handler) (string, error) 
 		}
 		if ok {
 			out, at = extended, cursor{at.index + 1, at.offset + size}
-		} else if out, err = e.recover(out, s, &at, handler); err != nil {
+			continue
+		} else if fault == nil {
+			fault = &Fault{Direction: Encoding, Codec: e.name, Reason: e.reason, Input: s}
+		}
+		if out, err = e.recover(out, fault, &at, handler); err != nil {
 			return "", err
 		}
 	}
@@ -105,8 +110,9 @@ func (e *encoder) encode(out []byte, s string, handler Handler) (string, error) 
 }
 
 // recover reports the characters without an encoding at the cursor, and moves it as the handler says.
-func (e *encoder) recover(out []byte, s string, at *cursor, handler Handler) ([]byte, error) {
-	fault := &Fault{Encoding, e.name, e.reason, s, at.index, at.index + 1, s[at.offset:]}
+func (e *encoder) recover(out []byte, fault *Fault, at *cursor, handler Handler) ([]byte, error) {
+	s := fault.Input
+	fault.Start, fault.End, fault.Rest = at.index, at.index+1, s[at.offset:]
 	if e.unit == 1 {
 		length, err := e.unencodableRun(out, fault.Rest)
 		if err != nil {

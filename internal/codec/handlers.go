@@ -44,6 +44,9 @@ func Replace(f *Fault) (Repair, error) {
 	case Decoding:
 		count = 1
 	}
+	if marks := "????????????????"; mark == "?" && count <= len(marks) {
+		return Repair{Replacement: marks[:count], Resume: f.End}, nil
+	}
 	return Repair{Replacement: strings.Repeat(mark, count), Resume: f.End}, nil
 }
 

@@ -196,7 +196,37 @@ func (s *sorter) rank(order []ranksort.Item, column int) ranking {
 	if s.rankInts(order, column) || s.rankNumbers(order, column) {
 		return equalParts
 	}
+	if typ := s.part(order[0], column).Type(); typ != object.StrType {
+		return s.rankAs(typ, order, column)
+	}
 	return s.rankStrs(order, column)
+}
+
+// A Ranker returns a number that orders v exactly among the objects of its type and group.
+type Ranker func(v object.Value) (rank int64, group object.Value)
+
+var rankers = map[*object.Type]Ranker{}
+
+// RankBy lets sorts order the instances of a built-in type without comparing them. Call it only from init functions.
+func RankBy(typ *object.Type, ranker Ranker) { rankers[typ] = ranker }
+
+func (s *sorter) rankAs(typ *object.Type, order []ranksort.Item, column int) ranking {
+	ranker := rankers[typ]
+	if ranker == nil {
+		return unranked
+	}
+	_, first := ranker(s.part(order[0], column))
+	for i, item := range order {
+		key := s.part(item, column)
+		if !key.Is(typ) {
+			return unranked
+		}
+		rank, group := ranker(key)
+		if order[i].Rank = ranksort.IntRank(rank); group != first {
+			return unranked
+		}
+	}
+	return equalParts
 }
 
 func (s *sorter) rankInts(order []ranksort.Item, column int) bool {

@@ -1,6 +1,9 @@
 package object
 
-import "unsafe"
+import (
+	"strings"
+	"unsafe"
+)
 
 // Bytes is an immutable byte string. Like a Str, it is usually one allocation
 // that the collector does not scan.
@@ -40,8 +43,23 @@ func MakeBytes(size int) (*Bytes, []byte) {
 // NewBytes returns a copy of b.
 func NewBytes(b []byte) *Bytes { return NewBytesFromString(unsafe.String(unsafe.SliceData(b), len(b))) }
 
+// singleBytes holds the bytes of length one.
+var singleBytes = func() (table *[256]Bytes) {
+	table, all := new([256]Bytes), make([]byte, 256)
+	for i := range table {
+		all[i] = byte(i)
+		table[i] = Bytes{Header: staticHeader(&bytesType.root), s: unsafe.String(&all[i], 1)}
+	}
+	return table
+}()
+
 // NewBytesFromString returns a copy of s.
 func NewBytesFromString(s string) *Bytes {
+	if len(s) == 1 {
+		return &singleBytes[s[0]]
+	} else if len(s) > leastCloned {
+		return newLongBytes(strings.Clone(s), backing{size: len(s)})
+	}
 	b, data := MakeBytes(len(s))
 	copy(data, s)
 	return b

@@ -17,7 +17,7 @@ type backing struct {
 // spareRoom is a buffer that a chain of concatenations shares. The text that
 // ends at used may claim more of it.
 type spareRoom struct {
-	buf  []byte
+	buf  []byte // nil for the first in a chain, which may be the only one
 	used atomic.Int64
 }
 
@@ -31,12 +31,12 @@ func (b backing) lends(size int) bool { return size > leastShared && 2*size >= b
 func (b backing) extend(head, tail string) (string, backing) {
 	size, room := len(head)+len(tail), b.spare
 	if room == nil || size > len(room.buf) || !room.used.CompareAndSwap(int64(len(head)), int64(size)) {
-		capacity := size
-		if room != nil && room.used.Load() == int64(len(head)) { // the second in a chain
-			capacity += size / 2
+		chained := room != nil && room.used.Load() == int64(len(head))
+		room = new(spareRoom)
+		if room.used.Store(int64(size)); !chained {
+			return head + tail, backing{room, size}
 		}
-		room = &spareRoom{buf: make([]byte, capacity)}
-		room.used.Store(int64(size))
+		room.buf = make([]byte, size+size/2)
 		copy(room.buf, head)
 	}
 	copy(room.buf[len(head):], tail)

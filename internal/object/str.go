@@ -2,6 +2,8 @@ package object
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/scratch"
@@ -51,16 +53,22 @@ func NewStr(s string) *Str { return NewStrLen(s, wtf8.Count(s)) }
 
 // NewStrLen is NewStr for a caller that knows the length in code points.
 func NewStrLen(s string, length int) *Str {
-	if len(s) == 1 {
+	switch {
+	case len(s) == 1:
 		return latin1[s[0]]
-	}
-	if len(s) == 2 && length == 1 && s[0] <= 0xc3 {
-		return latin1[s[0]<<6|s[1]&0x3f]
+	case length == 1 && len(s) <= 3:
+		r, _ := wtf8.Decode(s)
+		return Char(r)
+	case len(s) > leastCloned:
+		return newLongStr(strings.Clone(s), length, backing{size: len(s)})
 	}
 	str, buf := MakeStr(len(s), length)
 	copy(buf, s)
 	return str
 }
+
+// leastCloned is the size above which a second allocation costs less than clearing memory that is about to be filled.
+const leastCloned = 2048
 
 // NewStrFromBytes is NewStr for text in a buffer.
 func NewStrFromBytes(b []byte) *Str { return NewStr(unsafe.String(unsafe.SliceData(b), len(b))) }
@@ -149,13 +157,40 @@ func NewStrOf(t *Thread, cls *Type, s *Str) *Str {
 	return str
 }
 
+// charPages holds the strs of the other code points of the basic plane, made 64 at a time on first use.
+var charPages [0x10000 / charsPerPage]Ref[[charsPerPage]inlineChar]
+
+const charsPerPage = 64
+
+type inlineChar struct {
+	Str
+	text [utf8.UTFMax]byte
+}
+
 // Char returns the str of one code point.
 func Char(r rune) *Str {
 	if r < rune(len(latin1)) {
 		return latin1[r]
 	}
-	var buf [4]byte
-	return NewStrFromBytes(wtf8.Append(buf[:0], r))
+	return wideChar(r)
+}
+
+func wideChar(r rune) *Str {
+	if int(r/charsPerPage) >= len(charPages) {
+		str, buf := MakeStr(utf8.UTFMax, 1)
+		wtf8.Append(buf[:0], r)
+		return str
+	}
+	ref := &charPages[r/charsPerPage]
+	if ref.Load() == nil {
+		page := (*[charsPerPage]inlineChar)(allocBytes(charsPerPage * int(unsafe.Sizeof(inlineChar{}))))
+		for i := range page {
+			text := wtf8.Append(page[i].text[:0], r-r%charsPerPage+rune(i))
+			placeStr(unsafe.Pointer(&page[i]), len(text), 1)
+		}
+		ref.CompareAndSwap(nil, page)
+	}
+	return &ref.Load()[r%charsPerPage].Str
 }
 
 // FillWithChars makes items[i], which is Nil, the character of s with index i.

@@ -49,3 +49,6 @@ stream.truncate(2)
 stream.seek(2)
 stream.write(b"dd")
 assert (before, middle, last[:4], stream.getvalue()) == (b"a" * 5000, b"a" * 5000 + b"b", b"caaa", b"cadd")
+
+everything = "".join(map(chr, range(0x10100)))
+assert [ord(c) for c in everything] == list(range(0x10100)) and all(c == everything[ord(c)] for c in list(everything))

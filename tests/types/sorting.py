@@ -2,6 +2,7 @@
 
 import random
 from collections import namedtuple
+from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cmp_to_key
 
 from support import raises
@@ -18,6 +19,8 @@ KINDS = [
     lambda: Row(rng.choice(["x", "y", "xy"]), rng.random()),
     lambda: (rng.random() < 0.5, "x" * rng.randint(6, 9) + rng.choice(["", "\0", "a" * 70]), rng.choice([1, 1.0, 2**53 + 1])),
     lambda: (*[0] * 9, rng.randint(0, 3), None),
+    lambda: (date(2024, 1, rng.randint(1, 3)), datetime(1, 1, 1, rng.randrange(5), fold=rng.randrange(2))),
+    lambda: datetime(2024, 1, 1, rng.randrange(9), tzinfo=rng.choice([UTC, UTC, timezone(timedelta(hours=3))])),
     lambda: [rng.randint(0, 3), rng.randint(0, 3)],
 ]
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -24,6 +25,12 @@ var dateTimeType = object.NewType[dateTime]("datetime.datetime", dateType, objec
 func init() {
 	slots := object.Slots{Repr: dateTimeRepr, Str: callingMethod("isoformat", str(" ")), Compare: compareDateTimes, Hash: hashDateTime}
 	slots.Binary[object.Add], slots.Binary[object.Sub] = addToDateTime, subtractFromDateTime
+	collection.RankBy(dateTimeType, func(v object.Value) (int64, object.Value) {
+		return object.Unchecked[dateTime](v).wall(), object.Unchecked[dateTime](v).at.tz
+	})
+	collection.RankBy(dateType, func(v object.Value) (int64, object.Value) {
+		return int64(object.Unchecked[date](v).ordinal), object.None
+	})
 	dateTimeType.Define(object.Spec{Doc: "A date and a time of day, with or without a time zone.", Slots: slots, Members: dateTimeMembers})
 }
 
@@ -152,12 +159,15 @@ func compareDateTimes(t *object.Thread, a, b object.Value, op object.CompareOp) 
 	if !ok {
 		return object.NotImplemented, nil
 	}
+	if x.at.tz == y.at.tz {
+		return object.Bool(op.Holds(cmp.Compare(x.wall(), y.wall()))), nil
+	}
 	ahead, comparable, err := relativeOffset(t, x, y)
 	if err == nil && !comparable {
 		return compareMixed(op, "datetime")
 	}
 	order := cmp.Compare(x.wall()-ahead, y.wall())
-	if err == nil && order == 0 && op.IsEquality() && x.at.tz != y.at.tz {
+	if err == nil && order == 0 && op.IsEquality() {
 		// PEP 495: a time that is repeated or skipped equals none in another zone.
 		var unclear bool
 		if unclear, err = x.dependsOnFold(t); err == nil && !unclear {

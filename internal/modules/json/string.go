@@ -2,8 +2,9 @@ package json
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"math/bits"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -77,6 +78,9 @@ func (d *decoder) string() (string, error) {
 			if err != nil {
 				return "", err
 			}
+			if room := i - run + utf8.UTFMax; room > cap(d.buffer)-len(d.buffer) {
+				d.buffer = slices.Grow(d.buffer, max(room, len(d.buffer), 64))
+			}
 			d.buffer = wtf8.Append(append(d.buffer, s[run:i]...), r)
 			i += size
 			run = i
@@ -87,8 +91,8 @@ func (d *decoder) string() (string, error) {
 
 func (d *decoder) escape(i int) (r rune, size int, err error) {
 	const width = len(`\uXXXX`)
-	if c := d.text[i+1]; c != 'u' {
-		if k := strings.IndexByte(escapeLetters, c); k >= 0 {
+	if d.text[i+1] != 'u' {
+		if k := text.Index(escapeLetters, d.text[i+1:i+2]); k >= 0 {
 			return rune(escapedBytes[k]), 2, nil
 		}
 		return 0, 0, d.errorAt(i, `Invalid \escape`)
@@ -106,8 +110,9 @@ func (d *decoder) escape(i int) (r rune, size int, err error) {
 // codeUnit decodes the \uXXXX at an offset.
 func (d *decoder) codeUnit(i int) (rune, error) {
 	if digits := d.text[i+2:]; len(digits) >= 4 {
-		if n, err := strconv.ParseUint(digits[:4], 16, 16); err == nil {
-			return rune(n), nil
+		var unit [2]byte
+		if _, err := hex.Decode(unit[:], []byte(digits[:4])); err == nil {
+			return rune(unit[0])<<8 | rune(unit[1]), nil
 		}
 	}
 	return 0, d.errorAt(i+1, `Invalid \uXXXX escape`)
@@ -144,7 +149,7 @@ func appendQuoted(out []byte, s string, ascii bool) []byte {
 }
 
 func appendEscape(out []byte, r rune) []byte {
-	const hex = "0123456789abcdef"
+	const digits = "0123456789abcdef"
 	if r > 0xffff {
 		high, low := utf16.EncodeRune(r)
 		return appendEscape(appendEscape(out, high), low)
@@ -152,5 +157,5 @@ func appendEscape(out []byte, r rune) []byte {
 	if k := strings.IndexByte(escapedBytes, byte(r)); r < utf8.RuneSelf && k >= 0 {
 		return append(out, '\\', escapeLetters[k])
 	}
-	return append(out, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+	return append(out, '\\', 'u', digits[r>>12], digits[r>>8&15], digits[r>>4&15], digits[r&15])
 }

@@ -31,9 +31,9 @@ func str(s string) object.Value { return object.NewStr(s).Value() }
 func (d database) members() []object.Member {
 	return []object.Member{
 		bind.Const("unidata_version", d.Version),
-		property("category", func(r rune) object.Value { return str(d.Record(r).Category) }),
+		property("category", func(r rune) object.Value { return object.Intern(d.Record(r).Category).Value() }),
 		property("bidirectional", func(r rune) object.Value { return str(d.Record(r).Bidirectional) }),
-		property("east_asian_width", func(r rune) object.Value { return str(d.Record(r).EastAsianWidth) }),
+		property("east_asian_width", func(r rune) object.Value { return object.Intern(d.Record(r).EastAsianWidth).Value() }),
 		property("combining", func(r rune) object.Value { return object.Int(int(d.Record(r).Combining)) }),
 		property("decomposition", func(r rune) object.Value { return str(d.Decomposition(r)) }),
 		property("mirrored", func(r rune) object.Value { return object.ExactInt(object.Bool(d.Record(r).Mirrored)) }),

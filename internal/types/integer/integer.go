@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 	"strconv"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/numfmt"
@@ -93,14 +94,24 @@ func repr(t *object.Thread, v object.Value) (object.Value, error) {
 	if !ok {
 		return object.NumberText(numfmt.BigRepr(object.BigOf(v), t.Runtime.MaxStrDigits.Load()))
 	}
+	if uint64(n) >= uint64(len(smallReprs)) {
+		return decimal(n).Value(), nil
+	}
+	s := smallReprs[n].Load()
+	if s == nil {
+		s = decimal(n)
+		smallReprs[n].Store(s)
+	}
+	return s.Value(), nil
+}
+
+// smallReprs keeps the text of the ints that programs show most.
+var smallReprs [1024]object.Ref[object.Str]
+
+func decimal(n int64) *object.Str {
 	var buf [20]byte
 	digits := strconv.AppendInt(buf[:0], n, 10)
-	if len(digits) == 1 {
-		return object.Char(rune(digits[0])).Value(), nil
-	}
-	s, data := object.MakeStr(len(digits), len(digits))
-	copy(data, digits)
-	return s.Value(), nil
+	return object.NewStrLen(unsafe.String(&digits[0], len(digits)), len(digits))
 }
 
 func magnitude(n int64) uint64 { return uint64(max(n, -n)) }
