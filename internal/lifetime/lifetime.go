@@ -7,6 +7,7 @@ package lifetime
 import (
 	"math"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 	"weak"
@@ -113,8 +114,14 @@ func Dropped(t *object.Thread, v object.Value) {
 // Stalled is for a thread that has long been waiting for another. What it waits
 // for may be the work of a finalizer, such as a dropped generator's finally block.
 func Stalled(t *object.Thread) {
-	if s := states.Get(t); s.prompt.suffices() {
-		settle(t, search{stalled: true, cycles: !s.manual.Load(), budget: &s.prompt})
+	s := states.Get(t)
+	budget := &s.prompt
+	// Waiting for a thread that computes is normal, and a search would stop it.
+	if slices.ContainsFunc(t.Runtime.Threads(), func(other *object.Thread) bool { return other != t && !other.Idle() }) {
+		budget = &s.background
+	}
+	if budget.suffices() {
+		settle(t, search{stalled: true, cycles: !s.manual.Load(), budget: budget})
 	}
 }
 

@@ -1,7 +1,10 @@
 # gorgon only
 import importlib
 import os
+import shlex
+import subprocess
 import sys
+import sysconfig
 import tempfile
 
 from support import raises
@@ -26,3 +29,7 @@ with tempfile.TemporaryDirectory() as folder:
     import both
 
     assert both.__file__.endswith(".py")
+
+# Build tools are given a compiler that says why it fails.
+build = subprocess.run([*shlex.split(sysconfig.get_config_var("CC")), "-c", "x.c"], capture_output=True, text=True)
+assert (build.returncode, build.stderr) == (1, "Gorgon cannot use C extensions, so it builds none\n")
