@@ -15,18 +15,13 @@ type builder struct {
 	*compilation
 	*state
 	*region
-	f       *ssa.Func
+	*workspace
 	native  *vm.Native
 	exits   []*vm.Exit
 	entries map[int]*ssa.Block
 	shared  [numShared]*ssa.Block
 
 	threadValue, registers *ssa.Value
-	constants              map[expression]*ssa.Value
-	known                  map[expression][]fact
-	shapes                 map[*ssa.Value]*object.Shape // by their constants
-	boxes                  map[*ssa.Value]*ssa.Value    // the words that numbers were unboxed from
-	small, immediate       map[*ssa.Value]bool          // ints that need no box; words that are numbers
 	epochs, numObjects     int
 	inlinedInstrs          int
 	restarts               []*ssa.Block // the ends of the paths on which the call being inlined is made after all
@@ -47,13 +42,11 @@ const (
 	giveUpAfter = 3 // everything does
 )
 
-func newBuilder(c *compilation) *builder {
-	f := new(ssa.Func)
+func newBuilder(c *compilation, w *workspace) *builder {
+	w.reset()
 	return &builder{
-		compilation: c, f: f, native: &vm.Native{Final: c.final}, entries: map[int]*ssa.Block{},
-		threadValue: f.NewValue(ssa.Thread, ssa.Int), registers: f.NewValue(ssa.Registers, ssa.Int),
-		constants: map[expression]*ssa.Value{}, known: map[expression][]fact{}, shapes: map[*ssa.Value]*object.Shape{},
-		boxes: map[*ssa.Value]*ssa.Value{}, small: map[*ssa.Value]bool{}, immediate: map[*ssa.Value]bool{},
+		compilation: c, workspace: w, native: &vm.Native{Final: c.final}, entries: map[int]*ssa.Block{},
+		threadValue: w.f.NewValue(ssa.Thread, ssa.Int), registers: w.f.NewValue(ssa.Registers, ssa.Int),
 	}
 }
 
@@ -74,7 +67,7 @@ func (b *builder) build() {
 
 // frameState returns the state in which the running frame holds everything.
 func (b *builder) frameState(block *ssa.Block) *state {
-	f := &frame{source: b.root, fn: b.fn, regs: make([]slot, b.root.Size), kept: dead.value}
+	f := &frame{source: b.root, fn: b.fn, regs: b.slots.Take(b.root.Size), kept: dead.value}
 	for r := range f.regs {
 		f.regs[r].value = anything
 	}
@@ -86,7 +79,7 @@ func (b *builder) frameState(block *ssa.Block) *state {
 
 // enter starts a path where the interpreter hands a frame over, before an instruction.
 func (b *builder) enter(at int) {
-	b.entries[at] = b.f.Place(new(ssa.Block))
+	b.entries[at] = b.f.Place(b.f.NewBlock(false))
 	b.resume(b.frameState(b.entries[at]))
 	b.moveTo(at)
 	// The same code can run with other globals.
@@ -177,7 +170,7 @@ func (b *builder) requests() *ssa.Value {
 func (b *builder) causeChaos() {
 	counter := b.ofThread(vm.ThreadChaos)
 	left := b.plus(b.load(ssa.Int, counter), -1)
-	counter.access(b.emit(ssa.Store, ssa.Void, left))
+	b.access(ssa.Store, ssa.Void, counter, left) // it may be repeated
 	b.guardFor(condition{ssa.Gt, left, b.number(0)}, b.newExit(vm.Interrupted))
 }
 
@@ -211,7 +204,7 @@ func (b *builder) produceUnlessDeclined(w *ssa.Value, typ *object.Type) {
 func (b *builder) generic() {
 	if b.inlined() {
 		b.restartCall()
-	} else if len(b.top().successors(b.top().at)) > 0 {
+	} else if b.top().goesOn(b.top().at) {
 		b.suspend(func(*ssa.Block) { b.runHandler() })
 	} else {
 		b.save()
@@ -235,7 +228,7 @@ func (b *builder) callGo(class ssa.Class, results int, fn any, args ...*ssa.Valu
 	if !ok {
 		callee = b.function(fn)
 	}
-	result, next := b.emit(ssa.Call, class, append([]*ssa.Value{callee}, args...)...), &ssa.Block{Cold: b.block.Cold}
+	result, next := b.emit(ssa.Call, class, append([]*ssa.Value{callee}, args...)...), b.f.NewBlock(b.block.Cold)
 	result.Aux = int64(results)
 	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, result), next)
 	b.block = b.f.Place(next)
@@ -268,7 +261,7 @@ const (
 
 func (b *builder) jumpToShared(which shared, args ...*ssa.Value) {
 	if b.shared[which] == nil {
-		b.shared[which] = &ssa.Block{Cold: which >= sharedFinishDirect}
+		b.shared[which] = b.f.NewBlock(which >= sharedFinishDirect)
 	}
 	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, args...), b.shared[which])
 }
@@ -311,7 +304,7 @@ func (b *builder) save() {
 func (b *builder) suspend(away func(resumed *ssa.Block)) {
 	b.save()
 	in, after := b.in(), b.clone()
-	after.block, after.exit = &ssa.Block{ID: unplaced}, nil
+	after.block, after.exit = b.f.NewBlock(false), nil
 	address := b.emit(ssa.Address, ssa.Int)
 	address.Target = after.block
 	b.store(field(b.runningFrame(), vm.FrameResume), address)

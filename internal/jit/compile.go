@@ -35,8 +35,8 @@ func Enable(r *object.Runtime, options Options) {
 	}
 	tier := vm.Tiers.Of(r)
 	tier.Eager, tier.Started = options.Eager, time.Now()
-	tier.Compile = func(t *object.Thread, listing *vm.Listing, fn *object.Function, final bool) *vm.Native {
-		c := &compilation{Options: options, thread: t, fn: fn, final: final, sources: map[*object.Code]*source{}}
+	tier.Compile = func(listing *vm.Listing, fn *object.Function, final bool) *vm.Native {
+		c := &compilation{Options: options, runtime: r, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)
 		native, err := c.run()
 		if options.Eager && errors.Is(err, ssa.ErrMalformed) {
@@ -66,7 +66,7 @@ func describe(code *object.Code, offset int) string {
 // compilation holds what lasts from one pass over the code to the next.
 type compilation struct {
 	Options
-	thread  *object.Thread
+	runtime *object.Runtime
 	fn      *object.Function
 	final   bool
 	root    *source
@@ -98,9 +98,12 @@ func (c *compilation) run() (_ *vm.Native, err error) {
 	c.plans, c.notInlined = map[int][]plan{}, map[site]bool{}
 	// What a loop assumes on entry depends on what it does, so the graph is built until that settles.
 	var work int64
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	defer w.reset()
 	for range maxPasses {
 		c.unsettled = false
-		b := newBuilder(c)
+		b := newBuilder(c, w)
 		b.build()
 		if work += int64(b.f.NumValues); !c.unsettled {
 			b.native.Work = work

@@ -32,7 +32,7 @@ const sized = vm.SeenList | vm.SeenTuple | vm.SeenStr | vm.SeenDict
 
 func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 	if v.known && (v.class != ssa.Ref || b.classes(v, 0)&(vm.SeenSingleton|vm.SeenStr|vm.SeenTuple) != 0) {
-		truth, _ := object.Truth(b.thread, v.constant)
+		truth, _ := object.Truth(nil, v.constant) // these types need no thread
 		then(truth)
 		return
 	}

@@ -31,19 +31,21 @@ func (b *builder) available(e expression, create func() *ssa.Value) *ssa.Value {
 	return v
 }
 
-func (b *builder) note(e expression, v *ssa.Value) { b.known[e] = append(b.known[e], fact{v, b.block}) }
+func (b *builder) note(e expression, v *ssa.Value) {
+	b.known[e] = b.facts.New(fact{v, b.block, b.known[e]})
+}
 
 // fact is a value that holds in the blocks that one dominates.
 type fact struct {
 	value *ssa.Value
 	since *ssa.Block
+	older *fact
 }
 
 func (b *builder) lookUp(e expression) *ssa.Value {
-	facts := b.known[e]
-	for i := len(facts) - 1; i >= max(len(facts)-4, 0); i-- {
-		if facts[i].since.Dominates(b.block) {
-			return facts[i].value
+	for f, tries := b.known[e], 4; f != nil && tries > 0; f, tries = f.older, tries-1 {
+		if f.since.Dominates(b.block) {
+			return f.value
 		}
 	}
 	return nil
@@ -128,18 +130,21 @@ func field[N uintptr | int](base *ssa.Value, offset N) place { return place{base
 func (p place) sized(width uint8) place     { p.width = width; return p }
 func (p place) item(index *ssa.Value) place { p.index = index; return p }
 
-func (p place) access(v *ssa.Value) *ssa.Value {
-	v.Args, v.Aux, v.Width, v.Scale = append(v.Args, p.base), int64(p.offset), p.width, p.width
+// access emits a load of p, or a store if there is a value.
+func (b *builder) access(op ssa.Op, class ssa.Class, p place, stored ...*ssa.Value) *ssa.Value {
+	args := append(append(make([]*ssa.Value, 0, 3), stored...), p.base)
 	if p.index != nil && p.index.Op == ssa.Const && p.index.Aux == int64(int16(p.index.Aux)) {
-		v.Aux += p.index.Aux * int64(p.width)
+		p.offset += int(p.index.Aux) * int(p.width)
 	} else if p.index != nil {
-		v.Args = append(v.Args, p.index)
+		args = append(args, p.index)
 	}
+	v := b.emit(op, class, args...)
+	v.Aux, v.Width, v.Scale = int64(p.offset), p.width, p.width
 	return v
 }
 
 // load reads p now.
-func (b *builder) load(class ssa.Class, p place) *ssa.Value { return p.access(b.emit(ssa.Load, class)) }
+func (b *builder) load(class ssa.Class, p place) *ssa.Value { return b.access(ssa.Load, class, p) }
 
 func (b *builder) loadAsOf(epoch int, class ssa.Class, p place) *ssa.Value {
 	return b.available(expression{p.base, p.index, int64(p.offset), int32(epoch), ssa.Load, class, 0, p.width}, func() *ssa.Value { return b.load(class, p) })
@@ -160,12 +165,12 @@ func (b *builder) loadLayout(class ssa.Class, p place) *ssa.Value {
 
 // store writes with no write barrier.
 func (b *builder) store(p place, v *ssa.Value) {
-	p.access(b.emit(ssa.Store, ssa.Void, v))
+	b.access(ssa.Store, ssa.Void, p, v)
 	b.repeatable = 0
 }
 
 func (b *builder) storeSeen(p place, v *ssa.Value) {
-	p.access(b.emit(ssa.StoreSeen, ssa.Void, v))
+	b.access(ssa.StoreSeen, ssa.Void, p, v)
 	b.repeatable = 0
 }
 
@@ -223,9 +228,6 @@ func (c condition) key() expression { return expression{op: ssa.Guard, cond: c.c
 
 // holds reports whether c is known to be true here.
 func (b *builder) holds(c condition) bool {
-	if c.x == nil {
-		return false
-	}
 	if c.x.Op == ssa.Const && c.y.Op == ssa.Const && c.cond < ssa.FEq {
 		x, y := c.x.Aux, c.y.Aux
 		return [...]bool{x == y, x < y, x <= y, uint64(x) < uint64(y), x>>(y&63)&1 != 0}[c.cond/2] == (c.cond%2 == 0)
@@ -234,9 +236,7 @@ func (b *builder) holds(c condition) bool {
 }
 
 func (b *builder) assume(c condition) {
-	if c.x != nil {
-		b.note(c.key(), c.x)
-	}
+	b.note(c.key(), c.x)
 	if c.cond == ssa.Gt {
 		c = condition{ssa.Lt, c.y, c.x}
 	}
@@ -250,10 +250,8 @@ func (b *builder) assume(c condition) {
 func roomForOne(op ssa.Op, x *ssa.Value) expression { return expression{op: op, a: x} }
 
 func (b *builder) comparing(op ssa.Op, class ssa.Class, c condition, more ...*ssa.Value) *ssa.Value {
-	v := b.f.NewValue(op, class)
-	if v.Cond = c.cond; c.x != nil {
-		v.Args = append([]*ssa.Value{c.x, c.y}, more...)
-	}
+	v := b.f.NewValue(op, class, append(append(make([]*ssa.Value, 0, 4), c.x, c.y), more...)...)
+	v.Cond = c.cond
 	return v
 }
 
@@ -286,12 +284,10 @@ func (b *builder) choose(c condition, yes, no *ssa.Value) *ssa.Value {
 
 // split ends the block with a branch on c. The two blocks are not placed yet.
 func (b *builder) split(c condition) (yes, no *ssa.Block) {
-	yes, no = &ssa.Block{ID: unplaced, Cold: b.block.Cold}, &ssa.Block{ID: unplaced, Cold: b.block.Cold}
+	yes, no = b.f.NewBlock(b.block.Cold), b.f.NewBlock(b.block.Cold)
 	b.block.End(b.comparing(ssa.Branch, ssa.Void, c), yes, no)
 	return yes, no
 }
-
-const unplaced = -1
 
 // usually returns the value of usual if c holds, or else that of rare. They
 // must not touch the state of the frames.
@@ -303,7 +299,7 @@ func (b *builder) either(c condition, rarelyFalse bool, ifTrue, ifFalse func() *
 	if b.holds(c) {
 		return ifTrue()
 	}
-	join := &ssa.Block{Cold: b.block.Cold}
+	join := b.f.NewBlock(b.block.Cold)
 	yes, no := b.split(c)
 	no.Cold = no.Cold || rarelyFalse
 	var class ssa.Class

@@ -27,8 +27,7 @@ func (b *builder) unless(c condition, otherwise shared, args ...*ssa.Value) {
 }
 
 func (b *builder) belowLimit(depth *ssa.Value) condition {
-	r := b.thread.Runtime
-	return condition{ssa.Lt, depth, b.load(ssa.Int, field(embed(b, &r.RecursionLimit), 0))}
+	return condition{ssa.Lt, depth, b.load(ssa.Int, field(embed(b, &b.runtime.RecursionLimit), 0))}
 }
 
 // resultRegister returns the register for the result of a frame's current instruction.

@@ -43,7 +43,7 @@ func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tup
 		before, b.repeatable, b.restarts = b.clone(), maxRepeated, nil
 		defer b.checkpoint(where, before)()
 	}
-	f := &frame{source: callee, fn: fn, regs: make([]slot, callee.Size), returns: returns, kept: kept}
+	f := &frame{source: callee, fn: fn, regs: b.slots.Take(callee.Size), returns: returns, kept: kept}
 	for r := range f.regs {
 		if f.regs[r] = dead; r < len(params) {
 			f.regs[r] = slot{params[r], true}
@@ -65,7 +65,7 @@ func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tup
 	if !outermost || len(restarts) == 0 {
 		return true
 	}
-	before.block = new(ssa.Block)
+	before.block = b.f.NewBlock(false)
 	for _, end := range restarts {
 		end.End(b.f.NewValue(ssa.Jump, ssa.Void), before.block)
 	}
@@ -102,7 +102,7 @@ func (b *builder) mayInline(fn *object.Function) bool {
 func (b *builder) checkpoint(where site, saved *state) func() {
 	before, region, spent := b.block, b.region, b.inlinedInstrs
 	numBlocks, numValues := len(b.f.Blocks), len(before.Values)
-	attempt := &ssa.Block{Cold: before.Cold}
+	attempt := b.f.NewBlock(before.Cold)
 	before.End(b.f.NewValue(ssa.Jump, ssa.Void), attempt)
 	b.block = b.f.Place(attempt)
 	return func() {

@@ -10,7 +10,7 @@ import (
 
 // resume makes s the current state.
 func (b *builder) resume(s *state) {
-	if b.state = s; s.block.ID == unplaced {
+	if b.state = s; s.block.ID == ssa.Unplaced {
 		b.f.Place(s.block)
 	}
 }
@@ -54,10 +54,11 @@ func (b *builder) merge(paths []*state) {
 	if b.resume(paths[0]); len(paths) == 1 {
 		return
 	}
-	j := junction{b, paths, &ssa.Block{}, make([][]*ssa.Value, len(paths))}
-	for j.allocateDisputed() {
+	j := junction{b, paths, b.f.NewBlock(false), make([][]*ssa.Value, len(paths))}
+	for slices.ContainsFunc(paths, (*state).holdsVirtual) && j.allocateDisputed() {
 	}
-	merged := paths[0].clone()
+	b.state = paths[0]
+	merged := b.clone()
 	for depth, f := range merged.frames {
 		f.kept = j.join(func(s *state) value { return s.frames[depth].kept })
 		for r := range f.regs {
@@ -106,7 +107,14 @@ func (j *junction) reachable(s *state) func(yield func(int) bool) {
 			}
 		}
 	}
-	j.eachHolder(func(of func(*state) value) { reach(of(s)) })
+	for _, f := range s.frames {
+		reach(f.kept)
+		for r := range f.regs {
+			if f.regs[r].virtual != 0 {
+				reach(f.regs[r].value)
+			}
+		}
+	}
 	return slices.Values(found)
 }
 
@@ -263,7 +271,7 @@ func (b *builder) startLoop(at int, paths []*state) *header {
 			b.plans[at] = append(b.plans[at], plan{knowledge: anything.knowledge, read: b.root.isRead(vm.Reg(r), at)})
 		}
 	}
-	h := &header{&ssa.Block{}, slices.Clone(b.plans[at])}
+	h := &header{b.f.NewBlock(false), slices.Clone(b.plans[at])}
 	for _, s := range paths {
 		b.resume(s)
 		b.enterLoop(h, false)

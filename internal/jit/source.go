@@ -47,28 +47,27 @@ func (c *compilation) adopt(listing *vm.Listing) *source {
 	return s
 }
 
-// successors returns where control can go from an instruction, exceptions aside.
-func (s *source) successors(at int) []int {
-	switch in := &s.Instrs[at]; {
-	case in.Op == vm.OpReturn, in.Op == vm.OpRaise, in.Op == vm.OpReraise, at == len(s.Instrs)-1:
-		return nil
-	case in.Op == vm.OpJump, in.Op == vm.OpLoop:
-		return []int{in.Target}
-	case in.Target != 0:
-		return []int{at + 1, in.Target}
-	}
-	return []int{at + 1}
+// goesOn reports whether the next instruction can follow one.
+func (s *source) goesOn(at int) bool {
+	op := s.Instrs[at].Op
+	return op != vm.OpReturn && op != vm.OpRaise && op != vm.OpReraise && op != vm.OpJump && op != vm.OpLoop && at < len(s.Instrs)-1
 }
 
-// walk visits each instruction that can be reached from start, unless visit stops it on the way.
+// walk visits each instruction that can be reached from start, exceptions aside, unless visit stops it on the way.
 func (s *source) walk(start int, visit func(at int) (goOn bool)) {
 	seen := make([]bool, len(s.Instrs))
-	for work := []int{start}; len(work) > 0; {
+	for work := append(make([]int, 0, 16), start); len(work) > 0; {
 		at := work[len(work)-1]
-		if work = work[:len(work)-1]; !seen[at] {
-			if seen[at] = true; visit(at) {
-				work = append(work, s.successors(at)...)
-			}
+		if work = work[:len(work)-1]; seen[at] {
+			continue
+		} else if seen[at] = true; !visit(at) {
+			continue
+		}
+		if s.goesOn(at) {
+			work = append(work, at+1)
+		}
+		if target := s.Instrs[at].Target; target != 0 {
+			work = append(work, target)
 		}
 	}
 }

@@ -39,14 +39,15 @@ type slot struct {
 
 var dead = slot{value: constantValue(object.Nil)}
 
-func (s *state) clone() *state {
-	c := *s
-	c.frames, c.objects = slices.Clone(s.frames), slices.Clone(s.objects)
+// clone returns a copy of the current state.
+func (b *builder) clone() *state {
+	c := b.paths.New(*b.state)
+	c.frames, c.objects = slices.Clone(c.frames), slices.Clone(c.objects)
 	for i, f := range c.frames {
-		copied := *f
-		copied.regs, c.frames[i] = slices.Clone(f.regs), &copied
+		c.frames[i] = b.calls.New(*f)
+		c.frames[i].regs = b.slots.Copy(f.regs)
 	}
-	return &c
+	return c
 }
 
 func (s *state) top() *frame   { return s.frames[len(s.frames)-1] }

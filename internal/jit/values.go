@@ -24,8 +24,8 @@ type value struct {
 
 // knowledge is what stays true of a value when it is read from its register again.
 type knowledge struct {
-	class ssa.Class    // Int or Float for a number that is unboxed, or is immediate in its register; else Ref
 	typ   *object.Type // its exact type, if that is a built-in one and no number
+	class ssa.Class    // Int or Float for a number that is unboxed, or is immediate in its register; else Ref
 	bound bool         // it is not Nil
 }
 

@@ -72,6 +72,12 @@ func (s *state) setWord(id, index int, v value) {
 	o.words[index] = v
 }
 
+func (s *state) holdsVirtual() bool {
+	return slices.ContainsFunc(s.frames, func(f *frame) bool {
+		return f.kept.virtual != 0 || slices.ContainsFunc(f.regs, func(r slot) bool { return r.virtual != 0 })
+	})
+}
+
 // replaceVirtual puts v wherever the state refers to a virtual object.
 func (s *state) replaceVirtual(id int, v value) {
 	for _, f := range s.frames {

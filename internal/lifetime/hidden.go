@@ -3,6 +3,7 @@ package lifetime
 import (
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -84,12 +85,17 @@ func hidesValues() bool {
 	return false
 }
 
+// compilerMark is in the stack of the goroutine that makes machine code, which uses no object.
+const compilerMark = "created by github.com/gorgon-py/gorgon/internal/vm.(*Tier).compile "
+
 // othersHideValues examines the other goroutines. Go offers their stacks only as text.
 func othersHideValues() bool {
 	dump := make([]byte, 16<<10*runtime.NumGoroutine())
 	n := runtime.Stack(dump, true)
 	_, others, _ := strings.Cut(string(dump[:n]), "\n\n")
-	return n == len(dump) || dumpHidesValues(others)
+	return n == len(dump) || slices.ContainsFunc(strings.Split(others, "\n\n"), func(stack string) bool {
+		return !strings.Contains(stack, compilerMark) && dumpHidesValues(stack)
+	})
 }
 
 func dumpHidesValues(dump string) bool {

@@ -136,18 +136,43 @@ type Block struct {
 	Cold bool
 	// Dominator is a block that every path from a root or a loop's header passes first, or nil.
 	Dominator *Block
+
+	edges [4]*Block // room for the usual Preds and Succs
 }
 
 // Func is a graph of blocks.
 type Func struct {
 	Blocks    []*Block
 	NumValues int
+
+	values Arena[Value]
+	lists  Arena[*Value]
+	blocks Arena[Block]
+}
+
+// Reset empties f. Its old values and blocks must not be used again.
+func (f *Func) Reset() {
+	clear(f.Blocks)
+	f.Blocks, f.NumValues = f.Blocks[:0], 0
+	f.values.Reset()
+	f.lists.Reset()
+	f.blocks.Reset()
+}
+
+// Unplaced is the ID of a block that is not in a Func's order yet.
+const Unplaced = -1
+
+// NewBlock returns a block that is not placed yet.
+func (f *Func) NewBlock(cold bool) *Block {
+	b := f.blocks.New(Block{ID: Unplaced, Cold: cold, Values: f.lists.Take(4)[:0]})
+	b.Preds, b.Succs = b.edges[:0:2], b.edges[2:2]
+	return b
 }
 
 // NewValue returns a value that is in no block yet.
 func (f *Func) NewValue(op Op, class Class, args ...*Value) *Value {
 	f.NumValues++
-	return &Value{ID: f.NumValues - 1, Op: op, Class: class, Args: args}
+	return f.values.New(Value{ID: f.NumValues - 1, Op: op, Class: class, Args: f.lists.Copy(args)})
 }
 
 // Place appends a block to f's order. Its forward predecessors must be complete.
@@ -189,7 +214,7 @@ func (f *Func) AddParam(b *Block, class Class) *Value {
 // End adds the jump v to b.
 func (b *Block) End(v *Value, succs ...*Block) {
 	b.Append(v)
-	b.Succs = succs
+	b.Succs = append(b.Succs[:0], succs...)
 	for _, succ := range succs {
 		succ.Preds = append(succ.Preds, b)
 	}

@@ -32,8 +32,9 @@ type Native struct {
 // Tier is a runtime's setting for machine code. It is fixed before any code runs.
 type Tier struct {
 	// Compile is nil if there is to be none. If final is set, no compilation will follow.
-	Compile func(t *object.Thread, listing *Listing, fn *object.Function, final bool) *Native
-	// Eager compiles at once.
+	// It runs beside the program, on no Python thread.
+	Compile func(listing *Listing, fn *object.Function, final bool) *Native
+	// Eager compiles at once, and waits for that.
 	Eager bool
 	// OnExit, if set, hears of each exit that causes a compilation.
 	OnExit func(code *object.Code, offset int, op Opcode)
@@ -46,7 +47,7 @@ type Tier struct {
 // canAfford reports whether compiling has left some of its share of the run time. A large
 // program warms many functions that never repay their compilation, and this bounds the loss.
 func (tier *Tier) canAfford() bool {
-	const allowance, share = 10 * time.Millisecond, 25
+	const allowance, share = 15 * time.Millisecond, 10
 	return tier.Eager || time.Duration(tier.spent.Load()) < allowance+time.Since(tier.Started)/share
 }
 
@@ -97,10 +98,7 @@ func (t *thread) warm(f *Frame) {
 	if heat := &u.compilations.heat; heat.Load() < hot {
 		heat.Add(1)
 	} else if !u.compilations.tried.Load() && tier.canAfford() && compiling.TryLock() {
-		if !u.compilations.tried.Swap(true) {
-			t.compile(u, f.fn)
-		}
-		compiling.Unlock()
+		tier.compile(u, f.fn, !u.compilations.tried.Swap(true))
 	}
 	if native := u.compilations.current.Load(); native != nil {
 		if entry := native.Entries[u.indexOf(f.pc)+1]; entry != 0 && !t.Requested() {
@@ -111,14 +109,25 @@ func (t *thread) warm(f *Frame) {
 	}
 }
 
-// compile gives u new machine code, or none. The caller has locked compiling.
-func (t *thread) compile(u *unit, fn *object.Function) {
+// compile gives u new machine code, or none, if that is still wanted. It takes over compiling, which the caller has locked.
+func (tier *Tier) compile(u *unit, fn *object.Function, wanted bool) {
+	if !wanted {
+		compiling.Unlock()
+	} else if tier.Eager {
+		tier.compileNow(u, fn)
+	} else {
+		go tier.compileNow(u, fn)
+	}
+}
+
+func (tier *Tier) compileNow(u *unit, fn *object.Function) {
+	defer compiling.Unlock()
 	c := &u.compilations
 	var native *Native
 	if len(c.all) < maxCompilations {
 		start := time.Now()
-		native = t.tier.Compile(&t.Thread, List(u.code), fn, len(c.all) == maxCompilations-1)
-		t.tier.spent.Add(int64(time.Since(start)))
+		native = tier.Compile(List(u.code), fn, len(c.all) == maxCompilations-1)
+		tier.spent.Add(int64(time.Since(start)))
 	}
 	c.current.Store(native)
 	if u.nativeEntry.Store(0); native != nil {
@@ -151,14 +160,13 @@ func (t *thread) countExit(native *Native, root *Frame) {
 	if current.Load() != native || native.exitsTaken.Add(1) < limit || !t.tier.canAfford() || !compiling.TryLock() {
 		return
 	}
-	defer compiling.Unlock()
-	if f := t.frame; current.Load() == native {
-		if in := f.pc.next(); t.tier.OnExit != nil {
+	wanted := current.Load() == native
+	if f, in := t.frame, t.frame.pc.next(); wanted {
+		if native.blameExits(limit); t.tier.OnExit != nil {
 			t.tier.OnExit(f.Code(), int(f.unit.originOf(in).offset), in.opcode())
 		}
-		native.blameExits(limit)
-		t.compile(root.unit, root.fn)
 	}
+	t.tier.compile(root.unit, root.fn, wanted)
 }
 
 // enterCatcher lets the top frame, which has just caught an exception, handle it in machine code.

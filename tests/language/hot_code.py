@@ -113,3 +113,95 @@ waiter.start()
 hot.wait()
 Gate.is_open = lambda self: True
 waiter.join()
+
+
+# A generator runs ahead of its consumer only while nobody can tell.
+class Loud:
+    def __radd__(self, total):
+        events.append("added")
+        return self
+
+    __add__ = __radd__
+
+
+def announce(items):
+    for item in items:
+        events.append("yielded")
+        yield item
+
+
+def nested(items, depth):
+    yield from nested(items, depth - 1) if depth else announce(items)
+
+
+for _ in range(3):
+    events = []
+    assert sum(nested([1, True, 0.5] * HOT, 3)) == 2.5 * HOT
+    events = []
+    assert isinstance(sum(nested([1, 2, Loud(), 3, 4], 3)), Loud)
+    assert events == ["yielded"] * 3 + ["added", "yielded", "added", "yielded", "added"]
+    seen = []
+    seen.extend(len(seen) for _ in range(HOT))
+    assert seen == list(range(HOT))
+    items = nested(range(HOT), 2)
+    assert [next(items), next(items)] == [0, 1] and list(items) == list(range(2, HOT))
+    with raises(ZeroDivisionError):
+        max(1 // (HOT - n) for n in range(HOT + 1))
+
+
+# A recursive call whose base case is inlined runs once, and has all of its frames.
+def descend(n, bottom):
+    if n == 0:
+        return 1 // bottom
+    calls.append(n)
+    return descend(n - 1, bottom) + 1
+
+
+calls = []
+assert sum(descend(2, 1) for _ in range(HOT)) == 3 * HOT and len(calls) == 2 * HOT
+with raises(ZeroDivisionError) as caught:
+    descend(2, 0)
+assert [frame.f_locals.get("n") for frame, _ in traceback.walk_tb(caught.exception.__traceback__)][1:] == [2, 1, 0]
+
+
+# Keys that are equal to simple ones without being simple are still found.
+def count_found(keys, container):
+    return sum([(key, 1) in container for key in keys] + [key in container for key in keys])
+
+
+for kind in (set, dict.fromkeys, list):
+    assert count_found([1] * HOT, kind([(1, 1), 1])) == 2 * HOT
+    assert count_found([1] * HOT, kind([(1.0, True), 1.0])) == 2 * HOT
+    assert count_found([True, 1.0], kind([(1, 1), 1])) == 4
+
+
+# A class may change under code that has taken its special methods for granted.
+class Tally(dict):
+    pass
+
+
+def bump(tally):
+    for _ in range(HOT):
+        tally["n"] += 1
+    return dict(tally)
+
+
+assert bump(Tally(n=0)) == {"n": HOT}
+Tally.__getitem__ = lambda self, key: 6
+assert bump(Tally(n=0)) == {"n": 7}
+
+
+class Scaled:
+    def __rmul__(self, factor):
+        calls.append(factor)
+        return NotImplemented if factor < 0 else factor
+
+
+def scale(factors, by):
+    return [factor * by for factor in factors]
+
+
+calls = []
+with raises(TypeError, "unsupported operand type(s) for *: 'int' and 'Scaled'"):
+    scale([1] * HOT + [-1], Scaled())
+assert len(calls) == HOT + 1

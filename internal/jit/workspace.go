@@ -1,0 +1,46 @@
+package jit
+
+import (
+	"sync"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+)
+
+// workspace is the memory of a pass, which the next one uses again.
+type workspace struct {
+	f     *ssa.Func
+	facts ssa.Arena[fact]
+	slots ssa.Arena[slot]
+	paths ssa.Arena[state]
+	calls ssa.Arena[frame]
+
+	constants        map[expression]*ssa.Value
+	known            map[expression]*fact
+	shapes           map[*ssa.Value]*object.Shape // by their constants
+	boxes            map[*ssa.Value]*ssa.Value    // the words that numbers were unboxed from
+	small, immediate map[*ssa.Value]bool          // ints that need no box; words that are numbers
+}
+
+var workspaces = sync.Pool{New: func() any { return &workspace{f: new(ssa.Func)} }}
+
+// reset also lets go of all that the last pass referred to.
+func (w *workspace) reset() {
+	w.f.Reset()
+	w.facts.Reset()
+	w.slots.Reset()
+	w.paths.Reset()
+	w.calls.Reset()
+	empty(&w.constants)
+	empty(&w.known)
+	empty(&w.shapes)
+	empty(&w.boxes)
+	empty(&w.small)
+	empty(&w.immediate)
+}
+
+func empty[K comparable, V any](m *map[K]V) {
+	if clear(*m); *m == nil {
+		*m = map[K]V{}
+	}
+}
