@@ -146,7 +146,9 @@ func (r *argumentReader) setSwitch(letter rune) (known bool) {
 		r.SafePath = true
 	case 'q':
 		r.Quiet++
-	case 'R', 't': // CPython accepts them for old scripts' sake
+	case 'R':
+		r.RandomHashSeed = true
+	case 't': // CPython accepts it for old scripts' sake
 	case 's':
 		r.NoUserSite = true
 	case 'S':

@@ -50,14 +50,16 @@ type Config struct {
 	JIT []string
 	Diagnostics
 
-	FixedHashSeed bool
-	HashSeed      uint32
+	RandomHashSeed bool // whatever PYTHONHASHSEED says
+	FixedHashSeed  bool
+	HashSeed       uint32
 
 	WarnOptions []string // lowest priority first
 	XOptions    []string // each "name" or "name=value"
 	Path        []string // the front of sys.path
 
 	Unbuffered, SkipFirstLine, FaultHandler bool
+	ImportTime                              bool
 	IOEncoding, IOErrors                    string // of the standard streams; "" is UTF-8, or strict
 	PycachePrefix                           string
 	CheckHashBasedPycs                      string

@@ -23,6 +23,7 @@ Options, with the variable that does the same:
   -O       drop assert statements; -OO drops docstrings too (PYTHONOPTIMIZE)
   -P       keep the script's folder out of sys.path (PYTHONSAFEPATH)
   -q       open the prompt without a banner
+  -R       seed hashes at random, even if PYTHONHASHSEED is set
   -s       leave out the user's site-packages (PYTHONNOUSERSITE)
   -S       don't import the site module
   -u       don't buffer standard output and standard error (PYTHONUNBUFFERED)
@@ -60,6 +61,8 @@ const xOptionsHelp = `-X options, with the variable that does the same:
   faulthandler                enable the faulthandler module (PYTHONFAULTHANDLER)
   gil=0|1|ticks               no GIL (default), the GIL of Python 3, or that of
                               Python 2 (PYTHON_GIL)
+  importtime                  report how long each import takes
+                              (PYTHONPROFILEIMPORTTIME)
   int_max_str_digits=N        the most digits that int and str convert; 0 lifts
                               the limit (PYTHONINTMAXSTRDIGITS)
   jit=on|off                  compile hot code to machine code, as by default, or

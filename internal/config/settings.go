@@ -88,6 +88,8 @@ func (s settings) readSwitches() {
 	s.SafePath = s.SafePath || s.getenv("PYTHONSAFEPATH") != ""
 	s.DevMode = s.isSet("dev", "PYTHONDEVMODE")
 	s.FaultHandler = s.DevMode || s.isSet("faulthandler", "PYTHONFAULTHANDLER")
+	importTime, _ := s.lookup("importtime", "PYTHONPROFILEIMPORTTIME", "1")
+	s.ImportTime = importTime != "" && importTime != "0"
 	s.WarnDefaultEncoding = s.isSet("warn_default_encoding", "PYTHONWARNDEFAULTENCODING")
 }
 
@@ -149,7 +151,7 @@ func (s settings) readJIT() error {
 
 func (s settings) readHashSeed() error {
 	text := s.getenv("PYTHONHASHSEED")
-	if text == "" || text == "random" {
+	if text == "" || text == "random" || s.RandomHashSeed {
 		return nil
 	}
 	seed, err := strconv.ParseUint(text, 10, 32)

@@ -22,16 +22,16 @@ import zlib
 # The types of these modules act on files, sockets, processes, threads or the whole runtime, so
 # they are never given random arguments. The safe ones among them have makers below.
 OUTWARD_MODULES = set(
-    """_asyncio _ctypes _imp _io _library _locale _lsprof _multiprocessing _posixshmem _posixsubprocess _signal
-    _socket _sqlite3 _ssl _sysconfig _thread _tracemalloc _warnings atexit errno faulthandler fcntl gc grp mmap posix pwd
-    resource select sys termios time""".split()
+    """_asyncio _bundled_pip _ctypes _family _imp _io _library _locale _lsprof _multiprocessing _posixshmem
+    _posixsubprocess _signal _socket _sqlite3 _ssl _sysconfig _thread _tracemalloc _warnings atexit errno
+    faulthandler fcntl gc grp mmap posix pwd resource select sys termios time""".split()
 )
 # The types of these are found, and made by trying arguments.
 SELF_CONTAINED_MODULES = set(
-    """_abc _ast _bisect _blake2 _codecs _collections _contextvars _csv _datetime _functools _hashlib _heapq _json
-    _md5 _opcode _operator _pickle _queue _random _sha1 _sha2 _sha3 _sre _stat _string _struct _suggestions
-    _symtable _tokenize _types _typing _weakref array binascii builtins cmath itertools marshal math pyexpat
-    unicodedata zlib""".split()
+    """_abc _ast _bisect _blake2 _codecs _collections _contextvars _csv _datetime _decimal _elementtree _functools
+    _hashlib _heapq _hmac _json _md5 _opcode _operator _pickle _queue _random _sha1 _sha2 _sha3 _sre _stat
+    _statistics _string _struct _suggestions _symtable _tokenize _types _typing _weakref array binascii builtins
+    cmath itertools marshal math pyexpat unicodedata zlib""".split()
 )
 
 # Run afresh for each round, so that its functions and classes can be spoilt.

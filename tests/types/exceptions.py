@@ -64,3 +64,6 @@ try:
         raise KeyError("new") from None
 except ExceptionGroup as escaped:
     print(repr(escaped))
+
+with raises(TypeError):
+    SyntaxError("message", 5)

@@ -67,6 +67,9 @@ func load(t *object.Thread, name *object.Str) (object.Value, error) {
 	} else if err := audit(t, name); err != nil {
 		return object.Nil, err
 	}
+	if t.Runtime.Config.ImportTime {
+		defer timeImport(t, name)()
+	}
 	return callImportlib(t, nameFindAndLoad, name.Value(), importFunction(t))
 }
 

@@ -19,9 +19,10 @@ func initSyntaxError(t *object.Thread, e *object.Exception, args []object.Value)
 		return nil
 	}
 	location, err := object.ToTuple(t, args[1])
-	switch n := location.Len(); {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	switch n := location.Len(); {
 	case n < 4:
 		return object.TypeError.Errorf("function takes at least 4 arguments (%d given)", n)
 	case n > len(locationFields):
