@@ -75,6 +75,7 @@ func FromKeys(t *object.Thread, cls, iterable, value object.Value) (object.Value
 	if err != nil {
 		return object.Nil, err
 	}
+	defer t.Pop(t.Hold(result)) // where a memory limit sees it grow
 	if d, ok := object.ExactDict(result); ok {
 		if iterable.Is(object.DictType) || iterable.Is(object.SetType) || iterable.Is(object.FrozenSetType) {
 			return result, object.EachHashed(t, iterable, func(key object.Value, hash int64) error {

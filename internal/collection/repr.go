@@ -59,7 +59,9 @@ func (b *Text) Items(items Items) *Text {
 		if i > 0 {
 			b.Add(", ")
 		}
-		b.Repr(item)
+		if b.Repr(item); b.err == nil && len(b.buf.Items) > b.T.Runtime.MaxAlloc {
+			b.err = object.NoMemory()
+		}
 	}
 	return b
 }

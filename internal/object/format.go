@@ -65,19 +65,28 @@ func appendScalar(t *Thread, out []byte, v Value, text string) (_ []byte, err er
 	var spec numfmt.Spec
 	name := v.TypeName()
 	if s, ok := AsStr(v); ok {
-		if err = spec.Parse(text, name, 's', '<'); err == nil {
+		if err = ParseSpec(t, &spec, text, name, 's', '<'); err == nil {
 			content, length := s.Head(spec.Precision)
 			out, err = spec.AppendStr(out, content, length, name)
 		}
 	} else if IsInt(v) {
-		if err = spec.Parse(text, name, 'd', '>'); err == nil {
+		if err = ParseSpec(t, &spec, text, name, 'd', '>'); err == nil {
 			out, err = appendInt(t, out, v, &spec, name)
 		}
-	} else if err = spec.Parse(text, name, 0, '>'); err == nil {
+	} else if err = ParseSpec(t, &spec, text, name, 0, '>'); err == nil {
 		f, _ := AsFloat(v)
 		out, err = spec.AppendFloat(out, f, name)
 	}
 	return out, NumberError(err)
+}
+
+// ParseSpec is spec.Parse, and refuses a result that the runtime has no room for.
+func ParseSpec(t *Thread, spec *numfmt.Spec, text, typeName string, defaultType rune, defaultAlign byte) error {
+	err := spec.Parse(text, typeName, defaultType, defaultAlign)
+	if limit := t.Runtime.MaxAlloc; err == nil && (spec.Width > limit || defaultType != 's' && spec.Precision > limit && limit < MaxAlloc) {
+		return NoMemory()
+	}
+	return err
 }
 
 func appendInt(t *Thread, out []byte, v Value, spec *numfmt.Spec, name string) ([]byte, error) {

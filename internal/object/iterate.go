@@ -205,26 +205,29 @@ func Gather(t *Thread, iterable Value) (*scratch.Loan[Value], error) {
 		return batch, nil
 	}
 	it, err := Iter(t, iterable)
+	tally := t.BeginTally()
 	for ended := false; err == nil && !ended; {
-		ended, err = addBatch(t, it, batch)
+		ended, err = addBatch(t, it, batch, &tally)
 	}
+	tally.End(t)
 	return batch, err
 }
 
 // drain lends an iterator's items to take, a batch at a time, so that a short result is allocated once.
 func drain(t *Thread, it Value, take func(batch []Value)) (err error) {
-	batch := batches.Borrow()
+	batch, tally := batches.Borrow(), t.BeginTally()
 	for ended := false; err == nil && !ended; batch.Items = batch.Items[:0] {
-		ended, err = addBatch(t, it, batch)
+		ended, err = addBatch(t, it, batch, &tally)
 		take(batch.Items)
 		clear(batch.Items)
 	}
+	tally.End(t)
 	batch.Return()
 	return err
 }
 
 // addBatch adds some thousands of an iterator's items to batch, unless it ends first.
-func addBatch(t *Thread, it Value, batch *scratch.Loan[Value]) (ended bool, err error) {
+func addBatch(t *Thread, it Value, batch *scratch.Loan[Value], tally *Tally) (ended bool, err error) {
 	if err := t.Enter(" while iterating"); err != nil {
 		return true, err
 	}
@@ -232,6 +235,7 @@ func addBatch(t *Thread, it Value, batch *scratch.Loan[Value]) (ended bool, err 
 		const few = 32
 		n, room := 0, slices.Grow(batch.Items, few)
 		n, ended, err = nextFew(t, it, room[len(room):][:few])
+		tally.Add(t, room[len(room):][:n]...)
 		if batch.Items = room[:len(room)+n]; err == nil && !ended {
 			err = t.Poll()
 		}

@@ -343,7 +343,7 @@ func (l *List) extendByRange(t *Thread, r *RangeIterator) error {
 	s, old := l.store.Load(), l.Len()
 	if r.Length == 0 {
 		return nil
-	} else if r.Length > MaxItems-old {
+	} else if r.Length > MaxItems-old || CheckAlloc(r.Length, int(wordSize)) != nil {
 		return NoMemory()
 	} else if old+r.Length > s.capacity.load() {
 		s = l.reserve(old + r.Length)

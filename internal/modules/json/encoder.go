@@ -254,7 +254,9 @@ func (w *writer) array(v object.Value) error {
 		if err := w.value(item); err != nil {
 			return object.AddNote(w.t, err, "when serializing %s item %d", v.Type().FullName(), count)
 		}
-		count++
+		if count++; len(w.out) > w.t.Runtime.MaxAlloc {
+			return object.NoMemory()
+		}
 		return nil
 	})
 	w.end("]", count)

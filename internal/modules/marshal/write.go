@@ -54,6 +54,9 @@ func (w *writer) value(v value) {
 	if w.depth >= maxDepth {
 		w.fail(object.ValueError.Errorf("object too deeply nested to marshal"))
 	}
+	if w.fail(w.t.CheckStop()); len(w.Buf) > w.t.Runtime.MaxAlloc {
+		w.fail(object.NoMemory())
+	}
 	if w.err != nil {
 		return
 	}

@@ -73,6 +73,7 @@ func findAll(t *object.Thread, p *pattern, text object.Value, pos, endPos int) (
 		return object.Nil, err
 	}
 	list := object.NewList(t)
+	defer t.Pop(t.Hold(list.Value())) // where a memory limit sees it grow
 	group := func(w *worker, number int) object.Value {
 		start, end := w.Span(number)
 		return s.slice(max(start, 0), max(end, 0))

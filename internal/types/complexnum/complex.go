@@ -73,7 +73,7 @@ func format(t *object.Thread, v object.Value, text *object.Str) (object.Value, e
 		return s.Value(), nil
 	}
 	var spec numfmt.Spec
-	if err := spec.Parse(text.String(), v.TypeName(), 0, '>'); err != nil {
+	if err := object.ParseSpec(t, &spec, text.String(), v.TypeName(), 0, '>'); err != nil {
 		return object.Nil, object.NumberError(err)
 	}
 	return object.NumberText(spec.FormatComplex(valueOf(v), v.TypeName()))

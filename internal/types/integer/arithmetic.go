@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
+	"github.com/gorgon-py/gorgon/internal/longmath"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -91,8 +92,12 @@ func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
 		if product, fits := arith.Mul(x, y); fits {
 			return object.Int64(product), nil
 		}
-	} else if bothInts(a, b) && bitLength(a)+bitLength(b) > maxBits {
+	} else if !bothInts(a, b) {
+		return object.NotImplemented, nil
+	} else if m, n := bitLength(a), bitLength(b); m+n > maxBits(t) {
 		return object.Nil, object.NoMemory()
+	} else if t.NeedsSteps(m, n) {
+		return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.Mul(object.BigOf(a), object.BigOf(b)) })
 	}
 	if a == b {
 		// big.Int squares faster if it sees that the operands are the same.
@@ -102,7 +107,7 @@ func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
 }
 
 // maxBits is the size of the largest int.
-const maxBits = object.MaxAlloc
+func maxBits(t *object.Thread) int { return min(8*t.Runtime.MaxAlloc, object.MaxAlloc) }
 
 func and(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok {
@@ -168,7 +173,7 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.Int(0), nil
 	case !fits:
 		return object.Nil, object.OverflowError.Errorf("too many digits in integer")
-	case n > int64(maxBits-bitLength(a)):
+	case n > int64(maxBits(t)-bitLength(a)):
 		return object.Nil, object.NoMemory()
 	}
 	w, x, _ := operands(t, a, b)

@@ -19,7 +19,7 @@ func toBytes(t *object.Thread, v object.Value, length int, order *object.Str, si
 		return object.Nil, err
 	case length < 0:
 		return object.Nil, object.ValueError.Errorf("length argument must be non-negative")
-	case length > object.MaxAlloc:
+	case length > t.Runtime.MaxAlloc:
 		return object.Nil, object.NoMemory()
 	case !signed && object.Sign(v) < 0:
 		return object.Nil, object.OverflowError.Errorf("can't convert negative int to unsigned")

@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
+	"github.com/gorgon-py/gorgon/internal/longmath"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -25,6 +26,18 @@ func bigDivide(t *object.Thread, a, b object.Value, finish func(w *workspace, x,
 	return finish(operands(t, a, b))
 }
 
+func setDivMod(t *object.Thread, q, r, x, y *big.Int) error {
+	if !t.NeedsSteps(x.BitLen()-y.BitLen(), y.BitLen()) {
+		arith.SetDivMod(q, r, x, y)
+		return nil
+	}
+	job := longmath.Job{Stop: t.CheckStop}
+	quotient, remainder := job.DivMod(x, y)
+	q.Set(quotient)
+	r.Set(remainder)
+	return job.Err
+}
+
 func floorDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := divisible(a, b); ok {
 		return object.Int64(arith.FloorDiv(x, y)), nil
@@ -34,8 +47,8 @@ func floorDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return quotient.value(), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
-		arith.SetDivMod(&w.result, &w.spare, x, y)
-		return w.take(), nil
+		err := setDivMod(t, &w.result, &w.spare, x, y)
+		return w.take(), err
 	})
 }
 
@@ -48,8 +61,8 @@ func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.Uint64(remainder), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
-		arith.SetDivMod(&w.spare, &w.result, x, y)
-		return w.take(), nil
+		err := setDivMod(t, &w.spare, &w.result, x, y)
+		return w.take(), err
 	})
 }
 
@@ -58,9 +71,9 @@ func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.NewTuple(object.Int64(arith.FloorDiv(x, y)), object.Int64(arith.Mod(x, y))).Value(), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
-		arith.SetDivMod(&w.result, &w.spare, x, y)
+		err := setDivMod(t, &w.result, &w.spare, x, y)
 		remainder := object.TakeBig(&w.spare)
-		return object.NewTuple(w.take(), remainder).Value(), nil
+		return object.NewTuple(w.take(), remainder).Value(), err
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
+	"github.com/gorgon-py/gorgon/internal/longmath"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -23,8 +24,11 @@ func power(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return power(t, a, object.Int(2+int(object.BigOf(b).Bit(0))))
 	}
 	n, fits := object.AsInt64(b)
-	if !fits || n > int64(maxBits/bitLength(a)) {
+	if !fits || n > int64(maxBits(t)/bitLength(a)) {
 		return object.Nil, object.NoMemory()
+	}
+	if half := int(n) * bitLength(a) / 2; t.NeedsSteps(half, half) && !isPowerOfTwo(a) {
+		return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.Exp(object.BigOf(a), object.BigOf(b), nil) })
 	}
 	// The base's factors of two are a shift, which big.Int.Exp would multiply out.
 	w, x, y := operands(t, a, b)
@@ -32,6 +36,10 @@ func power(t *object.Thread, a, b object.Value) (object.Value, error) {
 	w.result.Exp(w.spare.Rsh(x, twos), y, nil)
 	w.result.Lsh(&w.result, twos*uint(n))
 	return w.take(), nil
+}
+
+func isPowerOfTwo(v object.Value) bool {
+	return int(object.BigOf(v).TrailingZeroBits()) == bitLength(v)-1
 }
 
 func floatPower(a, b object.Value) (object.Value, error) {
@@ -46,7 +54,7 @@ func floatPower(a, b object.Value) (object.Value, error) {
 	return object.FloatPow(x, y)
 }
 
-func powMod(_ *object.Thread, a, b, mod object.Value) (object.Value, error) {
+func powMod(t *object.Thread, a, b, mod object.Value) (object.Value, error) {
 	if !bothInts(a, b) || !object.IsInt(mod) {
 		return object.NotImplemented, nil
 	}
@@ -55,6 +63,10 @@ func powMod(_ *object.Thread, a, b, mod object.Value) (object.Value, error) {
 	}
 	if object.Sign(mod) == 0 {
 		return object.Nil, object.ValueError.Errorf("pow() 3rd argument cannot be 0")
+	}
+	const widest = 1 << 24 // keeps the estimate from overflowing
+	if width := min(bitLength(mod), widest) + 192; object.Sign(b) >= 0 && t.NeedsSteps(width, width*min(bitLength(b), widest)/2) {
+		return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.Exp(object.BigOf(a), object.BigOf(b), object.BigOf(mod)) })
 	}
 	modulus := new(big.Int).Abs(object.BigOf(mod))
 	result := new(big.Int).Exp(new(big.Int).Mod(object.BigOf(a), modulus), object.BigOf(b), modulus)

@@ -103,7 +103,7 @@ func concat(t *object.Thread, a, b object.Value) (object.Value, error) {
 	}
 	t.AcquireBoth(&left.Lock, &right.Lock)
 	defer t.ReleaseBoth(&left.Lock, &right.Lock)
-	if left.Len()+right.Len() > object.MaxItems {
+	if left.Len()+right.Len() > min(object.MaxItems, t.Runtime.MaxAlloc/8) {
 		return object.Nil, object.NoMemory()
 	}
 	result, items := object.MakeList(t, left.Len()+right.Len())

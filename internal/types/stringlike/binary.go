@@ -145,7 +145,7 @@ func concatBytes(t *object.Thread, self, v object.Value) (object.Value, error) {
 		return s.part(t, s.s), nil
 	case s.s == "" && !s.mutable && v.Is(object.BytesType):
 		return v, nil
-	case size > object.MaxAlloc:
+	case size > t.Runtime.MaxAlloc:
 		return object.Nil, object.NoMemory()
 	case !s.mutable:
 		return asBytes(self).Concat(tail).Value(), nil

@@ -158,6 +158,9 @@ func (p *percentFormatter) appendArgument(t *object.Thread, out []byte, rest str
 	if err != nil {
 		return nil, err
 	}
+	if p.Precision > t.Runtime.MaxAlloc && !strings.ContainsRune("srabc", rune(p.Verb)) {
+		return nil, object.NoMemory()
+	}
 	switch p.Verb {
 	case 's', 'r', 'a':
 		return p.appendText(t, out, v)

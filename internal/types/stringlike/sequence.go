@@ -119,9 +119,10 @@ func joinStrItems(separator *object.Str, items []object.Value) (object.Value, er
 		if !ok {
 			return object.Nil, object.TypeError.Errorf("sequence item %d: expected str instance, %s found", i, item.TypeName())
 		}
-		if size, length = size+len(s.String()), length+s.Len(); size > object.MaxAlloc {
-			return object.Nil, object.NoMemory()
-		}
+		size, length = size+len(s.String()), length+s.Len()
+	}
+	if size >= object.LargeAlloc && object.CheckAlloc(size, 1) != nil {
+		return object.Nil, object.NoMemory()
 	}
 	result, room := object.MakeStr(size, length)
 	for i, item := range items {

@@ -102,7 +102,9 @@ func collectBytes(t *object.Thread, iterable object.Value, noun string) (string,
 		if err == nil && uint(n) > math.MaxUint8 {
 			err = object.ValueError.Errorf("%s must be in range(0, 256)", noun)
 		}
-		data = append(data, byte(n))
+		if data = append(data, byte(n)); err == nil && len(data) == cap(data) {
+			err = object.CheckAlloc(len(data), 1)
+		}
 		return err
 	})
 	return text.View(data), err

@@ -32,7 +32,7 @@ func translateStr(t *object.Thread, s *object.Str, table object.Value) (object.V
 		} else if size == 1 && len(replacement) == 1 {
 			known[r] = replacement[0]
 		}
-		if out, i = append(out, mapped.String()...), i+size-1; len(out) > object.MaxAlloc {
+		if out, i = append(out, mapped.String()...), i+size-1; len(out) > t.Runtime.MaxAlloc {
 			return object.Nil, object.NoMemory()
 		}
 	}

@@ -111,7 +111,7 @@ func getSlice(t *object.Thread, tuple *object.Tuple, slice *object.Slice) (objec
 	return result.Value(), nil
 }
 
-func concat(_ *object.Thread, a, b object.Value) (object.Value, error) {
+func concat(t *object.Thread, a, b object.Value) (object.Value, error) {
 	left := tupleOf(a)
 	right, ok := object.AsTuple(b)
 	switch {
@@ -121,7 +121,7 @@ func concat(_ *object.Thread, a, b object.Value) (object.Value, error) {
 		return b, nil
 	case right.Len() == 0 && a.Is(object.TupleType):
 		return a, nil
-	case left.Len()+right.Len() > object.MaxItems:
+	case left.Len()+right.Len() > min(object.MaxItems, t.Runtime.MaxAlloc/8):
 		return object.Nil, object.NoMemory()
 	}
 	result := object.MakeTuple(left.Len() + right.Len())
