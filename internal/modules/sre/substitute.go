@@ -75,7 +75,7 @@ func parseTemplate(t *object.Thread, p *pattern, replacement object.Value) (*tem
 
 // An output joins pieces that are of the same kind as a subject.
 type output struct {
-	subject *subject
+	subject subject
 	buf     *scratch.Loan[byte] // nil until there is text
 	pieces  int
 }
@@ -146,7 +146,7 @@ func expand(t *object.Thread, m *match, replacement object.Value) (object.Value,
 	if err != nil {
 		return object.Nil, err
 	}
-	out := output{subject: &s}
+	out := output{subject: s}
 	err = out.fill(t, tmpl, m.pattern.groups, func(group int) (int, int) {
 		// A mutable subject may have shrunk.
 		return min(m.spans()[group].start, len(s.text)), min(m.spans()[group].end, len(s.text))
@@ -166,7 +166,7 @@ func substitute(t *object.Thread, p *pattern, replacement, text object.Value, li
 	if err := s.begin(t, p, text, 0, wholeSubject); err != nil {
 		return object.Nil, 0, err
 	}
-	out, done := output{subject: &s.subject}, 0
+	out, done := output{subject: s.subject}, 0
 	count, err = s.each(t, limit, func(w *worker) error {
 		start, end := w.Span(0)
 		if err := out.addText(s.text[done:start]); err != nil {

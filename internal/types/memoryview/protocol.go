@@ -24,6 +24,11 @@ func init() {
 
 // fromObject returns a view of any bytes-like object.
 func fromObject(t *object.Thread, v object.Value, flags object.BufferFlags) (*view, error) {
+	if b, ok := object.AsBytes(v); ok && v.Is(object.BytesType) && flags&object.BufferWritable == 0 {
+		return newView(object.NewBuffer(v, b, true), nil), nil
+	} else if v.Is(object.ByteArrayType) {
+		return newView(object.NewBuffer(v, object.Unchecked[object.ByteArray](v), false), nil), nil
+	}
 	if m, ok := object.Cast[view](v, viewType); ok {
 		if err := m.checkLive(); err != nil {
 			return nil, err
