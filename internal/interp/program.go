@@ -44,7 +44,7 @@ func runMain(t *object.Thread) int {
 	if err != nil {
 		_ = showUncaught(t, object.AsError(err)) // the prompt opens whatever the hook asks
 	}
-	return statusOf(t, p.prompt())
+	return statusOf(t, p.prompt(true))
 }
 
 func (p program) run() error {
@@ -236,10 +236,10 @@ func (p program) startSession() error {
 			_ = showUncaught(p.t, object.AsError(object.OSErrorFrom(p.t, err, filename.Value()))) // the prompt opens whatever the hook asks
 		}
 	}
-	return p.prompt()
+	return p.prompt(false)
 }
 
-func (p program) prompt() error {
-	_, err := call(p.t, "_prompt", "interact")
+func (p program) prompt(afterProgram bool) error {
+	_, err := call(p.t, "_prompt", "interact", object.Bool(afterProgram))
 	return err
 }
