@@ -59,7 +59,12 @@ func (b *builder) bytecode() {
 func (b *builder) format(v value) {
 	seen := b.classes(v, b.in().Seen[0])
 	number := func() {
-		b.produce(typed(b.help(decimalOf, b.as(ssa.Int, b.get(b.in().List[0]))), object.StrType))
+		n := b.as(ssa.Int, b.get(b.in().List[0]))
+		if b.in().K == vm.LeavesInts {
+			b.produce(b.fitting(n))
+		} else {
+			b.produce(typed(b.help(decimalOf, n), object.StrType))
+		}
 	}
 	if seen == vm.SeenInt && (v.class == ssa.Int || b.in().Failures == 0) {
 		number()

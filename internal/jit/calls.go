@@ -39,6 +39,9 @@ func (b *builder) callOn(list []vm.Reg) {
 			return
 		}
 	}
+	if callee.virtual != 0 && b.knownShape(callee).Type == object.FunctionType && b.makeExpressionGenerator(&b.objects[callee.virtual-1], b.gather(list)) {
+		return
+	}
 	if c.Bound {
 		b.callBound(c, callee, list)
 		return
@@ -159,6 +162,8 @@ func (b *builder) invoke(fn *object.Function, args []value, keywords *object.Tup
 	if callee == nil {
 		b.generic()
 		return
+	} else if returns == vm.ToCaller && b.makeGenerator(fn, callee, params, cellsOf(fn)) {
+		return
 	}
 	b.native.Embedded = append(b.native.Embedded, callee.Listing)
 	b.callWith(append(params, kept), func(words []*ssa.Value, _ *ssa.Block) {
@@ -175,6 +180,13 @@ func (b *builder) invoke(fn *object.Function, args []value, keywords *object.Tup
 			}
 		})
 	})
+}
+
+func cellsOf(fn *object.Function) (cells []value) {
+	for i := 0; fn.Closure != nil && i < fn.Closure.Len(); i++ {
+		cells = append(cells, constantValue(fn.Closure.At(i)))
+	}
+	return cells
 }
 
 // bind returns fn's code and a value for each of its parameters, or nil if the

@@ -136,6 +136,9 @@ func (b *builder) assemble() (*vm.Native, error) {
 	for at, block := range b.entries {
 		b.native.Entries[at] = b.native.Pages.Address(offsets[block.ID])
 	}
+	if start := b.root.start(); start != 0 {
+		b.native.Start = b.native.Entries[start+1]
+	}
 	b.log("compiled %s: %d instructions, %d values, %d bytes", name, len(b.root.Instrs), b.native.Work, len(code))
 	if b.Code != nil {
 		_, _ = fmt.Fprintf(b.Code, "%s\n%s\n", name, amd64.Disassemble(code))

@@ -183,14 +183,8 @@ func (b *builder) newRange(a *arguments) bool {
 	if len(args) != 2 || step == 0 || (a.seen[0]|a.seen[1])&^(vm.SeenInt|vm.SeenBothInts) != 0 {
 		return false
 	}
-	fitting := func(n *ssa.Value) value {
-		if !b.small[n] {
-			b.guard(b.fitsTag(b.plus(n, object.IntBias), intTag))
-		}
-		return valueOf(n)
-	}
 	start, stop := b.as(ssa.Int, args[0]), b.as(ssa.Int, args[1])
-	first, last := fitting(start), fitting(stop)
+	first, last := b.fitting(start), b.fitting(stop)
 	if step < 0 {
 		start, stop = stop, start
 	}
@@ -199,7 +193,7 @@ func (b *builder) newRange(a *arguments) bool {
 	if stride > 1 {
 		length = b.divide(object.FloorDiv, b.plus(length, stride-1), b.number(stride))
 	}
-	b.produce(b.create(object.RangeType.RootShape(), 0, int(unsafe.Sizeof(anyRange)/8), first, last, constantValue(object.SmallInt(step)), fitting(length)))
+	b.produce(b.create(object.RangeType.RootShape(), 0, int(unsafe.Sizeof(anyRange)/8), first, last, constantValue(object.SmallInt(step)), b.fitting(length)))
 	return true
 }
 

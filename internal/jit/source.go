@@ -36,7 +36,9 @@ func (c *compilation) adopt(listing *vm.Listing) *source {
 	for i, v := range s.Instrs[1].Consts {
 		s.constants[s.Instrs[1].A+vm.Reg(i)] = v
 	}
-	s.findLoops(1)
+	if s.findLoops(1); s.start() != 0 {
+		s.resumable[s.start()+1] = true
+	}
 	for at := range s.Instrs {
 		if s.Instrs[at].Catches {
 			s.resumable[at] = true

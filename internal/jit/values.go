@@ -137,6 +137,14 @@ func (b *builder) unbox(w *ssa.Value, class ssa.Class) (n *ssa.Value) {
 	return n
 }
 
+// fitting guards that n fits an immediate int.
+func (b *builder) fitting(n *ssa.Value) value {
+	if !b.small[n] {
+		b.guard(b.fitsTag(b.plus(n, object.IntBias), intTag))
+	}
+	return valueOf(n)
+}
+
 // smallInt notes that n fits an immediate int.
 func (b *builder) smallInt(n *ssa.Value) *ssa.Value {
 	b.small[n] = true

@@ -80,11 +80,12 @@ func (b *builder) setGlobal() {
 func (b *builder) copyFree() {
 	in, f := b.in(), b.top()
 	if b.inlined() {
-		if f.fn.Closure == nil || f.fn.Closure.Len() != in.N {
+		cells := cellsOf(f.fn)
+		if len(cells) != in.N {
 			panic(needsFrame{})
 		}
-		for i, cell := range f.fn.Closure.Items() {
-			b.set(in.A+vm.Reg(i), constantValue(cell))
+		for i, cell := range cells {
+			b.set(in.A+vm.Reg(i), cell)
 		}
 	} else {
 		fn := b.load(ssa.Int, field(b.runningFrame(), vm.FrameFunction))

@@ -127,7 +127,7 @@ func (b *builder) materialize(id int) *ssa.Value {
 
 // allocate takes a block from the thread's pool. All but its first word is zero.
 func (b *builder) allocate(words int) *ssa.Value {
-	words += words & 1 // as Go would round it
+	words += words & 1 // as Go would round it, at least
 	pool := b.ofThread(vm.ThreadPools + uintptr(8*words))
 	first := b.load(ssa.Ref, pool)
 	first = b.usually(b.isZero(first).not(), given(first), func() *ssa.Value { return b.help(vm.Refill, b.number(words)) })

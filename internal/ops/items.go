@@ -1,6 +1,10 @@
 package ops
 
-import "github.com/gorgon-py/gorgon/internal/object"
+import (
+	"strconv"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
 
 func fromEnd(i, length int) int {
 	if i < 0 {
@@ -168,22 +172,40 @@ func CalleeName(t *object.Thread, callee object.Value) string {
 	return text(module) + "." + text(name) + "()"
 }
 
-// Concat joins the parts of an f-string, all of them strs.
+// Concat joins the parts of an f-string, all of them strs or immediate ints.
 func Concat(parts []object.Value) (object.Value, error) {
 	size, length := 0, 0
 	for _, part := range parts {
-		s, ok := object.AsStr(part)
-		if !ok {
+		if s, ok := object.AsStr(part); ok {
+			size, length = size+len(s.String()), length+s.Len()
+		} else if part.IsSmall() {
+			width := decimalWidth(part.Small())
+			size, length = size+width, length+width
+		} else {
 			return object.Nil, object.TypeError.Errorf("expected str instance, %s found", part.TypeName())
 		}
-		size, length = size+len(s.String()), length+s.Len()
 	}
 	if err := object.CheckAlloc(size, 1); err != nil {
 		return object.Nil, err
 	}
 	joined, buf := object.MakeStr(size, length)
+	buf = buf[:0]
 	for _, part := range parts {
-		buf = buf[copy(buf, object.Unchecked[object.Str](part).String()):]
+		if part.IsSmall() {
+			buf = strconv.AppendInt(buf, int64(part.Small()), 10)
+		} else {
+			buf = append(buf, object.Unchecked[object.Str](part).String()...)
+		}
 	}
 	return joined.Value(), nil
+}
+
+func decimalWidth(n int) (width int) {
+	if n < 0 {
+		n, width = -n, 1
+	}
+	for width++; n >= 10; n /= 10 {
+		width++
+	}
+	return width
 }

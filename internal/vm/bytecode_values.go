@@ -107,6 +107,9 @@ func (s step) contains() (object.Value, error) {
 }
 
 func (s step) formatSimple() (object.Value, error) {
+	if v := s.operand(0); v.IsSmall() && s.arg() == LeavesInts {
+		return v, nil
+	}
 	return str(object.Format(s.py(), s.operand(0), object.EmptyStr))
 }
 

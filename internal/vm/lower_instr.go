@@ -281,6 +281,21 @@ func (l *lowering) lowerCall(n, keywords int) {
 	l.disturb()
 }
 
+// LeavesInts is the argument of a FORMAT_SIMPLE that leaves an immediate int to its BUILD_STRING, which saves a str.
+const LeavesInts = 1
+
+// consumer returns the instruction that takes the result of this one, which has taken its operands, if that comes soon.
+func (l *lowering) consumer() bytecode.Op {
+	const horizon = 64
+	for i := l.at + 1; i < min(l.at+horizon, len(l.listing.Instrs)); i++ {
+		in := &l.listing.Instrs[i]
+		if pops, _ := in.Op.Stack(in.Arg); l.listing.Depth[i]-pops <= len(l.stack) {
+			return in.Op
+		}
+	}
+	return bytecode.Nop
+}
+
 // lowerByTable lowers an instruction that runs through bytecodeOps.
 func (l *lowering) lowerByTable(in *bytecode.Instr) {
 	pops, pushes := in.Op.Stack(in.Arg)
@@ -293,6 +308,9 @@ func (l *lowering) lowerByTable(in *bytecode.Instr) {
 		l.push(s)
 	}
 	lowered := instr{op: OpBytecode, b: reg(in.Op), k: int32(in.Arg), n: uint16(pops), aux: listPointer(list), a: noReg}
+	if in.Op == bytecode.FormatSimple && l.consumer() == bytecode.BuildString {
+		lowered.k = LeavesInts
+	}
 	switch pushes - kept {
 	case 0:
 		l.emit(lowered)

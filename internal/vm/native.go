@@ -18,7 +18,9 @@ type Native struct {
 	// Entries holds, by instruction, the address at which a frame that is about
 	// to run it can go on in machine code, or 0.
 	Entries []uintptr
-	Exits   []*Exit
+	// Start is the entry of a generator that has just been made, or 0.
+	Start uintptr
+	Exits []*Exit
 	// Work counts the values that the compiler made for it.
 	Work int64
 	// Final is set if no compilation will follow.
@@ -130,7 +132,9 @@ func (tier *Tier) compileNow(u *unit, fn *object.Function) {
 		tier.spent.Add(int64(time.Since(start)))
 	}
 	c.current.Store(native)
+	u.nativeStart.Store(0)
 	if u.nativeEntry.Store(0); native != nil {
+		u.nativeStart.Store(int(native.Start))
 		c.all = append(c.all, native)
 		u.nativeEntry.Store(int(native.Entries[1]))
 	}

@@ -19,7 +19,7 @@ const (
 )
 
 // MaxPooledWords is the size of the largest object that machine code can allocate.
-const MaxPooledWords = 24
+const MaxPooledWords = 48
 
 // divert runs whatever the top frame should run as, until that is the interpreter or there is an error.
 func (t *thread) divert() error {
@@ -98,13 +98,14 @@ func FinishDirect(ot *object.Thread, v object.Value, err error) uintptr {
 	return t.onward(t.finishDirect(t.frame, t.frame.pc, v, err))
 }
 
-const poolBatch = 48
+// poolWords is about how much a pool gets at a time.
+const poolWords = 256
 
 // Refill gives a pool more zeroed blocks, each of which starts with the address of the next, and returns the first.
 func Refill(t *object.Thread, words int) object.Value {
 	var first unsafe.Pointer
 	link := &first
-	for range poolBatch {
+	for range poolWords / words {
 		*link = unsafe.Pointer(unsafe.SliceData(make([]unsafe.Pointer, words)))
 		link = (*unsafe.Pointer)(*link)
 	}

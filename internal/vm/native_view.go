@@ -160,10 +160,11 @@ const (
 	InstrResult   = unsafe.Offsetof(instr{}.a) // 16 bits
 	InstrDistance = unsafe.Offsetof(instr{}.k) // 32 bits, signed
 
-	UnitSimpleArgs = unsafe.Offsetof(unit{}.simpleArgs)
-	UnitFrameBytes = unsafe.Offsetof(unit{}.frameBytes)
-	UnitFirstInstr = unsafe.Offsetof(unit{}.entry)
-	UnitNative     = unsafe.Offsetof(unit{}.nativeEntry)
+	UnitSimpleArgs  = unsafe.Offsetof(unit{}.simpleArgs)
+	UnitFrameBytes  = unsafe.Offsetof(unit{}.frameBytes)
+	UnitFirstInstr  = unsafe.Offsetof(unit{}.entry)
+	UnitNativeStart = unsafe.Offsetof(unit{}.nativeStart)
+	UnitNative      = unsafe.Offsetof(unit{}.nativeEntry)
 
 	GeneratorLock    = unsafe.Offsetof(Generator{}.lock)
 	GeneratorRunner  = unsafe.Offsetof(Generator{}.runner)

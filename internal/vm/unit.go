@@ -16,8 +16,8 @@ type unit struct {
 	capacity   int
 	frameBytes uintptr
 	entry      *instr
-	// nativeEntry is the address of its machine code, or 0.
-	nativeEntry object.Word
+	// nativeEntry is the address of its machine code, or 0, and nativeStart that of Native.Start.
+	nativeEntry, nativeStart object.Word
 
 	code         *object.Code
 	instrs       []instr
