@@ -235,10 +235,11 @@ func (l *Lane) recordWait(call observe.Call, episode uint64, rival *observe.Thre
 		woken = l.woken
 	}
 	a := l.describe(call)
-	// A wait wakes now and then, only to look around.
-	const glance = 20 * time.Microsecond
-	again := episode != 0 && episode == l.episode && a.state == l.lastWait.state && a.call == l.lastWait.call
-	if !again || l.began-l.last > glance {
+	// To the program, a wait goes on while its thread wakes to try again, or to look for garbage.
+	again := episode != 0 && episode == l.episode && a.call == l.lastWait.call
+	if again && (a.state == paused || a.holder == nil && a.state == l.lastWait.state) {
+		a = l.lastWait
+	} else if !again {
 		l.add(activity{state: running, call: l.from}, l.began)
 	}
 	if a.state == forLock {
@@ -250,10 +251,7 @@ func (l *Lane) recordWait(call observe.Call, episode uint64, rival *observe.Thre
 	if rival != nil {
 		l.add(activity{state: forGIL, call: call, holder: rival}, now)
 	}
-	if a.state != paused {
-		l.episode, l.lastWait = episode, a
-	}
-	l.from = observe.Call{Place: call.Place}
+	l.episode, l.lastWait, l.from = episode, a, observe.Call{Place: call.Place}
 }
 
 func (l *Lane) describe(call observe.Call) activity {

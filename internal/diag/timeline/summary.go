@@ -135,6 +135,8 @@ func (s *summary) limit(times [numStates]time.Duration, busiest *Lane) string {
 		idle = "waiting for I/O"
 	}
 	switch {
+	case s.CPU < min(atOnce, float64(s.Cores))*s.Wall/2 && atOnce > 0.5:
+		return fmt.Sprintf("The program is limited by a busy machine: its threads were ready to run for %s, and got %s of CPU time.", brief(work), brief(s.CPU))
 	case atOnce > 0.85*float64(s.Cores):
 		return fmt.Sprintf("The program is limited by the cores: on average %.1f threads were running, and it may use %d.", atOnce, s.Cores)
 	case gil > locks && gil > work/4:
