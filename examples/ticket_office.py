@@ -1,26 +1,23 @@
-"""Four clerks sell 20 seats. docs/diagnostics.md finds the bug that sells one twice."""
+"""Three clerks sell five seats. docs/diagnostics.md finds the bug that can sell a sixth."""
 
 import threading
-import time
 
-free = list(range(20))
-sold: list[int] = []
+seats_left = 5
+tickets: list[str] = []
 till = threading.Lock()
 
 
-def clerk() -> None:
-    while free:
-        seat = free[0]
+def sell(clerk: str) -> None:
+    global seats_left
+    while seats_left > 0:
         with till:
-            time.sleep(0.005)  # takes the payment
-            sold.append(seat)
-            if seat in free:
-                free.remove(seat)
+            seats_left -= 1
+            tickets.append(clerk)
 
 
-clerks = [threading.Thread(target=clerk, name=f"clerk {number}") for number in range(4)]
+clerks = [threading.Thread(target=sell, args=[name], name=name) for name in ("north", "south", "web")]
 for thread in clerks:
     thread.start()
 for thread in clerks:
     thread.join()
-assert len(sold) == 20, f"sold {len(sold)} tickets for 20 seats"
+assert len(tickets) == 5, f"sold {len(tickets)} tickets"

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 	"weak"
 
 	"github.com/gorgon-py/gorgon/internal/diag/observe"
@@ -59,7 +60,10 @@ type Thread struct {
 // Those that their own function follows with a write are kept apart, to outlast the rest.
 type memory struct {
 	recent, paired [512]read
-	stacks         [128]*stack
+	// written holds a hash of each write that the shadow has had, so that a loop
+	// records it once a tick. A later write of another thread finds that record.
+	written [1024]uint64
+	stacks  [128]*stack
 }
 
 type read struct {
@@ -237,9 +241,21 @@ func (t *Thread) write(p place, a *vm.Access) {
 	} else if p.key == growth || !t.all && !isSize(p) && creates(a) {
 		return // nobody could have read what was there before
 	}
+	if t.isRepeat(p, &w) {
+		return
+	}
 	if other := t.record(p, &w, r); other.site != nil {
 		t.report(a, w, other)
 	}
+}
+
+func (t *Thread) isRepeat(p place, w *access) bool {
+	hash := p.hash()
+	seen := &t.written[hash%uint64(len(t.written))]
+	hash += (uint64(uintptr(unsafe.Pointer(w.site))) ^ uint64(uintptr(unsafe.Pointer(w.check)))<<16 + t.tick<<40) * growth
+	repeat := *seen == hash
+	*seen = hash
+	return repeat
 }
 
 // isUpdate reports whether the write w depends on the read r.
