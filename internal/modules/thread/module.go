@@ -83,7 +83,7 @@ func exceptHook(t *object.Thread, args object.Value) (object.Value, error) {
 	}
 	fields := exceptHookArgs.Fields(args)
 	class, exception, thread := fields[0], fields[1], fields[3]
-	if class == object.SystemExit.Value() {
+	if kind, ok := object.AsType(class); ok && kind.IsSubtype(object.SystemExit) {
 		return object.None, nil
 	}
 	file, err := errorStream(t, thread)
