@@ -64,11 +64,6 @@ func NewRuntime(h host.Host) *Runtime {
 	}
 }
 
-func launch(_ *Thread, run func()) error {
-	go run()
-	return nil
-}
-
 // PerRuntime is a key for a T that each runtime has one of, zero at first.
 // Modules keep their state in one. All of the runtime's threads share the T.
 type PerRuntime[T any] struct{ index int }

@@ -20,6 +20,11 @@ func (r *Runtime) Attach(t *Thread) {
 	r.threads = append(r.threads, t)
 }
 
+func launch(_ *Thread, run func()) error {
+	go run()
+	return nil
+}
+
 // Detach ends t.
 func (t *Thread) Detach() {
 	t.Stop()

@@ -177,8 +177,8 @@ func getMRO(_ *object.Thread, typ *object.Type) (object.Value, error) {
 	return typ.MROTuple().Value(), nil
 }
 
-func getDict(_ *object.Thread, typ *object.Type) (object.Value, error) {
-	return object.NewMappingProxy(typ.Dict().Value()), nil
+func getDict(t *object.Thread, typ *object.Type) (object.Value, error) {
+	return typ.Namespace(t), nil
 }
 
 func present(v object.Value, name *object.Str) (object.Value, error) {
