@@ -161,6 +161,23 @@ func TestTimelinePage(t *testing.T) {
 	b.await(fmt.Sprint("view.from > ", from+1))
 }
 
+func TestComparisonPage(t *testing.T) {
+	if !*long {
+		t.Skip("needs -long")
+	}
+	b, page := newBrowser(t), filepath.Join(t.TempDir(), "page.html")
+	if status, output := runIn(t, "../examples", "-m", "gorgon.compare", "--timeline", page, "shared_sorting.py"); status != 0 {
+		t.Fatalf("status %d:\n%s", status, output)
+	}
+	do(b, chromedp.EmulateViewport(1280, 440))
+	b.open(page)
+	b.screenshot("compare")
+	const columns = `[...document.querySelectorAll("h2")].map((title) => title.textContent + " at " + title.offsetTop / document.querySelector("h2").offsetTop).join()`
+	if got := evaluate[string](b, columns); got != "-X gil=0 at 1,-X gil=1 at 1,-X gil=ticks at 1" {
+		t.Errorf("the columns are %s", got)
+	}
+}
+
 const manyEvents = `import threading, time
 def work():
     for _ in range(%d):

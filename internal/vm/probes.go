@@ -71,7 +71,7 @@ type Site struct {
 	Sends, Receives, Only bool
 	// Tested marks a read that decides a jump, and Paired one that a write with its Label follows.
 	Tested, Paired bool
-	// Augmented marks the read in `place += n`.
+	// Augmented marks the read in `place += n` or `place = place + n`.
 	Augmented bool
 	// Caught marks an instruction inside a try statement.
 	Caught bool
@@ -79,6 +79,7 @@ type Site struct {
 	handle             func(*object.Thread, *Access)
 	target, key, value slot
 	old                slot // of an update
+	inplace            bool
 }
 
 // An Access is one run of a Site. It is valid until the handler returns.
@@ -106,8 +107,8 @@ func probe(t *thread, f *Frame, in *instr) error {
 			return nil // a class body's own name
 		}
 	}
-	if old := f.valueOf(s.old); !old.IsNil() {
-		a.Atomic = ops.IsNumber(old) && ops.IsNumber(a.Value)
+	if s.inplace {
+		a.Atomic = ops.IsNumber(f.valueOf(s.old)) && ops.IsNumber(a.Value)
 	}
 	s.handle(&t.Thread, a)
 	return nil
@@ -241,6 +242,7 @@ func (p *prober) describeAccess(s *Site, in *bytecode.Instr) {
 		if in.Arg == bytecode.NbSubscr {
 			p.describeItem(s, Read, 2, 1)
 		} else if p.startsUpdate() {
+			s.inplace = in.Arg >= bytecode.NbInplace
 			p.describeUpdate(s)
 		}
 	}

@@ -13,6 +13,7 @@ const view = { from: 0, length: end };
 const painters = new Map();
 const visible = new Set();
 const tip = document.getElementById("tip");
+const sameScale = document.getElementById("same-scale");
 
 function add(parent, tag, text = "", className = "") {
   const child = parent.appendChild(document.createElement(tag));
@@ -62,7 +63,7 @@ class Lane {
   }
 
   // A column that holds several states shows the share of each, running at the bottom.
-  paint(pen, width, height) {
+  paint(pen, width, height, view) {
     const step = view.length / width, filled = new Float32Array(width);
     const indexes = Int32Array.from({ length: width + 1 }, (_, x) => indexAt(this.times, view.from + x * step));
     this.integrals.forEach((integral, state) => {
@@ -120,7 +121,7 @@ function coresRow(lanes, cores) {
   }
   const used = new Integral(times, (i) => counts[i]);
   return {
-    paint(pen, width, height) {
+    paint(pen, width, height, view) {
       const step = view.length / width;
       pen.fillStyle = "#0072b2";
       paintColumns(pen, width, height, new Float32Array(width), (x) => used.upTo(view.from + x * step) / step / cores);
@@ -133,7 +134,7 @@ function coresRow(lanes, cores) {
 function eventsRow(times, color, label) {
   const reach = 3;
   return {
-    paint(pen, width, height) {
+    paint(pen, width, height, view) {
       const step = view.length / width;
       pen.fillStyle = color;
       for (let x = 0, before = indexAt(times, view.from); x < width; x++) {
@@ -150,7 +151,7 @@ function eventsRow(times, color, label) {
 }
 
 const axisRow = {
-  paint(pen, width, height, scale) {
+  paint(pen, width, height, view, scale) {
     const rough = view.length * 110 * scale / width, power = 10 ** Math.floor(Math.log10(rough));
     const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.7);
     pen.fillStyle = getComputedStyle(document.body).color;
@@ -164,18 +165,24 @@ const axisRow = {
   explain: () => [],
 };
 
+// The view of a canvas's own run, which fills the width unless all runs have the same scale.
+function viewOf(canvas) {
+  const share = sameScale.checked ? 1 : canvas.closest("section").dataset.end / end;
+  return { from: view.from * share, length: view.length * share };
+}
+
 function paint(canvas) {
   const scale = devicePixelRatio, width = Math.round(canvas.clientWidth * scale), height = Math.round(canvas.clientHeight * scale);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
   pen.clearRect(0, 0, width, height);
-  painters.get(canvas).paint(pen, width, height, scale);
+  painters.get(canvas).paint(pen, width, height, viewOf(canvas), scale);
 }
 
 function paintAll() {
   visible.forEach(paint);
   const step = view.length / 100;
-  document.getElementById("range").value = `${duration(view.from, step)} to ${duration(view.from + view.length, step)}`;
+  document.getElementById("range").value = !sameScale.checked ? "" : `${duration(view.from, step)} to ${duration(view.from + view.length, step)}`;
   document.body.dataset.painted = visible.size;
 }
 
@@ -225,6 +232,7 @@ function addRun(run) {
   const { policy, limit, wall, cpu, cores, switches, totals, dropped, locks } = run.summary;
   const section = add(document.querySelector("main"), "section"), lanes = run.lanes.map((lane) => new Lane(run, lane));
   const gil = switches ? `, ${duration(totals[run.states[GIL]] * 1e9)} waiting for the GIL, ${switches.toLocaleString("en")} switches` : "";
+  section.dataset.end = wall * 1e9;
   add(section, "h2", `-X ${policy}`);
   add(section, "p", limit, "limit");
   add(section, "p", `${duration(wall * 1e9)} wall, ${duration(cpu * 1e9)} CPU, ${(cpu / wall).toFixed(2)} cores used${gil}`, "figures");
@@ -241,8 +249,11 @@ function addRun(run) {
 }
 
 function showTip(event) {
-  const { target, offsetX, clientX, clientY } = event, step = view.length / target.clientWidth;
-  const lines = painters.get(target)?.explain(view.from + offsetX * step, step).filter(Boolean) ?? [];
+  const { target, offsetX, clientX, clientY } = event;
+  tip.hidden = true;
+  if (!painters.has(target)) return;
+  const { from, length } = viewOf(target), step = length / target.clientWidth;
+  const lines = painters.get(target).explain(from + offsetX * step, step).filter(Boolean);
   tip.hidden = !lines.length;
   tip.replaceChildren();
   for (const [tag, text] of lines) add(tip, tag, text);
@@ -280,6 +291,9 @@ for (const [id, key] of [["zoom-in", "+"], ["zoom-out", "-"], ["zoom-all", "0"]]
 document.title = `${runs[0].summary.command}: Gorgon timeline`;
 document.querySelector("h1").textContent = runs[0].summary.command;
 document.querySelector("main").classList.toggle("several", runs.length > 1);
+sameScale.parentElement.hidden = runs.length === 1;
+sameScale.checked = runs.every((run) => run.summary.wall * 1e9 > end / 6);
+sameScale.onchange = () => pan(0);
 runs[0].states.forEach((name, state) => {
   const item = add(document.getElementById("legend"), "li");
   add(item, "i").style.background = COLORS[state];
