@@ -8,7 +8,7 @@ NUMBERS = random.Random(1).sample(range(1_000_000), 5000)
 
 
 def sort() -> None:
-    for _ in range(250):
+    for _ in range(1500):
         sorted(NUMBERS)
 
 

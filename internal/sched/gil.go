@@ -65,10 +65,12 @@ func (t *Thread) Join(g *GIL) {
 	}
 	t.Block(Wait{ForGIL, g})
 	t.mu.Lock()
-	tokenHolders.Delete(serialOf(t.token))
-	t.gil, t.token, t.stamp = g, g.token, g.token
 	if p, ok := g.policy.(scheduledPolicy); ok {
-		t.scheduler = p.Scheduler
+		// It keeps its token: it can lose its turn inside `x += 1`, whose store must notice.
+		t.gil, t.scheduler = g, p.Scheduler
+	} else {
+		tokenHolders.Delete(serialOf(t.token))
+		t.gil, t.token, t.stamp = g, g.token, g.token
 	}
 	t.mu.Unlock()
 	t.Unblock()

@@ -18,7 +18,7 @@ type Scheduler interface {
 
 // NewScheduledGIL returns a GIL that s hands out. If ticks is set, threads count as Ticking.
 func NewScheduledGIL(s Scheduler, ticks bool) *GIL {
-	g := &GIL{policy: scheduledPolicy{s, ticks}, token: newToken()}
+	g := &GIL{policy: scheduledPolicy{s, ticks}}
 	g.CheckInterval.Store(defaultCheckInterval)
 	return g
 }

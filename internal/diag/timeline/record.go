@@ -196,6 +196,9 @@ func (l *Lane) Blocking(w sched.Wait) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.wait, l.holder, l.blocked, l.began, l.woken = w, holder, true, l.now(), 0
+	if w.Kind == sched.ForGIL && l.last == l.first {
+		l.began = l.first // a new thread has done nothing before it has the GIL
+	}
 }
 
 // Waking ends the wait, but for the GIL.
