@@ -38,7 +38,7 @@ with raises(NotADirectoryError):
 with raises(FileNotFoundError):
     open(folder + "/absent.py")
 
-shutil.copy(json.__file__, "copied.py")
+shutil.copy2(json.__file__, "copied.py")
 assert pathlib.Path("copied.py").read_bytes() == source
 with zipfile.ZipFile("packed.zip", "w") as archive:
     archive.write(json.__file__, "packed.py")

@@ -141,6 +141,7 @@ def _ask(id: int, action: Callable[..., object], *args: object) -> tuple[object,
 def _serve(request: bytes) -> bytes:
     from _parcels import pack, unpack
 
+    outcome: tuple[object, SimpleNamespace | None]
     try:
         action, args = unpack(request)
         try:
