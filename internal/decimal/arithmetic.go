@@ -1,6 +1,9 @@
 package decimal
 
-import "math/big"
+import (
+	"math"
+	"math/big"
+)
 
 // Plus is 0 + x.
 func (c *Context) Plus(x Number) (Number, Status) {
@@ -20,95 +23,98 @@ func (c *Context) Abs(x Number) (Number, Status) { return c.Plus(x.WithSign(x.Ne
 
 func (x Number) negated() Number { return x.WithSign(x.Negative == x.IsNaN()) }
 
+// Add is x + y.
+func (c *Context) Add(x, y Number) (z Number, status Status) {
+	status = c.SetSum(&z, &x, &y, false)
+	return z, status
+}
+
 // Subtract is x - y.
 func (c *Context) Subtract(x, y Number) (Number, Status) { return c.Add(x, y.negated()) }
 
-// Add is x + y.
-func (c *Context) Add(x, y Number) (Number, Status) {
+// SetSum makes z the sum of x and y, or their difference.
+func (c *Context) SetSum(z, x, y *Number, subtract bool) (status Status) {
+	if x.Form|y.Form != Finite {
+		*z, status = c.addSpecial(*x, y.WithSign(y.Negative != (subtract && !y.IsNaN())))
+		return status
+	}
+	negativeA, negativeB := x.Negative, y.Negative != subtract
+	if x.Exponent < y.Exponent {
+		x, y, negativeA, negativeB = y, x, negativeB, negativeA
+	}
+	a, b, exponent := x.coefficient, y.coefficient, y.Exponent
+	if exponent != x.Exponent && !a.isZero() {
+		digits := a.digits()
+		// A y that lies wholly below what the sum keeps has the same effect as any other such.
+		if edge := x.Exponent - 1 + min(0, digits-c.Precision-1); exponent < edge && y.Adjusted() < edge {
+			if exponent = edge; !b.isZero() {
+				b = word(1)
+			}
+		}
+		gap := x.Exponent - exponent
+		if digits+gap > smallDigits && digits+gap <= wideDigits && c.isWide(a, b) {
+			if w := widen(a, digits, gap); !w.isSmall() {
+				return c.setRoundedWide(z, w.addSigned(b, negativeA != negativeB), exponent, negativeA)
+			}
+		}
+		a = a.shiftLeft(gap)
+	}
+	if negativeA == negativeB {
+		return c.setRounded(z, a.add(b), exponent, negativeA)
+	}
+	switch a.compare(b) {
+	case 1:
+		return c.setRounded(z, a.sub(b), exponent, negativeA)
+	case -1:
+		return c.setRounded(z, b.sub(a), exponent, negativeB)
+	}
+	return c.setRounded(z, natural{}, exponent, c.Rounding == Floor)
+}
+
+func (c *Context) addSpecial(x, y Number) (Number, Status) {
 	switch {
-	case x.Form|y.Form == Finite:
 	case x.IsNaN() || y.IsNaN():
 		return c.propagate(x, y)
 	case x.Form == y.Form && x.Negative != y.Negative:
 		return NaN, InvalidOperation
 	case x.Form == Infinite:
 		return x, 0
-	default:
-		return y, 0
 	}
-	if x.Exponent < y.Exponent {
-		x, y = y, x
-	}
-	gap := x.Exponent - y.Exponent
-	if gap > wordDigits || gap > 0 && !x.coefficient.isWord() {
-		digits := x.coefficient.digits()
-		y = c.bringNear(x, digits, y)
-		gap = x.Exponent - y.Exponent
-		if x.coefficient.large == nil && y.coefficient.large == nil && digits+gap > smallDigits && digits+gap <= wideDigits && c.Precision <= widePrecision && !x.IsZero() {
-			return c.addWide(widen(x.coefficient, digits, gap), x.Negative, y)
-		}
-	}
-	a, b := x.coefficient.shiftLeft(gap), y.coefficient
-	if x.Negative == y.Negative {
-		y.coefficient = a.add(b)
-	} else if order := a.compare(b); order > 0 {
-		y.coefficient, y.Negative = a.sub(b), x.Negative
-	} else if y.coefficient = b.sub(a); order == 0 {
-		y.Negative = c.Rounding == Floor
-	}
-	return c.Round(y)
+	return y, 0
 }
 
-// bringNear replaces a y that lies wholly below what the sum keeps by one that has the same effect.
-func (c *Context) bringNear(x Number, digits int, y Number) Number {
-	edge := x.Exponent - 1 + min(0, digits-c.Precision-1)
-	if !x.IsZero() && y.Adjusted() < edge {
-		if y.Exponent = edge; !y.IsZero() {
-			y.coefficient = word(1)
-		}
-	}
-	return y
+// isWide reports whether 256 bits are enough for arithmetic on a and b.
+func (c *Context) isWide(a, b natural) bool {
+	return a.large == nil && b.large == nil && c.Precision <= widePrecision
 }
 
-// addWide adds to y a coefficient that has its exponent.
-func (c *Context) addWide(a wide, negative bool, y Number) (Number, Status) {
-	b := wide{w0: y.coefficient.lo, w1: y.coefficient.hi}
-	sum, borrow := a.sub(b)
-	switch {
-	case negative == y.Negative:
-		sum = a.add(b)
-	case borrow != 0:
-		sum, _ = b.sub(a)
-	case sum == wide{}:
-		y.Negative = c.Rounding == Floor
-	default:
-		y.Negative = negative
-	}
-	return c.roundWide(sum, y.Exponent, y.Negative)
-}
-
-func (c *Context) roundWide(w wide, exponent int, negative bool) (Number, Status) {
-	coefficient, dropped := w.narrow()
-	return c.Round(Number{coefficient: coefficient, Exponent: exponent + dropped, Negative: negative})
+func (c *Context) setRoundedWide(z *Number, w wide, exponent int, negative bool) Status {
+	n, dropped := w.narrow()
+	return c.setRounded(z, n, exponent+dropped, negative)
 }
 
 // Multiply is x * y.
-func (c *Context) Multiply(x, y Number) (Number, Status) {
+func (c *Context) Multiply(x, y Number) (z Number, status Status) {
+	status = c.SetProduct(&z, &x, &y)
+	return z, status
+}
+
+// SetProduct makes z the product of x and y.
+func (c *Context) SetProduct(z, x, y *Number) (status Status) {
 	negative := x.Negative != y.Negative
-	switch {
+	switch a, b := x.coefficient, y.coefficient; {
+	case x.Form|y.Form == Finite && a.hi|b.hi != 0 && c.isWide(a, b):
+		return c.setRoundedWide(z, wideProduct(a, b), x.Exponent+y.Exponent, negative)
 	case x.Form|y.Form == Finite:
+		return c.setRounded(z, a.mul(b), x.Exponent+y.Exponent, negative)
 	case x.IsNaN() || y.IsNaN():
-		return c.propagate(x, y)
+		*z, status = c.propagate(*x, *y)
 	case x.IsZero() || y.IsZero():
-		return NaN, InvalidOperation
+		*z, status = NaN, InvalidOperation
 	default:
-		return infinity(negative), 0
+		*z = infinity(negative)
 	}
-	a, b := x.coefficient, y.coefficient
-	if a.hi|b.hi != 0 && a.large == nil && b.large == nil && c.Precision <= widePrecision {
-		return c.roundWide(wideProduct(a, b), x.Exponent+y.Exponent, negative)
-	}
-	return c.Round(Number{coefficient: a.mul(b), Exponent: x.Exponent + y.Exponent, Negative: negative})
+	return status
 }
 
 // FMA is x * y + z, rounded once.
@@ -121,45 +127,49 @@ func (c *Context) FMA(x, y, z Number) (Number, Status) {
 	return c.Add(product, z)
 }
 
-// divideSpecial gives the quotient unless both operands are finite and y is not zero.
-func (c *Context) divideSpecial(x, y Number) (_ Number, _ Status, special bool) {
+func isDivisible(x, y *Number) bool { return x.Form|y.Form == Finite && !y.coefficient.isZero() }
+
+// divideSpecial gives the quotient of operands that are not divisible.
+func (c *Context) divideSpecial(x, y Number) (Number, Status) {
 	negative := x.Negative != y.Negative
 	switch {
-	case x.Form|y.Form == Finite && !y.coefficient.isZero():
-		return NaN, 0, false
 	case x.IsNaN() || y.IsNaN():
-		result, status := c.propagate(x, y)
-		return result, status, true
+		return c.propagate(x, y)
 	case x.Form == Infinite && y.Form == Infinite:
-		return NaN, InvalidOperation, true
+		return NaN, InvalidOperation
 	case x.Form == Infinite:
-		return infinity(negative), 0, true
+		return infinity(negative), 0
 	case y.Form == Infinite:
-		return Number{Negative: negative}, 0, true
+		return Number{Negative: negative}, 0
 	case x.IsZero():
-		return NaN, DivisionUndefined, true
+		return NaN, DivisionUndefined
 	}
-	return infinity(negative), DivisionByZero, true
+	return infinity(negative), DivisionByZero
 }
 
 // Divide is x / y.
-func (c *Context) Divide(x, y Number) (Number, Status) {
-	if result, status, special := c.divideSpecial(x, y); special {
-		if result.Form == Finite {
-			result.Exponent, status = c.Etiny(), Clamped
+func (c *Context) Divide(x, y Number) (z Number, status Status) {
+	status = c.SetQuotient(&z, &x, &y)
+	return z, status
+}
+
+// SetQuotient makes z the quotient of x and y.
+func (c *Context) SetQuotient(z, x, y *Number) (status Status) {
+	if !isDivisible(x, y) {
+		if *z, status = c.divideSpecial(*x, *y); z.Form == Finite {
+			z.Exponent, status = c.Etiny(), Clamped
 		}
-		return result, status
+		return status
 	}
-	a, b := x.coefficient, y.coefficient
-	result := Number{Exponent: x.Exponent - y.Exponent, Negative: x.Negative != y.Negative}
+	a, b, ideal, negative := x.coefficient, y.coefficient, x.Exponent-y.Exponent, x.Negative != y.Negative
 	if a.isZero() {
-		return c.Round(result)
+		return c.setRounded(z, a, ideal, negative)
 	}
 	digitsA, digitsB := a.digits(), b.digits()
 	zeros := max(0, c.Precision+1+digitsB-digitsA)
-	var remainder natural
-	if a.large == nil && b.large == nil && c.Precision <= widePrecision {
-		result.coefficient, remainder = widen(a, digitsA, zeros).divMod(b)
+	var quotient, remainder natural
+	if c.isWide(a, b) {
+		quotient, remainder = widen(a, digitsA, zeros).divMod(b)
 	} else {
 		// A quotient that ends at all does so within four digits for each of the divisor's.
 		if enough := 4 * digitsB; enough < zeros/4 {
@@ -167,19 +177,13 @@ func (c *Context) Divide(x, y Number) (Number, Status) {
 				zeros = enough
 			}
 		}
-		result.coefficient, remainder = a.shiftLeft(zeros).divMod(b)
+		quotient, remainder = a.shiftLeft(zeros).divMod(b)
 	}
-	return c.Round(result.settled(zeros, remainder.isZero()))
-}
-
-// settled finishes a result that has the ideal exponent, and a coefficient with extra digits.
-func (x Number) settled(extra int, exact bool) Number {
-	ideal := x.Exponent
-	if x.Exponent -= extra; exact {
-		return x.trimmed(ideal)
+	if !remainder.isZero() {
+		return c.setRounded(z, quotient.sticky(true), ideal-zeros, negative)
 	}
-	x.coefficient = x.coefficient.sticky(true)
-	return x
+	quotient, removed := quotient.trim(zeros)
+	return c.setRounded(z, quotient, ideal-zeros+removed, negative)
 }
 
 // divideWhole divides finite numbers, and rounds neither result.
@@ -199,8 +203,8 @@ func (c *Context) divideWhole(x, y Number) (quotient, remainder Number, possible
 
 // DivideInt is the whole part of x / y.
 func (c *Context) DivideInt(x, y Number) (Number, Status) {
-	if result, status, special := c.divideSpecial(x, y); special {
-		return result, status
+	if !isDivisible(&x, &y) {
+		return c.divideSpecial(x, y)
 	}
 	quotient, _, possible := c.divideWhole(x, y)
 	if !possible {
@@ -255,16 +259,33 @@ func (c *Context) Sqrt(x Number) (Number, Status) {
 	}
 	square := x.coefficient.shiftLeft(x.Exponent & 1)
 	extra := max(0, c.Precision+1-(square.digits()+1)/2)
-	var exact bool
-	if root.coefficient, exact = square.sqrt(); exact || extra == 0 {
-		extra = 0
-	} else {
-		root.coefficient = naturalOf(new(big.Int).Sqrt(square.shiftLeft(2 * extra).big()))
+	whole, exact := square.sqrt(0)
+	if !exact && extra > 0 {
+		whole, _ = square.sqrt(extra)
+		root.Exponent -= extra
 	}
-	return c.with(HalfEven).Round(root.settled(extra, exact))
+	root.coefficient = whole.sticky(!exact)
+	return c.with(HalfEven).Round(root)
 }
 
-func (n natural) sqrt() (root natural, exact bool) {
-	root = naturalOf(new(big.Int).Sqrt(n.big()))
-	return root, root.mul(root).compare(n) == 0
+// sqrt returns the whole part of the root, with so many more digits.
+func (n natural) sqrt(extra int) (root natural, exact bool) {
+	digits := n.digits()
+	if n.large != nil || digits+2*extra > wideDigits-2 {
+		n = n.shiftLeft(2 * extra)
+		root = naturalOf(new(big.Int).Sqrt(n.big()))
+		return root, root.mul(root).compare(n) == 0
+	}
+	// Newton's steps fall to the root from a guess just above it.
+	square := widen(n, digits, 2*extra)
+	guess := math.Sqrt(float64(n.hi)*(1<<64)+float64(n.lo))*math.Pow10(extra)*(1+1e-14) + 1
+	high := math.Floor(guess / (1 << 64))
+	for root = (natural{lo: uint64(guess - high*(1<<64)), hi: uint64(high)}); ; {
+		quotient, remainder := square.divMod(root)
+		if order := quotient.compare(root); order >= 0 {
+			return root, order == 0 && remainder.isZero()
+		}
+		sum := root.add(quotient)
+		root = natural{lo: sum.lo>>1 | sum.hi<<63, hi: sum.hi >> 1}
+	}
 }

@@ -2,7 +2,7 @@ package decimal
 
 import "cmp"
 
-func (x Number) sign() int {
+func (x *Number) sign() int {
 	if x.IsZero() {
 		return 0
 	} else if x.Negative {
@@ -12,26 +12,32 @@ func (x Number) sign() int {
 }
 
 // Compare orders two numbers that are not NaNs by value.
-func Compare(x, y Number) int {
+func Compare(x, y *Number) int {
 	sign := x.sign()
 	if order := cmp.Compare(sign, y.sign()); order != 0 || sign == 0 {
 		return order
 	} else if x.Form|y.Form != Finite {
 		return sign * cmp.Compare(x.Form, y.Form)
 	}
+	a, b := x.coefficient, y.coefficient
 	if gap := x.Exponent - y.Exponent; gap != 0 {
 		if order := cmp.Compare(x.Adjusted(), y.Adjusted()); order != 0 {
 			return sign * order
 		}
-		x.coefficient, y.coefficient = x.coefficient.shiftLeft(max(gap, 0)), y.coefficient.shiftLeft(max(-gap, 0))
+		a, b = a.shiftLeft(max(gap, 0)), b.shiftLeft(max(-gap, 0))
 	}
-	return sign * x.coefficient.compare(y.coefficient)
+	return sign * a.compare(b)
+}
+
+func compareMagnitudes(x, y Number) int {
+	x.Negative, y.Negative = false, false
+	return Compare(&x, &y)
 }
 
 // CompareRatio orders x, which is no NaN, and a fraction with a positive denominator.
 func CompareRatio(x, numerator, denominator Number) int {
 	x.coefficient = x.coefficient.mul(denominator.coefficient)
-	return Compare(x, numerator)
+	return Compare(&x, &numerator)
 }
 
 // CompareTotal orders all representations.
@@ -44,7 +50,7 @@ func CompareTotal(x, y Number) (order int) {
 	case x.Form != Finite:
 		order = x.coefficient.compare(y.coefficient)
 	default:
-		order = cmp.Or(Compare(x.WithSign(false), y.WithSign(false)), cmp.Compare(x.Exponent, y.Exponent))
+		order = cmp.Or(compareMagnitudes(x, y), cmp.Compare(x.Exponent, y.Exponent))
 	}
 	if x.Negative {
 		return -order
@@ -57,7 +63,7 @@ func (c *Context) Compare(x, y Number) (Number, Status) {
 	if x.IsNaN() || y.IsNaN() {
 		return c.propagate(x, y)
 	}
-	return FromInt(Compare(x, y)), 0
+	return FromInt(Compare(&x, &y)), 0
 }
 
 // CompareSignal is Compare, for which every NaN signals.
@@ -92,7 +98,7 @@ func (c *Context) choose(x, y Number, wanted int, byMagnitude bool) (Number, Sta
 	}
 	order := 0
 	if byMagnitude {
-		order = Compare(x.WithSign(false), y.WithSign(false))
+		order = compareMagnitudes(x, y)
 	}
 	if cmp.Or(order, CompareTotal(x, y)) == wanted {
 		return c.Round(x)

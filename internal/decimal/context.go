@@ -91,11 +91,12 @@ func (c *Context) payloadDigits() int {
 
 // Round makes x fit the context.
 func (c *Context) Round(x Number) (Number, Status) {
-	digits := x.coefficient.digits()
-	if adjusted := x.Exponent + digits - 1; x.Form == Finite && digits <= c.Precision && c.Emin <= adjusted && adjusted <= c.Emax && !c.Clamp {
+	if x.Form != Finite {
+		_, x.coefficient = x.coefficient.split(c.payloadDigits())
 		return x, 0
 	}
-	return c.fit(x, digits)
+	status := c.setRounded(&x, x.coefficient, x.Exponent, x.Negative)
+	return x, status
 }
 
 // Accept is Round for a number that has been read, whose payload must fit.
@@ -106,38 +107,46 @@ func (c *Context) Accept(x Number) (Number, Status) {
 	return c.Round(x)
 }
 
-func (c *Context) fit(x Number, digits int) (_ Number, status Status) {
-	switch {
-	case x.Form != Finite:
-		_, x.coefficient = x.coefficient.split(c.payloadDigits())
-		return x, 0
-	case x.coefficient.isZero():
-		if exponent := min(max(x.Exponent, c.Etiny()), c.maxExponent()); exponent != x.Exponent {
-			x.Exponent, status = exponent, Clamped
+func (c *Context) setRounded(z *Number, n natural, exponent int, negative bool) (status Status) {
+	digits := n.digits()
+	adjusted := exponent + digits - 1
+	if wanted := max(adjusted, c.Emin) - c.Precision + 1; wanted > exponent {
+		if n, status = n.round(wanted-exponent, c.Rounding, negative); n.digits() > c.Precision {
+			n, _ = n.split(1) // the carry made a power of ten
+			wanted++
 		}
-		return x, status
+		exponent = wanted
 	}
-	subnormal := x.Exponent+digits-1 < c.Emin
-	if exponent := max(x.Exponent+digits-c.Precision, c.Etiny()); exponent > x.Exponent {
-		x, status = x.rescale(exponent, c.Rounding)
-		if digits = x.coefficient.digits(); digits > c.Precision {
-			x, _ = x.rescale(exponent+1, Down) // the carry made a power of ten
-			digits--
-		}
+	if z.set(n, exponent, negative); adjusted < c.Emin || adjusted >= c.Emax || c.Clamp {
+		return c.keepInRange(z, adjusted < c.Emin, status)
 	}
-	if subnormal {
-		status |= underflowStatus(x, status)
-	} else if x.Exponent+digits-1 > c.Emax {
-		return c.overflow(x.Negative), Overflow | Inexact | Rounded
-	}
-	if c.Clamp && x.Exponent > c.Etop() {
-		x, _ = x.rescale(c.Etop(), Down)
-		status |= Clamped
-	}
-	return x, status
+	return status
 }
 
-func underflowStatus(result Number, rounding Status) Status {
+// keepInRange finishes a rounded z that may be near a limit.
+func (c *Context) keepInRange(z *Number, tiny bool, status Status) Status {
+	switch wasZero := z.IsZero() && status&Inexact == 0; {
+	case wasZero && status != 0:
+		return Clamped
+	case wasZero && z.Exponent > c.maxExponent():
+		z.Exponent = c.maxExponent()
+		return Clamped
+	case wasZero:
+		return 0
+	case tiny:
+		status |= underflowStatus(z, status)
+	case z.Adjusted() > c.Emax:
+		*z = c.overflow(z.Negative)
+		return Overflow | Inexact | Rounded
+	}
+	if c.Clamp && z.Exponent > c.Etop() {
+		*z, _ = z.rescale(c.Etop(), Down)
+		status |= Clamped
+	}
+	return status
+}
+
+func underflowStatus(result *Number, rounding Status) Status {
 	if rounding&Inexact == 0 {
 		return Subnormal
 	} else if result.coefficient.isZero() {
@@ -159,26 +168,34 @@ func (c *Context) greatest(negative bool) Number {
 
 // rescale gives a finite x another exponent, whatever the length of the result.
 func (x Number) rescale(exponent int, mode Rounding) (Number, Status) {
-	count := exponent - x.Exponent
-	x.Exponent = exponent
-	if count <= 0 || x.coefficient.isZero() {
-		x.coefficient = x.coefficient.shiftLeft(-count)
-		return x, 0
+	n, status := x.coefficientAt(exponent, mode)
+	x.coefficient, x.Exponent = n, exponent
+	return x, status
+}
+
+func (x *Number) coefficientAt(exponent int, mode Rounding) (natural, Status) {
+	if count := exponent - x.Exponent; count > 0 && !x.coefficient.isZero() {
+		return x.coefficient.round(count, mode, x.Negative)
 	}
+	return x.coefficient.shiftLeft(x.Exponent - exponent), 0
+}
+
+// round drops the last count digits.
+func (n natural) round(count int, mode Rounding, negative bool) (natural, Status) {
 	if count > smallDigits {
-		count = min(count, x.coefficient.digits()+1)
+		count = min(count, n.digits()+1)
 	}
 	unit := powerOfTen(count)
-	kept, rest := x.coefficient.divMod(unit)
-	if x.coefficient = kept; rest.isZero() {
-		return x, Rounded
+	kept, rest := n.divMod(unit)
+	if rest.isZero() {
+		return kept, Rounded
 	}
 	var away bool
 	switch mode {
 	case Up:
 		away = true
 	case Ceiling, Floor:
-		away = x.Negative == (mode == Floor)
+		away = negative == (mode == Floor)
 	case ZeroFiveUp:
 		away = kept.isMultipleOfFive()
 	case HalfUp, HalfDown, HalfEven:
@@ -186,9 +203,9 @@ func (x Number) rescale(exponent int, mode Rounding) (Number, Status) {
 		away = order > 0 || order == 0 && (mode == HalfUp || mode == HalfEven && kept.isOdd())
 	}
 	if away {
-		x.coefficient = kept.add(word(1))
+		kept = kept.add(word(1))
 	}
-	return x, Rounded | Inexact
+	return kept, Rounded | Inexact
 }
 
 // propagate returns the result of an operation that has a NaN among its operands.

@@ -1,25 +1,29 @@
 package decimal
 
 // Quantize gives x the exponent of y.
-func (c *Context) Quantize(x, y Number) (Number, Status) {
-	switch {
-	case x.Form|y.Form == Finite:
+func (c *Context) Quantize(x, y Number) (z Number, status Status) {
+	status = c.SetQuantized(&z, &x, &y, c.Rounding)
+	return z, status
+}
+
+// SetQuantized is Quantize with any rounding.
+func (c *Context) SetQuantized(z, x, y *Number, mode Rounding) (status Status) {
+	switch exponent := y.Exponent; {
 	case x.IsNaN() || y.IsNaN():
-		return c.propagate(x, y)
-	case x.Form == y.Form:
-		return x, 0
-	default:
-		return NaN, InvalidOperation
+		*z, status = c.propagate(*x, *y)
+		return status
+	case x.Form == Infinite && y.Form == Infinite:
+		*z = *x
+		return 0
+	case x.Form|y.Form != Finite, exponent > c.Emax, exponent < c.Etiny():
+	case exponent >= x.Exponent || x.IsZero() || x.Adjusted()-exponent < c.Precision:
+		n, status := x.coefficientAt(exponent, mode)
+		if digits := n.digits(); digits <= c.Precision && exponent+digits-1 <= c.Emax {
+			return status | c.setRounded(z, n, exponent, x.Negative)
+		}
 	}
-	if y.Exponent > c.Emax || y.Exponent < c.Etiny() || y.Exponent < x.Exponent && !x.IsZero() && x.Adjusted()-y.Exponent >= c.Precision {
-		return NaN, InvalidOperation
-	}
-	x, status := x.rescale(y.Exponent, c.Rounding)
-	if digits := x.coefficient.digits(); digits > c.Precision || x.Exponent+digits-1 > c.Emax {
-		return NaN, InvalidOperation
-	}
-	x, clamping := c.Round(x)
-	return x, status | clamping
+	*z = NaN
+	return InvalidOperation
 }
 
 // SameQuantum reports whether x and y have one exponent, or are special in the same way.
@@ -116,7 +120,7 @@ func (c *Context) NextToward(x, y Number) (Number, Status) {
 	if x.IsNaN() || y.IsNaN() {
 		return c.propagate(x, y)
 	}
-	order := Compare(x, y)
+	order := Compare(&x, &y)
 	if order == 0 {
 		return x.WithSign(y.Negative), 0
 	}
@@ -124,7 +128,7 @@ func (c *Context) NextToward(x, y Number) (Number, Status) {
 	case x.Form == Infinite:
 		return x, Overflow | Inexact | Rounded
 	case x.Adjusted() < c.Emin:
-		return x, underflowStatus(x, Inexact) | Inexact | Rounded
+		return x, underflowStatus(&x, Inexact) | Inexact | Rounded
 	}
 	return x, 0
 }

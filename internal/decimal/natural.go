@@ -101,7 +101,23 @@ func (n natural) big() *big.Int {
 func (n natural) isWord() bool { return n.hi == 0 && n.large == nil }
 func (n natural) isZero() bool { return n.lo|n.hi == 0 && n.large == nil }
 
-func (n natural) isOdd() bool { return n.lo&1 != 0 || n.large != nil && n.large.Bit(0) != 0 }
+func (n natural) isOdd() bool { return n.bit(0) }
+
+func (n natural) bit(i int) bool {
+	if n.large != nil {
+		return n.large.Bit(i) != 0
+	}
+	return (n.lo>>i|n.hi>>uint(i-64))&1 != 0
+}
+
+func (n natural) bitLen() int {
+	if n.large != nil {
+		return n.large.BitLen()
+	} else if n.hi != 0 {
+		return 64 + bits.Len64(n.hi)
+	}
+	return bits.Len64(n.lo)
+}
 
 func (n natural) isMultipleOfFive() bool {
 	if n.large != nil {
@@ -131,6 +147,13 @@ func (n natural) digits() int {
 }
 
 func (n natural) largeDigits() int {
+	if size := n.large.BitLen(); size < 680 { // as long as the estimate holds
+		digits := size * 1233 >> 12
+		if n.large.Cmp(powerOfTen(digits).big()) >= 0 {
+			digits++
+		}
+		return digits
+	}
 	log := n.log10()
 	nearest := math.Round(log)
 	if math.Abs(log-nearest) > 1e-6 {

@@ -1,6 +1,9 @@
 // Package decimal implements the General Decimal Arithmetic specification, with
 // the limits of Python's decimal module. Numbers are immutable values, and
 // coefficients of up to 128 bits need no memory of their own.
+//
+// Go keeps no struct as large as a Number in registers, so the everyday
+// operations have a form, named Set, that takes pointers and stores its result.
 package decimal
 
 import (
@@ -40,11 +43,27 @@ var (
 func infinity(negative bool) Number { return Number{Negative: negative, Form: Infinite} }
 
 // FromInt converts exactly.
-func FromInt(n int) Number {
-	if n < 0 {
-		return Number{coefficient: word(-uint64(n)), Negative: true}
-	}
-	return Number{coefficient: word(uint64(n))}
+func FromInt(n int) (x Number) {
+	x.SetInt(n)
+	return x
+}
+
+// SetInt converts exactly.
+func (x *Number) SetInt(n int) {
+	sign := n >> (bits.UintSize - 1)
+	x.set(word(uint64(n^sign-sign)), 0, n < 0)
+}
+
+func (x *Number) set(coefficient natural, exponent int, negative bool) {
+	x.coefficient, x.Exponent, x.Negative, x.Form = coefficient, exponent, negative, Finite
+}
+
+// IsSmall reports whether x holds no pointer.
+func (x *Number) IsSmall() bool { return x.coefficient.large == nil }
+
+// SetSmall copies a small y, with no write barrier.
+func (x *Number) SetSmall(y *Number) {
+	x.coefficient.lo, x.coefficient.hi, x.Exponent, x.Negative, x.Form = y.coefficient.lo, y.coefficient.hi, y.Exponent, y.Negative, y.Form
 }
 
 // FromBig converts exactly. x must not change afterwards.
@@ -76,13 +95,13 @@ func FromFloat(f float64) Number {
 }
 
 // IsNaN reports whether x is a NaN of either form.
-func (x Number) IsNaN() bool { return x.Form >= SignalingNaN }
+func (x *Number) IsNaN() bool { return x.Form >= SignalingNaN }
 
 // IsZero reports whether x is a zero of any sign and exponent.
-func (x Number) IsZero() bool { return x.Form == Finite && x.coefficient.isZero() }
+func (x *Number) IsZero() bool { return x.Form == Finite && x.coefficient.isZero() }
 
 // Adjusted is the exponent of the first digit.
-func (x Number) Adjusted() int { return x.Exponent + x.coefficient.digits() - 1 }
+func (x *Number) Adjusted() int { return x.Exponent + x.coefficient.digits() - 1 }
 
 // WithSign returns x with another sign.
 func (x Number) WithSign(negative bool) Number {
@@ -99,7 +118,7 @@ func (x Number) Size() int {
 }
 
 // AppendDigits appends the coefficient.
-func (x Number) AppendDigits(out []byte) []byte { return x.coefficient.appendDigits(out) }
+func (x *Number) AppendDigits(out []byte) []byte { return x.coefficient.appendDigits(out) }
 
 // trimmed returns a finite x with no zeros at the end of its coefficient, as far as an exponent up to limit allows.
 func (x Number) trimmed(limit int) Number {

@@ -125,7 +125,7 @@ func (c *Context) Power(x, y Number) (Number, Status) {
 	case y.IsZero():
 		return one, 0
 	}
-	order := Compare(base, one)
+	order := compareMagnitudes(x, one)
 	shrinks := order < 0 != y.Negative
 	switch {
 	case order == 0:
@@ -136,7 +136,9 @@ func (c *Context) Power(x, y Number) (Number, Status) {
 		}
 		return infinity(negative), 0
 	}
-	if result, ok := c.extremePower(base.logSize()+y.size(), shrinks); ok && (!whole || result.coefficient == word(1)) {
+	if whole && y.Adjusted() < 9 && max(x.Adjusted(), -x.Adjusted()) < 1e9 {
+		return c.wholePower(x, y) // whose exponents cannot overflow
+	} else if result, ok := c.extremePower(base.logSize()+y.size(), shrinks); ok && (!whole || result.coefficient == word(1)) {
 		return c.Round(result.WithSign(negative))
 	} else if whole {
 		return c.wholePower(x, y)
@@ -156,7 +158,7 @@ func (c *Context) powerOfOne(x, y Number) (_ Number, status Status) {
 		status = Inexact | Rounded
 	case y.Negative:
 		zeros = 0
-	case Compare(wanted, FromInt(zeros)) > 0:
+	case compareMagnitudes(wanted, FromInt(zeros)) > 0:
 		status = Rounded
 	default:
 		zeros, _ = wanted.Integer(Down)
@@ -171,14 +173,12 @@ func (c *Context) wholePower(x, y Number) (_ Number, status Status) {
 		work.Precision++
 		x, status = work.Divide(one, x)
 	}
-	whole, _ := y.rescale(0, Down)
-	exponent, result := whole.coefficient.big(), x
-	for bit := exponent.BitLen() - 2; bit >= 0; bit-- {
-		var squaring, multiplying Status
-		if result, squaring = work.Multiply(result, result); exponent.Bit(bit) != 0 {
-			result, multiplying = work.Multiply(result, x)
+	exponent, _ := y.coefficientAt(0, Down)
+	result := x
+	for bit := exponent.bitLen() - 2; bit >= 0; bit-- {
+		if status |= work.SetProduct(&result, &result, &result); exponent.bit(bit) {
+			status |= work.SetProduct(&result, &result, &x)
 		}
-		status |= squaring | multiplying
 	}
 	if status&Inexact != 0 {
 		return c.roundInexact(result)

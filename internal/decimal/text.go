@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/numfmt"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 var specialNames = [...]string{Infinite: "Infinity", SignalingNaN: "sNaN", QuietNaN: "NaN"}
@@ -88,7 +89,7 @@ func parseDigits(first, second string) (n natural) {
 }
 
 // Append writes x in scientific notation, or with an exponent that is a multiple of three.
-func (x Number) Append(out []byte, e byte, engineering bool) []byte {
+func (x *Number) Append(out []byte, e byte, engineering bool) []byte {
 	if x.Negative {
 		out = append(out, '-')
 	}
@@ -111,9 +112,9 @@ func (x Number) Append(out []byte, e byte, engineering bool) []byte {
 	return appendExponent(out, e, point-shown)
 }
 
-func (x Number) isPlain(point int) bool { return x.Exponent <= 0 && point > -6 }
+func (x *Number) isPlain(point int) bool { return x.Exponent <= 0 && point > -6 }
 
-func (x Number) appendSpecial(out []byte) []byte {
+func (x *Number) appendSpecial(out []byte) []byte {
 	if out = append(out, specialNames[x.Form]...); x.coefficient.isZero() {
 		return out
 	}
@@ -129,7 +130,7 @@ func appendZeros(out []byte, count int) []byte {
 }
 
 // appendPointed writes the coefficient with a point after so many digits, unless that is its end.
-func (x Number) appendPointed(out []byte, point int) []byte {
+func (x *Number) appendPointed(out []byte, point int) []byte {
 	if point <= 0 {
 		return x.AppendDigits(appendZeros(append(out, "0."...), -point))
 	}
@@ -138,7 +139,9 @@ func (x Number) appendPointed(out []byte, point int) []byte {
 		return appendZeros(out, point-len(out))
 	}
 	out = append(out, 0)
-	copy(out[point+1:], out[point:])
+	for i := len(out) - 1; i > point; i-- {
+		out[i] = out[i-1]
+	}
 	out[point] = '.'
 	return out
 }
@@ -155,7 +158,7 @@ func (x Number) Format(out []byte, spec *numfmt.Spec, mode Rounding) ([]byte, er
 	var buffer [64]byte
 	var body []byte
 	if x.Form == Finite {
-		x = x.roundedFor(spec, mode)
+		x.roundFor(spec, mode)
 		body = x.appendFormatted(buffer[:0], spec)
 	} else {
 		body = x.appendSpecial(buffer[:0])
@@ -163,31 +166,31 @@ func (x Number) Format(out []byte, spec *numfmt.Spec, mode Rounding) ([]byte, er
 	if spec.Type == '%' {
 		body = append(body, '%')
 	}
-	whole, tail := cutDigits(string(body))
+	whole, tail := cutDigits(text.View(body))
 	return spec.AppendDecimal(out, x.Negative && !(spec.NoNegZero && x.IsZero()), whole, tail)
 }
 
-func (x Number) roundedFor(spec *numfmt.Spec, mode Rounding) Number {
+func (x *Number) roundFor(spec *numfmt.Spec, mode Rounding) {
 	kind, precision := spec.Type|0x20, spec.Precision
 	if kind == '%' {
 		x.Exponent += 2
 	}
 	switch fixed := kind == 'f' || kind == '%'; {
 	case fixed && precision >= 0:
-		x, _ = x.rescale(-precision, mode)
+		x.coefficient, _ = x.coefficientAt(-precision, mode)
+		x.Exponent = -precision
 	case fixed && x.IsZero():
 		x.Exponent = min(x.Exponent, 0)
 	case precision < 0 || x.IsZero():
 	case kind == 'e':
-		x, _ = unbounded(precision + 1).with(mode).Round(x)
-		x, _ = x.rescale(x.Adjusted()-precision, mode)
+		*x, _ = unbounded(precision + 1).with(mode).Round(*x)
+		*x, _ = x.rescale(x.Adjusted()-precision, mode)
 	default:
-		x, _ = unbounded(max(precision, 1)).with(mode).Round(x)
+		*x, _ = unbounded(max(precision, 1)).with(mode).Round(*x)
 	}
-	return x
 }
 
-func (x Number) appendFormatted(out []byte, spec *numfmt.Spec) []byte {
+func (x *Number) appendFormatted(out []byte, spec *numfmt.Spec) []byte {
 	kind, point := spec.Type|0x20, x.Adjusted()+1
 	shown, scientific := point, kind == 'e' || kind == 'g' && !x.isPlain(point)
 	if scientific {

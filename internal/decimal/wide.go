@@ -48,6 +48,14 @@ func (w wide) sub(v wide) (_ wide, borrow uint64) {
 	return w, borrow
 }
 
+func (w wide) addSigned(n natural, negative bool) wide {
+	if negative {
+		w, _ = w.sub(wide{w0: n.lo, w1: n.hi})
+		return w
+	}
+	return w.add(wide{w0: n.lo, w1: n.hi})
+}
+
 func (w wide) divWord(d uint64) (_ wide, remainder uint64) {
 	if w.w3 != 0 {
 		w.w3, remainder = bits.Div64(0, w.w3, d)

@@ -14,7 +14,7 @@ func wrap(x arith.Number) object.Value { return (&decimal{decimalType.ObjectHead
 
 func wrapAs(t *object.Thread, cls *object.Type, x arith.Number) object.Value {
 	if cls == decimalType {
-		return wrap(x)
+		return workerOf(t).wrap(&x)
 	}
 	d := object.New[decimal](t, cls)
 	d.number = x
@@ -22,13 +22,9 @@ func wrapAs(t *object.Thread, cls *object.Type, x arith.Number) object.Value {
 }
 
 // operand converts a Decimal or an int.
-func operand(v object.Value) (_ arith.Number, ok bool) {
-	if v.IsSmall() {
-		return arith.FromInt(v.Small()), true
-	} else if d, ok := object.Cast[decimal](v, decimalType); ok {
-		return d.number, true
-	} else if object.IsInt(v) {
-		return arith.FromBig(object.BigOf(v)), true
+func operand(v object.Value) (x arith.Number, ok bool) {
+	if found := refer(v, &x); found != nil {
+		return *found, true
 	}
 	return arith.NaN, false
 }
@@ -57,9 +53,7 @@ func parse(text string) (arith.Number, arith.Status) {
 
 // read converts what the constructors take, exactly. Only Decimal itself is lenient about spaces and underscores.
 func read(t *object.Thread, v object.Value, lenient bool) (x arith.Number, status arith.Status, err error) {
-	if v.IsNil() {
-		return x, 0, nil
-	} else if s, ok := object.AsStr(v); ok {
+	if s, ok := object.AsStr(v); ok {
 		if x, status = parse(s.String()); status != 0 {
 			text := s.String()
 			if lenient {
@@ -131,7 +125,7 @@ func spellExponent(v object.Value) (prefix, suffix string, err error) {
 }
 
 func newDecimal(t *object.Thread, cls *object.Type, v, given object.Value) (_ object.Value, err error) {
-	if cls == decimalType && !v.IsNil() && v.Is(decimalType) && given.IsNone() {
+	if cls == decimalType && v.Is(decimalType) && given.IsNone() {
 		return v, nil
 	}
 	defer guard(&err)

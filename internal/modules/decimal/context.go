@@ -280,19 +280,6 @@ func contextRepr(_ *object.Thread, v object.Value) (object.Value, error) {
 		signalNames(c.flags.load()), signalNames(c.traps.load()))).Value(), nil
 }
 
-func currentContext(t *object.Thread) (*context, error) {
-	s := stateOf(t)
-	v, err := object.Call(t, s.getVariable, s.variable, object.None)
-	if err != nil {
-		return nil, err
-	} else if c, ok := object.Cast[context](v, contextType); ok {
-		return c, nil
-	}
-	c := s.standard.clone()
-	c.flags.store(0)
-	return c, makeCurrent(t, c)
-}
-
 var nameSet = object.Intern("set")
 
 func makeCurrent(t *object.Thread, c *context) error {

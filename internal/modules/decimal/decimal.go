@@ -16,7 +16,7 @@ type decimal struct {
 
 var decimalType = object.NewType[decimal]("decimal.Decimal", object.ObjectType, object.Subclassable)
 
-func numberOf(v object.Value) arith.Number { return object.Unchecked[decimal](v).number }
+func numberOf(v object.Value) *arith.Number { return &object.Unchecked[decimal](v).number }
 
 func init() {
 	type c = arith.Context
@@ -25,10 +25,10 @@ func init() {
 		Slots: object.Slots{
 			Repr: decimalRepr, Str: decimalStr, Hash: decimalHash, Compare: compare, Float: toFloat, PowMod: powerMod,
 			Bool: func(_ *object.Thread, v object.Value) (bool, error) { return !numberOf(v).IsZero(), nil },
-			Int:  func(_ *object.Thread, v object.Value) (object.Value, error) { return toInt(numberOf(v), arith.Down) },
+			Int:  func(_ *object.Thread, v object.Value) (object.Value, error) { return toInt(*numberOf(v), arith.Down) },
 			Neg:  prefix((*c).Minus), Pos: prefix((*c).Plus), Abs: prefix((*c).Abs),
 			Binary: [object.NumBinaryOps]object.BinaryFunc{
-				object.Add: infix((*c).Add), object.Sub: infix((*c).Subtract), object.Mul: infix((*c).Multiply), object.TrueDiv: infix((*c).Divide),
+				object.Add: add, object.Sub: subtract, object.Mul: multiply, object.TrueDiv: divide,
 				object.FloorDiv: infix((*c).DivideInt), object.Mod: infix((*c).Remainder), object.Pow: infix((*c).Power), object.DivMod: divMod,
 			},
 		},
@@ -41,7 +41,7 @@ func decimalMembers() []object.Member {
 		return func(_ *object.Thread, d *decimal) (object.Value, error) { return toInt(d.number, mode) }
 	}
 	return []object.Member{
-		bind.New(bind.F3("Decimal($type, /, value=?, context=None)", newDecimal)),
+		bind.New(bind.F3("Decimal($type, /, value='0', context=None)", newDecimal)),
 		bind.F2("from_float($type, f, /)", fromFloat), bind.F2("from_number($type, number, /)", fromNumber),
 		bind.F1("as_tuple($self, /)", asTuple), bind.F1("as_integer_ratio($self, /)", asRatio),
 		bind.F2("__format__($self, specifier, /)", format), bind.F2("__round__($self, ndigits=?, /)", round),
@@ -51,7 +51,7 @@ func decimalMembers() []object.Member {
 			return object.NewComplex(complex(d.number.Float(), 0)), err
 		}),
 		bind.F1("__reduce__($self, /)", func(_ *object.Thread, d *decimal) (object.Value, error) {
-			return object.NewTuple(d.Type().Value(), object.NewTuple((&settings{capitals: true}).spell(d.number, false)).Value()).Value(), nil
+			return object.NewTuple(d.Type().Value(), object.NewTuple((&settings{capitals: true}).spell(&d.number, false)).Value()).Value(), nil
 		}),
 		bind.F1("canonical($self, /)", object.Self), bind.F1("conjugate($self, /)", object.Self), bind.F1("__copy__($self, /)", object.Self),
 		bind.F2("__deepcopy__($self, memo, /)", func(_ *object.Thread, self, _ object.Value) (object.Value, error) { return self, nil }),
@@ -61,115 +61,6 @@ func decimalMembers() []object.Member {
 		property("radix", func(arith.Number) object.Value { return wrap(arith.FromInt(10)) }),
 		property("adjusted", func(x arith.Number) object.Value { return object.Int(x.Adjusted() * bit(x.Form == arith.Finite)) }),
 	}
-}
-
-func prefix(op unary) object.UnaryFunc {
-	return func(t *object.Thread, v object.Value) (object.Value, error) {
-		c, err := currentContext(t)
-		if err != nil {
-			return object.Nil, err
-		}
-		return c.unary(t, op, numberOf(v))
-	}
-}
-
-func infix(op binary) object.BinaryFunc {
-	return func(t *object.Thread, a, b object.Value) (object.Value, error) { return operate(t, op, a, b) }
-}
-
-func operate(t *object.Thread, op binary, a, b object.Value) (object.Value, error) {
-	x, okX := operand(a)
-	y, okY := operand(b)
-	if !okX || !okY {
-		return object.NotImplemented, nil
-	}
-	c, err := currentContext(t)
-	if err != nil {
-		return object.Nil, err
-	}
-	return c.binary(t, op, x, y)
-}
-
-func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
-	x, okX := operand(a)
-	y, okY := operand(b)
-	c, err := currentContext(t)
-	if err != nil || !okX || !okY {
-		return object.NotImplemented, err
-	}
-	return c.divMod(t, x, y)
-}
-
-func powerMod(t *object.Thread, a, b, modulus object.Value) (object.Value, error) {
-	x, okX := operand(a)
-	y, okY := operand(b)
-	m, okM := operand(modulus)
-	c, err := currentContext(t)
-	if err != nil || !okX || !okY || !okM {
-		return object.NotImplemented, err
-	}
-	return c.ternary(t, (*arith.Context).PowerMod, x, y, m)
-}
-
-func compare(t *object.Thread, a, b object.Value, op object.CompareOp) (object.Value, error) {
-	x := numberOf(a)
-	y, ok := operand(b)
-	if ok && !x.IsNaN() && !y.IsNaN() {
-		return object.Bool(op.Holds(arith.Compare(x, y))), nil
-	}
-	c, err := currentContext(t)
-	if err != nil {
-		return object.Nil, err
-	}
-	denominator := arith.FromInt(1)
-	if !ok {
-		if y, denominator, ok, err = c.comparand(t, b, op.IsEquality()); !ok || err != nil {
-			return object.NotImplemented, err
-		}
-	}
-	if !x.IsNaN() && !y.IsNaN() {
-		return compareRatio(x, y, denominator, op)
-	} else if !op.IsEquality() || x.Form == arith.SignalingNaN || y.Form == arith.SignalingNaN {
-		err = c.signal(t, arith.InvalidOperation)
-	}
-	return object.Bool(op.IsEquality() && op.Holds(1)), err
-}
-
-func compareRatio(x, numerator, denominator arith.Number, op object.CompareOp) (_ object.Value, err error) {
-	defer guard(&err)
-	return object.Bool(op.Holds(arith.CompareRatio(x, numerator, denominator))), nil
-}
-
-// comparand converts the numbers that a Decimal can be compared with, but not added to.
-func (c *context) comparand(t *object.Thread, v object.Value, equality bool) (numerator, denominator arith.Number, ok bool, err error) {
-	f, isReal := object.AsFloat(v)
-	if z, isComplex := object.AsComplex(v); isComplex && equality && imag(z) == 0 {
-		f, isReal = real(z), true
-	}
-	if isReal {
-		if c.flags.bits.Or(uint32(arith.FloatOperation)); !equality {
-			err = c.signal(t, arith.FloatOperation)
-		}
-		return arith.FromFloat(f), arith.FromInt(1), true, err
-	}
-	if ok, err = object.IsInstance(t, v, stateOf(t).rational); !ok || err != nil {
-		return numerator, denominator, false, err
-	}
-	if numerator, err = wholeAttribute(t, v, "numerator"); err == nil {
-		denominator, err = wholeAttribute(t, v, "denominator")
-	}
-	return numerator, denominator, true, err
-}
-
-func wholeAttribute(t *object.Thread, v object.Value, name string) (arith.Number, error) {
-	v, err := object.GetAttr(t, v, object.Intern(name))
-	if err == nil {
-		v, err = object.Index(t, v)
-	}
-	if err != nil {
-		return arith.NaN, err
-	}
-	return arith.FromBig(object.BigOf(v)), nil
 }
 
 func decimalHash(_ *object.Thread, v object.Value) (int64, error) {

@@ -11,7 +11,8 @@ const maxIEEEBits = 512
 
 // state is what the module takes from the library, and a runtime's templates for contexts.
 type state struct {
-	variable, getVariable       object.Value // of the current context
+	variable                    object.Value // of the current context
+	getVariable                 object.DirectFunc
 	rational, tuple, signalDict object.Value
 	standard, basic, extended   *context
 }
@@ -86,7 +87,12 @@ func newState(t *object.Thread) (s *state, err error) {
 		extended: newContext(arith.Context{Precision: 9, Emin: -999999, Emax: 999999, Rounding: arith.HalfEven}, 0),
 	}
 	variableType := fetch("_contextvars", "ContextVar")
-	s.variable, s.getVariable = call(variableType, text("current_context")), attribute(variableType, "get")
+	s.variable = call(variableType, text("current_context"))
+	if get, ok := object.AsBuiltin(attribute(variableType, "get").OrNone()); ok && get.Native.Direct != nil {
+		s.getVariable = get.Native.Direct.Func
+	} else if err == nil {
+		err = object.ImportError.Errorf("_decimal needs the built-in _contextvars")
+	}
 	s.rational = fetch("numbers", "Rational")
 	call(attribute(fetch("numbers", "Number"), "register"), decimalType.Value())
 	s.tuple = call(fetch("collections", "namedtuple"), text("DecimalTuple"), text("sign digits exponent"))

@@ -62,7 +62,7 @@ func predicates() map[string]func(arith.Number) bool {
 	}
 	return map[string]func(arith.Number) bool{
 		"is_finite": has(arith.Finite), "is_infinite": has(arith.Infinite), "is_qnan": has(arith.QuietNaN), "is_snan": has(arith.SignalingNaN),
-		"is_nan": arith.Number.IsNaN, "is_zero": arith.Number.IsZero, "is_signed": func(x arith.Number) bool { return x.Negative },
+		"is_nan": func(x arith.Number) bool { return x.IsNaN() }, "is_zero": func(x arith.Number) bool { return x.IsZero() }, "is_signed": func(x arith.Number) bool { return x.Negative },
 	}
 }
 
@@ -71,7 +71,7 @@ func queries() map[string]query {
 		"is_normal":     func(s *settings, x arith.Number) object.Value { return object.Bool(s.IsNormal(x)) },
 		"is_subnormal":  func(s *settings, x arith.Number) object.Value { return object.Bool(s.IsSubnormal(x)) },
 		"number_class":  func(s *settings, x arith.Number) object.Value { return object.NewStr(s.Class(x)).Value() },
-		"to_eng_string": func(s *settings, x arith.Number) object.Value { return s.spell(x, true) },
+		"to_eng_string": func(s *settings, x arith.Number) object.Value { return s.spell(&x, true) },
 	}
 }
 
@@ -81,7 +81,7 @@ func (c *context) result(t *object.Thread, x arith.Number, status arith.Status) 
 			return object.Nil, err
 		}
 	}
-	return wrap(x), nil
+	return workerOf(t).wrap(&x), nil
 }
 
 func (c *context) unary(t *object.Thread, op unary, x arith.Number) (_ object.Value, err error) {
@@ -119,22 +119,6 @@ func overriding(t *object.Thread, rounding, given object.Value) (c *context, mod
 	}
 	mode, err = parseRounding(rounding)
 	return c, mode, err
-}
-
-func quantize(t *object.Thread, d *decimal, like, rounding, given object.Value) (_ object.Value, err error) {
-	c, mode, err := overriding(t, rounding, given)
-	if err != nil {
-		return object.Nil, err
-	}
-	y, ok := operand(like)
-	if !ok {
-		return object.Nil, errConversion(like)
-	}
-	defer guard(&err)
-	arithmetic := c.settings.Load().Context
-	arithmetic.Rounding = mode
-	x, status := arithmetic.Quantize(d.number, y)
-	return c.result(t, x, status)
 }
 
 // A contextArgument is a parameter that takes a context, or None for the current one.
@@ -200,7 +184,7 @@ func property(name string, get func(arith.Number) object.Value) object.Member {
 func contextOperations() []object.Member {
 	type a = arith.Context
 	members := []object.Member{
-		bind.F2("create_decimal($self, num=?, /)", createDecimal),
+		bind.F2("create_decimal($self, num='0', /)", createDecimal),
 		bind.F2("create_decimal_from_float($self, f, /)", createFromFloat),
 		bind.F4("power($self, /, a, b, modulo=None)", contextPower),
 		bind.F3("divmod($self, x, y, /)", func(t *object.Thread, c *context, x, y argument) (object.Value, error) {
@@ -233,7 +217,7 @@ func contextOperations() []object.Member {
 		}))
 	}
 	ownQueries := map[string]query{
-		"to_sci_string": func(s *settings, x arith.Number) object.Value { return s.spell(x, false) },
+		"to_sci_string": func(s *settings, x arith.Number) object.Value { return s.spell(&x, false) },
 		"copy_decimal":  func(_ *settings, x arith.Number) object.Value { return wrap(x) },
 	}
 	for name, holds := range predicates() {

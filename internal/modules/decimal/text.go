@@ -10,7 +10,7 @@ import (
 
 func (s *settings) exponentLetter() byte { return "eE"[bit(s.capitals)] }
 
-func (s *settings) spell(x arith.Number, engineering bool) object.Value {
+func (s *settings) spell(x *arith.Number, engineering bool) object.Value {
 	var buffer [64]byte
 	return ascii(x.Append(buffer[:0], s.exponentLetter(), engineering))
 }
