@@ -79,12 +79,13 @@ func (d *Decoder) Step(in []byte) (out []byte, used int, err error) {
 
 // A source is the library's input.
 type source struct {
-	reader *bzip2.Reader
-	pause  func([]byte) bool
-	in     []byte
-	used   int64
-	last   [11]byte // of what has been used: enough for the stream's trailer
-	err    error
+	reader   *bzip2.Reader
+	pause    func([]byte) bool
+	in       []byte
+	used     int64
+	last     [11]byte // of what has been used: enough for the stream's trailer
+	finished bool
+	err      error
 }
 
 type workspace struct {
@@ -106,8 +107,8 @@ func (s *source) decode(yield func([]byte) bool) {
 			return
 		}
 	}
-	if s.err != io.EOF {
-		s.err = ErrCorrupt
+	if s.err = ErrCorrupt; s.finished {
+		s.err = io.EOF
 	}
 }
 
@@ -126,8 +127,8 @@ func (s *source) ended() bool {
 func (s *source) Buffered() int { return len(s.in) }
 
 func (s *source) Peek(n int) ([]byte, error) {
-	if s.ended() {
-		return nil, io.EOF
+	if s.finished = s.finished || s.ended(); s.finished {
+		return make([]byte, min(n, 64)), nil // which the reader rejects. It cannot take an error, as it has read ahead
 	}
 	for len(s.in) < n {
 		if !s.pause(nil) {
@@ -138,7 +139,9 @@ func (s *source) Peek(n int) ([]byte, error) {
 }
 
 func (s *source) Discard(n int) (int, error) {
-	n = min(n, len(s.in))
+	if s.finished {
+		return n, nil
+	}
 	fresh := s.in[max(0, n-len(s.last)):n]
 	copy(s.last[copy(s.last[:], s.last[len(fresh):]):], fresh)
 	s.in, s.used = s.in[n:], s.used+int64(n)
@@ -146,8 +149,9 @@ func (s *source) Discard(n int) (int, error) {
 }
 
 func (s *source) Read(p []byte) (int, error) {
-	if _, err := s.Peek(1); err != nil {
+	next, err := s.Peek(1)
+	if err != nil {
 		return 0, err
 	}
-	return s.Discard(copy(p, s.in))
+	return s.Discard(copy(p, next))
 }

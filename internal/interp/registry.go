@@ -17,6 +17,7 @@ import (
 	_ "github.com/gorgon-py/gorgon/internal/modules/cmath"
 	_ "github.com/gorgon-py/gorgon/internal/modules/codecs"
 	_ "github.com/gorgon-py/gorgon/internal/modules/collections"
+	_ "github.com/gorgon-py/gorgon/internal/modules/compression"
 	_ "github.com/gorgon-py/gorgon/internal/modules/contextvars"
 	_ "github.com/gorgon-py/gorgon/internal/modules/csv"
 	_ "github.com/gorgon-py/gorgon/internal/modules/datetime"

@@ -161,6 +161,9 @@ func readOptions(t *object.Thread, spec object.Value, kind string, options map[s
 }
 
 func parseChain(t *object.Thread, specs object.Value) ([]xz.Filter, error) {
+	if !object.IsSequence(specs) {
+		return nil, object.TypeError.Errorf("%s is not a sequence", specs.TypeName())
+	}
 	count, err := object.Len(t, specs)
 	if err != nil {
 		return nil, err

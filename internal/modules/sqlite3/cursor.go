@@ -401,6 +401,7 @@ func (q *query) column(t *object.Thread, i int, textFactory object.Value) (objec
 
 func (c *cursor) fetch(t *object.Thread, limit int) (object.Value, error) {
 	rows := object.NewList(t)
+	defer t.Pop(t.Hold(rows.Value())) // where a memory limit sees it grow
 	for range limit {
 		row, err := cursorNext(t, c.Value())
 		if err == nil {
