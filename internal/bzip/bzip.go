@@ -98,7 +98,6 @@ func (s *source) decode(yield func([]byte) bool) {
 	if w == nil {
 		w = new(workspace)
 	}
-	defer idleReaders.Put(w)
 	s.reader, s.pause = &w.reader, yield
 	_ = s.reader.Reset(s)
 	for s.err == nil {
@@ -109,6 +108,7 @@ func (s *source) decode(yield func([]byte) bool) {
 	}
 	if s.err = ErrCorrupt; s.finished {
 		s.err = io.EOF
+		idleReaders.Put(w) // not otherwise, as Reset keeps what is left of a block
 	}
 }
 

@@ -37,6 +37,23 @@ const (
 	maxDictionary = 3 << 29
 )
 
+// shortChunks keeps each chunk within a small dictionary, from which the library copies one that does not compress.
+type shortChunks struct {
+	*lzma.Writer2
+	size, room int
+}
+
+func (w *shortChunks) Write(data []byte) (done int, err error) {
+	for done < len(data) && err == nil {
+		n := min(len(data)-done, w.room)
+		_, err = w.Writer2.Write(data[done : done+n])
+		if done, w.room = done+n, w.room-n; w.room == 0 && err == nil {
+			w.room, err = w.size, w.Flush()
+		}
+	}
+	return done, err
+}
+
 // NewEncoder starts a stream. Alone takes just an LZMA1 filter, and XZ none.
 func NewEncoder(format Format, check Check, chain []Filter) (*Encoder, error) {
 	if err := checkChain(chain); err != nil {
@@ -69,7 +86,11 @@ func (e *Encoder) start(size int) (err error) {
 	}
 	bits, reach := &lzma.Properties{LC: int(last.LC), LP: int(last.LP), PB: int(last.PB)}, min(int(last.DictionarySize), max(size, minDictionary))
 	if last.ID == LZMA2 {
-		e.writer, err = lzma.Writer2Config{Properties: bits, DictCap: reach}.NewWriter2(&e.sink)
+		var w *lzma.Writer2
+		w, err = lzma.Writer2Config{Properties: bits, DictCap: reach}.NewWriter2(&e.sink)
+		if e.writer = w; reach < min(size, 128<<10) {
+			e.writer = &shortChunks{w, reach, reach}
+		}
 	} else {
 		e.sink.skip = aloneHeaderSize
 		e.writer, err = lzma.WriterConfig{Properties: bits, DictCap: reach, EOSMarker: true}.NewWriter(&e.sink)

@@ -27,11 +27,11 @@ type workspace struct {
 }
 
 // NewDecoder starts a frame. The dictionary may be nil.
-func NewDecoder(dictionary *Dictionary, maxWindowLog int) *Decoder {
+func NewDecoder(dictionary *Dictionary, maxWindow uint64) *Decoder {
 	if dictionary == nil {
 		dictionary = &noDictionary
 	}
-	return &Decoder{dictionary: dictionary, maxWindow: 1 << maxWindowLog, next: (*Decoder).start}
+	return &Decoder{dictionary: dictionary, maxWindow: maxWindow, next: (*Decoder).start}
 }
 
 // Step decodes some of in, or none if it needs more. The output is valid until

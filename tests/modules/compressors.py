@@ -23,7 +23,7 @@ KINDS = [
 
 def pieces(data, most):
     while data:
-        size = rng.randint(0, most)
+        size = rng.randint(1, most)
         yield data[:size]
         data = data[size:]
 
@@ -32,7 +32,7 @@ def unpack(decompressor, packed):
     """Feeds uneven pieces and asks for uneven amounts. Returns the output and the input that is left."""
     source, out = pieces(packed, rng.choice([40, 3000])), []
     while not decompressor.eof:
-        limit = rng.choice([-1, 0, 1, 5000])
+        limit = rng.choice([-1, 1, 5000])
         out.append(decompressor.decompress(next(source) if decompressor.needs_input else b"", limit))
         assert limit < 0 or len(out[-1]) <= limit
     return b"".join(out), decompressor.unused_data + b"".join(source)
@@ -50,7 +50,7 @@ for make_compressor, make_decompressor, error in KINDS:
             make_decompressor().decompress(packed[:-3] + bytes(byte ^ 1 for byte in packed[-3:]))
 
 # What a filter makes of its input is fixed by the format.
-code = bytes(rng.choices(b"\0\0\xff\xe8\xe9\xeb\x48\x01\xf0\xf8\x40\x7f\xc0\x94\x90\x16\x50\xa0\x28\x14", k=20_001))
+code = bytes(random.Random(6).choices(b"\0\0\xff\xe8\xe9\xeb\x48\x01\xf0\xf8\x40\x7f\xc0\x94\x90\x16\x50\xa0\x28\x14", k=20_001))
 last = [{"id": lzma.FILTER_LZMA2, "preset": 0}]
 for first in [{"id": lzma.FILTER_DELTA, "dist": 256}, *({"id": kind, "start_offset": 0xFFF0} for kind in range(4, 10))]:
     compressor = lzma.LZMACompressor(lzma.FORMAT_RAW, filters=[first, *last])

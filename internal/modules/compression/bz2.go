@@ -9,7 +9,7 @@ import (
 var (
 	bz2CompressorType   = object.NewType[compressor]("_bz2.BZ2Compressor", object.ObjectType, 0)
 	bz2DecompressorType = object.NewType[decompressor]("_bz2.BZ2Decompressor", object.ObjectType, 0)
-	bz2Dialect          = dialect{explainBz2, "End of stream already reached"}
+	bz2Dialect          = dialect{explainBz2, "End of stream already reached", true}
 )
 
 func init() {

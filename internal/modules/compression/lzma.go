@@ -17,7 +17,7 @@ var (
 	lzmaError            = object.NewExceptionType("_lzma.LZMAError", object.ExceptionType)
 	lzmaCompressorType   = object.NewType[compressor]("_lzma.LZMACompressor", object.ObjectType, 0)
 	lzmaDecompressorType = object.NewType[decompressor]("_lzma.LZMADecompressor", object.ObjectType, 0)
-	lzmaDialect          = dialect{explainLZMA, "Already at end of stream"}
+	lzmaDialect          = dialect{explainLZMA, "Already at end of stream", false}
 )
 
 func init() {
@@ -227,6 +227,10 @@ func newLZMACompressor(t *object.Thread, cls *object.Type, container, checkID in
 	if err != nil {
 		return object.Nil, err
 	}
+	if n := len(chain); n > 0 && t.Runtime.MaxAlloc < object.MaxAlloc {
+		const tablesPerByte = 6 // a smaller dictionary suits every reader of the one that was asked for
+		chain[n-1].DictionarySize = min(chain[n-1].DictionarySize, uint32(min(t.Runtime.MaxAlloc/tablesPerByte, math.MaxUint32)))
+	}
 	stream, err := xz.NewEncoder(format, check, chain)
 	if err != nil {
 		return object.Nil, explainLZMA(err)
@@ -254,7 +258,7 @@ func newLZMADecompressor(t *object.Thread, cls *object.Type, container int32, me
 	if err != nil {
 		return object.Nil, err
 	}
-	stream, err := xz.NewDecoder(format, chain, limit)
+	stream, err := xz.NewDecoder(format, chain, min(limit, uint64(t.Runtime.MaxAlloc)))
 	if err != nil {
 		return object.Nil, explainLZMA(err)
 	}

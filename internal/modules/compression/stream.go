@@ -43,7 +43,7 @@ type encoder interface {
 
 // feed compresses data, and polls now and then.
 func feed(t *object.Thread, e encoder, data []byte, explain func(error) error) (err error) {
-	const pieceSize = 1 << 20
+	const pieceSize = 256 << 10
 	for piece := range slices.Chunk(data, pieceSize) {
 		if working(t, func() { _, err = e.Write(piece) }); err != nil {
 			return explain(err)
@@ -112,8 +112,9 @@ type decoder interface {
 
 // A dialect is how a module words what can go wrong.
 type dialect struct {
-	explain func(error) error
-	ended   string
+	explain           func(error) error
+	ended             string
+	refusesAfterError bool
 }
 
 // A decompressor reads one stream.
@@ -124,7 +125,8 @@ type decompressor struct {
 	pending []byte // input that stream has not used
 	ready   []byte // output that has not been asked for
 	outcome error  // of the last step, which counts once ready is empty
-	full    bool   // whether the last call reached its limit
+	failed  bool
+	full    bool // whether the last call reached its limit
 }
 
 func defineDecompressor(typ *object.Type, own func() []object.Member) {
@@ -167,6 +169,8 @@ func decompress(t *object.Thread, d *decompressor, data []byte, limit int) (obje
 	defer d.lock.Unlock(t)
 	if d.eof() {
 		return object.Nil, object.EOFError.Errorf("%s", d.ended)
+	} else if d.failed && d.refusesAfterError {
+		return object.Nil, object.ValueError.Errorf("Decompressor is unusable after a previous error")
 	}
 	if len(d.pending) > 0 {
 		d.pending = append(d.pending, data...)
@@ -174,29 +178,37 @@ func decompress(t *object.Thread, d *decompressor, data []byte, limit int) (obje
 		d.pending = data
 		defer func() { d.pending = slices.Clone(d.pending) }()
 	}
-	if limit < 0 || limit > object.MaxAlloc {
-		limit = object.MaxAlloc
+	if limit < 0 || limit > t.Runtime.MaxAlloc {
+		limit = t.Runtime.MaxAlloc
 	}
 	var out []byte
 	for more := true; more; {
 		working(t, func() { out, more = d.advance(out, limit) })
-		if err := t.Poll(); err != nil {
+		err := t.Poll()
+		if more && err == nil && cap(out)-len(out) < roundSize {
+			err = object.CheckAlloc(min(len(out), limit-len(out)), 2) // as out is about to double
+		}
+		if err != nil {
 			d.ready = append(out, d.ready...)
 			return object.Nil, err
 		}
 	}
 	switch d.full = len(out) == limit; {
-	case len(out) == object.MaxAlloc:
+	case len(out) == t.Runtime.MaxAlloc:
 		return object.Nil, object.NoMemory()
 	case d.outcome != nil && d.outcome != io.EOF && len(d.ready) == 0:
+		d.failed = true
 		return object.Nil, d.explain(d.outcome)
 	}
 	return oscall.Shrunk(out, len(out)), nil
 }
 
-// advance adds a few steps to out. At the limit it goes on until there is more output, so that it finds the end.
+// roundSize is roughly how much output comes between two polls.
+const roundSize = 1 << 20
+
+// advance adds a round of steps to out. At the limit it goes on until there is more output, so that it finds the end.
 func (d *decompressor) advance(out []byte, limit int) (_ []byte, more bool) {
-	for range 16 {
+	for goal := len(out) + roundSize; len(out) < goal; {
 		n := min(len(d.ready), limit-len(out))
 		if n > cap(out)-len(out) {
 			out = slices.Grow(out, min(max(n, len(out), min(d.promised(), 32*len(d.pending)+n)-len(out)), limit-len(out)))

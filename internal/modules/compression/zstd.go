@@ -25,7 +25,7 @@ var (
 	zstdDecompressorType = object.NewType[decompressor]("compression.zstd.ZstdDecompressor", object.ObjectType, 0)
 	zstdDialect          = dialect{
 		func(err error) error { return zstdError.Errorf("Unable to decompress Zstandard data: %s", err) },
-		"Already at the end of a Zstandard frame.",
+		"Already at the end of a Zstandard frame.", false,
 	}
 )
 
@@ -68,6 +68,9 @@ func init() {
 func newZstdCompressor(t *object.Thread, cls *object.Type, level, options, dictionary object.Value) (object.Value, error) {
 	o, err := compressionOptions(t, level, options)
 	if err == nil {
+		err = object.CheckAlloc(1<<o.WindowLog, 2)
+	}
+	if err == nil {
 		o.Dictionary, err = dictionaryOf(t, dictionary, "ZSTD_CDict")
 	}
 	if err != nil {
@@ -87,7 +90,7 @@ func newZstdDecompressor(t *object.Thread, cls *object.Type, given, options obje
 			windowLog = value
 		}
 	})
-	return newDecompressor(cls, zstandard.NewDecoder(dictionary, windowLog), &zstdDialect), err
+	return newDecompressor(cls, zstandard.NewDecoder(dictionary, min(1<<windowLog, uint64(t.Runtime.MaxAlloc))), &zstdDialect), err
 }
 
 func compressZstd(t *object.Thread, c *zstdCompressor, data []byte, mode int32) (object.Value, error) {

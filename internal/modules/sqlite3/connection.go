@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	lib "modernc.org/sqlite/lib"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/host"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -198,6 +200,9 @@ func openSession(t *object.Thread, lock *object.ReentrantLock, o options) (*sess
 	_, isCommand := t.Runtime.Host.(host.OS)
 	s.inMemory, s.cancellable = s.db.InMemory(), !isCommand
 	s.watchProgress(object.None, 0)
+	if t.Runtime.MaxAlloc < math.MaxInt32 {
+		s.db.Limit(lib.SQLITE_LIMIT_LENGTH, int32(t.Runtime.MaxAlloc))
+	}
 	return s, nil
 }
 
