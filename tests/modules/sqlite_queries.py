@@ -1,10 +1,14 @@
 import gc
+import os
 import sqlite3
+import tempfile
 import warnings
 from contextlib import closing
 
 from support import raises
 
+folder = tempfile.TemporaryDirectory()
+os.chdir(folder.name)
 warnings.simplefilter("ignore", ResourceWarning)
 db = sqlite3.connect(":memory:", detect_types=sqlite3.PARSE_DECLTYPES | sqlite3.PARSE_COLNAMES)
 
@@ -105,3 +109,4 @@ sqlite3.connect("copy.db").execute("delete from grows")
 gc.collect()
 with closing(sqlite3.connect("copy.db", timeout=0)) as db:
     assert db.execute("delete from grows").rowcount == 1
+folder.cleanup()
