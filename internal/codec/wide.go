@@ -67,11 +67,17 @@ func (f Form) shift() int { return 8 * max(int(f.Order), 0) }
 func (f Form) runUTF16(out []byte, s string) ([]byte, int) {
 	i, shift := 0, f.shift()
 	for i < len(s) {
-		r, size := wtf8.Decode(s[i:])
-		if r > 0xFFFF || wtf8.IsSurrogate(r) {
-			break
+		unit, size := uint16(s[i]), 1
+		switch {
+		case unit < utf8.RuneSelf:
+		case unit < 0xE0:
+			unit, size = unit&0x1F<<6|uint16(s[i+1]&0x3F), 2
+		case unit >= 0xF0 || unit == 0xED && s[i+1] >= 0xA0:
+			return out, i
+		default:
+			unit, size = unit<<12|uint16(s[i+1]&0x3F)<<6|uint16(s[i+2]&0x3F), 3
 		}
-		out, i = binary.LittleEndian.AppendUint16(out, bits.RotateLeft16(uint16(r), shift)), i+size
+		out, i = binary.LittleEndian.AppendUint16(out, bits.RotateLeft16(unit, shift)), i+size
 	}
 	return out, i
 }

@@ -65,8 +65,11 @@ func NewBytesFromString(s string) *Bytes {
 	return b
 }
 
-// AdoptBytes returns b without copying it. The caller must not write to b again.
+// AdoptBytes returns b, without copying it unless it is short. The caller must not write to b again.
 func AdoptBytes(b []byte) *Bytes {
+	if len(b) <= leastShared {
+		return NewBytes(b)
+	}
 	return newLongBytes(unsafe.String(unsafe.SliceData(b), len(b)), backing{size: cap(b)})
 }
 

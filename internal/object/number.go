@@ -172,7 +172,12 @@ func IsClose(a, b complex128, relative, absolute float64) (Value, error) {
 	if a == b || arith.HasInf(a) || arith.HasInf(b) {
 		return Bool(a == b), nil
 	}
-	modulus := func(z complex128) float64 { return libm.Norm(real(z), imag(z)) }
+	modulus := func(z complex128) float64 {
+		if imag(z) == 0 {
+			return math.Abs(real(z))
+		}
+		return libm.Norm(real(z), imag(z))
+	}
 	distance := modulus(a - b)
 	return Bool(distance <= relative*max(modulus(a), modulus(b)) || distance <= absolute), nil
 }

@@ -1,5 +1,6 @@
 """The built-ins that consume iterables."""
 
+import itertools
 from fractions import Fraction
 
 from support import raises
@@ -29,3 +30,7 @@ with raises(OverflowError):
     sum([1.0, 10**400])
 with raises(TypeError, "sum() can't sum strings [use ''.join(seq) instead]"):
     sum([], "")
+
+for pairs in (itertools.product("ab", "xyz"), itertools.product("ab", repeat=2), itertools.permutations("abc", 2)):
+    print([a + b for a, b in pairs], list(pairs))
+assert tuple(iter(range(10_000))) == tuple(n for n in range(10_000)) == tuple(list(map(int, range(10_000))))

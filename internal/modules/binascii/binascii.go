@@ -73,11 +73,15 @@ func decodeBase64(_ *object.Thread, data armored, strict bool) (object.Value, er
 }
 
 func encodeBase64(_ *object.Thread, data []byte, newline bool) (object.Value, error) {
-	out := base64.StdEncoding.AppendEncode(make([]byte, 0, base64.StdEncoding.EncodedLen(len(data))+len("\n")), data)
+	size := base64.StdEncoding.EncodedLen(len(data))
 	if newline {
-		out = append(out, '\n')
+		size++
 	}
-	return result(out, nil)
+	text, room := object.MakeBytes(size)
+	if base64.StdEncoding.Encode(room, data); newline {
+		room[size-1] = '\n'
+	}
+	return text.Value(), nil
 }
 
 func decodeHex(_ *object.Thread, digits armored) (object.Value, error) {
@@ -93,7 +97,9 @@ func decodeHex(_ *object.Thread, digits armored) (object.Value, error) {
 
 func encodeHex(t *object.Thread, data []byte, sep object.Value, group int32) (object.Value, error) {
 	if sep.IsNil() {
-		return result(hex.AppendEncode(nil, data), nil)
+		digits, room := object.MakeBytes(2 * len(data))
+		armor.AppendHex(room[:0], data)
+		return digits.Value(), nil
 	}
 	separator, err := object.HexSeparator(t, sep)
 	if err != nil {

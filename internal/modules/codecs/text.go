@@ -100,18 +100,12 @@ func encodeText(t *object.Thread, s *object.Str, name, errors string) (*object.B
 	return nil, encoding.wrongResult(name, result)
 }
 
-// leastAdopted is the size above which a second allocation costs less than a copy.
-const leastAdopted = 256
-
 func (encode encodeFunc) run(t *object.Thread, s *object.Str, errors string) (*object.Bytes, error) {
 	encoded, err := encode(s.String(), handlerNamed(t, errors))
 	if err != nil {
 		return nil, raise(err)
 	}
-	if len(encoded) > leastAdopted {
-		return object.AdoptBytes(unsafe.Slice(unsafe.StringData(encoded), len(encoded))), nil
-	}
-	return object.NewBytesFromString(encoded), nil
+	return object.AdoptBytes(unsafe.Slice(unsafe.StringData(encoded), len(encoded))), nil
 }
 
 func decodeText(t *object.Thread, data []byte, name, errors string) (*object.Str, error) {

@@ -1,0 +1,25 @@
+package itertools
+
+import "github.com/gorgon-py/gorgon/internal/object"
+
+func init() {
+	for _, typ := range []*object.Type{productType, combinationsType, multisetsType, permutationsType} {
+		typ.Define(object.Spec{Slots: object.Slots{NextPair: nextArrangedPair}})
+	}
+}
+
+// nextArrangedPair spares `for a, b in product(...)` its tuples.
+func nextArrangedPair(t *object.Thread, v object.Value) (first, second object.Value, err error) {
+	a := object.Unchecked[arranger](v)
+	if a.places != 2 {
+		first, err = nextArrangement(t, v)
+		return first, object.Nil, err
+	}
+	t.Acquire(&a.lock)
+	if !a.done {
+		first, second = a.pools[0][a.indexes[0]], a.pools[len(a.pools)-1][a.indexes[1]]
+		a.done = !a.advance(a)
+	}
+	t.Release(&a.lock)
+	return first, second, nil
+}
