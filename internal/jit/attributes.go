@@ -177,14 +177,18 @@ func (b *builder) property(p *object.Property) {
 func (b *builder) decorated(c *ops.AttrCache) bool {
 	in, found := b.in(), c.Binding.Value().OrNone()
 	binds := found.Is(object.ClassMethodType) && in.N != 0
-	if c.Kind != ops.AttrOfClass || in.Failures > 0 || !binds && !found.Is(object.StaticMethodType) {
+	if c.Kind != ops.AttrOfClass && c.Kind != ops.AttrDecorated || in.Failures > 0 || !binds && !found.Is(object.StaticMethodType) {
 		return false
 	}
 	d := object.Unchecked[object.Decorated](found)
-	b.require(b.get(in.B), c.Value)
+	class := c.Shape.Type.Value()
+	if c.Kind == ops.AttrOfClass {
+		class = c.Value
+		b.require(b.get(in.B), class)
+	}
 	callable := b.speculate(field(embed(b, d), unsafe.Offsetof(d.Callable)), d.Callable.Load())
 	if binds {
-		b.set(in.C, constantValue(c.Value))
+		b.set(in.C, constantValue(class))
 	} else if in.N != 0 {
 		b.set(in.C, dead.value)
 	}

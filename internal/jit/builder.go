@@ -224,11 +224,7 @@ func (b *builder) runHandler() {
 // callGo calls a function that may run Python code, and whose results take some words.
 // No value outlives that, so what follows is a block that knows nothing.
 func (b *builder) callGo(class ssa.Class, results int, fn any, args ...*ssa.Value) *ssa.Value {
-	callee, ok := fn.(*ssa.Value)
-	if !ok {
-		callee = b.function(fn)
-	}
-	result, next := b.emit(ssa.Call, class, append([]*ssa.Value{callee}, args...)...), b.f.NewBlock(b.block.Cold)
+	result, next := b.emit(ssa.Call, class, append([]*ssa.Value{b.function(fn)}, args...)...), b.f.NewBlock(b.block.Cold)
 	result.Aux = int64(results)
 	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, result), next)
 	b.block = b.f.Place(next)
@@ -254,6 +250,7 @@ const (
 	sharedReturn shared = iota
 	sharedReturnToGo
 	sharedFinishDirect
+	sharedFinishNext
 	sharedHandler
 	sharedInterpret
 	numShared
@@ -276,9 +273,12 @@ func (b *builder) buildShared() {
 		switch which {
 		case sharedReturn, sharedReturnToGo:
 			b.epilogue(which == sharedReturnToGo)
-		case sharedFinishDirect:
-			v := b.f.AddParam(b.block, ssa.Ref)
-			b.goOnward(b.callGo(ssa.Int, 1, vm.FinishDirect, v, b.secondResult(), b.load(ssa.Ref, b.ofThread(vm.ThreadResults+8))))
+		case sharedFinishDirect, sharedFinishNext:
+			v, finish := b.f.AddParam(b.block, ssa.Ref), vm.FinishDirect
+			if which == sharedFinishNext {
+				finish = vm.FinishNext
+			}
+			b.goOnward(b.callGo(ssa.Int, 1, finish, v, b.secondResult(), b.load(ssa.Ref, b.ofThread(vm.ThreadResults+8))))
 		case sharedHandler:
 			b.goOnward(b.callGo(ssa.Int, 1, vm.RunHandler))
 		case sharedInterpret:
@@ -383,7 +383,7 @@ var translations map[vm.Opcode]func(*builder)
 
 func init() {
 	translations = map[vm.Opcode]func(*builder){
-		vm.OpBytecode: (*builder).bytecode, vm.OpTuple: (*builder).tuple, vm.OpList: (*builder).list, vm.OpAppend: (*builder).appendItem,
+		vm.OpBytecode: (*builder).bytecode, vm.OpTuple: (*builder).tuple, vm.OpList: (*builder).list, vm.OpListFor: (*builder).listFor, vm.OpAppend: (*builder).appendItem,
 		vm.OpUnpack: (*builder).unpack, vm.OpUnpackTwo: (*builder).unpack,
 		vm.OpSetItem: (*builder).setItem, vm.OpSetListItem: (*builder).setItem,
 		vm.OpGetGlobal: (*builder).getGlobal, vm.OpGetName: (*builder).getGlobal,

@@ -127,14 +127,20 @@ func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
 // callDirect passes a built-in its arguments, with none of the handler's checks.
 func (b *builder) callDirect(c *ops.CallCache, args []value) {
 	b.callWith(args, func(words []*ssa.Value, resumed *ssa.Block) {
-		v := b.callGo(ssa.Ref, 3, c.Direct, b.place(c, words)...)
-		trouble := b.integer(ssa.Or, b.integer(ssa.Or, b.secondResult(), b.requests()), b.load(ssa.Int, b.ofThread(vm.ThreadObserving)))
-		b.unless(b.isZero(trouble), sharedFinishDirect, v)
-		b.unless(b.isZero(v).not(), sharedFinishDirect, v)
-		b.unless(b.isZero(b.load(ssa.Int, field(b.runningFrame(), vm.FrameResume))).not(), sharedFinishDirect, v)
-		b.storeFresh(b.register(int(b.in().A)), v)
+		b.callForResult(sharedFinishDirect, c.Direct, b.place(c, words)...)
 		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
 	})
+}
+
+// callForResult calls a Go function that returns a value and an error, and stores the current
+// instruction's result. If that is not all there is to do, it goes to the shared block that finishes.
+func (b *builder) callForResult(finish shared, fn any, args ...*ssa.Value) {
+	v := b.callGo(ssa.Ref, 3, fn, args...)
+	trouble := b.integer(ssa.Or, b.integer(ssa.Or, b.secondResult(), b.requests()), b.load(ssa.Int, b.ofThread(vm.ThreadObserving)))
+	b.unless(b.isZero(trouble), finish, v)
+	b.unless(b.isZero(v).not(), finish, v)
+	b.unless(b.isZero(b.load(ssa.Int, field(b.runningFrame(), vm.FrameResume))).not(), finish, v)
+	b.storeFresh(b.register(int(b.in().A)), v)
 }
 
 // place returns the words for c's DirectFunc.

@@ -235,6 +235,10 @@ func (b *builder) list() {
 	b.produce(typed(list, object.ListType))
 }
 
+func (b *builder) listFor() {
+	b.produce(typed(b.help(ops.ListFor, b.ref(b.get(b.in().B)), b.ref(b.get(b.in().C))), object.ListType))
+}
+
 func (b *builder) tuple() {
 	if in := b.in(); in.N == 0 || tupleWords+in.N > vm.MaxPooledWords {
 		b.generic()

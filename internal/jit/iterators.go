@@ -169,12 +169,26 @@ func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 	case part >= 0:
 		step = func(a *attempt) value { return a.stepDict(it, object.DictPart(part)) }
 	default:
-		b.generic()
+		b.stepBySlot(typ)
 		return
 	}
 	b.try(func(a *attempt) {
 		b.set(b.in().A, step(a))
 		b.jumpIf(true)
+	})
+}
+
+// stepBySlot calls a built-in iterator's Next.
+func (b *builder) stepBySlot(typ *object.Type) {
+	in, f, slots := b.in(), b.top(), typ.Slots()
+	if typ.Has(object.Heap) || slots.Next == nil || slots.NextPair != nil && f.unpacksPair(in) {
+		b.generic()
+		return
+	}
+	b.callWith([]value{b.get(in.B)}, func(words []*ssa.Value, resumed *ssa.Block) {
+		b.callForResult(sharedFinishNext, slots.Next, words[0])
+		b.store(field(b.runningFrame(), vm.FramePC), b.address(f.Instrs[in.Target-1].Address))
+		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
 	})
 }
 

@@ -23,6 +23,8 @@ const (
 	AttrProperty
 	// AttrDescriptor goes through Value, some other built-in descriptor.
 	AttrDescriptor
+	// AttrDecorated is Value, a static or a class method that the object cannot shadow.
+	AttrDecorated
 	// AttrOfClass is an attribute of the class Value, not of an instance.
 	AttrOfClass
 	// AttrGeneric takes the type's slot.
@@ -142,6 +144,8 @@ func (c *AttrCache) planInstanceGet(v object.Value, name *object.Str) {
 	case found.IsNil():
 	case object.BindsAsMethod(found):
 		c.Kind = AttrMethod
+	case found.Is(object.StaticMethodType), found.Is(object.ClassMethodType):
+		c.Kind = AttrDecorated
 	case c.Binding.Plain():
 		c.Kind = AttrInClass
 	}
@@ -244,6 +248,10 @@ func (c *AttrCache) Get(t *object.Thread, v object.Value, name *object.Str, meth
 		x, err = object.BindFound(t, c.Value, v)
 	case AttrDescriptor:
 		x, err = object.BindFound(t, c.Value, v)
+	case AttrDecorated:
+		if x, self = undecorated(c.Value, c.Shape.Type.Value(), method); !x.IsNil() {
+			return x, self, nil
+		}
 	case AttrOfClass:
 		return c.fromClass(t, v, name, method)
 	}
@@ -268,15 +276,23 @@ func (c *AttrCache) fromClass(t *object.Thread, class object.Value, name *object
 	case x.IsNil():
 	case object.BindsAsMethod(x), x.Type().Slots().DescrGet == nil:
 		return x, object.Nil, nil
-	case x.Is(object.StaticMethodType), method && x.Is(object.ClassMethodType):
-		if callable := object.Unchecked[object.Decorated](x).Callable.Load(); !callable.IsNil() && x.Is(object.StaticMethodType) {
-			return callable, object.Nil, nil
-		} else if !callable.IsNil() {
-			return callable, class, nil
+	default:
+		if x, self = undecorated(x, class, method); !x.IsNil() {
+			return x, self, nil
 		}
 	}
 	x, err = object.GetAttr(t, class, name)
 	return x, object.Nil, err
+}
+
+// undecorated is Get for a static method, or for a class method that is being called. Otherwise it returns Nil.
+func undecorated(found, class object.Value, method bool) (x, self object.Value) {
+	if found.Is(object.StaticMethodType) {
+		x = object.Unchecked[object.Decorated](found).Callable.Load()
+	} else if method && found.Is(object.ClassMethodType) {
+		x, self = object.Unchecked[object.Decorated](found).Callable.Load(), class
+	}
+	return x, self
 }
 
 // Set stores the attribute through c, which holds for v.

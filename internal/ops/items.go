@@ -107,6 +107,32 @@ func Iter(t *object.Thread, v object.Value) (object.Value, error) {
 	return object.Iter(t, v)
 }
 
+// ListFor returns an empty list with room for the items of a loop that is about to start.
+func ListFor(t *object.Thread, iterable, counter object.Value) object.Value {
+	const mostRoom = 1 << 16
+	n := 0
+	if iterable.IsSmall() {
+		n = iterable.Small() - counter.Small()
+	} else if iterable.Is(Iterators.Enumerate.Type) {
+		n = sequenceLength(iterable.FieldAt(Iterators.Enumerate.Source).Load())
+	} else {
+		n = sequenceLength(iterable)
+	}
+	return object.NewListSized(t, min(max(n, 0), mostRoom)).Value()
+}
+
+// sequenceLength returns how many items a list, a tuple or an iterator of a list has to give, or 0.
+func sequenceLength(v object.Value) int {
+	if l, ok := object.ExactList(v); ok {
+		return l.Len()
+	} else if tuple, ok := object.ExactTuple(v); ok {
+		return tuple.Len()
+	} else if it := object.Unchecked[object.SeqIterator](v); v.Is(object.ListIteratorType) {
+		return sequenceLength(it.Seq.Load().OrNone()) - it.Index.Load()
+	}
+	return 0
+}
+
 // Extend appends the items of `*iterable` to a list that is being built.
 func Extend(t *object.Thread, l *object.List, iterable object.Value) error {
 	if !object.IsIterable(iterable) {

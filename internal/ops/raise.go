@@ -19,6 +19,9 @@ func instantiate(t *object.Thread, v object.Value) (*object.Exception, error) {
 	return e, nil
 }
 
+// RaisedInstance is an exception's Fresh if Python code may have kept it before raising it.
+const RaisedInstance = 2
+
 // Raise returns the error of `raise v from cause`, where cause may be Nil.
 func Raise(t *object.Thread, v, cause object.Value) error {
 	e, err := instantiate(t, v)
@@ -40,7 +43,9 @@ func Raise(t *object.Thread, v, cause object.Value) error {
 		}
 		e.SuppressContext.Store(1)
 	}
-	e.Fresh.Store(1)
+	if e.Fresh.Store(RaisedInstance); v != e.Value() && !e.Type().Has(object.Heap) {
+		e.Fresh.Store(1)
+	}
 	return e
 }
 

@@ -19,12 +19,15 @@ type binding struct {
 	regs  []object.Value
 }
 
-func bindArguments(t *object.Thread, fn *object.Function, u *unit, regs, args []object.Value, kw *object.Tuple) error {
+// bindArguments takes the keywords' names for the last of args.
+func bindArguments(t *object.Thread, fn *object.Function, u *unit, regs, args, names []object.Value) error {
 	code := u.code
 	b := binding{t, fn, code, u.localNames[:code.ArgCount+code.KwOnlyArgCount], regs}
-	positional, keywords := object.SplitArgs(args, kw)
+	positional, keywords := args[:len(args)-len(names)], args[len(args)-len(names):]
 	n, extra := min(len(positional), code.ArgCount), len(b.names)
-	copy(regs, positional[:n])
+	for i, v := range positional[:n] { //nolint:staticcheck // copy costs more for so few
+		regs[i] = v
+	}
 	if code.Flags&bytecode.FlagVarArgs != 0 {
 		regs[extra] = object.NewTuple(positional[n:]...).Value()
 		extra++
@@ -35,12 +38,15 @@ func bindArguments(t *object.Thread, fn *object.Function, u *unit, regs, args []
 		regs[extra] = others.Value()
 	}
 	for i, v := range keywords {
-		if err := b.bindKeyword(object.Unchecked[object.Str](kw.At(i)), v, others, kw); err != nil {
+		if err := b.bindKeyword(object.Unchecked[object.Str](names[i]), v, others, names); err != nil {
 			return err
 		}
 	}
 	if len(positional) > n && code.Flags&bytecode.FlagVarArgs == 0 {
 		return b.tooMany(len(positional))
+	}
+	if n == len(b.names) {
+		return nil
 	}
 	return b.bindDefaults(n)
 }
@@ -57,14 +63,18 @@ func (b *binding) find(keyword *object.Str) (int, error) {
 		}
 	}
 	for i := b.code.PosOnlyArgCount; i < len(b.names); i++ {
-		if equal, err := object.Equal(b.t, keyword.Value(), b.names[i].Value()); equal || err != nil {
+		if keyword.Value().Is(object.StrType) {
+			if keyword.String() == b.names[i].String() {
+				return i, nil
+			}
+		} else if equal, err := object.Equal(b.t, keyword.Value(), b.names[i].Value()); equal || err != nil {
 			return i, err
 		}
 	}
 	return -1, nil
 }
 
-func (b *binding) bindKeyword(keyword *object.Str, v object.Value, others *object.Dict, all *object.Tuple) error {
+func (b *binding) bindKeyword(keyword *object.Str, v object.Value, others *object.Dict, all []object.Value) error {
 	switch i, err := b.find(keyword); {
 	case err != nil:
 		return err
@@ -78,7 +88,7 @@ func (b *binding) bindKeyword(keyword *object.Str, v object.Value, others *objec
 	}
 	var misplaced []string
 	for _, name := range b.code.LocalsPlusNames[:b.code.PosOnlyArgCount] {
-		for _, given := range all.Items() {
+		for _, given := range all {
 			if object.Unchecked[object.Str](given).String() == name {
 				misplaced = append(misplaced, name)
 			}

@@ -19,12 +19,22 @@ func (s step) pushExcInfo() (object.Value, error) {
 }
 
 func (s step) popExcept() (object.Value, error) {
+	if s.untraced.exception == s.f.handled {
+		s.untraced = untraced{}
+	}
 	s.f.handled, _ = object.AsException(s.operand(0))
 	return object.Nil, nil
 }
 
 func (s step) checkExcMatch() (object.Value, error) {
-	return truth(ops.Catches(s.operand(1), s.operand(0)))
+	if s.operand(0).Type().Value() == s.operand(1) {
+		return object.True, nil
+	}
+	catches, err := ops.Catches(s.operand(1), s.operand(0))
+	if !catches {
+		s.catchUp()
+	}
+	return truth(catches, err)
 }
 
 func (s step) checkEGMatch() (object.Value, error) {

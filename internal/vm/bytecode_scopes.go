@@ -161,7 +161,15 @@ func (s step) setFunctionAttribute() (object.Value, error) {
 }
 
 func (s step) callFunctionEx() (object.Value, error) {
-	callee, iterable := s.operand(0), s.operand(2)
+	callee, iterable, mapping := s.operand(0), s.operand(2), s.operand(3)
+	kwargs, isDict := object.ExactDict(mapping.OrNone())
+	if !isDict && !mapping.IsNil() { // lowering has left out the copy of a lone **mapping
+		kwargs = object.NewDict(s.py())
+		defer s.Pop(s.Hold(kwargs.Value()))
+		if err := ops.MergeKeywords(s.py(), kwargs, mapping, callee); err != nil {
+			return object.Nil, err
+		}
+	}
 	if !object.IsIterable(iterable) {
 		return object.Nil, object.TypeError.Errorf("%s argument after * must be an iterable, not %s", ops.CalleeName(s.py(), callee), iterable.TypeName())
 	}
@@ -169,9 +177,10 @@ func (s step) callFunctionEx() (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	kwargs, _ := object.AsDict(s.operand(3).OrNone())
-	if fn, ok := object.AsFunction(callee); ok && (kwargs == nil || kwargs.Len() == 0) {
-		return object.Nil, s.push(fn, args.Items(), nil, exitToCaller)
+	if isDict || mapping.IsNil() {
+		if pushed, err := s.pushSpread(callee, args.Items(), kwargs); pushed {
+			return object.Nil, err
+		}
 	}
 	return object.CallDict(s.py(), callee, args.Items(), kwargs)
 }

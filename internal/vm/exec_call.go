@@ -151,7 +151,7 @@ func (t *thread) callFrom(f *Frame, in *instr, fn *object.Function, first object
 		for _, from := range list {
 			args = append(args, f.regs.get(from))
 		}
-		if err := t.pushBound(fn, args, kw, exit); err != nil {
+		if err := t.pushBound(fn, args, namesIn(kw), exit); err != nil {
 			return err
 		}
 	}
@@ -171,7 +171,7 @@ func (t *thread) callInline(fn *object.Function, exit exit, args ...object.Value
 func (t *thread) push(fn *object.Function, args []object.Value, kw *object.Tuple, exit exit) error {
 	u := lowered(fn.Code.Load())
 	if kw != nil || u == nil || u.simpleArgs != len(args) || !t.room(u) {
-		return t.pushBound(fn, args, kw, exit)
+		return t.pushBound(fn, args, namesIn(kw), exit)
 	}
 	regs := registers{t.TopPointer()}
 	for i, arg := range args {
@@ -181,8 +181,42 @@ func (t *thread) push(fn *object.Function, args []object.Value, kw *object.Tuple
 	return nil
 }
 
+func namesIn(kw *object.Tuple) []object.Value {
+	if kw == nil {
+		return nil
+	}
+	return kw.Items()
+}
+
+// pushSpread pushes a frame for callee(*args, **kwargs), and reports whether it could. kwargs may be nil.
+func (t *thread) pushSpread(callee object.Value, args []object.Value, kwargs *object.Dict) (bool, error) {
+	const few = 8
+	all, names := make([]object.Value, 0, 2*few), make([]object.Value, 0, few)
+	if method, ok := object.AsMethod(callee); ok {
+		callee, all = method.Func, append(all, method.Self)
+	}
+	fn, ok := object.AsFunction(callee)
+	if kwargs != nil && kwargs.Len() == 0 {
+		kwargs = nil
+	}
+	if !ok || kwargs != nil && !t.Owns(&kwargs.Lock) {
+		return false, nil
+	} else if kwargs == nil && len(all) == 0 {
+		return true, t.push(fn, args, nil, exitToCaller)
+	}
+	if all = append(all, args...); kwargs != nil {
+		for name, v := range kwargs.All {
+			if !name.Is(object.StrType) {
+				return false, nil
+			}
+			all, names = append(all, v), append(names, name)
+		}
+	}
+	return true, t.pushBound(fn, all, names, exitToCaller)
+}
+
 // pushBound is push for the calls that need more than a copy of their arguments.
-func (t *thread) pushBound(fn *object.Function, args []object.Value, kw *object.Tuple, exit exit) (err error) {
+func (t *thread) pushBound(fn *object.Function, args, names []object.Value, exit exit) (err error) {
 	u := lowered(fn.Code.Load())
 	if u == nil || !t.room(u) {
 		if err = t.prepare(); err == nil {
@@ -194,7 +228,7 @@ func (t *thread) pushBound(fn *object.Function, args []object.Value, kw *object.
 	}
 	// Binding can run Python code, so the registers are reserved meanwhile.
 	regs := t.Push(u.capacity)
-	if err = bindArguments(&t.Thread, fn, u, regs, args, kw); err != nil {
+	if err = bindArguments(&t.Thread, fn, u, regs, args, names); err != nil {
 		t.Pop(regs)
 		return err
 	}

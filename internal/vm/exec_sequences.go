@@ -24,6 +24,10 @@ func buildList(t *thread, f *Frame, in *instr) error {
 	return f.give(in, list.Value(), nil)
 }
 
+func buildListFor(t *thread, f *Frame, in *instr) error {
+	return f.give(in, ops.ListFor(&t.Thread, f.regs.get(in.b), f.regs.get(in.c)), nil)
+}
+
 // wrongOperand is the error for bytecode that no compiler would emit.
 func wrongOperand(v object.Value) error {
 	return object.SystemError.Errorf("invalid bytecode: unexpected operand of type %s", v.OrNone().TypeName())
@@ -133,7 +137,12 @@ func forIter(t *thread, f *Frame, in *instr) error {
 	} else {
 		item, err = object.Advance(&t.Thread, it)
 	}
-	switch {
+	return t.finishStep(f, in, item, second, err)
+}
+
+// finishStep gives a loop what its iterator has returned. second is Nil unless that is a pair for the next instruction to unpack.
+func (t *thread) finishStep(f *Frame, in *instr, item, second object.Value, err error) error {
+	switch unpack := in.target(); {
 	case err != nil && !object.ErrorIs(err, object.StopIteration):
 		return err
 	case err != nil:

@@ -273,7 +273,7 @@ func (l *lowering) link() {
 		l.instrs[jump.from].k = int32((l.starts[jump.toBytecode] - jump.from) * instrSize)
 	}
 	for i, h := range l.listing.Handlers {
-		l.catchers = append(l.catchers, catcher{l.starts[l.listing.Entry[i]], l.home(h.Depth), h.Lasti})
+		l.catchers = append(l.catchers, catcher{l.starts[l.listing.Entry[i]], l.home(h.Depth), h.Lasti, discardsException(l.listing.Instrs[l.listing.Entry[i]:])})
 	}
 	l.unit.instrs, l.unit.origins = slices.Clone(l.instrs), slices.Clone(l.origins)
 	l.entry = &l.unit.instrs[0]

@@ -170,7 +170,13 @@ func (l *lowering) lowerExpression(in *bytecode.Instr) bool {
 	case bytecode.BuildTuple:
 		l.produce(instr{op: OpTuple, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
 	case bytecode.BuildList:
-		l.produce(instr{op: OpList, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
+		if counter, ok := l.fillingLoop(); ok && in.Arg == 0 {
+			l.produce(instr{op: OpListFor, b: l.peek(1), c: counter})
+		} else {
+			l.produce(instr{op: OpList, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
+		}
+	case bytecode.BuildMap:
+		return l.lowerLoneKeywords(in)
 	case bytecode.ListAppend:
 		list := l.peek(in.Arg + 1)
 		l.emit(instr{op: OpAppend, b: list, c: l.take(1)[0]})
@@ -191,6 +197,18 @@ func (l *lowering) lowerExpression(in *bytecode.Instr) bool {
 	default:
 		return false
 	}
+	return true
+}
+
+// lowerLoneKeywords passes the variable in f(*args, **variable) to the call as it is, and reports whether that is what comes.
+func (l *lowering) lowerLoneKeywords(in *bytecode.Instr) bool {
+	load, merge := l.following(1), l.following(2)
+	if in.Arg != 0 || load.Op != bytecode.LoadFast && load.Op != bytecode.LoadFastBorrow ||
+		merge.Op != bytecode.DictMerge || merge.Arg != 1 || l.following(3).Op != bytecode.CallFunctionEx {
+		return false
+	}
+	l.push(slot{reg: reg(load.Arg)})
+	l.at += 2
 	return true
 }
 

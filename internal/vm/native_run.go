@@ -98,6 +98,12 @@ func FinishDirect(ot *object.Thread, v object.Value, err error) uintptr {
 	return t.onward(t.finishDirect(t.frame, t.frame.pc, v, err))
 }
 
+// FinishNext is RunHandler for a loop whose iterator's Next slot machine code has run already.
+func FinishNext(ot *object.Thread, item object.Value, err error) uintptr {
+	t := own(ot)
+	return t.onward(t.finishStep(t.frame, t.frame.pc, item, object.Nil, err))
+}
+
 // poolWords is about how much a pool gets at a time.
 const poolWords = 256
 

@@ -21,6 +21,7 @@ type thread struct {
 	yielded bool // whether a generator yielded result, or returned it
 	// freshGenerator is the word of a generator on its way from its creation to the loop that alone has it.
 	freshGenerator uint64
+	untraced       untraced
 	sink           sink
 	// misses counts down to the next miss that respecializes its instruction.
 	misses int
@@ -82,6 +83,7 @@ func Caller(t *object.Thread, depth int) *Frame {
 
 // Handled returns the exception being handled, or nil.
 func Handled(t *object.Thread) *object.Exception {
+	own(t).catchUp()
 	for f := own(t).frame; f != nil; f = f.back {
 		if f.handled != nil {
 			return f.handled
@@ -97,6 +99,7 @@ func Recover(t *object.Thread, err *error) {
 	if cause == nil {
 		return
 	}
+	own(t).untraced = untraced{}
 	own(t).frame, own(t).depth, own(t).frames, t.Stack = nil, 0, nil, object.Stack{}
 	if e, ok := cause.(*object.Exception); ok {
 		*err = e

@@ -55,6 +55,8 @@ type catcher struct {
 	start int // the first instruction
 	slot  reg // where the offset, if it is wanted, and then the exception go
 	lasti bool
+	// discards is set if its first clause does not name the exception.
+	discards bool
 }
 
 func lowered(code *object.Code) *unit { return (*unit)(unsafe.Pointer(code.Lowered.Load())) }

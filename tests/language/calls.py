@@ -78,3 +78,21 @@ with raises(RecursionError, "maximum recursion depth exceeded"):
     depth(2000)
 sys.setrecursionlimit(200_100)
 assert depth(200_000) == 200_000
+
+
+def spread(callee, options):
+    return callee(1, **options)
+
+
+def keeps(a, **rest):
+    rest["seen"] = a
+    return rest
+
+
+options = {"b": 2}
+assert spread(keeps, options) == {"b": 2, "seen": 1} and options == {"b": 2}
+assert spread(keeps, type("Options", (dict,), {})(c=3)) == {"c": 3, "seen": 1}
+for bad in (None, {1: 2}, {"a": 2}, [("b", 2)]):
+    with raises(TypeError) as caught:
+        spread(keeps, bad)
+    print(caught.exception)

@@ -64,3 +64,34 @@ try:
         int("x")
 except ValueError as error:
     assert type(error.__context__) is KeyError and not error.__suppress_context__
+
+
+# A clause that doesn't name its exception still has the whole traceback, for whoever asks.
+def lines_of(error):
+    found, entry = [], error.__traceback__
+    while entry:
+        found.append(entry.tb_lineno - entry.tb_frame.f_code.co_firstlineno)
+        entry = entry.tb_next
+    return found
+
+
+def unnamed(then, kept=None):
+    try:
+        try:
+            if kept:
+                raise kept
+            {}[0] if then else [][0]
+        except KeyError:
+            return then()
+    except Exception as error:
+        return error
+
+
+def fail():
+    raise ValueError
+
+
+for _ in range(5):
+    kept = KeyError()
+    print(lines_of(unnamed(sys.exception)), lines_of(unnamed(None)), lines_of(unnamed(fail).__context__))
+    print(unnamed(int), sys.exception(), unnamed(int, kept), lines_of(kept))

@@ -147,7 +147,7 @@ FORMS = {
     "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); {num} ** 2
         min({num}, {num}); max({num}, {num}); math.sqrt(abs({num})); float({int}); int({num}); {obj}.x; {obj}.y; items[{int} % 3]; items[-1]
         items[-({int} % 3)]; {num} if {test} else {num}; Vec({num}, {num}).both; Vec({num})[{int} & 1]; Box({num}, {num}).pick({test})
-        sum(x for x in steps({int}, {num})); (lambda: {num})(); Crate.twice({num}); sum(relay({int}, {num})); Table(table).pick({test}); sum(x * p for x in (a, 1));
+        sum(x for x in steps({int}, {num})); (lambda: {num})(); Crate.twice({num}); Crate(1, 2).twice({num}); Crate(1, 2).of({num}).y; (lambda *x, **k: gather(*x, **k))({num}, last=1); sum(relay({int}, {num})); Table(table).pick({test}); sum(x * p for x in (a, 1));
          [{num}, {num}][{int} & 1]; max(items, key=lambda x: -x); sum([x + 1 for x in items[:3]])
         depth({int}, {num}); gather({num}); gather({num}, {num}, last={num}); sum(mixed({int}, {num})); min(mixed({int}, {num})); abs(Vec({num}))
         (Vec({num}).pick,)[0]({test}); (Vec(p).pick if {test} else Box(q, p).pick)(a); math.cos({num} % 9); {num} - ({test})""",
@@ -190,6 +190,8 @@ BLOCKS = [
     "try:\n q = table[{int} % 12]\nexcept KeyError:\n...\nfinally:\n log.append(3)",
     "for c in range({int} % 7, 0, -2):\n...",
     "for c in range(1, 6, {int} % 2 + 1):\n...",
+    "for q in reversed(items[:3]):\n...",
+    "for p, c in map(divmod, (a, 5), (2, b % 3)):\n...",
     "for c in b'ab':\n...",
     "for t in {str}:\n...",
     "match {obj}:\n case Box(q, x=p): pass\n case Vec(x=float(p)) | Frozen(p): log.append(4)\n case Pair() | Bare(): log.append(5)",
