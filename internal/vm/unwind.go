@@ -43,9 +43,10 @@ func raiseAgain(v object.Value, lasti int) error {
 // popped one that Go entered, and returns the exception.
 func (t *thread) unwind(err error) error {
 	again, isAgain := err.(reraised)
-	e, lasti := again.Exception, again.lasti
-	if !isAgain {
+	e, lasti, unshared := again.Exception, again.lasti, false
+	if t.catchUp(); !isAgain {
 		e, lasti = object.AsError(err), -1
+		unshared = isUnshared(e)
 		t.setContext(e)
 	}
 	for {
@@ -55,7 +56,7 @@ func (t *thread) unwind(err error) error {
 			lasti = int(origin.offset)
 		}
 		if !isAgain {
-			e.Traceback.Store(f.addTraceback(t, e, lasti).Value())
+			t.trace(f, e, lasti, unshared)
 		}
 		e = t.reportException(f, pick(isAgain, Reraise, Raise), int(origin.offset), e)
 		if origin.catcher >= 0 {
@@ -77,7 +78,7 @@ func (t *thread) unwind(err error) error {
 		if exit == exitToGo || exit == exitResumed {
 			return e
 		}
-		isAgain, lasti = false, -1
+		isAgain, lasti, unshared = false, -1, false
 	}
 }
 
