@@ -143,8 +143,8 @@ func skipNil[T any](convert func(*object.Thread, object.Value) (T, error)) func(
 }
 
 func toInt(t *object.Thread, v object.Value) (int, error) {
-	if v.IsSmall() {
-		return v.Small(), nil
+	if n, ok := object.AsInt64(v.OrNone()); ok { // sys.maxsize, a common default, is not immediate
+		return int(n), nil
 	}
 	return toBounded(t, v, math.MaxInt, "ssize_t")
 }

@@ -42,6 +42,13 @@ func Compile(code []uint32, groups int) (*Pattern, error) {
 	return &Pattern{items: items, groups: groups, minLength: minLength, backrefs: parser.backrefs}, nil
 }
 
+// CannotStart reports whether the byte at pos is enough to rule out a match there. Lexers try
+// many patterns at each position, and it spares most of them a Matcher.
+func (p *Pattern) CannotStart(text string, pos int, enc Encoding) bool {
+	program := p.programs[enc].Load()
+	return program != nil && !program.starts.admits(text, pos)
+}
+
 // Mode says where a match may lie.
 type Mode uint8
 

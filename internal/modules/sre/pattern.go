@@ -62,6 +62,9 @@ func finder(mode sre.Mode) func(*object.Thread, *pattern, object.Value, int, int
 		if err != nil {
 			return object.Nil, err
 		}
+		if mode != sre.Search && p.compiled.CannotStart(s.text[:s.endPos], s.pos, s.encoding()) {
+			return object.None, nil
+		}
 		return s.nextMatch(t, mode)
 	}
 }

@@ -101,7 +101,13 @@ func (s *search) begin(t *object.Thread, p *pattern, v object.Value, pos, endPos
 	default:
 		err = object.TypeError.Errorf("cannot use a bytes pattern on a string-like object")
 	}
-	s.pattern, s.pos, s.endPos = p, s.offset(pos), s.offset(endPos)
+	s.pattern, s.pos, s.endPos = p, 0, len(s.text)
+	if pos != 0 {
+		s.pos = s.offset(pos)
+	}
+	if endPos < len(s.text) {
+		s.endPos = s.offset(endPos)
+	}
 	s.next = s.pos
 	return err
 }
