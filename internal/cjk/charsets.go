@@ -17,7 +17,7 @@ func (s *charset) width() int { return 1 + int(s.mark/isDouble) }
 
 func (s *charset) holds(code uint64) bool {
 	row := code>>8 - 0x20
-	return code&^0x7f7f == 0 && code > 0x7f == (s.width() == 2) && (!s.plane2 || row >= 78 || row < 16 && 0xf13a>>row&1 != 0)
+	return code&^0x7f7f == 0 && (code >= 0x2100 && s.width() == 2 || code < 0x80 && s.width() == 1) && (!s.plane2 || row >= 78 || row < 16 && 0xf13a>>row&1 != 0)
 }
 
 func (s *charset) meaningOf(code uint64) (meaning, bool) {
@@ -26,6 +26,9 @@ func (s *charset) meaningOf(code uint64) (meaning, bool) {
 		return romanMeaning(code), true
 	case s.table == nil || !s.holds(code):
 		return 0, false
+	}
+	if m, ok := s.exception(code); ok {
+		return m, true
 	}
 	return s.table.meaningOf(code ^ s.offset)
 }
@@ -40,7 +43,21 @@ func (s *charset) codeOf(m meaning) (code uint64, ok bool) {
 		return 0, false
 	}
 	code, ok = s.table.codeOf(m)
-	return code ^ s.offset, ok && s.holds(code^s.offset)
+	code ^= s.offset
+	return code, ok && s.holds(code) && (m != '\uff5e' || code != 0x2232)
+}
+
+// exception gives the meaning of a code that has another in EUC.
+func (s *charset) exception(code uint64) (_ meaning, ok bool) {
+	switch mark := s.mark &^ isDouble; {
+	case code == 0x2454 && mark == 'C':
+		return '\u3164', true // in EUC, it starts a syllable that is spelt out
+	case code == 0x2232 && (mark == 'O' || mark == 'Q'):
+		return '~', true
+	case code == 0x7d3b && mark == 'P':
+		return '\u9b1c', true
+	}
+	return 0, false
 }
 
 const markRoman = 'J'
@@ -93,7 +110,7 @@ func newISO2022(name string) *iso2022 {
 	}
 	jis0212 := func() charset { return double('D', "euc_jp", secondPlane) }
 	jis0213 := func(mark byte, table string) *iso2022 {
-		return &iso2022{sets: []charset{jis0208(), double(mark, table, 0), double('P', table, secondPlane)}, pairs: tableNamed(table), revised: true}
+		return &iso2022{sets: []charset{jis0208(), double(mark, table, 0), double('P', table, secondPlane)}, pairs: tableNamed(table)}
 	}
 	switch name {
 	case "iso2022_kr":
@@ -101,12 +118,12 @@ func newISO2022(name string) *iso2022 {
 	case "iso2022_jp":
 		return &iso2022{sets: japanese()}
 	case "iso2022_jp_1":
-		return &iso2022{sets: japanese(jis0212()), revised: true}
+		return &iso2022{sets: japanese(jis0212())}
 	case "iso2022_jp_2":
 		sets := japanese(jis0212(), double('C', "euc_kr", 0), double('A', "gb2312", 0))
-		return &iso2022{sets: append(sets, charset{mark: markLatin1}, charset{mark: markGreek}), revised: true, hasThird: true}
+		return &iso2022{sets: append(sets, charset{mark: markLatin1}, charset{mark: markGreek}), hasThird: true}
 	case "iso2022_jp_ext":
-		return &iso2022{sets: append(japanese(jis0212()), charset{mark: 'I', table: tableNamed("euc_jp"), offset: 0x8e80}), revised: true}
+		return &iso2022{sets: append(japanese(jis0212()), charset{mark: 'I', table: tableNamed("euc_jp"), offset: 0x8e80})}
 	case "iso2022_jp_2004":
 		return jis0213('Q', "euc_jis_2004")
 	case "iso2022_jp_3":

@@ -13,7 +13,6 @@ type iso2022 struct {
 	pairs    *table // that says which characters combine, or nil
 	shifts   bool   // whether sets go in the second place, which shiftOut selects
 	hasThird bool   // whether ESC N takes one character from the third place
-	revised  bool   // whether ESC & @ may announce JIS X 0208
 }
 
 const (
@@ -184,7 +183,7 @@ func (c *iso2022) decodeEscape(state *State, out []byte, data string) (_ []byte,
 func (c *iso2022) designate(state *State, data string) (size int, _ Verdict) {
 	const longest = 16
 	for size = 1; size < min(longest, len(data)) && !endsEscape(data[size]); size++ {
-		if c.revised && strings.HasPrefix(data[size:], "&@") {
+		if !c.shifts && strings.HasPrefix(data[size:], "&@") { // announces the revised JIS X 0208
 			size += 2
 		}
 	}

@@ -23,7 +23,8 @@ type table struct {
 	otherCodes        map[meaning]uint64
 	combines          map[rune]bool // whether a mark may follow within one code
 	keepsASCII        [128]bool
-	supplementary     bool // GB 18030's rule for the other planes
+	revision          *table // whose added codes count as one fault, not as a fault of their first byte
+	supplementary     bool   // GB 18030's rule for the other planes
 }
 
 var tables sync.Map // of func() *table
@@ -57,6 +58,9 @@ func readColumns(r *bufio.Reader, count int) [][]int64 {
 func loadTable(name string) *table {
 	r := bufio.NewReader(must(zlib.NewReader(must(tableFiles.Open("tables/" + name + ".zlib")))))
 	t := &table{meanings: map[uint64]meaning{}, otherCodes: map[meaning]uint64{}, combines: map[rune]bool{}, supplementary: name == "gb18030"}
+	if name == "shift_jisx0213" {
+		t.revision = tableNamed("shift_jis_2004")
+	}
 	decodes := readColumns(r, 3)
 	for i := len(decodes[0]) - 1; i >= 0; i-- {
 		code, m := uint64(decodes[0][i]), pairOf(rune(decodes[1][i]), rune(decodes[2][i]))
@@ -193,7 +197,9 @@ func (t *table) Decode(_ *State, out []byte, data string) ([]byte, int, Verdict,
 			code = code<<8 | uint64(data[i+j])
 		}
 		m, ok := t.meaningOf(code)
-		if !ok {
+		if !ok && t.revision != nil && size == 2 && t.revision.characters[code] != 0 {
+			return out, i, Illegal, size
+		} else if !ok {
 			return out, i, Illegal, 1
 		}
 		out, i = m.appendTo(out), i+size

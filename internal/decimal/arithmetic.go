@@ -39,7 +39,9 @@ func (c *Context) SetSum(z, x, y *Number, subtract bool) (status Status) {
 		return status
 	}
 	negativeA, negativeB := x.Negative, y.Negative != subtract
-	if x.Exponent < y.Exponent {
+	if negativeA == negativeB && x.Exponent == y.Exponent {
+		return c.setRounded(z, x.coefficient.add(y.coefficient), x.Exponent, negativeA)
+	} else if x.Exponent < y.Exponent {
 		x, y, negativeA, negativeB = y, x, negativeB, negativeA
 	}
 	a, b, exponent := x.coefficient, y.coefficient, y.Exponent

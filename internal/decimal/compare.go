@@ -13,6 +13,9 @@ func (x *Number) sign() int {
 
 // Compare orders two numbers that are not NaNs by value.
 func Compare(x, y *Number) int {
+	if x.Exponent == y.Exponent && x.Form|y.Form == Finite && !x.Negative && !y.Negative && x.coefficient.isWord() && y.coefficient.isWord() {
+		return cmp.Compare(x.coefficient.lo, y.coefficient.lo)
+	}
 	sign := x.sign()
 	if order := cmp.Compare(sign, y.sign()); order != 0 || sign == 0 {
 		return order

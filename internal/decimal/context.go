@@ -108,10 +108,14 @@ func (c *Context) Accept(x Number) (Number, Status) {
 }
 
 func (c *Context) setRounded(z *Number, n natural, exponent int, negative bool) (status Status) {
+	if n.isWord() && c.Precision > wordDigits && c.Emin <= exponent && exponent < c.Emax-wordDigits && !c.Clamp {
+		z.set(n, exponent, negative)
+		return 0
+	}
 	digits := n.digits()
 	adjusted := exponent + digits - 1
 	if wanted := max(adjusted, c.Emin) - c.Precision + 1; wanted > exponent {
-		if n, status = n.round(wanted-exponent, c.Rounding, negative); n.digits() > c.Precision {
+		if n, status = n.round(wanted-exponent, c.Rounding, negative); !n.isOdd() && n.digits() > c.Precision {
 			n, _ = n.split(1) // the carry made a power of ten
 			wanted++
 		}

@@ -96,6 +96,10 @@ func (x *Number) Append(out []byte, e byte, engineering bool) []byte {
 	if x.Form != Finite {
 		return x.appendSpecial(out)
 	}
+	const mostZeros = 6 // after the point
+	if -mostZeros <= x.Exponent && x.Exponent <= 0 && x.coefficient.isWord() {
+		return appendFixed(out, x.coefficient.lo, -x.Exponent)
+	}
 	point := x.Adjusted() + 1 // how many digits precede the point
 	if x.isPlain(point) {
 		return x.appendPointed(out, point)
@@ -110,6 +114,20 @@ func (x *Number) Append(out []byte, e byte, engineering bool) []byte {
 		return out
 	}
 	return appendExponent(out, e, point-shown)
+}
+
+func appendFixed(out []byte, n uint64, places int) []byte {
+	var buffer [wordDigits + 3]byte
+	i := len(buffer)
+	for ; n != 0 || places >= 0; places-- {
+		if places == 0 && i < len(buffer) {
+			i--
+			buffer[i] = '.'
+		}
+		i--
+		buffer[i], n = '0'+byte(n%10), n/10
+	}
+	return append(out, buffer[i:]...)
 }
 
 func (x *Number) isPlain(point int) bool { return x.Exponent <= 0 && point > -6 }

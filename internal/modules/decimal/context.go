@@ -227,10 +227,12 @@ func bounded(v object.Value, least, most int, complaint string) (int, error) {
 
 func parseRounding(v object.Value) (arith.Rounding, error) {
 	if s, ok := object.AsStr(v); ok {
-		for mode, name := range roundingNames {
-			if name == s || !s.IsInterned() && name.String() == s.String() {
-				return arith.Rounding(mode), nil
-			}
+		mode := slices.Index(roundingNames[:], s)
+		if mode < 0 {
+			mode = slices.IndexFunc(roundingNames[:], func(name *object.Str) bool { return name.String() == s.String() })
+		}
+		if mode >= 0 {
+			return arith.Rounding(mode), nil
 		}
 	}
 	return 0, object.TypeError.Errorf("valid values for rounding are:\n  [ROUND_CEILING, ROUND_FLOOR, ROUND_UP, ROUND_DOWN,\n" +

@@ -15,7 +15,7 @@ type worker struct {
 	left  uint
 }
 
-const batchSize = 5
+const batchSize = 8
 
 var workers = object.NewPerThread[worker]()
 
@@ -45,7 +45,7 @@ func (w *worker) context(t *object.Thread) (*context, error) {
 	v, err := w.getVariable(t, w.variable, object.None, object.Nil, object.Nil)
 	if err != nil {
 		return nil, err
-	} else if v.IsA(contextType) {
+	} else if v.Is(contextType) || v.IsA(contextType) {
 		return object.Unchecked[context](v), nil
 	}
 	c := w.standard.clone()
@@ -105,7 +105,10 @@ func calculate(t *object.Thread, a, b object.Value, op object.BinaryOp) (_ objec
 	default:
 		status = s.SetSum(&z, x, y, op == object.Sub)
 	}
-	return w.wrap(&z), c.signal(t, status)
+	if status != 0 {
+		err = c.signal(t, status)
+	}
+	return w.wrap(&z), err
 }
 
 func quantize(t *object.Thread, d *decimal, like, rounding, given object.Value) (_ object.Value, err error) {
