@@ -91,7 +91,7 @@ func (d Def) object(s *signature, n *object.Native) object.Value {
 	case s.receiver == "$type":
 		return object.NewBuiltin(object.ClassMethodDescriptorType, n).Value()
 	case n.Owner != nil:
-		return object.NewDecorated(nil, object.StaticMethodType, object.NewBuiltin(object.BuiltinType, n).Value())
+		return object.NewBuiltin(object.BuiltinType, n).Value() // Type.Namespace shows it as a staticmethod
 	}
 	return object.NewBuiltin(object.BuiltinType, n).Value()
 }

@@ -2,19 +2,35 @@ package object
 
 import "sync"
 
-var namespaceCopies = NewPerRuntime[sync.Map]() // *Type → *Dict
+var staticNamespaces = NewPerRuntime[sync.Map]() // *Type → *Dict
 
-// Namespace returns a class's __dict__. A program can get at the dict behind
-// the proxy, and a static type's is shared, so an embedded runtime sees a copy.
+// Namespace returns a class's __dict__.
 func (typ *Type) Namespace(t *Thread) Value {
-	dict := typ.Dict()
-	if t.Runtime.Embedded && !typ.Has(Heap) {
-		copies := namespaceCopies.Get(t)
-		own, found := copies.Load(typ)
-		if !found {
-			own, _ = copies.LoadOrStore(typ, dict.SharedCopy(t))
-		}
-		dict = own.(*Dict)
+	if typ.Has(Heap) {
+		return NewMappingProxy(typ.Dict().Value())
 	}
-	return NewMappingProxy(dict.Value())
+	shown := staticNamespaces.Get(t)
+	dict, found := shown.Load(typ)
+	if !found {
+		dict, _ = shown.LoadOrStore(typ, typ.shownDict(t))
+	}
+	return NewMappingProxy(dict.(*Dict).Value())
+}
+
+// shownDict keeps what is mutable out of a static type, which runtimes share. A staticmethod
+// is, so each runtime has its own. So is the dict behind the proxy, which a program can get at.
+func (typ *Type) shownDict(t *Thread) *Dict {
+	shown := typ.Dict()
+	if t.Runtime.Embedded {
+		shown = shown.SharedCopy(t)
+	}
+	for name, v := range typ.Dict().All {
+		if b, ok := AsBuiltin(v); ok && v.Is(BuiltinType) && b.Owner == typ && b.Name != nameNew {
+			if shown == typ.Dict() {
+				shown = shown.SharedCopy(t)
+			}
+			shown.SetStr(t, (*Str)(name.p), NewDecorated(t, StaticMethodType, v))
+		}
+	}
+	return shown
 }
