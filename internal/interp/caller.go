@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"runtime/debug"
 	"sync/atomic"
 	"unsafe"
@@ -123,6 +124,8 @@ func (c *Caller) interrupt() {
 func (c *Caller) runNested(ctx context.Context, fn func(*Caller) error) error {
 	if c.crash != nil {
 		return c.crash
+	} else if !c.T.Parked() {
+		return errors.New("gorgon: a writer, file system or function of the Config called the runtime that was using it")
 	}
 	if ctx.Done() != nil && ctx != c.lent.Context {
 		defer context.AfterFunc(ctx, c.interrupt)()

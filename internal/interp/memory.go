@@ -3,6 +3,7 @@ package interp
 import (
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,6 +40,7 @@ type memoryLimit struct {
 
 const (
 	samplePeriod = 2 * time.Millisecond
+	idlePeriod   = 10 * time.Millisecond // while every thread waits
 	// A runtime that is near its limit is measured each time the process has allocated this part of it.
 	headroomShare = 8
 	// A program that catches MemoryError and keeps growing is stopped at this multiple of the limit.
@@ -106,16 +108,22 @@ func (m *memoryLimit) admit(c *Caller) {
 }
 
 // watch has the timer run until no thread does.
-func (m *memoryLimit) watch() {
+func (m *memoryLimit) watch() { m.sampleAfter(samplePeriod) }
+
+func (m *memoryLimit) sampleAfter(period time.Duration) {
 	if m != nil && !m.watching.Load() && m.watching.CompareAndSwap(false, true) {
-		time.AfterFunc(samplePeriod, m.tick)
+		time.AfterFunc(period, m.tick)
 	}
 }
 
 func (m *memoryLimit) tick() {
 	m.sample(0)
+	period := idlePeriod
+	if slices.ContainsFunc(m.e.runtime.Threads(), func(t *object.Thread) bool { return !t.Idle() && !t.Parked() }) {
+		period = samplePeriod
+	}
 	if m.watching.Store(false); m.e.seats.anyTaken() {
-		m.watch()
+		m.sampleAfter(period)
 	}
 }
 

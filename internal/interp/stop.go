@@ -22,11 +22,13 @@ type stop struct {
 	reason error
 	since  time.Time
 	polls  int
+	raised bool
 }
 
-// Grace lasts until both have run out. The count keeps a busy machine from cutting it short.
+// There is one grace before the first raise, and another after it. Each lasts
+// until both of these have run out, so that a busy machine cannot cut it short.
 const (
-	graceTime  = 2 * time.Millisecond
+	graceTime  = time.Millisecond
 	gracePolls = 300
 )
 
@@ -53,6 +55,9 @@ func (c *Caller) raiseStop() error {
 	c.T.Request(sched.Limit)
 	if c.stop.polls++; (c.stop.polls < gracePolls || time.Since(c.stop.since) < graceTime) && isDelicate(c.T) {
 		return nil
+	}
+	if !c.stop.raised {
+		c.stop = stop{reason: c.stop.reason, since: time.Now(), raised: true}
 	}
 	return object.NewException(stoppedType, str(c.stop.reason.Error()))
 }
