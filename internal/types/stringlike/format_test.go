@@ -37,7 +37,7 @@ func FuzzFormatting(f *testing.F) {
 			}
 		}
 		check(format(thread, []object.Value{str, word, object.NewStr("5").Value()}, nil))
-		check(formatStr(thread, asStr(word), asStr(str)))
+		check(object.FormatScalar(thread, word, asStr(str)))
 		for _, args := range []object.Value{word, object.Float(0.5), mapping.Value(), object.NewTuple(object.Int(9), object.Int(2), word, object.Int(233)).Value()} {
 			check(object.Binary(thread, str, args, object.Mod))
 			check(object.Binary(thread, object.NewBytesFromString(template).Value(), args, object.Mod))
