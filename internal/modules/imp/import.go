@@ -15,6 +15,7 @@ var (
 	nameParent       = object.Intern("parent")
 	nameInitializing = object.Intern("_initializing")
 	nameFindAndLoad  = object.Intern("_find_and_load")
+	nameLockUnlock   = object.Intern("_lock_unlock_module")
 	nameGCDImport    = object.Intern("_gcd_import")
 	nameFromlist     = object.Intern("_handle_fromlist")
 )
@@ -60,8 +61,12 @@ func resolveAndImport(t *object.Thread, name *object.Str, globals, fromlist obje
 func load(t *object.Thread, name *object.Str) (object.Value, error) {
 	if module := t.Runtime.Modules.GetStr(name); !module.IsNilOrNone() {
 		busy, err := isInitializing(t, module)
+		if busy && err == nil {
+			// This waits for the thread that is importing it, unless that one waits for this.
+			_, err = callImportlib(t, nameLockUnlock, name.Value())
+		}
 		// A failed import removes its module before it stops initializing.
-		if err != nil || !busy && t.Runtime.Modules.GetStr(name) == module {
+		if err != nil || t.Runtime.Modules.GetStr(name) == module {
 			return module, err
 		}
 	} else if err := audit(t, name); err != nil {
