@@ -16,7 +16,7 @@ import (
 // has every object that it will use again on the value stack or reachable from
 // it. An entry is a package, a file, or a function with its closures.
 var transparent = setOf(`
-	interp lifetime vm execmem ops bind sched signals host oscall diag diag/observe diag/schedule diag/timeline
+	bzip interp lifetime vm execmem ops bind sched signals host oscall diag diag/observe diag/schedule diag/timeline
 
 	object/attr.go object/builtin.go object/call.go object/compare.go object/descriptor.go object/finalize.go
 	object/isinstance.go object/items.go object/operators.go object/repr.go object/runtime_threads.go
@@ -99,6 +99,7 @@ func othersHideValues() bool {
 }
 
 func dumpHidesValues(dump string) bool {
+	dump, _, _ = strings.Cut(dump, "\ncreated by ") // the creator is not in progress
 	function := ""
 	for line := range strings.Lines(dump) {
 		place, isPlace := strings.CutPrefix(line, "\t")

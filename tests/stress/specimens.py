@@ -28,10 +28,11 @@ OUTWARD_MODULES = set(
 )
 # The types of these are found, and made by trying arguments.
 SELF_CONTAINED_MODULES = set(
-    """_abc _ast _bisect _blake2 _codecs _collections _contextvars _csv _datetime _decimal _elementtree _functools
-    _hashlib _heapq _hmac _json _md5 _opcode _operator _pickle _queue _random _sha1 _sha2 _sha3 _sre _stat
-    _statistics _string _struct _suggestions _symtable _tokenize _types _typing _weakref array binascii builtins
-    cmath itertools marshal math pyexpat unicodedata zlib""".split()
+    """_abc _ast _bisect _blake2 _bz2 _codecs _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw
+    _collections _contextvars _csv _datetime _decimal _elementtree _functools _hashlib _heapq _hmac _json _lzma
+    _md5 _multibytecodec _opcode _operator _pickle _queue _random _sha1 _sha2 _sha3 _sre _stat _statistics _string
+    _struct _suggestions _symtable _tokenize _types _typing _weakref _zstd array binascii builtins cmath itertools
+    marshal math pyexpat unicodedata zlib""".split()
 )
 
 # Run afresh for each round, so that its functions and classes can be spoilt.
