@@ -1,9 +1,11 @@
 """Makes the objects that threads share. Each maker returns a few that belong together."""
 
 import array
+import codecs
 import collections
 import contextvars
 import csv
+import decimal
 import functools
 import hashlib
 import importlib
@@ -12,6 +14,7 @@ import itertools
 import queue
 import random
 import re
+import sqlite3
 import struct
 import sys
 import threading
@@ -24,15 +27,15 @@ import zlib
 OUTWARD_MODULES = set(
     """_asyncio _bundled_pip _ctypes _family _imp _io _library _locale _lsprof _multiprocessing _posixshmem
     _posixsubprocess _signal _socket _sqlite3 _ssl _sysconfig _thread _tracemalloc _warnings atexit errno
-    faulthandler fcntl gc grp mmap posix pwd resource select sys termios time""".split()
+    faulthandler fcntl gc grp mmap posix pwd resource select sys termios time _zoneinfo""".split()
 )
 # The types of these are found, and made by trying arguments.
 SELF_CONTAINED_MODULES = set(
-    """_abc _ast _bisect _blake2 _bz2 _codecs _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw
-    _collections _contextvars _csv _datetime _decimal _elementtree _functools _hashlib _heapq _hmac _json _lzma
-    _md5 _multibytecodec _opcode _operator _pickle _queue _random _sha1 _sha2 _sha3 _sre _stat _statistics _string
-    _struct _suggestions _symtable _tokenize _types _typing _weakref _zstd array binascii builtins cmath itertools
-    marshal math pyexpat unicodedata zlib""".split()
+    """_abc _ast _bisect _blake2 _codecs _collections _contextvars _csv _datetime _decimal _elementtree _functools
+    _hashlib _heapq _hmac _json _md5 _opcode _operator _pickle _queue _random _sha1 _sha2 _sha3 _sre _stat
+    _statistics _string _struct _suggestions _symtable _tokenize _types _typing _weakref array binascii builtins
+    cmath itertools marshal math pyexpat unicodedata zlib
+    _bz2 _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _lzma _multibytecodec _zstd""".split()
 )
 
 # Run afresh for each round, so that its functions and classes can be spoilt.
@@ -94,6 +97,12 @@ def from_program(expression):
     return make
 
 
+def database():
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db.executescript("create table t(b); insert into t values (zeroblob(9)), (1), (2)")
+    return db.execute("select * from t"), db.blobopen("t", "b", 1)  # not the connection, which can open files
+
+
 def with_views(make, *views):
     """Returns a maker of an object and of other ways to reach it."""
 
@@ -139,6 +148,9 @@ MAKERS = {
     "context": lambda: (contextvars.ContextVar("name"), contextvars.Context()),
     "callables": lambda: (functools.lru_cache(3)(repr), functools.partial(max, 1, key=repr)),
     "streams": lambda: (hashlib.sha256(), hashlib.shake_128(), zlib.compressobj(), zlib.decompressobj()),
+    "multibyte": lambda: (codecs.getincrementalencoder("iso2022_jp_3")(), codecs.getincrementaldecoder("iso2022_jp_2")()),
+    "signals": with_views(decimal.Context, lambda context: context.flags),
+    "database": database,
     "random": lambda: (random.Random.__base__(1),),
     "thread tools": lambda: (threading.local(), queue.SimpleQueue()),
     "tee": lambda: itertools.tee(range(500), 2),
