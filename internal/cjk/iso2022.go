@@ -145,7 +145,7 @@ func (c *iso2022) Decode(state *State, out []byte, data string) ([]byte, int, Ve
 	return out, len(data), Done, 0
 }
 
-// decodeIn reads one character. The set is nil if a program has set a state that makes no sense.
+// decodeIn reads at least one character. The set is nil if a program has set a state that makes no sense.
 func decodeIn(set *charset, out []byte, data string) (_ []byte, size int, _ Verdict) {
 	if set == nil {
 		return out, 1, Illegal
@@ -156,10 +156,20 @@ func decodeIn(set *charset, out []byte, data string) (_ []byte, size int, _ Verd
 	if size == 2 {
 		code = code<<8 | uint64(data[1])
 	}
-	if m, ok := set.meaningOf(code); ok {
-		return m.appendTo(out), size, Done
+	m, ok := set.meaningOf(code)
+	if !ok {
+		return out, size, Illegal
 	}
-	return out, size, Illegal
+	out = m.appendTo(out)
+	// From row 0x24 on, a set's first plane is just as in EUC.
+	for ; set.offset == highBits && size+1 < len(data) && data[size] >= 0x24 && data[size]|data[size+1] < 128; size += 2 {
+		r := set.table.characters[uint16(data[size])<<8|uint16(data[size+1])|highBits]
+		if r < 0x800 {
+			break
+		}
+		out = appendThreeBytes(out, r)
+	}
+	return out, size, Done
 }
 
 func (c *iso2022) decodeEscape(state *State, out []byte, data string) (_ []byte, size int, _ Verdict) {

@@ -173,6 +173,11 @@ func (t *table) Encode(_ *State, out []byte, text string, final bool) ([]byte, i
 	return out, len(text), Done
 }
 
+// appendThreeBytes writes a character from U+0800 on.
+func appendThreeBytes(out []byte, r uint16) []byte {
+	return append(out, 0xe0|byte(r>>12), 0x80|byte(r>>6)&63, 0x80|byte(r)&63)
+}
+
 func (t *table) Decode(_ *State, out []byte, data string) ([]byte, int, Verdict, int) {
 	for i := 0; i < len(data); {
 		c := data[i]
@@ -184,7 +189,7 @@ func (t *table) Decode(_ *State, out []byte, data string) ([]byte, int, Verdict,
 		if size == 2 && i+1 < len(data) {
 			pair := uint16(c)<<8 | uint16(data[i+1])
 			if r := t.characters[pair]; r >= 0x800 {
-				out, i = append(out, 0xe0|byte(r>>12), 0x80|byte(r>>6)&63, 0x80|byte(r)&63), i+2
+				out, i = appendThreeBytes(out, r), i+2
 				continue
 			}
 			size = max(size, int(t.lengths[pair]))

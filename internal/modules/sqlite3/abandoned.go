@@ -70,8 +70,7 @@ func (s *session) resolves(t *object.Thread, err error) bool {
 }
 
 func (s *session) collect(t *object.Thread) (found int) {
-	s.frozen = true
-	defer func() { s.frozen = false }()
+	defer s.thaw(s.freeze("waiting for a lock"))
 	return lifetime.Collect(t)
 }
 

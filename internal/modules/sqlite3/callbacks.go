@@ -164,6 +164,7 @@ func (s *session) Compare(id int, a, b string) int {
 func (s *session) Authorize(action int, details [4]*string) int32 {
 	t := s.resume()
 	defer s.suspend(t)
+	defer s.thaw(s.freeze("calling its authorizer"))
 	callable := s.authorizer
 	answer, err := callWithTexts(t, callable, []object.Value{object.Int(action)}, details[:]...)
 	if err != nil {
@@ -180,6 +181,7 @@ func (s *session) Progress() (abort bool) {
 	}
 	t := s.resume()
 	defer s.suspend(t)
+	defer s.thaw(s.freeze("calling its progress handler"))
 	callable := s.progress
 	answer, err := object.Call(t, callable)
 	if err == nil {
@@ -259,19 +261,29 @@ func createCollation(t *object.Thread, c *connection, name cText, callable objec
 	})
 }
 
+// setHook is allowed in a frozen session, so that a hook can replace itself.
+func (c *connection) setHook(t *object.Thread, set func(*session)) (object.Value, error) {
+	c.lock.MustLock(t)
+	defer c.lock.Unlock(t)
+	s, err := c.open()
+	if err == nil {
+		err = s.checkThread(t)
+	}
+	if err == nil {
+		set(s)
+	}
+	return object.None, err
+}
+
 func setAuthorizer(t *object.Thread, c *connection, callable object.Value) (object.Value, error) {
-	return c.do(t, func(s *session) error {
+	return c.setHook(t, func(s *session) {
 		s.authorizer = callable
 		s.db.ReportActions(!callable.IsNone())
-		return nil
 	})
 }
 
 func setProgressHandler(t *object.Thread, c *connection, callable object.Value, interval int32) (object.Value, error) {
-	return c.do(t, func(s *session) error {
-		s.watchProgress(callable, interval)
-		return nil
-	})
+	return c.setHook(t, func(s *session) { s.watchProgress(callable, interval) })
 }
 
 func (s *session) watchProgress(callable object.Value, interval int32) {
@@ -290,15 +302,15 @@ func (s *session) stopped() bool {
 	if s.cancellable && s.stop == nil && s.thread.Requested() {
 		t := s.resume()
 		defer s.suspend(t)
+		defer s.thaw(s.freeze("running a statement"))
 		s.stop = t.Poll()
 	}
 	return s.stop != nil
 }
 
 func setTraceCallback(t *object.Thread, c *connection, callable object.Value) (object.Value, error) {
-	return c.do(t, func(s *session) error {
+	return c.setHook(t, func(s *session) {
 		s.tracer = callable
 		s.db.ReportStatements(!callable.IsNone())
-		return nil
 	})
 }

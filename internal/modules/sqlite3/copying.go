@@ -34,15 +34,19 @@ func deserialize(t *object.Thread, c *connection, data object.Value, schema cTex
 	})
 }
 
-// enterBoth takes two sessions' locks in the order of their connections' addresses.
+// enterBoth never waits for b while it holds a, since a backup that holds b releases a between its steps.
 func enterBoth(t *object.Thread, a, b *connection) (first, second *session, err error) {
-	if a.Value().ID() > b.Value().ID() {
-		second, first, err = enterBoth(t, b, a)
-		return first, second, err
+	for {
+		if first, err = a.enter(t); err != nil {
+			return nil, nil, err
+		} else if b.lock.TryLock(t) {
+			break
+		}
+		first.leave(t)
+		b.lock.MustLock(t)
+		b.lock.Unlock(t)
 	}
-	if first, err = a.enter(t); err != nil {
-		return nil, nil, err
-	}
+	defer b.lock.Unlock(t)
 	if second, err = b.enter(t); err != nil {
 		first.leave(t)
 	}
@@ -68,8 +72,7 @@ func backUp(t *object.Thread, c, other *connection, pages int32, progress object
 	if err := source.try(t, func() (err error) { backup, err = source.db.BackUp(string(schema), target.db); return err }); err != nil {
 		return object.Nil, err
 	}
-	target.frozen = true
-	defer func() { target.frozen = false }()
+	defer target.thaw(target.freeze("the target of a backup"))
 	interruption := source.copyPages(t, backup, pages, progress, pause)
 	if source.wait(t, func() { err = backup.Finish() }); interruption != nil {
 		return object.Nil, interruption

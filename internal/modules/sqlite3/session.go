@@ -24,10 +24,9 @@ type session struct {
 	closed object.Word
 	users  int            // operations in progress; the last one to end frees a closed session
 	thread *object.Thread // that is in SQLite
-	// While frozen, SQLite is in a state in which it cannot be entered again.
-	frozen bool
-	stop   error         // what a poll raised during the current call
-	slept  time.Duration // by the current call
+	frozen string         // why SQLite cannot be entered again now, if so
+	stop   error          // what a poll raised during the current call
+	slept  time.Duration  // by the current call
 
 	cache     map[string]*statement
 	recent    list.List // of the cache, the last used first
@@ -64,11 +63,18 @@ func (s *session) enter(t *object.Thread) error {
 func (s *session) usable() error {
 	if s.closed.Load() != 0 {
 		return errClosed()
-	} else if s.frozen {
-		return operationalError.Errorf("database is locked")
+	} else if s.frozen != "" {
+		return operationalError.Errorf("cannot use a connection while it is %s", s.frozen)
 	}
 	return nil
 }
+
+func (s *session) freeze(reason string) (before string) {
+	before, s.frozen = s.frozen, reason
+	return before
+}
+
+func (s *session) thaw(before string) { s.frozen = before }
 
 // hold is enter without the checks.
 func (s *session) hold(t *object.Thread) {
