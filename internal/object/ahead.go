@@ -26,9 +26,7 @@ func IsGenerator(v Value) bool { return v.Is(Generators.Type) }
 func NextAhead(t *Thread, generator Value, ahead Ahead, into []Value) (n int, ended bool, err error) {
 	room := t.Push(len(into))
 	n, ended, err = Generators.RunAhead(t, generator, ahead, room)
-	for i, item := range room[:n] {
-		into[i] = item
-	}
+	copy(into, room[:n])
 	t.Pop(room[:n])
 	return n, ended, err
 }

@@ -140,6 +140,8 @@ func Cast[T any](v Value, typ *Type) (*T, bool) {
 }
 
 // Unchecked returns v as a *T. It is for slots, whose receiver is known to fit.
+//
+//go:nocheckptr
 func Unchecked[T any](v Value) *T { return (*T)(v.p) }
 
 // Accepts reports whether v is an instance of typ, or of a subclass, that has typ's layout.
