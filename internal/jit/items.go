@@ -216,6 +216,8 @@ func (b *builder) list() {
 	if capacity > object.MaxInlineItems {
 		b.generic()
 		return
+	} else if b.top().growsInLoop(in.A, b.top().at) {
+		capacity = object.MaxInlineItems
 	}
 	items := make([]*ssa.Value, in.N)
 	for i, r := range in.List {

@@ -99,7 +99,8 @@ func (b *builder) dictView(a *arguments, part object.DictPart) bool {
 }
 
 // peek returns the next item of an iterator over a list, a tuple or ASCII, and what takes it.
-func (a *attempt) peek(it *ssa.Value) (item value, take func()) {
+// If ends is set, the loop ends with the iterator.
+func (a *attempt) peek(it *ssa.Value, ends bool) (item value, take func()) {
 	a.need(a.hasTag(it, objectTag))
 	shape, position, none := a.loadFixed(ssa.Int, field(it, 0)), field(it, unsafe.Offsetof(anyIterator.Index)), given(a.word(object.Nil))
 	over := func(typ *object.Type, otherwise func() *ssa.Value) func() *ssa.Value {
@@ -109,12 +110,20 @@ func (a *attempt) peek(it *ssa.Value) (item value, take func()) {
 				return a.either(a.isZero(seq), false, none, func() *ssa.Value {
 					index := a.load(ssa.Int, position)
 					length, item := a.sequence(typ, seq)
-					return a.either(below(index, length), false, func() *ssa.Value { return item(index) }, none)
+					return a.either(below(index, length), false, func() *ssa.Value { return item(index) }, given(a.word(absent)))
 				})
 			}, otherwise)
 		}
 	}
 	w := over(object.ListIteratorType, over(object.TupleIteratorType, over(ops.Iterators.ASCII, none)))()
+	if ends {
+		a.when(equal(w, a.word(absent)), func() {
+			a.storeSeen(field(it, unsafe.Offsetof(anyIterator.Seq)), a.number(0))
+			a.next()
+		})
+	} else {
+		a.need(equal(w, a.word(absent)).not())
+	}
 	return valueOf(a.needPresent(w)), func() { a.store(position, a.plus(a.load(ssa.Int, position), 1)) }
 }
 
@@ -204,7 +213,7 @@ func (a *attempt) stepRange(it *ssa.Value) value {
 
 func (a *attempt) stepEnumerate(it *ssa.Value) value {
 	layout := &ops.Iterators.Enumerate
-	item, take := a.peek(a.loadFixed(ssa.Ref, field(it, layout.Source)))
+	item, take := a.peek(a.loadFixed(ssa.Ref, field(it, layout.Source)), true)
 	a.need(equal(a.load(ssa.Int, field(it, layout.Lock)), a.loadFixed(ssa.Int, a.ofThread(sched.TokenOffset))))
 	count := a.load(ssa.Ref, field(it, layout.Count))
 	following := a.plus(count, 1)
@@ -220,8 +229,8 @@ func (a *attempt) stepZip(it *ssa.Value) value {
 	sources := a.loadFixed(ssa.Ref, field(it, slice))
 	first, second := a.loadFixed(ssa.Ref, field(sources, 0)), a.loadFixed(ssa.Ref, field(sources, 8))
 	a.need(equal(first, second).not())
-	x, takeX := a.peek(first)
-	y, takeY := a.peek(second)
+	x, takeX := a.peek(first, false)
+	y, takeY := a.peek(second, false)
 	takeX()
 	takeY()
 	return a.createTuple(object.TupleType, []value{x, y})

@@ -110,6 +110,18 @@ func (s *source) isRead(r vm.Reg, from int) (read bool) {
 	return read
 }
 
+// growsInLoop reports whether a later loop appends to the list that an instruction has put in a register.
+func (s *source) growsInLoop(list vm.Reg, at int) bool {
+	looping := false
+	for at++; at < len(s.Instrs) && !slices.Contains(s.outputs[at], list); at++ {
+		in := &s.Instrs[at]
+		if looping = looping || s.headers[at]; looping && in.Op == vm.OpGetAttr && in.B == list && in.Name.String() == "append" {
+			return true
+		}
+	}
+	return false
+}
+
 // inputsOf returns the registers that an instruction reads. NoReg may be among them.
 func (s *source) inputsOf(at int) []vm.Reg {
 	in := &s.Instrs[at]

@@ -15,20 +15,6 @@ func NewSeqIterator(typ *Type, seq Value) Value {
 	return (&SeqIterator{Header: typ.ObjectHeader(), Seq: FieldOf(seq)}).Value()
 }
 
-// Iter is iter(v). For a list or tuple it returns it, which must be unused, to save an allocation.
-func (it *SeqIterator) Iter(t *Thread, v Value) (Value, error) {
-	switch v.Shape() {
-	case &listType.root:
-		it.Header = ListIteratorType.ObjectHeader()
-	case &tupleType.root:
-		it.Header = TupleIteratorType.ObjectHeader()
-	default:
-		return Iter(t, v)
-	}
-	it.Seq = FieldOf(v)
-	return it.Value(), nil
-}
-
 // ListReverseIteratorType is the type of reversed(list). Its Index counts down.
 var ListReverseIteratorType = NewType[SeqIterator]("list_reverseiterator", ObjectType, 0)
 

@@ -98,13 +98,32 @@ func clipBounds(start, stop object.Value, length int) (from, to int) {
 
 // Iter is iter(v).
 func Iter(t *object.Thread, v object.Value) (object.Value, error) {
-	switch v.Type() {
-	case object.ListType:
-		return object.NewSeqIterator(object.ListIteratorType, v), nil
-	case object.TupleType:
-		return object.NewSeqIterator(object.TupleIteratorType, v), nil
+	if typ := seqIteratorFor(v); typ != nil {
+		return object.NewSeqIterator(typ, v), nil
 	}
 	return object.Iter(t, v)
+}
+
+// IterIn is Iter, but uses room, which must be zero, where that saves an allocation.
+func IterIn(t *object.Thread, v object.Value, room *object.SeqIterator) (object.Value, error) {
+	typ := seqIteratorFor(v)
+	if typ == nil {
+		return object.Iter(t, v)
+	}
+	room.Header, room.Seq = typ.ObjectHeader(), object.FieldOf(v)
+	return room.Value(), nil
+}
+
+func seqIteratorFor(v object.Value) *object.Type {
+	switch typ := v.Type(); {
+	case typ == object.ListType:
+		return object.ListIteratorType
+	case typ == object.TupleType:
+		return object.TupleIteratorType
+	case typ == object.StrType && object.Unchecked[object.Str](v).IsASCII():
+		return Iterators.ASCII
+	}
+	return nil
 }
 
 // ListFor returns an empty list with room for the items of a loop that is about to start.

@@ -46,7 +46,7 @@ func quickEnumerate(t *object.Thread, iterable, start, _, _ object.Value) (_ obj
 	})
 	e.Header = enumerateType.ObjectHeader()
 	e.count.Init(t, start, object.SmallInt(1))
-	e.source, err = e.room.Iter(t, iterable)
+	e.source, err = ops.IterIn(t, iterable, &e.room)
 	return e.Value(), err
 }
 

@@ -90,8 +90,8 @@ func zipTwo(t *object.Thread, a, b, _, _ object.Value) (_ object.Value, err erro
 		room [2]object.SeqIterator
 	})
 	z.Header, z.sources = zipType.ObjectHeader(), z.pair[:]
-	if z.pair[0], err = z.room[0].Iter(t, a); err == nil {
-		z.pair[1], err = z.room[1].Iter(t, b)
+	if z.pair[0], err = ops.IterIn(t, a, &z.room[0]); err == nil {
+		z.pair[1], err = ops.IterIn(t, b, &z.room[1])
 	}
 	return z.Value(), err
 }
