@@ -67,6 +67,11 @@ for _ in range(500):
     action(parent), action(model)
     assert list(parent) == model
 
+options = {"attrib": {"a": "1"}, "b": "2"}
+assert ET.Element("e", **options).attrib == {"a": "1", "b": "2"} and options == {"attrib": {"a": "1"}, "b": "2"}
+options = {"b": "2"}
+assert ET.SubElement(parent, "e", **options).attrib is not options
+
 deep = leaf = ET.Element("deep")
 for _ in range(50_000):
     leaf = ET.SubElement(leaf, "deep")

@@ -20,7 +20,10 @@ func (e *element) len() int {
 // child returns nil for an index that is out of range.
 func (e *element) child(i int) *element {
 	if children := e.children.Load(); children != nil {
-		return elementOf(children.At(i))
+		// gc.get_referents shows the list, so it may hold anything.
+		if child, ok := object.Cast[element](children.At(i).OrNone(), elementType); ok {
+			return child
+		}
 	}
 	return nil
 }
@@ -138,4 +141,34 @@ func (e *element) discard(t *object.Thread, child *element) {
 	if i := slices.Index(children.LockedItems(), child.Value()); i >= 0 {
 		children.LockedSplice(i, i+1, nil)
 	}
+}
+
+// childIterator spares a loop the IndexError that would end it.
+type childIterator struct {
+	object.Header
+	parent object.Ref[element] // nil at the end
+	next   object.Word
+}
+
+var childIteratorType = object.NewType[childIterator]("_elementtree._child_iterator", object.ObjectType, 0)
+
+func init() {
+	childIteratorType.Define(object.Spec{Slots: object.Slots{Iter: object.Self, Next: func(_ *object.Thread, v object.Value) (object.Value, error) {
+		it := object.Unchecked[childIterator](v)
+		if parent, i := it.parent.Load(), it.next.Load(); parent != nil {
+			if child := parent.child(i); child != nil {
+				it.next.Store(i + 1)
+				return child.Value(), nil
+			}
+		}
+		it.parent.Store(nil)
+		return object.Nil, nil
+	}}})
+}
+
+func iterateChildren(_ *object.Thread, v object.Value) (object.Value, error) {
+	if !v.Is(elementType) { // a subclass may have its own __getitem__
+		return object.NewSeqIterator(object.SeqIteratorType, v), nil
+	}
+	return (&childIterator{Header: childIteratorType.ObjectHeader(), parent: object.RefOf(elementOf(v))}).Value(), nil
 }

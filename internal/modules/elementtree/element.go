@@ -11,7 +11,7 @@ type element struct {
 	tag, text, tail object.Field
 	// Most elements never need one or the other of these.
 	attrib   object.Ref[object.Dict]
-	children object.Ref[object.List] // of elements, and never seen by Python code
+	children object.Ref[object.List]
 }
 
 var elementType = object.NewType[element]("xml.etree.ElementTree.Element", object.ObjectType, object.Subclassable|object.WeakRefable)
@@ -20,7 +20,7 @@ func init() {
 	elementType.Define(object.Spec{
 		Doc: "An XML element: a tag with attributes, text, a tail and a sequence of children.",
 		Slots: object.Slots{
-			Repr: elementRepr, Bool: elementTruth, GetItem: getChild, SetItem: setChild,
+			Repr: elementRepr, Bool: elementTruth, Iter: iterateChildren, GetItem: getChild, SetItem: setChild,
 			Len: func(_ *object.Thread, v object.Value) (int, error) { return elementOf(v).len(), nil },
 		},
 		Members: elementMembers,
@@ -76,7 +76,7 @@ func newElement(tag object.Value, attrib *object.Dict) *element {
 
 var nameAttrib = object.Intern("attrib")
 
-// mergeAttributes takes the arguments of Element, and returns a new dict or nil.
+// mergeAttributes takes the arguments of Element, and returns a new dict, extra or nil.
 func mergeAttributes(t *object.Thread, attrib, extra *object.Dict) (*object.Dict, error) {
 	if extra == nil || extra.Len() == 0 {
 		if attrib == nil || attrib.Len() == 0 {
@@ -85,7 +85,6 @@ func mergeAttributes(t *object.Thread, attrib, extra *object.Dict) (*object.Dict
 		return attrib.Copy(t), nil
 	}
 	if attrib == nil {
-		extra = extra.Copy(t)
 		named := extra.DeleteStr(t, nameAttrib)
 		if named.IsNil() {
 			return extra, nil

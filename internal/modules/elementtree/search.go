@@ -27,16 +27,25 @@ func isPlainTag(path, namespaces object.Value) bool {
 	return true
 }
 
-func askElementPath(t *object.Thread, function string, args ...object.Value) (object.Value, error) {
-	f, err := object.ImportFrom(t, "xml.etree.ElementPath", function)
-	if err != nil {
-		return object.Nil, err
+var pathModules = object.NewPerRuntime[object.Field]()
+
+func askElementPath(t *object.Thread, function string, args ...object.Value) (_ object.Value, err error) {
+	module := pathModules.Get(t).Load()
+	if module.IsNil() {
+		if module, err = object.Import(t, "xml.etree.ElementPath"); err != nil {
+			return object.Nil, err
+		}
+		pathModules.Get(t).Store(module)
 	}
-	return object.Call(t, f, args...)
+	return object.CallMethod(t, module, object.Intern(function), args...)
 }
 
 func (e *element) hasTag(t *object.Thread, tag object.Value) (bool, error) {
-	return object.Equal(t, e.tag.Load().OrNone(), tag)
+	own := e.tag.Load().OrNone()
+	if own.Is(object.StrType) && tag.Is(object.StrType) {
+		return object.Unchecked[object.Str](own).String() == object.Unchecked[object.Str](tag).String(), nil
+	}
+	return object.Equal(t, own, tag)
 }
 
 // nextChild returns the first child from an index on that has the tag, or nil, and the index after it.
@@ -116,15 +125,18 @@ func iterate(t *object.Thread, e *element, tag object.Value) (object.Value, erro
 	if s, ok := object.AsStr(tag); ok && s.String() == "*" {
 		tag = object.None
 	}
-	return (&walk{Header: walkType.ObjectHeader(), tag: tag, lock: t.NewLock(), root: e}).Value(), nil
+	return (&walk{Header: walkType.ObjectHeader(), tag: tag, lock: t.NewLock(), root: e, path: make([]visit, 0, usualDepth)}).Value(), nil
 }
 
 func iterateText(t *object.Thread, e *element) (object.Value, error) {
-	return (&walk{Header: walkType.ObjectHeader(), ofText: true, lock: t.NewLock(), root: e}).Value(), nil
+	return (&walk{Header: walkType.ObjectHeader(), ofText: true, lock: t.NewLock(), root: e, path: make([]visit, 0, usualDepth)}).Value(), nil
 }
 
-// maxDepth ends the walk of an element that contains itself.
-const maxDepth = 1 << 24
+const (
+	usualDepth = 8
+	// maxDepth ends the walk of an element that contains itself.
+	maxDepth = 1 << 24
+)
 
 // step enters or leaves the next element. It returns nil at the end.
 func (w *walk) step(t *object.Thread) (e *element, entered bool, err error) {
