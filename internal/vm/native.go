@@ -180,7 +180,7 @@ func (t *thread) enterCatcher() {
 	if seen := &f.unit.origins[at].seen; atomic.LoadUint32(seen)&uint32(SeenCatching) == 0 {
 		atomic.OrUint32(seen, uint32(SeenCatching))
 	}
-	if native == nil {
+	if native == nil || t.Requested() { // only the interpreter polls at a back edge, outside the try
 		return
 	} else if f.resume = native.Entries[at]; f.resume == 0 && !native.Final {
 		t.countExit(native, f)
