@@ -185,7 +185,7 @@ func (x Number) Format(out []byte, spec *numfmt.Spec, mode Rounding) ([]byte, er
 		body = append(body, '%')
 	}
 	whole, tail := cutDigits(text.View(body))
-	return spec.AppendDecimal(out, x.Negative && !(spec.NoNegZero && x.IsZero()), whole, tail)
+	return spec.AppendDecimal(out, x.Negative && (!spec.NoNegZero || !x.IsZero()), whole, tail)
 }
 
 func (x *Number) roundFor(spec *numfmt.Spec, mode Rounding) {

@@ -179,8 +179,11 @@ func (c *Conn) Exec(script string, retry func(error) bool) error {
 
 func (c *Conn) execFirst(text uintptr) (tail uintptr, err error) {
 	s, tail, err := c.prepare(text)
+	if err != nil {
+		return 0, err
+	}
 	defer s.Close()
-	for more := err == nil; more; {
+	for more := true; more; {
 		more, err = s.Step()
 	}
 	return tail, err

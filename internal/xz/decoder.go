@@ -26,9 +26,10 @@ type Decoder struct {
 // NewDecoder starts a stream. Only Raw takes a chain.
 func NewDecoder(format Format, chain []Filter, memoryLimit uint64) (*Decoder, error) {
 	d := &Decoder{format: format, memoryLimit: memoryLimit, next: (*Decoder).header}
-	if format == Auto || format == XZ {
+	switch format {
+	case Auto, XZ:
 		d.Check = UnknownCheck
-	} else if format == Raw {
+	case Raw:
 		if err := checkChain(chain); err != nil {
 			return nil, err
 		}

@@ -88,8 +88,8 @@ func newState(t *object.Thread) (s *state, err error) {
 	}
 	variableType := fetch("_contextvars", "ContextVar")
 	s.variable = call(variableType, text("current_context"))
-	if get, ok := object.AsBuiltin(attribute(variableType, "get").OrNone()); ok && get.Native.Direct != nil {
-		s.getVariable = get.Native.Direct.Func
+	if get, ok := object.AsBuiltin(attribute(variableType, "get").OrNone()); ok && get.Direct != nil {
+		s.getVariable = get.Direct.Func
 	} else if err == nil {
 		err = object.ImportError.Errorf("_decimal needs the built-in _contextvars")
 	}
