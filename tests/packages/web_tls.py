@@ -46,4 +46,6 @@ except requests.exceptions.SSLError as error:
     assert "CERTIFICATE_VERIFY_FAILED" in str(error), error
 else:
     raise AssertionError("an unknown certificate was accepted")
+server.shutdown()
+server.server_close()
 print("ok")
