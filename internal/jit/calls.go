@@ -31,15 +31,7 @@ func (b *builder) callOn(list []vm.Reg) {
 	if fn, ok := object.AsFunction(callee.constant.OrNone()); ok {
 		b.callKnown(fn, list)
 		return
-	}
-	if shape := b.knownShape(callee); callee.virtual != 0 && shape.Type == object.MethodType {
-		parts := b.objects[callee.virtual-1].words
-		if fn, ok := object.AsFunction(parts[1].constant.OrNone()); ok {
-			b.invoke(fn, append([]value{parts[2]}, b.gather(list)...), in.Keywords, vm.ToCaller, dead.value)
-			return
-		}
-	}
-	if callee.virtual != 0 && b.knownShape(callee).Type == object.FunctionType && b.makeExpressionGenerator(&b.objects[callee.virtual-1], b.gather(list)) {
+	} else if callee.virtual != 0 && b.callVirtual(&b.objects[callee.virtual-1], list) {
 		return
 	}
 	if c.Bound {
@@ -74,85 +66,16 @@ func (b *builder) callOn(list []vm.Reg) {
 	}
 }
 
-// callBound calls what is probably the built-in method of c, bound to some object.
-func (b *builder) callBound(c *ops.CallCache, callee value, list []vm.Reg) {
-	if c.Count != len(list)+1 || b.in().Failures > 0 {
-		b.generic()
-		return
+// callVirtual calls a bound method or a function that has just been made, and reports whether it can.
+func (b *builder) callVirtual(callee *virtual, list []vm.Reg) bool {
+	if callee.shape.Type != object.MethodType {
+		return callee.shape.Type == object.FunctionType && b.makeExpressionGenerator(callee, b.gather(list))
 	}
-	native := object.Unchecked[object.Builtin](c.Callee).Native
-	var receiver value
-	if callee.virtual != 0 && b.knownShape(callee).Type == object.BuiltinType {
-		parts := b.objects[callee.virtual-1].words
-		b.require(parts[1], opaque(native).constant)
-		receiver = parts[2]
-	} else {
-		w := b.exactly(callee, object.BuiltinType)
-		b.guard(equal(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Native))), embed(b, native)))
-		receiver = valueOf(b.present(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Self)))))
+	fn, ok := object.AsFunction(callee.words[1].constant.OrNone())
+	if ok {
+		b.invoke(fn, append([]value{callee.words[2]}, b.gather(list)...), b.in().Keywords, vm.ToCaller, dead.value)
 	}
-	seen := [2]vm.Classes{vm.ClassOf(native.Owner), b.in().Seen[0]}
-	b.callBuiltin(c, &arguments{b, append([]value{receiver}, b.gather(list)...), list, seen})
-}
-
-// arguments are those of a call of a built-in.
-type arguments struct {
-	b      *builder
-	values []value
-	regs   []vm.Reg // of all but a bound method's receiver
-	seen   [2]vm.Classes
-}
-
-// classes returns what an argument is expected to be. Only two are recorded.
-func (a *arguments) classes(i int) vm.Classes { return a.b.classes(a.values[i], a.seen[min(i, 1)]) }
-
-// callBuiltin calls c's callee by the shortest way that there is.
-func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
-	if intrinsic := intrinsics[c.Name]; intrinsic != nil && b.in().Keywords == nil && intrinsic(b, a) {
-		return
-	}
-	args := a.values
-	fits := c.Kind == ops.CallDirect
-	if fits && c.Receiver != nil && !c.Bound {
-		shape := b.knownShape(args[0])
-		fits = shape != nil && shape.Type.IsSubtype(c.Receiver) && shape.Type.StaticBase().IsSubtype(c.Receiver)
-	}
-	if !fits {
-		b.generic()
-	} else if !b.callLeaf(c, a) {
-		b.callDirect(c, args)
-	}
-}
-
-// callDirect passes a built-in its arguments, with none of the handler's checks.
-func (b *builder) callDirect(c *ops.CallCache, args []value) {
-	b.callWith(args, func(words []*ssa.Value, resumed *ssa.Block) {
-		b.callForResult(sharedFinishDirect, c.Direct, b.place(c, words)...)
-		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
-	})
-}
-
-// callForResult calls a Go function that returns a value and an error, and stores the current
-// instruction's result. If that is not all there is to do, it goes to the shared block that finishes.
-func (b *builder) callForResult(finish shared, fn any, args ...*ssa.Value) {
-	v := b.callGo(ssa.Ref, 3, fn, args...)
-	trouble := b.integer(ssa.Or, b.integer(ssa.Or, b.secondResult(), b.requests()), b.load(ssa.Int, b.ofThread(vm.ThreadObserving)))
-	b.unless(b.isZero(trouble), finish, v)
-	b.unless(b.isZero(v).not(), finish, v)
-	b.unless(b.isZero(b.load(ssa.Int, field(b.runningFrame(), vm.FrameResume))).not(), finish, v)
-	b.storeFresh(b.register(int(b.in().A)), v)
-}
-
-// place returns the words for c's DirectFunc.
-func (b *builder) place(c *ops.CallCache, args []*ssa.Value) []*ssa.Value {
-	placed := make([]*ssa.Value, object.MaxDirect)
-	for i, v := range c.Values {
-		placed[i] = b.word(v)
-	}
-	for i, w := range args {
-		placed[c.Places[i]] = w
-	}
-	return placed
+	return ok
 }
 
 func (b *builder) callKnown(fn *object.Function, list []vm.Reg) {
@@ -224,28 +147,33 @@ func (b *builder) bind(fn *object.Function, args []value, keywords *object.Tuple
 		}
 		params[at] = args[positional+i]
 	}
-	ofFunction := func(offset uintptr) *ssa.Value { return b.loadFixed(ssa.Ref, field(embed(b, fn), offset)) }
-	defaults, _ := object.AsTuple(fn.Defaults.Load().OrNone())
 	for i := range params {
-		if params[i].class != ssa.Void {
-			continue
-		} else if i >= code.ArgCount {
-			d, ok := object.ExactDict(fn.KwDefaults.Load().OrNone())
-			name := object.Intern(code.LocalsPlusNames[i])
-			if !ok || d.GetStr(name).IsNil() || b.in().Failures > 0 {
-				return nil, nil
-			}
-			b.guard(equal(ofFunction(unsafe.Offsetof(fn.KwDefaults)), embed(b, d)))
-			params[i] = b.fixedItem(d, name)
-			continue
-		} else if defaults == nil || i < code.ArgCount-defaults.Len() {
+		if params[i].class == ssa.Void && !b.bindDefault(fn, code, i, &params[i]) {
 			return nil, nil
 		}
-		b.guard(equal(ofFunction(unsafe.Offsetof(fn.Defaults)), embed(b, defaults)))
-		params[i] = constantValue(defaults.At(i - code.ArgCount + defaults.Len()))
 	}
-	b.guard(equal(ofFunction(unsafe.Offsetof(fn.Code)), embed(b, code)))
+	b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, fn), unsafe.Offsetof(fn.Code))), embed(b, code)))
 	return callee, params
+}
+
+// bindDefault gives the parameter with index i its default, and reports whether it has one.
+func (b *builder) bindDefault(fn *object.Function, code *object.Code, i int, param *value) bool {
+	holder := &fn.Defaults
+	if i >= code.ArgCount {
+		holder = &fn.KwDefaults
+	}
+	defaults, name := holder.Load().OrNone(), object.Intern(code.LocalsPlusNames[i])
+	tuple, isTuple := object.AsTuple(defaults)
+	d, isDict := object.ExactDict(defaults)
+	if isTuple && i >= code.ArgCount-tuple.Len() {
+		*param = constantValue(tuple.At(i - code.ArgCount + tuple.Len()))
+	} else if isDict && !d.GetStr(name).IsNil() && b.in().Failures == 0 {
+		*param = b.fixedItem(d, name)
+	} else {
+		return false
+	}
+	b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, holder), 0)), b.word(defaults)))
+	return true
 }
 
 var nameCall = object.Intern("__call__")

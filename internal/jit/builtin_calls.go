@@ -1,0 +1,91 @@
+package jit
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// callBound calls what is probably the built-in method of c, bound to some object.
+func (b *builder) callBound(c *ops.CallCache, callee value, list []vm.Reg) {
+	if c.Count != len(list)+1 || b.in().Failures > 0 {
+		b.generic()
+		return
+	}
+	native := object.Unchecked[object.Builtin](c.Callee).Native
+	var receiver value
+	if callee.virtual != 0 && b.knownShape(callee).Type == object.BuiltinType {
+		parts := b.objects[callee.virtual-1].words
+		b.require(parts[1], opaque(native).constant)
+		receiver = parts[2]
+	} else {
+		w := b.exactly(callee, object.BuiltinType)
+		b.guard(equal(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Native))), embed(b, native)))
+		receiver = valueOf(b.present(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Self)))))
+	}
+	seen := [2]vm.Classes{vm.ClassOf(native.Owner), b.in().Seen[0]}
+	b.callBuiltin(c, &arguments{b, append([]value{receiver}, b.gather(list)...), list, seen})
+}
+
+// arguments are those of a call of a built-in.
+type arguments struct {
+	b      *builder
+	values []value
+	regs   []vm.Reg // of all but a bound method's receiver
+	seen   [2]vm.Classes
+}
+
+// classes returns what an argument is expected to be. Only two are recorded.
+func (a *arguments) classes(i int) vm.Classes { return a.b.classes(a.values[i], a.seen[min(i, 1)]) }
+
+// callBuiltin calls c's callee by the shortest way that there is.
+func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
+	if intrinsic := intrinsics[c.Name]; intrinsic != nil && b.in().Keywords == nil && intrinsic(b, a) {
+		return
+	}
+	args := a.values
+	fits := c.Kind == ops.CallDirect
+	if fits && c.Receiver != nil && !c.Bound {
+		shape := b.knownShape(args[0])
+		fits = shape != nil && shape.Type.IsSubtype(c.Receiver) && shape.Type.StaticBase().IsSubtype(c.Receiver)
+	}
+	if !fits {
+		b.generic()
+	} else if !b.callLeaf(c, a) {
+		b.callDirect(c, args)
+	}
+}
+
+// callDirect passes a built-in its arguments, with none of the handler's checks.
+func (b *builder) callDirect(c *ops.CallCache, args []value) {
+	b.callWith(args, func(words []*ssa.Value, resumed *ssa.Block) {
+		b.callForResult(sharedFinishDirect, c.Direct, b.place(c, words)...)
+		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
+	})
+}
+
+// callForResult calls a Go function that returns a value and an error, and stores the current
+// instruction's result. If that is not all there is to do, it goes to the shared block that finishes.
+func (b *builder) callForResult(finish shared, fn any, args ...*ssa.Value) {
+	v := b.callGo(ssa.Ref, 3, fn, args...)
+	trouble := b.integer(ssa.Or, b.integer(ssa.Or, b.secondResult(), b.requests()), b.load(ssa.Int, b.ofThread(vm.ThreadObserving)))
+	b.unless(b.isZero(trouble), finish, v)
+	b.unless(b.isZero(v).not(), finish, v)
+	b.unless(b.isZero(b.load(ssa.Int, field(b.runningFrame(), vm.FrameResume))).not(), finish, v)
+	b.storeFresh(b.register(int(b.in().A)), v)
+}
+
+// place returns the words for c's DirectFunc.
+func (b *builder) place(c *ops.CallCache, args []*ssa.Value) []*ssa.Value {
+	placed := make([]*ssa.Value, object.MaxDirect)
+	for i, v := range c.Values {
+		placed[i] = b.word(v)
+	}
+	for i, w := range args {
+		placed[c.Places[i]] = w
+	}
+	return placed
+}
