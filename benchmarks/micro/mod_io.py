@@ -48,6 +48,7 @@ list(io.StringIO(text))
 read_records(io.BytesIO(data))
 read_records(io.BufferedReader(io.BytesIO(data)))
 print("total", 12, 3.5, file=sink)
+[sink.write(line) for line in lines]
 sink.writelines(lines)
 os.stat(os.devnull).st_size
 os.path.join("a", "b", "c")

@@ -33,6 +33,23 @@ func Index(s, needle string) int {
 	return strings.IndexByte(s, needle[0])
 }
 
+// IndexLineEnd returns the offset of the first carriage return or line feed in s, or -1.
+func IndexLineEnd(s string) int {
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
+		if found := equalBytes(word, '\n') | equalBytes(word, '\r'); found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for ; i < len(s); i++ {
+		if s[i] == '\n' || s[i] == '\r' {
+			return i
+		}
+	}
+	return -1
+}
+
 // LastIndex is strings.LastIndex, which reads a byte at a time, sped up by
 // ruling out blocks with the vectorized forward search.
 func LastIndex(s, needle string) int {

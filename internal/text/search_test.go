@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -13,6 +14,20 @@ func TestLastIndexAtEveryPosition(t *testing.T) {
 			if got, want := LastIndex(s, needle), strings.LastIndex(s, needle); got != want {
 				t.Fatalf("needle of %d bytes, b at %d: got %d, want %d", len(needle), at, got, want)
 			}
+		}
+	}
+}
+
+func TestByteSearchesAgreeWithStrings(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		b := make([]byte, rng.IntN(40))
+		for i := range b {
+			b[i] = "\n\r\x0b\x8a\x00aaaaaaaaaaaaaaa"[rng.IntN(20)]
+		}
+		s := string(b)
+		if IndexLineEnd(s) != strings.IndexAny(s, "\r\n") || Index(s, "\n") != strings.Index(s, "\n") {
+			t.Fatalf("wrong offset in %q", s)
 		}
 	}
 }

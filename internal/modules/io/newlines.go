@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 // newlineMode is the meaning of a text stream's newline argument.
@@ -35,16 +36,19 @@ func (m newlineMode) argument() object.Value {
 	return object.NewStr(m.ending).Value()
 }
 
-// lineEnd returns where the first line of decoded text ends, or 0 if it doesn't.
-func (m newlineMode) lineEnd(text string) int {
-	if m.universal && !m.translate {
-		end := strings.IndexAny(text, "\r\n") + 1
-		if end > 0 && strings.HasPrefix(text[end-1:], "\r\n") {
+// lineEnd returns the size of the first line of s with its ending, or 0 if it has none.
+func (m newlineMode) lineEnd(s string) int {
+	switch {
+	case m.universal && !m.translate:
+		end := text.IndexLineEnd(s) + 1
+		if end > 0 && strings.HasPrefix(s[end-1:], "\r\n") {
 			end++
 		}
 		return end
+	case len(m.ending) == 1:
+		return strings.IndexByte(s, m.ending[0]) + 1
 	}
-	if start := strings.Index(text, m.ending); start >= 0 {
+	if start := strings.Index(s, m.ending); start >= 0 {
 		return start + len(m.ending)
 	}
 	return 0

@@ -210,9 +210,35 @@ func (w *textStream) readOrFinish(t *object.Thread, s *textSetup, size int) (fin
 	return !more, err
 }
 
+// unattended reports whether t may use what g guards without entering, until it next polls or calls out.
+func unattended(t *object.Thread, g *guard) bool { return t.Owns(&g.lock) && g.owner.Load() == nil }
+
+// openFile returns the set-up of a plain stream on an open file, or else nil.
+func (w *textStream) openFile() *textSetup {
+	if s, _ := w.attached(); s != nil && s.file != nil && w.Type() == textType && !s.file.state().closed() {
+		return s
+	}
+	return nil
+}
+
+// decodedLine takes the next line if all of it has been decoded, and nothing stands in the way.
+func (w *textStream) decodedLine(t *object.Thread) *object.Str {
+	s, in := w.openFile(), &w.input
+	if s == nil || s.decoder == nil || s.output.dirty.Load() != 0 || !unattended(t, &in.guard) {
+		return nil
+	}
+	if end := s.newline.lineEnd(in.unread()); end > 0 {
+		return object.NewStrLen(in.take(end, -1))
+	}
+	return nil
+}
+
 func textNext(t *object.Thread, self object.Value) (line object.Value, err error) {
 	w := object.Unchecked[textStream](self)
 	w.input.iterating.Store(1)
+	if decoded := w.decodedLine(t); decoded != nil {
+		return decoded.Value(), nil
+	}
 	if self.Type() == textType {
 		line, err = textReadLine(t, w, -1)
 	} else if _, err = w.attached(); err == nil {

@@ -96,7 +96,25 @@ func (o *textOutput) add(t *object.Thread, data string, chunkSize int, urgent bo
 	return nil
 }
 
+// addPlain adds text that needs no conversion to some that is pending, and reports whether it did.
+func (w *textStream) addPlain(t *object.Thread, text *object.Str) bool {
+	s := w.openFile()
+	if s == nil || !s.writable || s.decoder != nil || s.lineBuffered || s.writeThrough || s.newline.ending != "\n" {
+		return false
+	}
+	o := s.output
+	if !s.encoder.IsNil() || !text.IsASCII() || !unattended(t, &o.guard) || !o.listed ||
+		len(o.pending) == 0 || len(o.pending)+text.Len() >= w.chunkSize.Load() {
+		return false
+	}
+	o.pending = append(o.pending, text.String()...)
+	return true
+}
+
 func textWrite(t *object.Thread, w *textStream, text *object.Str) (object.Value, error) {
+	if w.addPlain(t, text) {
+		return object.Int(text.Len()), nil
+	}
 	s, err := w.opened(t)
 	if err != nil {
 		return object.Nil, err
