@@ -2,6 +2,7 @@ package gorgon_test
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"testing"
@@ -11,6 +12,9 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/gorgon-py/gorgon"
+	"github.com/gorgon-py/gorgon/internal/bridge"
+	"github.com/gorgon-py/gorgon/internal/interp"
+	"github.com/gorgon-py/gorgon/internal/lifetime"
 )
 
 // script is both Python and Starlark.
@@ -133,4 +137,20 @@ func BenchmarkCancel(b *testing.B) {
 			b.ReportMetric(delays[len(delays)-1].Seconds()*1000, "worst-ms")
 		})
 	}
+}
+
+// BenchmarkMeasure reports the cost, for each object, of measuring a runtime against its memory limit.
+func BenchmarkMeasure(b *testing.B) {
+	const objects = 1_000_000
+	e, err := interp.Embed(interp.Options{})
+	check(b, err)
+	check(b, bridge.Exec(b.Context(), bridge.Main(e), fmt.Sprintf("data = [(str(n), n) for n in range(%d)]", objects/2)))
+	check(b, e.Do(b.Context(), func(c *interp.Caller) error {
+		for b.Loop() {
+			lifetime.Measure(c.T, func() bool { return false })
+		}
+		return nil
+	}))
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/objects, "ns/object")
+	check(b, e.Close())
 }

@@ -34,6 +34,7 @@ type order struct {
 	Secret   string `py:"-"`
 	Corner   point
 	Path     []point
+	Ends     [2]point
 	Next     *order
 }
 
@@ -216,6 +217,8 @@ assert not any(hasattr(o, name) for name in ["Secret", "secret", "audit", "Note"
 o.http_path, o.remark, o.corner.x = "/a", "r", 5
 o.path[0].move_by(3)
 o.next = o
+o.ends[1].y = 7
+assert o.ends[1].y == 7
 assert o.path[0].norm() == o.path[0].Norm() == 52 and str(o.corner) == "<5 0>" and "order(...)" in repr(o)
 copy.x = 2
 with raises(TypeError, "order.remark: cannot convert Python int to Go string"):

@@ -187,7 +187,7 @@ func recovered(c *interp.Caller, cause any) error {
 	e := object.NewException(goPanicType, stringToPython(message))
 	object.SetOwnAttr(c.T, e.Value(), object.Intern("go_stack"), stringToPython(string(stack)))
 	if err, ok := cause.(error); ok {
-		holding(c, e, err)
+		return holding(c, e, err)
 	}
 	return e
 }

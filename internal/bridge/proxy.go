@@ -87,7 +87,7 @@ func getField(t *object.Thread, v object.Value, typ reflect.Type, f *field) (obj
 	if err != nil {
 		return object.Nil, err
 	}
-	if variable.Kind() != reflect.Struct {
+	if !isSeenInPlace(f.typ) {
 		variable = c.snapshot(variable)
 	}
 	value, err := c.toPython(variable)
@@ -95,6 +95,11 @@ func getField(t *object.Thread, v object.Value, typ reflect.Type, f *field) (obj
 		return object.Nil, explain(err, v.TypeName()+"."+f.names[0].String())
 	}
 	return value, nil
+}
+
+// isSeenInPlace reports whether a field becomes proxies that refer to it, so that it must not be copied.
+func isSeenInPlace(typ reflect.Type) bool {
+	return typ.Kind() == reflect.Struct || typ.Kind() == reflect.Array && isSeenInPlace(typ.Elem())
 }
 
 func setField(t *object.Thread, v, x object.Value, typ reflect.Type, f *field) error {

@@ -211,9 +211,10 @@ func (c *converter) mapToPython(v reflect.Value) (object.Value, error) {
 	return dict.Value(), nil
 }
 
-func (c *converter) addEntry(dict *object.Dict, key, value reflect.Value, of reflect.Type) (err error) {
-	k, item, before := object.Nil, object.None, dict.Len()
-	if k, err = c.toPython(key); err == nil && of.Elem() != emptyType {
+func (c *converter) addEntry(dict *object.Dict, key, value reflect.Value, of reflect.Type) error {
+	item, before := object.None, dict.Len()
+	k, err := c.toPython(key)
+	if err == nil && of.Elem() != emptyType {
 		item, err = c.toPython(value)
 	}
 	if err != nil {
