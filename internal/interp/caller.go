@@ -160,7 +160,7 @@ func (c *Caller) finish(err error, returned bool) error {
 		c.crash = cmp.Or(err, object.SystemError.Errorf("a Go function ended its goroutine"))
 	}
 	if c.stop.reason != nil {
-		err, c.stop = c.stop.reason, stop{}
+		err, c.stop, c.T.SkipsHandlers = c.stop.reason, stop{}, false
 	}
 	if c.lent.release != nil {
 		c.lent.release()

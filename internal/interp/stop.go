@@ -22,7 +22,7 @@ type stop struct {
 	reason error
 	since  time.Time
 	polls  int
-	raised bool
+	raises int
 }
 
 // There is one grace before the first raise, and another after it. Each lasts
@@ -31,6 +31,9 @@ const (
 	graceTime  = time.Millisecond
 	gracePolls = 300
 )
+
+// maxRaises ends a program whose handlers keep calling code that has more of them.
+const maxRaises = 400
 
 // checkLimits answers sched.Limit.
 func (c *Caller) checkLimits() error {
@@ -56,9 +59,10 @@ func (c *Caller) raiseStop() error {
 	if c.stop.polls++; (c.stop.polls < gracePolls || time.Since(c.stop.since) < graceTime) && isDelicate(c.T) {
 		return nil
 	}
-	if !c.stop.raised {
-		c.stop = stop{reason: c.stop.reason, since: time.Now(), raised: true}
+	if c.stop.raises++; c.stop.raises == 1 {
+		c.stop.since, c.stop.polls = time.Now(), 0
 	}
+	c.T.SkipsHandlers = c.stop.raises > maxRaises
 	return object.NewException(stoppedType, str(c.stop.reason.Error()))
 }
 

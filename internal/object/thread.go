@@ -25,6 +25,8 @@ type Thread struct {
 	// TraceFunc and ProfileFunc are sys.settrace's and sys.setprofile's, or Nil.
 	TraceFunc, ProfileFunc Field
 
+	// SkipsHandlers makes every exception unwind to Go, for a thread that would not stop.
+	SkipsHandlers bool
 	// Caller is the state of an embedding program's call, which a search for values must not follow.
 	Caller unsafe.Pointer
 
