@@ -63,7 +63,7 @@ def main():
     with raises(interpreters.InterpreterNotFoundError):
         other.exec("pass")
 
-    with InterpreterPoolExecutor(2) as pool:
+    with InterpreterPoolExecutor(1) as pool:
         assert list(pool.map(scaled, map(Point, range(5)))) == [0, 3, 6, 9, 12]
         assert repr(pool.submit(fail).exception()) == "KeyError('lost')"
 

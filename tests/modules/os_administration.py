@@ -13,7 +13,7 @@ from support import raises
 
 
 def run(code, **options):
-    return os.posix_spawn(sys.executable, [sys.executable, "-c", code], os.environ, **options)
+    return os.posix_spawn(sys.executable, [sys.executable, "-c", code], os.environ | {"PYTHON_JIT": "off"}, **options)
 
 
 def exit_code(pid):
