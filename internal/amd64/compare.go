@@ -48,11 +48,12 @@ func (g *generator) compareWords(x, y *ssa.Value) {
 
 func (g *generator) jumpIf(cond ssa.Cond, args []*ssa.Value, to *label) {
 	when := g.compare(cond, args)
-	if cond == ssa.FEq {
+	switch cond {
+	case ssa.FEq:
 		past := g.newLabel()
 		g.jump(parity, past)
 		defer g.bind(past)
-	} else if cond == ssa.NotFEq {
+	case ssa.NotFEq:
 		g.jump(parity, to)
 	}
 	g.jump(when, to)

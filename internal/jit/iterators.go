@@ -148,9 +148,10 @@ func (b *builder) stepSequence(it *ssa.Value, typ *object.Type) {
 	length, item := b.sequence(typ, seq)
 	b.branch(below(index, length), func() {
 		v := valueOf(item(index))
-		if typ == ops.Iterators.ASCII {
+		switch typ {
+		case ops.Iterators.ASCII:
 			v.typ = object.StrType
-		} else if typ == object.ListIteratorType {
+		case object.ListIteratorType:
 			b.present(v.ssa)
 		}
 		b.store(position, b.plus(index, 1))
