@@ -74,6 +74,9 @@ func TestCancellation(t *testing.T) {
 			wantValue(t, rt, "sum(range(10))", 45)
 		})
 	}
+	for range 30 { // until it is machine code, which polls in other places
+		wantIs(t, cancelInside(t, rt, "begin(); stubborn()"), context.Canceled)
+	}
 	set(t, rt, "silent", make(chan int))
 	set(t, rt, "wait", func(ctx context.Context) error {
 		<-ctx.Done()
