@@ -70,7 +70,9 @@ func TestPlantedBugsAreReported(t *testing.T) {
 			status int
 			prefix string
 		}{"race": {66, "gorgon: data race"}, "deadlock": {67, "gorgon: deadlock"}}[p.finds]
-		status, output := runIn(t, p.dir, "-X", p.finds, "bug.py", "meet")
+		// With no GIL, a write that lands between a test's probe and its load hides a lucky race.
+		gil := map[bool]string{false: "gil=1", true: "gil=0"}[*long || p.finds == "deadlock"]
+		status, output := runIn(t, p.dir, "-X", p.finds, "-X", gil, "bug.py", "meet")
 		if status != want.status || !strings.Contains(output, want.prefix) || !strings.Contains(output, p.names) {
 			t.Errorf("bug.py: status %d, want %d and a report with %q:\n%s", status, want.status, p.names, output)
 		}

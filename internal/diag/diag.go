@@ -180,7 +180,7 @@ func (s *Session) writeFiles() {
 
 // quit shows every thread before SIGQUIT ends the process.
 func (s *Session) quit() {
-	s.print("gorgon: quit: what each thread is doing\n" + s.View(s.Threads()))
+	s.print("gorgon: quit: what each thread is doing\n" + s.View(s.Threads(), 3*time.Second))
 	s.finish.Do(s.writeFiles)
 }
 

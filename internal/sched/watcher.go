@@ -110,7 +110,7 @@ func (t *Thread) BeginEpisode(deadline time.Time) (outer Episode) {
 // EndEpisode undoes BeginEpisode.
 func (t *Thread) EndEpisode(outer Episode) { t.episode = outer }
 
-// Episode returns the one that t is in. Only t may call it.
+// Episode returns the one that t is in. Only t, or a Visit of t, may call it.
 func (t *Thread) Episode() Episode { return t.episode }
 
 // Waiting reports whether t is blocked, and on what. Any goroutine may call it.

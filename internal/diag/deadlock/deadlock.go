@@ -121,5 +121,5 @@ func (d *Detector) Report(threads []*object.Thread) string {
 	if len(threads) == 1 {
 		subject = "1 thread waits"
 	}
-	return "gorgon: deadlock: " + subject + " for ever\n" + d.View(threads)
+	return "gorgon: deadlock: " + subject + " for ever\n" + d.View(threads, time.Minute)
 }

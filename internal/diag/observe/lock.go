@@ -18,7 +18,7 @@ type Lock struct {
 	// Signal marks what threads wait on but never hold: a queue, or the lock that
 	// Condition.wait sleeps on. That takes its Kind and Made from the condition.
 	Signal bool
-	// Private marks a library module's own lock, which guards nothing of the program's.
+	// Private marks a library module's or a pool's own lock, which guards nothing of the program's.
 	Private bool
 
 	// How and where its holder took it.
@@ -68,7 +68,7 @@ func (p *Program) Describe(l *Lock, t *object.Thread, kind string) {
 func (p *Program) describeInLibrary(l *Lock, f *vm.Frame) {
 	for ; f != nil && p.InLibrary(f.Code()); f = f.Back() {
 		if class, ok := strings.CutSuffix(f.Code().QualName, ".__init__"); ok {
-			l.Kind = class
+			l.Kind, l.Private = class, class == "ThreadPoolExecutor"
 		} else if f.Code().Name == "<module>" {
 			l.Made, l.Private = Place{f.Code(), f.Lasti()}, !strings.HasSuffix(l.Kind, "Handler")
 			return

@@ -21,20 +21,33 @@ type Sight struct {
 	Silent bool
 }
 
-// Look returns what the threads are doing. Its caller needs no Python thread.
-func (p *Program) Look(threads []*object.Thread) []Sight {
-	const depth, patience = 100, time.Second
+// look waits for t to poll or block. A waiting thread wakes now and then to
+// search for garbage, so until the deadline, it also waits for that to end.
+func (p *Program) look(t *object.Thread, deadline time.Time) Sight {
+	const depth = 100
+	s, visitor := Sight{Thread: t}, new(sched.Thread)
+	visitor.Start()
+	defer visitor.Stop()
+	for ; ; time.Sleep(time.Millisecond) {
+		var waits bool
+		s.Wait, _, s.Blocked = t.Waiting()
+		t.Visit(visitor, func() {
+			s.Stack, s.Call, waits = StackOf(t, make(Stack, 0, depth)), p.Where(t), t.Episode().Serial != 0
+		})
+		ended := s.Wait.Kind == sched.ForThread && s.Wait.On == nil
+		if !waits || ended || s.Wait.Resource() != nil || s.Wait.Kind == sched.ForIO || s.Wait.Kind == sched.ForSleep || time.Now().After(deadline) {
+			return s
+		}
+	}
+}
+
+// Look returns what the threads are doing, and gives up on those that outlast
+// its patience. Its caller needs no Python thread.
+func (p *Program) Look(threads []*object.Thread, patience time.Duration) []Sight {
 	answers := make([]chan Sight, len(threads))
 	for i, t := range threads {
 		answers[i] = make(chan Sight, 1)
-		go func() {
-			s, visitor := Sight{Thread: t}, new(sched.Thread)
-			visitor.Start()
-			defer visitor.Stop()
-			s.Wait, _, s.Blocked = t.Waiting()
-			t.Visit(visitor, func() { s.Stack, s.Call = StackOf(t, make(Stack, 0, depth)), p.Where(t) })
-			answers[i] <- s
-		}()
+		go func() { answers[i] <- p.look(t, time.Now().Add(patience/2)) }()
 	}
 	sights, late := make([]Sight, len(threads)), make(chan struct{})
 	defer time.AfterFunc(patience, func() { close(late) }).Stop()
@@ -51,9 +64,9 @@ func (p *Program) Look(threads []*object.Thread) []Sight {
 }
 
 // View returns the text that shows what the threads are doing, and who holds what they wait for.
-func (p *Program) View(threads []*object.Thread) string {
+func (p *Program) View(threads []*object.Thread, patience time.Duration) string {
 	var out strings.Builder
-	sights, held := p.Look(threads), map[uint64][]*sched.Resource{}
+	sights, held := p.Look(threads, patience), map[uint64][]*sched.Resource{}
 	for _, s := range sights {
 		if r := s.Wait.Resource(); p.wantsHeldLock(s) && !slices.Contains(held[r.Holder()], r) {
 			held[r.Holder()] = append(held[r.Holder()], r)

@@ -27,7 +27,7 @@ const (
 	idleTick = time.Millisecond
 	// A thread keeps its turn across a system call, unless that lasts this many checks.
 	callCheck    = 50 * time.Millisecond
-	callPatience = 20
+	callPatience = 60
 )
 
 // Options are what a Scheduler needs of its runtime.
@@ -322,8 +322,13 @@ func (s *Scheduler) Wait(t *sched.Thread, over func() bool, deadline time.Time) 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	me := s.byThread[t]
-	if me == nil {
-		return sched.TimedOut
+	for me == nil { // it takes no turns, and so waits in real time
+		if over() {
+			return sched.Done
+		}
+		s.mu.Unlock()
+		time.Sleep(idleTick)
+		s.mu.Lock()
 	}
 	me.state, me.over, me.deadline, me.endless = waiting, over, deadline, t.Episode().Endless
 	if me.moves++; s.Logging {

@@ -69,7 +69,7 @@ func (r *Recorder) closeLanes() {
 		}
 		l.mu.Unlock()
 	}
-	for i, sight := range r.Look(threads) {
+	for i, sight := range r.Look(threads, time.Second) {
 		open[i].close(sight.Call)
 	}
 }
