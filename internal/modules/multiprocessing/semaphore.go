@@ -124,6 +124,9 @@ func (s *semaphore) take(t *object.Thread, deadline time.Time) (bool, error) {
 
 // awaitChange has a goroutine do the system's wait, which nothing else could interrupt.
 func (s *semaphore) awaitChange(t *object.Thread, epoch uint32, deadline time.Time) sched.Outcome {
+	if t.Scheduled() {
+		return t.AwaitScheduled(sched.Wait{Kind: sched.ForLock, On: s}, func() bool { return s.shared.epoch.Load() != epoch }, deadline)
+	}
 	changed := make(chan struct{})
 	go func() {
 		host.AwaitChange(&s.shared.epoch, epoch)

@@ -27,8 +27,9 @@ type semLock struct {
 	kind, maxValue int
 	name           object.Value // None once unlinked
 	// count is how often this process holds it, and owner the thread that took it last.
-	count atomic.Int64
-	owner atomic.Uint64
+	count    atomic.Int64
+	owner    atomic.Uint64
+	resource sched.Resource
 }
 
 var semLockType = object.NewType[semLock]("_multiprocessing.SemLock", object.ObjectType, object.Subclassable)
@@ -99,6 +100,7 @@ func build(t *object.Thread, cls *object.Type, kind, maxValue int32, name object
 	}
 	l := object.New[semLock](t, cls)
 	l.semaphore, l.kind, l.maxValue, l.name = s, int(kind), int(maxValue), name
+	t.Made(&l.resource, "SemLock")
 	return l.Value(), nil
 }
 
@@ -111,6 +113,7 @@ func acquire(t *object.Thread, l *semLock, block bool, timeout object.Value) (ob
 	if err != nil {
 		return object.Nil, err
 	}
+	t.Approaching()
 	taken := l.kind == recursiveMutex && l.isHeldBy(t) || l.semaphore.tryTake()
 	if !taken && block {
 		taken, err = l.semaphore.take(t, deadline)
@@ -118,6 +121,7 @@ func acquire(t *object.Thread, l *semLock, block bool, timeout object.Value) (ob
 	if taken {
 		l.owner.Store(t.Ident)
 		l.count.Add(1)
+		t.Acquired(&l.resource, sched.Passing)
 	}
 	return object.Bool(taken), err
 }
@@ -138,6 +142,7 @@ func release(t *object.Thread, l *semLock) (object.Value, error) {
 	if l.kind == recursiveMutex && !l.isHeldBy(t) {
 		return object.Nil, object.AssertionError.Errorf("attempt to release recursive lock not owned by thread")
 	}
+	t.Releasing(&l.resource)
 	// The count drops first, as the next holder may be a thread of this process.
 	if stillHeld := l.count.Add(-1) > 0; stillHeld && l.kind == recursiveMutex {
 		return object.None, nil
