@@ -163,6 +163,7 @@ type Lane struct {
 	from         observe.Call // where it has been running from
 	episode      uint64       // of the last wait
 	lastWait     activity
+	gilWait      time.Duration // that followed it
 	wait         sched.Wait
 	holder       *observe.Thread
 	blocked      bool
@@ -240,6 +241,9 @@ func (l *Lane) recordWait(call observe.Call, episode uint64, rival *observe.Thre
 	a := l.describe(call)
 	// To the program, a wait goes on while its thread wakes to try again, or to look for garbage.
 	again := episode != 0 && episode == l.episode && a.call == l.lastWait.call
+	if again && l.gilWait > 0 {
+		l.takeBackGILWait()
+	}
 	if again && (a.state == paused || a.holder == nil && a.state == l.lastWait.state) {
 		a = l.lastWait
 	} else if !again {
@@ -251,10 +255,24 @@ func (l *Lane) recordWait(call observe.Call, episode uint64, rival *observe.Thre
 	if a.state != forGIL {
 		l.add(a, woken)
 	}
-	if rival != nil {
+	if l.gilWait = 0; rival != nil {
+		l.gilWait = now - l.last
 		l.add(activity{state: forGIL, call: call, holder: rival}, now)
 	}
 	l.episode, l.lastWait, l.from = episode, a, observe.Call{Place: call.Place}
+}
+
+// takeBackGILWait drops the last span, since the thread wanted the GIL only to go on waiting.
+func (l *Lane) takeBackGILWait() {
+	l.totals.time[forGIL] -= l.gilWait
+	l.last -= l.gilWait
+	for n := len(l.spans); n > 0 && l.spans[n-1].end > l.last; n-- {
+		if n > 1 && l.spans[n-2].end >= l.last {
+			l.spans = l.spans[:n-1]
+		} else {
+			l.spans[n-1].end = l.last
+		}
+	}
 }
 
 func (l *Lane) describe(call observe.Call) activity {
