@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from celery import Celery, current_task, group, signals
+from celery import Celery, current_task, signals
 
 LIMIT = 1_000_000
 CHUNK = 25_000
@@ -76,6 +76,12 @@ def announce(**_: object) -> None:
 signals.worker_ready.connect(announce)
 
 
+def spread_search() -> list[tuple[int, int, str]]:
+    # Not celery.group, which relies on reference counts; see docs/packages.md.
+    pending = [search.delay(start, min(start + CHUNK, LIMIT)) for start in range(1, LIMIT, CHUNK)]
+    return [result.get() for result in pending]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", type=int, default=2)
@@ -89,7 +95,7 @@ def main() -> None:
         for number in range(options.workers):
             start_worker(servers, f"worker{number + 1}@localhost", options.threads)
         started = time.perf_counter()
-        results = group(search.s(start, min(start + CHUNK, LIMIT)) for start in range(1, LIMIT, CHUNK))().get()
+        results = spread_search()
         elapsed = time.perf_counter() - started
 
     length, first, _ = max(results)
