@@ -92,6 +92,26 @@ func TestCancellation(t *testing.T) {
 	wantValue(t, rt, "'ran' in globals()", false)
 }
 
+func TestCancellationEndsALoopThatCatchesAtEveryPoll(t *testing.T) {
+	rt := start(t, gorgon.Config{})
+	exec(t, rt, `
+import dis
+def spin():
+    while True:
+        try:
+            while True: pass
+        except: pass
+
+entries = [(e.start, e.end, e.target, e.depth * 2 + e.lasti) for e in dis.Bytecode(spin).exception_entries]
+edge = [i for i in dis.get_instructions(spin) if i.opname == "JUMP_BACKWARD"][-1]
+entries.append((edge.offset, edge.end_offset, *entries[0][2:]))
+table = b"".join(bytes([0x80 | start // 2, (end - start) // 2, target // 2, depth]) for start, end, target, depth in sorted(entries))
+spin.__code__ = spin.__code__.replace(co_exceptiontable=table)
+`)
+	wantIs(t, cancelInside(t, rt, "begin(); spin()"), context.Canceled)
+	exec(t, rt, "with raises(KeyError): {}[0]")
+}
+
 func TestCancellingAnInnerCallLeavesTheOuter(t *testing.T) {
 	rt := start(t, gorgon.Config{})
 	set(t, rt, "briefly", func(ctx context.Context, source string) error {

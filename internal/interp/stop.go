@@ -32,7 +32,7 @@ const (
 	gracePolls = 300
 )
 
-// maxRaises ends a program whose handlers keep calling code that has more of them.
+// maxRaises ends code that has no poll outside its handlers' reach.
 const maxRaises = 400
 
 // checkLimits answers sched.Limit.

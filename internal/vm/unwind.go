@@ -46,7 +46,7 @@ func (t *thread) unwind(err error) error {
 	e, lasti, unshared := again.Exception, again.lasti, false
 	if t.catchUp(); !isAgain {
 		e, lasti = object.AsError(err), -1
-		unshared = isUnshared(e)
+		unshared = isUnshared(e) && !t.SkipsHandlers
 		t.setContext(e)
 	}
 	for {
@@ -59,13 +59,14 @@ func (t *thread) unwind(err error) error {
 			t.trace(f, e, lasti, unshared)
 		}
 		e = t.reportException(f, pick(isAgain, Reraise, Raise), int(origin.offset), e)
-		if origin.catcher >= 0 {
+		if origin.catcher >= 0 && !t.SkipsHandlers {
 			t.leaveLoops(f, int(f.unit.catchers[origin.catcher].slot)-f.unit.firstTemp)
 			e = t.reportException(f, ExceptionHandled, int(f.unit.origins[f.unit.catchers[origin.catcher].start].offset), e)
 			if f.resume != 0 {
 				t.fuel = 0 // go back to machine code at the next loop
 			}
 			f.catch(f.unit.catchers[origin.catcher], e, lasti)
+			t.enterCatcher()
 			return nil
 		}
 		t.leaveLoops(f, 0)
