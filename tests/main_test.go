@@ -45,7 +45,11 @@ var buildGorgon = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(scratch, "gorgon")
-	build := exec.Command("go", "build", "-ldflags=-w", fmt.Sprintf("-race=%t", underRaceDetector()), "-o", path, "../cmd/gorgon")
+	build := exec.Command("go", "build", "-ldflags=-w", "-o", path)
+	if underRaceDetector() {
+		build.Args = append(build.Args, "-race", "-pgo=off") // the profile would only double the time that building takes
+	}
+	build.Args = append(build.Args, "../cmd/gorgon")
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, output)
 	}

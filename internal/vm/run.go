@@ -456,7 +456,6 @@ failed:
 	} else if err = t.unwind(err); err != nil {
 		return err
 	}
-	t.enterCatcher()
 	goto reload
 
 jump:
