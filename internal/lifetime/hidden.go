@@ -36,7 +36,7 @@ var transparent = setOf(`
 
 // opaque lists the exceptions within the above. Most of them have an exception in hand while they run more code.
 var opaque = setOf(`
-	vm.(*thread).push vm.(*thread).unwind ops/match.go ops.Raise ops.UnpackStar
+	vm.(*thread).push vm.(*thread).pushSpread vm.(*thread).unwind ops/match.go ops.Raise ops.UnpackStar
 	object.SafeRepr object.Sprintf object.hasAncestor types/class.announceNames modules/gc.(*state).announce
 	modules/io/open.go modules/io.(*stream).closeLayer modules/io.fileClose modules/io.newTextCodec
 	modules/io.pairClose modules/io.textTell modules/posix/directories.go
