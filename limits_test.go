@@ -180,6 +180,18 @@ with raises((OSError, MemoryError)):
 `)
 }
 
+func TestMemoryLimitBoundsDatabases(t *testing.T) {
+	exec(t, start(t, gorgon.Config{MaxMemory: 32 << 20}), `
+import sqlite3
+db = sqlite3.connect(":memory:", autocommit=True)
+db.execute("create table t(b)")
+with raises(sqlite3.OperationalError, "database or disk is full"):
+    for _ in range(100):
+        db.execute("insert into t values (zeroblob(1 << 20))")
+assert db.execute("select count(*) from t").fetchone() == (31,)
+`)
+}
+
 func TestCatchingMemoryErrorDoesNotLiftTheLimit(t *testing.T) {
 	rt := start(t, gorgon.Config{MaxMemory: 4 << 20})
 	err := rt.Exec(t.Context(), `

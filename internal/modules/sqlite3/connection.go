@@ -3,6 +3,7 @@ package sqlite3
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -200,10 +201,23 @@ func openSession(t *object.Thread, lock *object.ReentrantLock, o options) (*sess
 	_, isCommand := t.Runtime.Host.(host.OS)
 	s.inMemory, s.cancellable = s.db.InMemory(), !isCommand
 	s.watchProgress(object.None, 0)
-	if t.Runtime.MaxAlloc < math.MaxInt32 {
-		s.db.Limit(lib.SQLITE_LIMIT_LENGTH, int32(t.Runtime.MaxAlloc))
+	if err := s.limitMemory(t); err != nil {
+		s.db.Close()
+		return nil, err
 	}
 	return s, nil
+}
+
+// limitMemory bounds what SQLite keeps outside Go's heap, where the runtime's measurements don't reach.
+func (s *session) limitMemory(t *object.Thread) error {
+	limit := t.Runtime.MaxAlloc
+	if limit < math.MaxInt32 {
+		s.db.Limit(lib.SQLITE_LIMIT_LENGTH, int32(limit))
+	}
+	if limit == object.MaxAlloc || !s.inMemory {
+		return nil
+	}
+	return s.exec(t, "PRAGMA max_page_count = "+strconv.Itoa(limit/lib.SQLITE_DEFAULT_PAGE_SIZE))
 }
 
 func duration(seconds float64) time.Duration {
