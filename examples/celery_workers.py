@@ -21,7 +21,8 @@ LIMIT = 1_000_000
 CHUNK = 25_000
 ANSWER = (525, 837_799)
 
-app = Celery("collatz")
+# A thread pool that has used up its prefetched tasks idles for up to a second before it asks for more.
+app = Celery("collatz", worker_prefetch_multiplier=LIMIT // CHUNK)
 
 
 def chain_length(n: int) -> int:
