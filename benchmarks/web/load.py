@@ -1,9 +1,8 @@
 """Serves spelling.py with each interpreter in turn, and reports its requests per second under a load from loopback."""
 
 import argparse
-import http.client
 import itertools
-import json
+import socket
 import subprocess
 import sys
 import time
@@ -14,20 +13,23 @@ CONNECTIONS = 8
 WARM_UP_SECONDS = 2
 QUERIES = ["antidote", "shoulder", "threads", "industrial", "rational", "desolate"]
 
-type Answers = dict[str, object]
+type Answers = dict[str, bytes]
 
 
 def ask_until(deadline: float, port: int, answers: Answers) -> int:
     """Return how many requests one connection made. A word must always get the same answer."""
-    connection = http.client.HTTPConnection("127.0.0.1", port)
     count = 0
-    for word in itertools.takewhile(lambda _: time.perf_counter() < deadline, itertools.cycle(QUERIES)):
-        connection.request("GET", f"/suggest/{word}")
-        answer = json.load(connection.getresponse())
-        if answers.setdefault(word, answer) != answer:
-            sys.exit(f"{word} got {answer}, and earlier {answers[word]}")
-        count += 1
-    connection.close()
+    # Not http.client, whose parsing would take processor time from a server that can use every core.
+    with socket.create_connection(("127.0.0.1", port)) as connection, connection.makefile("rb") as reply:
+        for word in itertools.takewhile(lambda _: time.perf_counter() < deadline, itertools.cycle(QUERIES)):
+            connection.sendall(f"GET /suggest/{word} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+            status, *_ = iter(lambda: reply.readline().strip(), b"")
+            if not status.endswith(b"200 OK"):
+                sys.exit(f"{word} got {status!r}")
+            answer = reply.readline()  # Flask writes JSON as one line
+            if answers.setdefault(word, answer) != answer:
+                sys.exit(f"{word} got {answer!r}, and earlier {answers[word]!r}")
+            count += 1
     return count
 
 
