@@ -39,8 +39,9 @@ type Runtime struct {
 	subclasses map[*Type]*subclassList // of static types; guarded by typeMu
 	finalizers finalizerQueue
 
-	stopping    sched.Mutex // held during StopWorld
-	stallSearch sched.Mutex // held during Hooks.Stalled
+	stopping      sched.Mutex   // held during StopWorld
+	stallSearch   sched.Mutex   // held during Hooks.Stalled
+	stallSearches atomic.Uint64 // how many have begun
 
 	mu      sync.Mutex
 	threads []*Thread

@@ -26,8 +26,8 @@ const firstStall = 50 * time.Millisecond
 // a finalizer, so it looks for garbage, ever more rarely, while nothing happens.
 func (t *Thread) WaitForThreads(deadline time.Time, wait func(until time.Time) sched.Outcome) (bool, error) {
 	defer t.EndEpisode(t.BeginEpisode(deadline))
-	for patience := firstStall; ; patience *= 2 {
-		until := t.After(patience)
+	for patience := firstStall; ; patience *= 4 {
+		until, searches := t.After(patience), t.Runtime.stallSearches.Load()
 		last := !deadline.IsZero() && !deadline.After(until)
 		if last {
 			until = deadline
@@ -35,7 +35,9 @@ func (t *Thread) WaitForThreads(deadline time.Time, wait func(until time.Time) s
 		if done, err := t.Persist(func() sched.Outcome { return wait(until) }); done || last || err != nil {
 			return done, err
 		}
-		if searching := &t.Runtime.stallSearch; searching.TryLock() { // one search serves all that wait
+		// One search serves all that were waiting when it began.
+		if searching := &t.Runtime.stallSearch; t.Runtime.stallSearches.Load() == searches && searching.TryLock() {
+			t.Runtime.stallSearches.Add(1)
 			t.shieldFromSignals(func() { Hooks.Stalled(t) })
 			searching.Unlock()
 		}
