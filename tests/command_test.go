@@ -20,17 +20,23 @@ func TestCommand(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Run("cpython", func(t *testing.T) { runSessions(t, cpython, false) })
-	t.Run("gorgon", func(t *testing.T) { runSessions(t, gorgonPath(t), true) })
+	t.Run("cpython", func(t *testing.T) { runSessions(t, "command", "python", cpython, false) })
+	t.Run("gorgon", func(t *testing.T) { runSessions(t, "command", "python", gorgonPath(t), true) })
 }
 
-func runSessions(t *testing.T, interpreter string, isGorgon bool) {
+// TestDiagnostics runs the sessions about options that only Gorgon has.
+func TestDiagnostics(t *testing.T) {
+	runSessions(t, "diagnostics", "gorgon", gorgonPath(t), true)
+}
+
+// runSessions runs the sessions in dir, where the interpreter is on the PATH as command.
+func runSessions(t *testing.T, dir, command, interpreter string, isGorgon bool) {
 	bin := t.TempDir()
-	if err := os.Symlink(interpreter, filepath.Join(bin, "python")); err != nil {
+	if err := os.Symlink(interpreter, filepath.Join(bin, command)); err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "command",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, environment()...)
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
