@@ -144,17 +144,13 @@ func (b *Builtin) needsArgument() error {
 	return TypeError.Errorf("descriptor '%s' of '%s' object needs an argument", b.Name.s, b.Owner.Name())
 }
 
-func wrongReceiver(name *Str, owner *Type, v Value) error {
-	return TypeError.Errorf("descriptor '%s' for '%s' objects doesn't apply to a '%s' object", name.s, owner.Name(), v.TypeName())
-}
-
 func bindDescriptorAs(bound *Type) func(t *Thread, descr, instance, owner Value) (Value, error) {
 	return func(_ *Thread, descr, instance, _ Value) (Value, error) {
 		b := (*Builtin)(descr.p)
 		if instance.IsNil() {
 			return descr, nil
 		}
-		if !b.Owner.Accepts(instance) {
+		if !b.Owner.admits(descr, instance) {
 			return Nil, wrongReceiver(b.Name, b.Owner, instance)
 		}
 		return (&Builtin{bound.ObjectHeader(), b.Native, instance}).Value(), nil

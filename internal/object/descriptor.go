@@ -44,7 +44,7 @@ func getGetSet(t *Thread, descr, instance, _ Value) (Value, error) {
 	if instance.IsNil() {
 		return descr, nil
 	}
-	if !g.Owner.Accepts(instance) {
+	if !g.Owner.admits(descr, instance) {
 		return Nil, wrongReceiver(g.Name, g.Owner, instance)
 	}
 	// An attribute may be that of a wrapped object, which may be the wrapper itself.
@@ -61,7 +61,7 @@ func getGetSet(t *Thread, descr, instance, _ Value) (Value, error) {
 
 func setGetSet(t *Thread, descr, instance, x Value) error {
 	switch g := (*GetSet)(descr.p); {
-	case !g.Owner.Accepts(instance):
+	case !g.Owner.admits(descr, instance):
 		return wrongReceiver(g.Name, g.Owner, instance)
 	case g.Set != nil:
 		return g.Set(t, instance, x)

@@ -58,15 +58,6 @@ func specialRepeat(name string, slot *RepeatFunc) {
 	})
 }
 
-// specialStore declares the pair of methods behind a slot that stores or deletes.
-func specialStore(set, del string, slot *func(t *Thread, v, key, x Value) error, key string) {
-	call := func(t *Thread, f func(t *Thread, v, key, x Value) error, a []Value) (Value, error) {
-		return None, f(t, a[0], a[1], optionalArg(a, 2))
-	}
-	special(set, slot, ", "+key+", value", 2, 2, call)
-	special(del, slot, ", "+key, 1, 1, call)
-}
-
 func optionalArg(args []Value, i int) Value {
 	if i < len(args) {
 		return args[i]
@@ -101,7 +92,8 @@ func declareObjectMethods(s *Slots) {
 		})
 	}
 	special("__get__", &s.DescrGet, ", instance, owner=None", 1, 2, wrapDescrGet)
-	specialStore("__set__", "__delete__", &s.DescrSet, "instance")
+	special("__set__", &s.DescrSet, ", instance, value", 2, 2, wrapDescrSet)
+	special("__delete__", &s.DescrSet, ", instance", 1, 1, wrapDescrSet)
 	special("__del__", &s.Finalize, "", 0, 0, func(t *Thread, f func(*Thread, Value) error, a []Value) (Value, error) {
 		return None, f(t, a[0])
 	})
@@ -154,7 +146,8 @@ func declareContainerMethods(s *Slots) {
 		return Int(n), err
 	})
 	specialBinary("__getitem__", &s.GetItem, "key")
-	specialStore("__setitem__", "__delitem__", &s.SetItem, "key")
+	special("__setitem__", &s.SetItem, ", key, value", 2, 2, wrapStore)
+	special("__delitem__", &s.SetItem, ", key", 1, 1, wrapStore)
 	specialBinary("__add__", &s.Concat, "value")
 	specialRepeat("__mul__", &s.Repeat)
 	specialRepeat("__rmul__", &s.Repeat)
@@ -218,7 +211,22 @@ func wrapDescrGet(t *Thread, f func(*Thread, Value, Value, Value) (Value, error)
 	if instance.IsNil() && owner.IsNil() {
 		return Nil, TypeError.Errorf("__get__(None, None) is invalid")
 	}
+	if err := CheckReceiver(a[0], instance); err != nil {
+		return Nil, err
+	}
 	return f(t, a[0], instance, owner)
+}
+
+func wrapDescrSet(t *Thread, f func(*Thread, Value, Value, Value) error, a []Value) (Value, error) {
+	if err := CheckReceiver(a[0], a[1]); err != nil {
+		return Nil, err
+	}
+	return wrapStore(t, f, a)
+}
+
+// wrapStore calls a slot that stores its last argument, or deletes if there is none.
+func wrapStore(t *Thread, f func(*Thread, Value, Value, Value) error, a []Value) (Value, error) {
+	return None, f(t, a[0], a[1], optionalArg(a, 2))
 }
 
 func newSlotWrapper(owner *Type, m *specialMethod) Value {

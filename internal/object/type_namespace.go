@@ -20,15 +20,9 @@ func (typ *Type) Namespace(t *Thread) Value {
 // shownDict keeps what is mutable out of a static type, which runtimes share. A staticmethod
 // is, so each runtime has its own. So is the dict behind the proxy, which a program can get at.
 func (typ *Type) shownDict(t *Thread) *Dict {
-	shown := typ.Dict()
-	if t.Runtime.Embedded {
-		shown = shown.SharedCopy(t)
-	}
+	shown := typ.Dict().SharedCopy(t)
 	for name, v := range typ.Dict().All {
 		if b, ok := AsBuiltin(v); ok && v.Is(BuiltinType) && b.Owner == typ && b.Name != nameNew {
-			if shown == typ.Dict() {
-				shown = shown.SharedCopy(t)
-			}
 			shown.SetStr(t, (*Str)(name.p), NewDecorated(t, StaticMethodType, v))
 		}
 	}

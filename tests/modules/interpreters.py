@@ -51,6 +51,10 @@ def main():
     except interpreters.ExecutionFailed as error:
         print(error.excinfo.formatted, error.excinfo.type.__name__, error.excinfo.errdisplay.splitlines()[1])
 
+    # The dict behind a built-in type's __dict__ is the one mutable thing that such a type shows.
+    other.exec("import gc; gc.get_referents(range.__dict__)[0]['planted'] = 1")
+    assert "planted" not in range.__dict__ and not hasattr(range, "planted")
+
     questions = interpreters.create_queue()
     thread = other.call_in_thread(echo, questions, answers)
     questions.put(21)

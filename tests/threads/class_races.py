@@ -55,3 +55,37 @@ in_parallel(rebase(A, B), rebase(B, A), reclass, use, use)
 for cls in A, B:
     cls.__bases__ = (Right,)
 assert shared.side() == "right" and A.__mro__ == (A, Right, object) and Left.__subclasses__() == []
+
+
+# A descriptor that one thread has found still applies when another changes the object's class.
+class Up:
+    __slots__ = ("x",)
+
+
+class Down:
+    __slots__ = ("x",)
+
+
+class Odd(KeyError): ...
+class Even(ValueError): ...
+
+
+slotted, plain = Up(), Odd()
+slotted.x = 0
+
+
+def flip():
+    for step in range(10 * ROUNDS):
+        slotted.__class__ = (Up, Down)[step % 2]
+        plain.__class__ = (Odd, Even)[step % 2]
+
+
+def use_descriptors():
+    for step in range(10 * ROUNDS):
+        slotted.x = step
+        plain.__dict__ = {"n": step}
+        assert slotted.x == plain.__dict__["n"] == step
+        assert plain.__weakref__ is None and callable(plain.__init__)
+
+
+in_parallel(flip, use_descriptors)

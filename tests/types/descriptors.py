@@ -74,3 +74,41 @@ space = types.SimpleNamespace({"a": 1}, b=2)
 space.me = space
 assert repr(space) == "namespace(a=1, b=2, me=namespace(...))"
 assert space.__replace__(b=3, me=None) == types.SimpleNamespace(a=1, b=3, me=None)
+
+
+# A class's own descriptors refuse an unrelated object, even one with the same layout.
+class Slotted:
+    __slots__ = ("x", "__dict__", "__weakref__")
+
+
+class Heir(Slotted):
+    __slots__ = ()
+
+
+class Twin:
+    __slots__ = ("x", "__dict__", "__weakref__")
+
+
+class Impostor(Twin):
+    __slots__ = ()
+    __class__ = Heir
+
+
+former = Slotted()
+former.__class__ = Twin
+for name in "x", "__dict__", "__weakref__":
+    descriptor = vars(Slotted)[name]
+    borrower = type("Borrower", (Twin,), {"__slots__": (), "loan": descriptor})()
+    for misuse in (
+        lambda: descriptor.__get__(Twin()),
+        lambda: descriptor.__get__(former),
+        lambda: descriptor.__set__(former, {}),
+        lambda: descriptor.__delete__(former),
+        lambda: borrower.loan,
+        lambda: setattr(borrower, "loan", {}),
+        lambda: getattr(super(Heir, Impostor()), name),
+    ):
+        with raises(TypeError):
+            misuse()
+with raises(TypeError):
+    KeyError.__str__.__get__(ValueError())

@@ -89,6 +89,10 @@ func getAttr(t *object.Thread, v object.Value, name *object.Str) (object.Value, 
 	}
 	if self == selfType.Value() {
 		self = object.Nil
+	} else if self.Type() != selfType { // a proxy, whose __class__ is that of another object
+		if err := object.CheckReceiver(found, self); err != nil {
+			return object.Nil, err
+		}
 	}
 	return get(t, found, self, selfType.Value())
 }
