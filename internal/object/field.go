@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
@@ -78,12 +79,10 @@ func (c *count) store(n int) { sched.StoreWord(&c.w, uint64(n)|countTag) }
 const wordSize = unsafe.Sizeof(Value{})
 
 // allocWords returns n zeroed words that the collector scans.
-func allocWords(n int) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]Value, n))) }
+func allocWords(n int) unsafe.Pointer { return blocks.Words(n) }
 
 // allocBytes returns size zeroed bytes, word-aligned, that it does not scan.
-func allocBytes(size int) unsafe.Pointer {
-	return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)>>3)))
-}
+func allocBytes(size int) unsafe.Pointer { return blocks.Bytes(size) }
 
 func fieldAt(p unsafe.Pointer, i int) *Field { return (*Field)(unsafe.Add(p, i*int(wordSize))) }
 

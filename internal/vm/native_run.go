@@ -3,6 +3,7 @@ package vm
 import (
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -104,17 +105,9 @@ func FinishNext(ot *object.Thread, item object.Value, err error) uintptr {
 	return t.onward(t.finishStep(t.frame, t.frame.pc, item, object.Nil, err))
 }
 
-// poolWords is about how much a pool gets at a time.
-const poolWords = 256
-
 // Refill gives a pool more zeroed blocks, each of which starts with the address of the next, and returns the first.
 func Refill(t *object.Thread, words int) object.Value {
-	var first unsafe.Pointer
-	link := &first
-	for range poolWords / words {
-		*link = unsafe.Pointer(unsafe.SliceData(make([]unsafe.Pointer, words)))
-		link = (*unsafe.Pointer)(*link)
-	}
+	first := blocks.Chain(words)
 	own(t).pools[words] = first
 	return *(*object.Value)(unsafe.Pointer(&first))
 }

@@ -1,0 +1,113 @@
+//go:build amd64 && !go1.27 && goexperiment.greenteagc && !race && !asan && !msan
+
+package blocks
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// This file writes to the runtime's record of a span, so it is built only for the
+// release of Go that it is tested with. Elsewhere each block is allocated alone.
+
+// span is the start of that record: one page of blocks of one size.
+type span struct {
+	_     [3]uintptr
+	start uintptr
+	pages uintptr
+	_     uintptr
+	// next is the index to search from for a free block. The collector reads its own copy.
+	next, capacity, nextForCollector uint16
+	// free has a bit for each block from next up to a multiple of 64.
+	free      uint64
+	_         [4]uintptr
+	allocated uint16
+	_         [2]uint8
+	dirty     uint8 // whether the free blocks may hold anything but zeros
+	blockSize uintptr
+}
+
+const (
+	pageSize = 8 << 10
+	// A page ends with a bit for each of its words that may be a pointer, and then the collector's marks.
+	pointerBitsSize = pageSize / wordSize / 8
+	marksSize       = 128
+)
+
+//go:linkname findObject runtime.findObject
+func findObject(address, _, _ uintptr) (base uintptr, s *span, index uintptr)
+
+//go:linkname clearBytes runtime.memclrNoHeapPointers
+//go:noescape
+func clearBytes(p unsafe.Pointer, n uintptr)
+
+var takesRuns = spansAreAsExpected()
+
+// spansAreAsExpected watches two allocations change a span.
+func spansAreAsExpected() bool {
+	const words = 60 // a size that nothing else has used yet, most likely
+	procPin()
+	defer procUnpin()
+	var before span
+	for range 3 { // the first may end a span
+		block := uintptr(allocate(words, true))
+		_, s, index := findObject(block, 0, 0)
+		if s.blockSize != words*wordSize || s.pages != 1 || s.start+index*s.blockSize != block || uintptr(s.next) != index+1 ||
+			uintptr(s.capacity) != (pageSize-pointerBitsSize-marksSize)/s.blockSize || s.dirty > 1 {
+			return false
+		} else if s.start == before.start {
+			return s.allocated == before.allocated+1 && s.free == before.free>>(s.next-before.next)
+		}
+		before = *s
+	}
+	return false
+}
+
+// takeRun allocates a block and the free ones that follow it, and returns how many. The
+// highest comes first. The goroutine must be pinned, so that the span stays its P's.
+func takeRun(words int, scanned bool, run *[runLength]unsafe.Pointer) int {
+	first := allocate(words, scanned)
+	_, s, _ := findObject(uintptr(first), 0, 0)
+	// The runtime reloads free when it takes the last block before a multiple of 64, so that one is left to it.
+	from := uintptr(s.next)
+	taken := s.free & (1<<(min(from|63, uintptr(s.capacity))-from) - 1)
+	if isMarking() || taken == 0 { // a new block would have to be marked
+		run[0] = first
+		return 1
+	}
+	page, size := unsafe.Add(first, s.start-uintptr(first)), s.blockSize
+	count := bits.OnesCount64(taken)
+	run[count] = first
+	for left, rest := count, taken; rest != 0; {
+		skipped := bits.TrailingZeros64(rest)
+		length := uintptr(bits.TrailingZeros64(^(rest >> skipped)))
+		offset := (from + uintptr(skipped)) * size
+		rest &^= (1<<length - 1) << skipped
+		if s.dirty != 0 {
+			clearBytes(unsafe.Add(page, offset), length*size)
+		}
+		if scanned {
+			markAsPointers(page, offset/wordSize, length*size/wordSize)
+		}
+		for range length {
+			left--
+			run[left], offset = unsafe.Add(page, offset), offset+size
+		}
+	}
+	passed := bits.Len64(taken)
+	s.free >>= passed
+	s.next += uint16(passed)
+	s.nextForCollector = s.next
+	s.allocated += uint16(count)
+	return count + 1
+}
+
+// markAsPointers tells the collector to scan n words of a page.
+func markAsPointers(page unsafe.Pointer, word, n uintptr) {
+	pointers := (*[pointerBitsSize / wordSize]uint64)(unsafe.Add(page, pageSize-marksSize-pointerBitsSize))
+	for n > 0 {
+		width := min(n, 64-word%64)
+		pointers[word/64] |= (1<<width - 1) << (word % 64)
+		word, n = word+width, n-width
+	}
+}
