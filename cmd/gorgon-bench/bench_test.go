@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/xml"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -18,6 +20,51 @@ func TestReportGivesRatiosAndTheirGeometricMean(t *testing.T) {
 	want := "geometric mean     |   2.00s   1.00s    20M |   4.00x   3.00x  1.00x\n"
 	if got := r.report(); !strings.HasSuffix(got, want) {
 		t.Errorf("got:\n%s\nwant it to end with:\n%s", got, want)
+	}
+}
+
+// twoPeers has one that cannot run the second program.
+var twoPeers = results{
+	interpreters: []interpreter{{name: "gorgon"}, {name: "<old>"}, {name: "new"}},
+	programs:     []string{"a & b", "c"},
+	threads:      []int{1},
+	best: map[cell]sample{
+		{0, 0, 1}: {1, 1, 1}, {1, 0, 1}: {2, 1, 1}, {2, 0, 1}: {4, 4, 1},
+		{0, 1, 1}: {1, 1, 1}, {2, 1, 1}: {0.5, 1, 1},
+	},
+}
+
+func TestReportLeavesOutWhatAPeerCannotRun(t *testing.T) {
+	want := "fails |   0.50x   1.00x  1.00x |   0.50x   1.00x  1.00x\n" +
+		"geometric mean     |   1.00s   1.00s     1M |   2.00x   1.00x  1.00x |   1.41x   2.00x  1.00x |   1.00x   1.00x  1.00x\n"
+	if got := twoPeers.report(); !strings.HasSuffix(got, want) {
+		t.Errorf("got:\n%s\nwant it to end with:\n%s", got, want)
+	}
+}
+
+func TestChartPlacesRatiosOnALogarithmicScale(t *testing.T) {
+	var image struct {
+		Texts []string `xml:"text"`
+		Paths []struct {
+			Outline string `xml:"d,attr"`
+			Tip     string `xml:"title"`
+		} `xml:"path"`
+	}
+	if err := xml.Unmarshal([]byte(twoPeers.chart()), &image); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Contains(image.Texts, "<old>") || !slices.Contains(image.Texts, "a & b") {
+		t.Errorf("names are missing from %q", image.Texts)
+	}
+	var got []string
+	for _, path := range image.Paths {
+		if ratio, found := strings.CutPrefix(path.Tip, "<old> / gorgon: "); found {
+			got = append(got, ratio+" "+strings.Fields(path.Outline)[0])
+		}
+	}
+	// The scale runs from 1/2 to 4. Wall time and CPU time alternate, for the first program and then the mean.
+	if want := []string{"2.00 M360.0", "1.00 M620.0", "2.00 M360.0", "1.00 M620.0"}; !slices.Equal(got, want) {
+		t.Errorf("got markers %q, want %q", got, want)
 	}
 }
 

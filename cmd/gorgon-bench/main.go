@@ -36,6 +36,7 @@ type options struct {
 	runs       int
 	micro      bool
 	match      string
+	chart      string
 }
 
 func main() {
@@ -45,6 +46,7 @@ func main() {
 	flag.IntVar(&opts.runs, "runs", 3, "runs of each program; the fastest counts")
 	flag.BoolVar(&opts.micro, "micro", false, "time tables of expressions (default: benchmarks/micro/*.py) beside the last peer")
 	flag.StringVar(&opts.match, "match", "", "with -micro, time only the cases whose names match this `regexp`")
+	flag.StringVar(&opts.chart, "chart", "", "also draw the whole programs' ratios in this SVG `file`")
 	flag.Func("peer", "also compare with `name=command`; may be repeated", opts.addPeer)
 	flag.Func("threads", "comma-separated thread `counts` (default 1,2)", opts.setThreads)
 	flag.Usage = func() {
@@ -84,6 +86,9 @@ func run(opts options, programs []string) error {
 	if opts.runs < 1 {
 		return errors.New("-runs must be at least 1")
 	}
+	if opts.chart != "" && (opts.micro || !opts.withOracle && len(opts.peers) == 0) {
+		return errors.New("-chart needs whole programs, and a peer")
+	}
 	if len(programs) == 0 {
 		pattern := "benchmarks/*.py"
 		if opts.micro {
@@ -109,8 +114,10 @@ func run(opts options, programs []string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Print(results.report())
-	return err
+	if _, err = fmt.Print(results.report()); err != nil || opts.chart == "" {
+		return err
+	}
+	return os.WriteFile(opts.chart, []byte(results.chart()), 0o644)
 }
 
 // interpreters returns Gorgon, built in scratch if need be, and then its peers.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,6 +20,9 @@ type sample struct {
 	wall, cpu float64 // seconds
 	memory    float64 // peak resident MiB
 }
+
+// measured is false for a program that a peer could not run.
+func (s sample) measured() bool { return s.wall > 0 }
 
 type cell struct{ interpreter, program, threads int }
 
@@ -54,7 +58,13 @@ func (r *results) measureRound(program int, path string, want []byte) error {
 		for i, interp := range r.interpreters {
 			s, err := measure(slices.Concat(interp.command, []string{path, strconv.Itoa(threads)}), want)
 			if err != nil {
-				return fmt.Errorf("%s %s %d: %w", interp.name, path, threads, err)
+				err = fmt.Errorf("%s %s %d: %w", interp.name, path, threads, err)
+				// A peer may lack a feature of Python 3.14.
+				if _, failed := errors.AsType[*exec.ExitError](err); i == 0 || !failed {
+					return err
+				}
+				fmt.Fprintln(os.Stderr, "left out:", err)
+				continue
 			}
 			at := cell{i, program, threads}
 			if best, seen := r.best[at]; !seen || s.wall < best.wall {

@@ -66,11 +66,14 @@ class Down:
     __slots__ = ("x",)
 
 
-class Odd(KeyError): ...
-class Even(ValueError): ...
+class Odd: ...
+class Even: ...
+class Failure(Exception): ...
+class Missing(Failure, KeyError): ...
+class Wrong(Failure, ValueError): ...
 
 
-slotted, plain = Up(), Odd()
+slotted, plain, failure = Up(), Odd(), Missing()
 slotted.x = 0
 
 
@@ -78,6 +81,7 @@ def flip():
     for step in range(10 * ROUNDS):
         slotted.__class__ = (Up, Down)[step % 2]
         plain.__class__ = (Odd, Even)[step % 2]
+        failure.__class__ = (Missing, Wrong)[step % 2]
 
 
 def use_descriptors():
@@ -85,7 +89,7 @@ def use_descriptors():
         slotted.x = step
         plain.__dict__ = {"n": step}
         assert slotted.x == plain.__dict__["n"] == step
-        assert plain.__weakref__ is None and callable(plain.__init__)
+        assert plain.__weakref__ is None and callable(failure.__init__)
 
 
 in_parallel(flip, use_descriptors)
