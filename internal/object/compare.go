@@ -1,14 +1,8 @@
 package object
 
-import (
-	"cmp"
-	"math"
-	"strings"
-)
-
 // Compare is the rich comparison `a op b`.
 func Compare(t *Thread, a, b Value, op CompareOp) (result Value, err error) {
-	if order, ok := quickOrder(a, b); ok {
+	if order, ok := QuickOrder(a, b); ok {
 		return Bool(op.Holds(order)), nil
 	}
 	if err := t.Enter(" in comparison"); err != nil {
@@ -17,20 +11,6 @@ func Compare(t *Thread, a, b Value, op CompareOp) (result Value, err error) {
 	result, err = compareBySlots(t, a, b, op)
 	t.Leave()
 	return result, err
-}
-
-// quickOrder compares the commonest pairs of values that are totally ordered.
-func quickOrder(a, b Value) (int, bool) {
-	switch x, y := a.Word(), b.Word(); {
-	case IsIntWord(x) && IsIntWord(y):
-		return cmp.Compare(x, y), true
-	case IsFloatWord(x) && IsFloatWord(y):
-		f, g := WordFloat(x), WordFloat(y)
-		return cmp.Compare(f, g), !math.IsNaN(f) && !math.IsNaN(g)
-	case a.hasShape(&strType.root) && b.hasShape(&strType.root):
-		return strings.Compare((*Str)(a.p).s, (*Str)(b.p).s), true
-	}
-	return 0, false
 }
 
 func compareBySlots(t *Thread, a, b Value, op CompareOp) (Value, error) {
@@ -60,7 +40,7 @@ func compareBySlots(t *Thread, a, b Value, op CompareOp) (Value, error) {
 
 // CompareBool is bool(a op b).
 func CompareBool(t *Thread, a, b Value, op CompareOp) (bool, error) {
-	if order, ok := quickOrder(a, b); ok {
+	if order, ok := QuickOrder(a, b); ok {
 		return op.Holds(order), nil
 	}
 	result, err := Compare(t, a, b, op)
@@ -72,13 +52,8 @@ func CompareBool(t *Thread, a, b Value, op CompareOp) (bool, error) {
 
 // Equal is `a is b or a == b`, as containers compare their items.
 func Equal(t *Thread, a, b Value) (bool, error) {
-	switch {
-	case a == b:
-		return true, nil
-	case a.IsSmall() && b.IsSmall():
-		return false, nil
-	case a.hasShape(&strType.root) && b.hasShape(&strType.root):
-		return (*Str)(a.p).s == (*Str)(b.p).s, nil
+	if equal, sure := QuickEqual(a, b); sure {
+		return equal, nil
 	}
 	return CompareBool(t, a, b, Eq)
 }

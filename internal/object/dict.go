@@ -1,7 +1,5 @@
 package object
 
-import "sync/atomic"
-
 // Dict is a dict. Readers take no lock. If comparing keys can run Python code, a
 // writer finds the key without the lock, then takes it and checks that the
 // answer still holds.
@@ -100,8 +98,8 @@ func (d *Dict) DeleteStr(t *Thread, key *Str) Value {
 
 func (d *Dict) add(key, v Value, hash int64) {
 	tab := d.Table()
-	if tab.Used() == tab.room {
-		tab = tab.copyWithRoom(max(2*d.Len(), 5))
+	if tab.isFull() {
+		tab = tab.clone(d.Len(), roomToGrow(d.Len())-d.Len())
 		d.table.Store(tab)
 	}
 	tab.add(key, v, hash)
@@ -110,7 +108,7 @@ func (d *Dict) add(key, v Value, hash int64) {
 
 // Expect makes room in an empty dict for n entries, within reason, as many may turn out to be duplicates.
 func (d *Dict) Expect(t *Thread, n int) {
-	const most = 2730
+	const most = 4096
 	t.Acquire(&d.Lock)
 	if d.Table() == noEntries {
 		d.table.Store(newDictTable(min(n, most)))
@@ -119,7 +117,7 @@ func (d *Dict) Expect(t *Thread, n int) {
 }
 
 func (d *Dict) removeAt(pos int) Pair {
-	tab := d.Table()
+	tab := d.ownIndex()
 	pair := tab.Entry(pos).pair()
 	tab.remove(pos)
 	d.length.Store(d.Len() - 1)
@@ -132,18 +130,27 @@ func hashDictKey(t *Thread, key Value) (int64, error) { return hashKeyAs(t, key,
 
 // Get returns the value of key, or Nil.
 func (d *Dict) Get(t *Thread, key Value) (Value, error) {
-	hash, err := hashDictKey(t, key)
-	if err != nil {
-		return Nil, err
-	}
-	// Most keys are the very object that the first probe finds.
 	tab := d.Table()
-	if index := int(atomic.LoadInt32(tab.index(uint64(hash)))); index > 0 {
-		if e := tab.Entry(index - 1); e.Key.Load() == key {
-			if v := e.Value.Load(); !v.IsNil() {
+	if hash, ok := knownHash(key); ok {
+		// Most keys are the very object that the first probe finds.
+		if pos := tab.position(uint64(hash)); pos == absent {
+			return Nil, nil
+		} else if pos >= 0 && tab.Entry(pos).Key.Load() == key {
+			if v := tab.Entry(pos).Value.Load(); !v.IsNil() {
 				return v, nil
 			}
 		}
+	}
+	if pos, _ := tab.seekSimple(key, nil); pos == absent {
+		return Nil, nil
+	} else if pos >= 0 {
+		if v := tab.Entry(pos).Value.Load(); !v.IsNil() {
+			return v, nil
+		}
+	}
+	hash, err := hashDictKey(t, key)
+	if err != nil {
+		return Nil, err
 	}
 	return d.GetHashed(t, key, hash)
 }
@@ -169,7 +176,7 @@ func (d *Dict) GetHashed(t *Thread, key Value, hash int64) (Value, error) {
 // lockAt finds key and returns its position, or -1, with the lock held unless it fails.
 func (d *Dict) lockAt(t *Thread, key Value, hash int64) (int, error) {
 	t.Acquire(&d.Lock)
-	if pos, sure := d.Table().findQuickly(key, hash); sure {
+	if pos := d.Table().seek(key, hash, nil); pos != unsure {
 		return pos, nil
 	}
 	t.Release(&d.Lock)
@@ -193,6 +200,9 @@ func (d *Dict) lockAt(t *Thread, key Value, hash int64) (int, error) {
 
 // Set sets the value of key.
 func (d *Dict) Set(t *Thread, key, v Value) error {
+	if d.SetSimple(t, key, v) {
+		return nil
+	}
 	hash, err := hashDictKey(t, key)
 	if err != nil {
 		return err
@@ -217,6 +227,9 @@ func (d *Dict) SetHashed(t *Thread, key Value, hash int64, v Value) error {
 
 // SetDefault sets the value of key unless it has one, and returns the value that it has.
 func (d *Dict) SetDefault(t *Thread, key, v Value) (Value, error) {
+	if found := d.SetDefaultSimple(t, key, v); !found.IsNil() {
+		return found, nil
+	}
 	return d.Update(t, key, func(old Value) Value {
 		if old.IsNil() {
 			return v
@@ -327,7 +340,15 @@ func (d *Dict) SharedCopy(t *Thread) *Dict { return d.copyInto(t, NewSharedDict(
 func (d *Dict) copyInto(t *Thread, fresh *Dict) *Dict {
 	t.Acquire(&d.Lock)
 	defer t.Release(&d.Lock)
-	fresh.table.Store(d.Table().clone(d.Len()))
+	fresh.table.Store(d.Table().clone(d.Len(), roomInCopy(d.Len())))
 	fresh.length.Store(d.Len())
 	return fresh
+}
+
+// roomInCopy is what a copy of n entries has, as it is often made in order to add a few.
+func roomInCopy(n int) int {
+	if n < 32 {
+		return min(n, 1)
+	}
+	return min(n/16, powerOfTwoFor(n)-n)
 }

@@ -59,17 +59,17 @@ func (d *Dict) Merge(t *Thread, mapping Value) error {
 func (d *Dict) mergeQuickly(t *Thread, other *Dict) bool {
 	t.AcquireBoth(&d.Lock, &other.Lock)
 	defer t.ReleaseBoth(&d.Lock, &other.Lock)
-	if tab := d.Table(); tab.Used() == 0 && tab.room < other.Len() {
-		d.table.Store(other.Table().clone(other.Len()))
+	if tab := d.Table(); tab.Used() == 0 && int(tab.room) < other.Len() {
+		d.table.Store(other.Table().clone(other.Len(), roomInCopy(other.Len())))
 		d.length.Store(other.Len())
 		return true
 	}
-	if tab := d.Table(); tab.room < other.Len() {
-		d.table.Store(tab.copyWithRoom(d.Len() + other.Len()))
+	if tab := d.Table(); int(tab.room) < other.Len() {
+		d.table.Store(tab.clone(d.Len(), other.Len()))
 	}
 	for pair, next := other.Next(0); !pair.Key.IsNil(); pair, next = other.Next(next) {
-		switch pos, sure := d.Table().findQuickly(pair.Key, pair.Hash); {
-		case !sure:
+		switch pos := d.Table().seek(pair.Key, pair.Hash, nil); {
+		case pos == unsure:
 			return false
 		case pos < 0:
 			d.add(pair.Key, pair.Value, pair.Hash)
@@ -88,9 +88,9 @@ func (d *Dict) QuicklyEqual(t *Thread, other *Dict) (equal, sure bool) {
 		return false, true
 	}
 	for pair, next := d.Next(0); !pair.Key.IsNil(); pair, next = d.Next(next) {
-		pos, sure := other.Table().findQuickly(pair.Key, pair.Hash)
-		if pos < 0 || !sure {
-			return false, sure
+		pos := other.Table().seek(pair.Key, pair.Hash, nil)
+		if pos < 0 {
+			return false, pos == absent
 		}
 		if v := other.Table().Entry(pos).Value.Load(); v != pair.Value {
 			if !ComparesInertly(v) || !ComparesInertly(pair.Value) {

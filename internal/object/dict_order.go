@@ -60,7 +60,7 @@ func (d *Dict) moveToBack(pos int) {
 	if pos == tab.last() {
 		return
 	}
-	if tab.Used() == tab.room {
+	if tab.isFull() {
 		tab, pos = d.rebuild(0, pos)
 	}
 	tab.move(pos, tab.Used())
@@ -82,8 +82,10 @@ func (d *Dict) moveToFront(pos int) {
 // rebuild gives d a table with room at the back, and front unused entries. It returns where the
 // entry at pos now is.
 func (d *Dict) rebuild(front, pos int) (*DictTable, int) {
-	old, tab := d.Table(), newDictTable(2*d.Len()+1)
-	tab.front, tab.first, tab.used = WordOf(front), WordOf(front), WordOf(front)
+	old, tab := d.Table(), newDictTable(powerOfTwoFor(2*d.Len()+1))
+	tab.front.Store(front)
+	tab.first.Store(front)
+	tab.used.Store(front)
 	d.table.Store(old.copyTo(tab))
 	moved := front
 	for i := old.first.Load(); i < pos; i++ {
@@ -97,7 +99,7 @@ func (d *Dict) rebuild(front, pos int) (*DictTable, int) {
 // StorageSize returns the bytes that the dict's table takes.
 func (d *Dict) StorageSize() int {
 	if tab := d.Table(); tab != noEntries {
-		return int(tab.mask+1)*4 + tab.room*3*int(wordSize)
+		return int(tab.mask+1)*4 + int(tab.room)*3*int(wordSize)
 	}
 	return 0
 }

@@ -16,10 +16,18 @@ type DictTable struct {
 	indices *int32 // 0 for never used, deletedIndex, or an entry's position plus 1
 	entries *DictEntry
 	used    Word
-	first   Word // every entry before this one is a tombstone
-	room    int
-	front   Word // this many leading entries were left unused, for moveToFront
+	first   position // every entry before this one is a tombstone
+	front   position // this many leading entries were left unused, for moveToFront
+	room    int32
+	// borrowed says that indices is a KeyTemplate's. Such a table is full.
+	borrowed bool
 }
+
+// position is a Word of half the size.
+type position struct{ n int32 }
+
+func (p *position) Load() int   { return int(atomic.LoadInt32(&p.n)) }
+func (p *position) Store(n int) { storeIndex(&p.n, int32(n)) }
 
 // DictEntry is an entry of a DictTable.
 type DictEntry struct {
@@ -30,44 +38,74 @@ type DictEntry struct {
 
 const deletedIndex = -1
 
+// What a search returns in place of a position.
+const (
+	absent = -1
+	unsure = -2 // only Python code can tell
+)
+
 // noEntries is the table of dicts that have none of their own. It is never written.
 var noEntries = &DictTable{indices: new(int32)}
 
-type smallTable[I, E any] struct {
-	DictTable
-	indices I
-	entries E
-}
-
-func newSmallTable[I, E any]() *DictTable {
-	t := new(smallTable[I, E])
-	t.DictTable = DictTable{
-		mask: uint64(unsafe.Sizeof(t.indices)/4 - 1), room: int(unsafe.Sizeof(t.entries) / unsafe.Sizeof(DictEntry{})),
-		indices: (*int32)(unsafe.Pointer(&t.indices)), entries: (*DictEntry)(unsafe.Pointer(&t.entries)),
-	}
+// newSmallTable makes a table in one allocation, with the arrays of entries E and of indices I.
+func newSmallTable[E, I any]() *DictTable {
+	t := new(struct {
+		DictTable
+		indices I
+		entries E
+	})
+	t.mask, t.room = uint64(unsafe.Sizeof(t.indices)/4)-1, int32(unsafe.Sizeof(t.entries)/unsafe.Sizeof(DictEntry{}))
+	t.DictTable.indices, t.DictTable.entries = (*int32)(unsafe.Pointer(&t.indices)), (*DictEntry)(unsafe.Pointer(&t.entries))
 	return &t.DictTable
 }
 
-// newDictTable returns a table with room for n entries or more.
+// newDictTable returns a table with room for n entries or more. At least half of its index stays
+// empty, since each collision costs a mispredicted branch.
 func newDictTable(n int) *DictTable {
 	switch {
 	case n == 0:
 		return noEntries
 	case n <= 2:
-		return newSmallTable[[4]int32, [2]DictEntry]()
-	case n <= 5:
-		return newSmallTable[[8]int32, [5]DictEntry]()
-	case n <= 10:
-		return newSmallTable[[16]int32, [10]DictEntry]()
-	case n <= 21:
-		return newSmallTable[[32]int32, [21]DictEntry]()
+		return newSmallTable[[2]DictEntry, [4]int32]()
+	case n <= 4:
+		return newSmallTable[[4]DictEntry, [8]int32]()
+	case n <= 6:
+		return newSmallTable[[6]DictEntry, [16]int32]()
+	case n <= 8:
+		return newSmallTable[[8]DictEntry, [16]int32]()
+	case n <= 12:
+		return newSmallTable[[12]DictEntry, [32]int32]()
+	case n <= 16:
+		return newSmallTable[[16]DictEntry, [32]int32]()
+	case n <= 32:
+		return newSmallTable[[32]DictEntry, [64]int32]()
 	case n > MaxItems/4:
 		panic(NoMemory())
 	}
-	size := 1 << bits.Len(uint((n*3+1)/2-1))
-	room := size * 2 / 3
-	return &DictTable{mask: uint64(size - 1), indices: &make([]int32, size)[0], entries: &make([]DictEntry, room)[0], room: room}
+	size := 2 * powerOfTwoFor(n)
+	return &DictTable{mask: uint64(size - 1), indices: &make([]int32, size)[0], entries: &make([]DictEntry, n)[0], room: int32(n)}
 }
+
+// powerOfTwoFor returns the least that is n or more.
+func powerOfTwoFor(n int) int { return 1 << bits.Len(uint(n-1)) }
+
+// roomToGrow returns the size of the table that replaces a full one of n live entries.
+func roomToGrow(n int) int {
+	switch {
+	case n < 4:
+		return 6
+	case n <= 6:
+		return 12
+	}
+	return powerOfTwoFor(n + n/2 + 1)
+}
+
+func (tab *DictTable) isFull() bool { return tab.Used() == int(tab.room) }
+
+func (tab *DictTable) slots() []int32 { return unsafe.Slice(tab.indices, tab.mask+1) }
+
+// position returns where a slot of the index leads: to an entry, to absent, or below that if its entry was deleted.
+func (tab *DictTable) position(slot uint64) int { return int(atomic.LoadInt32(tab.index(slot))) - 1 }
 
 // Used returns how many entries have been appended, tombstones included.
 func (tab *DictTable) Used() int { return tab.used.Load() }
@@ -133,31 +171,35 @@ func (tab *DictTable) find(t *Thread, key Value, hash int64) (int, error) {
 			goto again // it was removed or moved, and its index changed first
 		}
 		if int64(e.hash.Load()) == hash {
-			if equal, err := equalKeys(t, k, key); equal || err != nil {
+			if equal, err := Equal(t, k, key); equal || err != nil {
 				return index - 1, err
 			}
 		}
 	}
 }
 
-// findQuickly is find for a caller that holds the lock. It gives up where Python code might run.
-func (tab *DictTable) findQuickly(key Value, hash int64) (pos int, sure bool) {
-	for p := probeFor(hash); ; p = p.next() {
-		index := int(*tab.index(p.slot))
-		if index == 0 {
-			return -1, true
-		} else if index == deletedIndex {
-			continue
-		}
-		if e := tab.Entry(index - 1); int64(e.hash.Load()) == hash {
-			k := e.Key.Load()
-			if k == key {
-				return index - 1, true
+// seek is find, but returns unsure where Python code might run. If key is Nil, a tuple of items is sought.
+func (tab *DictTable) seek(key Value, hash int64, items []Value) int {
+	for p := probeFor(hash); ; {
+		pos := tab.position(p.slot)
+		if pos == absent {
+			return absent
+		} else if pos >= 0 {
+			e := tab.Entry(pos)
+			same := int64(e.hash.Load()) == hash
+			if k := e.Key.Load(); k.IsNil() {
+				continue // it was removed or moved, and its index changed first
+			} else if k == key {
+				return pos
+			} else if same {
+				if equal, sure := matchesQuickly(k, key, items); equal {
+					return pos
+				} else if !sure {
+					return unsure
+				}
 			}
-			if order, ok := QuickOrder(k, key); !ok || order == 0 {
-				return index - 1, ok
-			}
 		}
+		p = p.next()
 	}
 }
 
@@ -168,12 +210,16 @@ func (tab *DictTable) add(key, value Value, hash int64) {
 	e.hash.Store(int(hash))
 	e.Value.Store(value)
 	e.Key.Store(key)
+	storeIndex(tab.freeIndex(hash), int32(pos+1))
+	tab.used.Store(pos + 1)
+}
+
+func (tab *DictTable) freeIndex(hash int64) *int32 {
 	p := probeFor(hash)
 	for *tab.index(p.slot) > 0 {
 		p = p.next()
 	}
-	storeIndex(tab.index(p.slot), int32(pos+1))
-	tab.used.Store(pos + 1)
+	return tab.index(p.slot)
 }
 
 // remove turns a live entry into a tombstone.
@@ -222,18 +268,21 @@ func (tab *DictTable) last() int {
 	return pos
 }
 
-// copyWithRoom returns a table that holds tab's live entries and has room for n.
-func (tab *DictTable) copyWithRoom(n int) *DictTable { return tab.copyTo(newDictTable(n)) }
-
-// clone is copyWithRoom for the table's length, which is n.
-func (tab *DictTable) clone(n int) *DictTable {
-	next := newDictTable(n)
-	if n == 0 || n != tab.Used() || next.mask != tab.mask {
+// clone returns a table that holds tab's n live entries, and has room for more.
+func (tab *DictTable) clone(n, more int) *DictTable {
+	next := newDictTable(n + more)
+	if n == 0 || n != tab.Used() {
 		return tab.copyTo(next)
 	}
-	copy(unsafe.Slice(next.indices, tab.mask+1), unsafe.Slice(tab.indices, tab.mask+1))
-	copy(unsafe.Slice(next.entries, n), unsafe.Slice(tab.entries, n))
-	next.used.Store(n)
+	entries := unsafe.Slice(next.entries, n)
+	copy(entries, unsafe.Slice(tab.entries, n))
+	if next.used.Store(n); next.mask == tab.mask {
+		copy(next.slots(), tab.slots())
+		return next
+	}
+	for pos := range entries {
+		*next.freeIndex(int64(entries[pos].hash.n)) = int32(pos + 1)
+	}
 	return next
 }
 

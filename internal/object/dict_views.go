@@ -18,7 +18,7 @@ func (part DictPart) Of(pair Pair) Value {
 	case DictValues:
 		return pair.Value
 	}
-	return NewTuple(pair.Key, pair.Value).Value()
+	return NewPair(pair.Key, pair.Value)
 }
 
 // Snapshot returns the part of each of d's entries, as they were at one moment.
@@ -41,10 +41,19 @@ func (part DictPart) list(t *Thread, d *Dict) *List {
 
 // fill stores the part of each entry of a locked table in dst, which has room for just them.
 func (part DictPart) fill(dst []Value, tab *DictTable) {
-	for pos := tab.first.Load(); len(dst) > 0; pos++ {
-		if e := tab.Entry(pos); !e.Key.Load().IsNil() {
-			dst[0], dst = part.Of(Pair{Key: e.Key.Load(), Value: e.Value.Load()}), dst[1:]
+	for i, pos := 0, tab.first.Load(); i < len(dst); pos++ {
+		e := tab.Entry(pos)
+		switch key := e.Key.Load(); {
+		case key.IsNil():
+			continue
+		case part == DictKeys:
+			dst[i] = key
+		case part == DictValues:
+			dst[i] = e.Value.Load()
+		default:
+			dst[i] = NewPair(key, e.Value.Load())
 		}
+		i++
 	}
 }
 

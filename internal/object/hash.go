@@ -103,7 +103,7 @@ func HashKey(t *Thread, v Value, role string) (int64, error) {
 
 // HashItems returns the hash of a tuple of items.
 func HashItems(t *Thread, items []Value) (int64, error) {
-	if hash, simple := hashOfSimpleItems(items); simple {
+	if hash, ok := quickHashOfItems(items, 0); ok {
 		return hash, nil
 	}
 	if err := t.Enter(" while hashing"); err != nil {

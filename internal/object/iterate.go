@@ -319,9 +319,9 @@ func ToList(t *Thread, iterable Value) (*List, error) {
 		return DictKeys.list(t, d), nil
 	}
 	if iterable.hasShape(&setType.root) || iterable.hasShape(&frozenSetType.root) {
-		tab, n, _ := (*Set)(iterable.p).stable(t)
+		tab, n := (*Set)(iterable.p).stable(t)
 		list, items := MakeList(t, n)
-		tab.fill(items)
+		tab.copyKeys(items)
 		return list, nil
 	}
 	if slices.Contains(DictViewTypes[:], iterable.Type()) {

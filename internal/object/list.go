@@ -166,19 +166,40 @@ func (l *List) Set(t *Thread, i int, v Value) bool {
 // Append adds an item.
 func (l *List) Append(t *Thread, v Value) {
 	t.Acquire(&l.Lock)
-	s := l.store.Load()
-	n := s.length.load()
-	if n == s.capacity.load() {
-		s = l.reserve(n + 1)
+	if !l.LockedAppendInRoom(v) {
+		l.LockedAppend(v)
 	}
-	s.field(n).Store(v)
-	s.length.store(n + 1)
 	t.Release(&l.Lock)
 }
 
-// Pop removes and returns the item with index i, which may count from the end, or returns Nil.
-func (l *List) Pop(t *Thread, i int) (v Value) {
+// LockedAppend is Append for a caller that holds Lock.
+func (l *List) LockedAppend(v Value) {
+	for !l.LockedAppendInRoom(v) {
+		l.reserve(l.Len() + 1)
+	}
+}
+
+// Insert is list.insert.
+func (l *List) Insert(t *Thread, i int, v Value) {
 	t.Acquire(&l.Lock)
+	defer t.Release(&l.Lock)
+	if i < 0 {
+		i = max(i+l.Len(), 0)
+	}
+	i = min(i, l.Len())
+	l.LockedSplice(i, i, []Value{v})
+}
+
+// Pop removes and returns the item with index i, which may count from the end, or returns Nil.
+func (l *List) Pop(t *Thread, i int) Value {
+	t.Acquire(&l.Lock)
+	v := l.LockedPop(i)
+	t.Release(&l.Lock)
+	return v
+}
+
+// LockedPop is Pop for a caller that holds Lock.
+func (l *List) LockedPop(i int) (v Value) {
 	s := l.store.Load()
 	n := s.length.load()
 	if i < 0 {
@@ -192,7 +213,6 @@ func (l *List) Pop(t *Thread, i int) (v Value) {
 			l.LockedSplice(i, i+1, nil)
 		}
 	}
-	t.Release(&l.Lock)
 	return v
 }
 

@@ -1,5 +1,10 @@
 package object
 
+import (
+	"cmp"
+	"strings"
+)
+
 // Less is bool(a < b), for sorting and searching.
 func Less(t *Thread, a, b Value) (bool, error) {
 	if less, ok := LessImmediate(a, b); ok {
@@ -39,28 +44,89 @@ func LessImmediate(a, b Value) (less, ok bool) {
 	return WordFloat(x) < WordFloat(y), IsFloatWord(x & y)
 }
 
-// QuickOrder compares two ints, floats or strs, or two tuples or lists that differ first in such
-// items. It reports false for anything else.
-func QuickOrder(a, b Value) (order int, ok bool) {
-	var x, y []Value
-	switch {
-	case a.hasShape(&tupleType.root) && b.hasShape(&tupleType.root):
-		x, y = (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()
-	case a.hasShape(&listType.root) && b.hasShape(&listType.root):
-		x, y = (*List)(a.p).LockedItems(), (*List)(b.p).LockedItems() // read as Peek reads them
-	default:
-		return quickOrder(a, b)
+// FirstItem returns the item that decides most comparisons of a plain tuple, or else Nil.
+func FirstItem(v Value) Value {
+	if v.hasShape(&tupleType.root) && (*Tuple)(v.p).Len() > 0 {
+		return (*pairTuple)(v.p).x
 	}
-	for i := range min(len(x), len(y)) {
-		if a, b = (*Field)(&x[i]).Load(), (*Field)(&y[i]).Load(); a.IsNil() || b.IsNil() {
+	return Nil
+}
+
+// QuickOrder compares two ints, floats or strs, or two tuples or lists that differ first in such
+// items or in short tuples of them. It reports false for anything else.
+func QuickOrder(a, b Value) (order int, ok bool) { return quickOrder(a, b, 0) }
+
+func quickOrder(a, b Value, depth int) (order int, ok bool) {
+	if (a.Word()|b.Word())>>62 != 0 {
+		return orderOfNumbers(a, b)
+	}
+	var x, y []Value
+	switch s, other := (*Header)(a.p).shape.Load(), (*Header)(b.p).shape.Load(); {
+	case s == &strType.root && other == s:
+		return strings.Compare((*Str)(a.p).s, (*Str)(b.p).s), true
+	case s == &tupleType.root && other == s, s.kind == kindTuple && s.comparesAsTuple() && other.comparesAsTuple():
+		x, y = (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()
+	case s == &listType.root && other == s:
+		x, y = (*List)(a.p).LockedItems(), (*List)(b.p).LockedItems() // read as Peek reads them
+	case s.kind == kindInt:
+		return orderOfNumbers(a, b)
+	default:
+		return 0, false
+	}
+	n := min(len(x), len(y))
+	if depth > 0 && (depth > quickDepth || n > quickNestedSize) {
+		return 0, false
+	}
+	for i := range n {
+		switch a, b = (*Field)(&x[i]).Load(), (*Field)(&y[i]).Load(); {
+		case a == b && !a.IsNil():
+		case IsIntWord(a.Word() & b.Word()):
+			return a.Small() - b.Small(), true
+		case a.IsNil() || b.IsNil():
 			return 0, false
-		} else if a != b {
-			if order, ok = quickOrder(a, b); order != 0 || !ok {
+		default:
+			if order, ok = quickOrder(a, b, depth+1); order != 0 || !ok {
 				return order, ok
 			}
 		}
 	}
 	return len(x) - len(y), true
+}
+
+// orderOfNumbers is QuickOrder for plain ints, bools and immediate floats.
+func orderOfNumbers(a, b Value) (order int, ok bool) {
+	if IsIntWord(a.Word() & b.Word()) {
+		return a.Small() - b.Small(), true
+	}
+	f, exact := exactFloat(a)
+	if g, ok := exactFloat(b); ok && exact {
+		return cmp.Compare(f, g), f <= g || g <= f
+	} else if !a.Is(&intType) || !b.Is(&intType) {
+		return 0, false
+	}
+	x, xFits := AsInt64(a)
+	switch y, yFits := AsInt64(b); {
+	case xFits && yFits:
+		return cmp.Compare(x, y), true
+	case xFits:
+		return -Sign(b), true
+	case yFits:
+		return Sign(a), true
+	}
+	return BigOf(a).Cmp(BigOf(b)), true
+}
+
+func exactFloat(v Value) (f float64, ok bool) {
+	const exactLimit = 1 << 53
+	switch {
+	case IsFloatWord(v.Word()):
+		return WordFloat(v.Word()), true
+	case v.IsSmall():
+		return float64(v.Small()), -exactLimit <= v.Small() && v.Small() <= exactLimit
+	case v == True:
+		return 1, true
+	}
+	return 0, v == False
 }
 
 // ComparesInertly reports whether v is a number, str or None, or a shallow tuple of them.
@@ -85,27 +151,14 @@ func comparesInertly(v Value, depth int) bool {
 	return false
 }
 
-// equalKeys is Equal for two keys that have the same hash and are not one object.
-func equalKeys(t *Thread, a, b Value) (bool, error) {
-	if a.hasShape(&tupleType.root) {
-		if order, ok := QuickOrder(a, b); ok {
-			return order == 0, nil
-		}
-	}
-	return Equal(t, a, b)
-}
-
 // EqualUnlocking is Equal for a caller that holds a lock, which it releases for a while if the
 // comparison may run Python code.
 func EqualUnlocking(t *Thread, lock *Lock, a, b Value) (equal bool, err error) {
-	if a == b {
-		return true, nil
+	if equal, sure := QuickEqual(a, b); sure {
+		return equal, nil
 	}
 	if order, ok := QuickOrder(a, b); ok {
 		return order == 0, nil
-	}
-	if comparesByIdentity(a) && comparesByIdentity(b) {
-		return false, nil
 	}
 	if ComparesInertly(a) && ComparesInertly(b) {
 		return Equal(t, a, b)
@@ -116,10 +169,4 @@ func EqualUnlocking(t *Thread, lock *Lock, a, b Value) (equal bool, err error) {
 	}
 	t.Acquire(lock)
 	return equal, err
-}
-
-// comparesByIdentity looks only at slots that are resolved, since resolving them takes locks.
-func comparesByIdentity(v Value) bool {
-	own, base := v.Type().slots.Load(), objectType.slots.Load()
-	return own != nil && base != nil && SameSlot(&own.Compare, &base.Compare)
 }

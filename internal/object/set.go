@@ -1,10 +1,6 @@
 package object
 
-import (
-	"math/bits"
-
-	"github.com/gorgon-py/gorgon/internal/arith"
-)
+import "math/bits"
 
 // Set is a set or a frozenset. Readers take no lock. A writer holds the lock, except while it
 // compares two keys by a method that may run Python code.
@@ -13,7 +9,6 @@ type Set struct {
 	lock   Lock
 	table  Ref[setTable] // read it through storage
 	length Word
-	fill   int  // keys and tombstones
 	adds   Word // how many keys have ever been added
 	memo   Word // a frozenset's hash, or 0; where a set's next pop starts looking
 }
@@ -78,16 +73,6 @@ func (s *Set) Len() int { return s.length.Load() }
 
 func hashSetKey(t *Thread, key Value) (int64, error) { return hashKeyAs(t, key, "set element") }
 
-// hashKeyAs is HashKey with a shorter way for the commonest keys.
-func hashKeyAs(t *Thread, key Value, role string) (int64, error) {
-	if key.IsSmall() {
-		return arith.HashInt(int64(key.Small())), nil
-	} else if key.hasShape(&strType.root) {
-		return (*Str)(key.p).Hash(), nil
-	}
-	return HashKey(t, key, role)
-}
-
 // hashSoughtKey is hashSetKey for a key that won't be added: a set stands for its frozenset.
 func hashSoughtKey(t *Thread, key Value) (int64, error) {
 	hash, err := hashSetKey(t, key)
@@ -123,6 +108,9 @@ func (s *Set) hashOfKeys() int64 {
 
 // Contains reports whether key is in s.
 func (s *Set) Contains(t *Thread, key Value) (bool, error) {
+	if found, sure := s.ContainsSimple(key); sure {
+		return found, nil
+	}
 	hash, err := hashSoughtKey(t, key)
 	if err != nil {
 		return false, err
@@ -132,92 +120,66 @@ func (s *Set) Contains(t *Thread, key Value) (bool, error) {
 
 func (s *Set) has(t *Thread, key Value, hash int64) (bool, error) {
 	tab := s.storage()
-	if k := tab.home(hash).key.Load(); k == key || k.IsNil() {
-		return k == key, nil
+	if slot, sure := tab.seek(key, hash); sure {
+		return slot >= 0, nil
 	}
-	for p := probeFor(hash); ; p = p.next() {
-		run := tab.run(p)
-		for i := range run {
-			switch k := run[i].key.Load(); {
-			case k == key:
-				return true, nil
-			case k.IsNil():
-				return false, nil
-			case int64(run[i].hash.Load()) == hash && k != removedKey:
-				equal, err := equalKeys(t, k, key)
-				if err == nil && tab != s.storage() {
-					return s.hasAfterChange(t, key, hash)
-				}
-				if equal || err != nil {
-					return equal, err
-				}
-			}
+	for _, k := range tab.withHash(hash) {
+		equal, err := Equal(t, k, key)
+		if err == nil && tab != s.storage() {
+			return s.hasAfterChange(t, key, hash)
+		}
+		if equal || err != nil {
+			return equal, err
 		}
 	}
+	return false, nil
 }
 
 func (s *Set) hasAfterChange(t *Thread, key Value, hash int64) (bool, error) {
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
-	_, found, err := s.locate(t, key, hash)
-	return found, err
+	slot, err := s.locate(t, key, hash)
+	return slot >= 0, err
 }
 
-// locate returns key's entry, or else the free one where it belongs. The caller holds the lock,
-// which locate may release for a while.
-func (s *Set) locate(t *Thread, key Value, hash int64) (e *setEntry, found bool, err error) {
+// locate returns what seek does. The caller holds the lock, which locate may release for a while.
+func (s *Set) locate(t *Thread, key Value, hash int64) (slot int, err error) {
+	if slot, sure := s.storage().seek(key, hash); sure {
+		return slot, nil
+	}
 restart:
-	tab := s.storage()
-	var free *setEntry
-	for p := probeFor(hash); ; p = p.next() {
-		run := tab.run(p)
-		for i := range run {
-			e = &run[i]
-			switch k := e.key.Load(); {
-			case k == key:
-				return e, true, nil
-			case k.IsNil() && free != nil:
-				return free, false, nil
-			case k.IsNil():
-				return e, false, nil
-			case k == removedKey:
-				free = e
-			case int64(e.hash.Load()) == hash:
-				adds := s.adds.Load()
-				if found, err = EqualUnlocking(t, &s.lock, k, key); err != nil {
-					return nil, false, err
-				} else if tab != s.storage() || adds != s.adds.Load() || e.key.Load() != k {
-					goto restart
-				} else if found {
-					return e, true, nil
-				}
-			}
+	tab, adds := s.storage(), s.adds.Load()
+	for slot, k := range tab.withHash(hash) {
+		if equal, err := EqualUnlocking(t, &s.lock, k, key); err != nil {
+			return -1, err
+		} else if tab != s.storage() || adds != s.adds.Load() || tab.key(slot).Load() != k {
+			goto restart
+		} else if equal {
+			return slot, nil
 		}
 	}
+	return ^tab.unused(hash), nil
 }
 
-// occupy puts a key in the free entry that locate returned.
-func (s *Set) occupy(e *setEntry, key Value, hash int64) {
-	tab := s.storage()
+// occupy adds a key that the set lacks, given the first unused slot that its hash leads to.
+func (s *Set) occupy(slot int, key Value, hash int64) {
+	tab, n := s.storage(), s.Len()
 	if tab == noKeys {
 		tab = newSetTable(0)
-		e = tab.unused(hash)
 		s.table.Store(tab)
+	} else if tab.fill != n {
+		slot = tab.reusable(hash, slot)
 	}
-	if e.key.Load().IsNil() {
-		s.fill++
-	}
-	tab.put(e, key, hash)
+	tab.put(slot, key, hash)
 	s.adds.Store(s.adds.Load() + 1)
-	s.length.Store(s.Len() + 1)
-	if tab.crowdedBy(s.fill) {
+	s.length.Store(n + 1)
+	if tab.crowdedBy(tab.fill) {
 		s.refit()
 	}
 }
 
-func (s *Set) vacate(e *setEntry) {
-	e.key.Store(removedKey)
-	s.storage().flipLive(e)
+func (s *Set) vacate(slot int) {
+	s.storage().vacate(slot)
 	s.length.Store(s.Len() - 1)
 }
 
@@ -230,33 +192,35 @@ func (s *Set) refit() {
 	}
 }
 
-func (s *Set) resize(slots int) { s.install(s.storage().rehashed(slots), s.Len(), s.Len()) }
+func (s *Set) resize(slots int) { s.install(s.storage().rehashed(slots), s.Len()) }
 
-func (s *Set) install(tab *setTable, length, fill int) {
+func (s *Set) install(tab *setTable, length int) {
 	s.table.Store(tab)
 	s.length.Store(length)
-	s.fill = fill
 }
 
 // insert and remove are for a caller that holds the lock.
 func (s *Set) insert(t *Thread, key Value, hash int64) error {
-	e, found, err := s.locate(t, key, hash)
-	if !found && err == nil {
-		s.occupy(e, key, hash)
+	slot, err := s.locate(t, key, hash)
+	if slot < 0 && err == nil {
+		s.occupy(^slot, key, hash)
 	}
 	return err
 }
 
 func (s *Set) remove(t *Thread, key Value, hash int64) (bool, error) {
-	e, found, err := s.locate(t, key, hash)
-	if found {
-		s.vacate(e)
+	slot, err := s.locate(t, key, hash)
+	if slot >= 0 {
+		s.vacate(slot)
 	}
-	return found, err
+	return slot >= 0, err
 }
 
 // Add adds key to a set, or to a frozenset that nobody else sees yet.
 func (s *Set) Add(t *Thread, key Value) error {
+	if s.AddSimple(t, key) {
+		return nil
+	}
 	hash, err := hashSetKey(t, key)
 	if err != nil {
 		return err
@@ -266,18 +230,16 @@ func (s *Set) Add(t *Thread, key Value) error {
 
 func (s *Set) addHashed(t *Thread, key Value, hash int64) error {
 	t.Acquire(&s.lock)
-	var err error
-	if e := s.storage().home(hash); e.key.Load().IsNil() {
-		s.occupy(e, key, hash)
-	} else if e.key.Load() != key {
-		err = s.insert(t, key, hash)
-	}
+	err := s.insert(t, key, hash)
 	t.Release(&s.lock)
 	return err
 }
 
 // Discard removes key and reports whether it was there.
 func (s *Set) Discard(t *Thread, key Value) (bool, error) {
+	if found, sure := s.DiscardSimple(t, key); sure {
+		return found, nil
+	}
 	hash, err := hashSoughtKey(t, key)
 	if err != nil {
 		return false, err
@@ -299,11 +261,11 @@ func (s *Set) Pop(t *Thread) Value {
 	if s.Len() == 0 {
 		return Nil
 	}
-	entries := s.storage().entries
+	tab := s.storage()
 	for i := s.memo.Load(); ; i++ {
-		i &= len(entries) - 1
-		if key := entries[i].key.Load(); isLive(key) {
-			s.vacate(&entries[i])
+		i &= tab.mask
+		if key := tab.key(i).Load(); isLive(key) {
+			s.vacate(i)
 			s.memo.Store(i + 1)
 			return key
 		}
@@ -313,13 +275,13 @@ func (s *Set) Pop(t *Thread) Value {
 // Clear removes all keys.
 func (s *Set) Clear(t *Thread) {
 	t.Acquire(&s.lock)
-	s.install(noKeys, 0, 0)
+	s.install(noKeys, 0)
 	t.Release(&s.lock)
 }
 
 // A SetCursor is a place in a set, at first its start. Threads that share one may repeat or miss keys.
 type SetCursor struct {
-	end     Word // of the entries that have been surveyed, 64 at a time
+	end     Word // of the slots that have been surveyed, 64 at a time
 	pending Word // a bit for each of the last 64 that is still to be looked at
 }
 
@@ -333,17 +295,17 @@ func (s *Set) Next(c *SetCursor) Value {
 	tab := s.storage()
 	for end, pending := c.end.Load(), uint64(c.pending.Load()); ; {
 		if pending == 0 {
-			if end >= len(tab.entries) {
+			if end > tab.mask {
 				return Nil
 			}
-			pending, end = tab.usedFrom(end), end+64
+			pending, end = tab.liveFrom(end), end+64
 			c.end.Store(end)
 			continue
 		}
 		i := end - 64 + bits.TrailingZeros64(pending)
 		pending &= pending - 1
-		if c.pending.Store(int(pending)); uint(i) < uint(len(tab.entries)) {
-			if key := tab.entries[i].key.Load(); isLive(key) {
+		if c.pending.Store(int(pending)); uint(i) <= uint(tab.mask) {
+			if key := tab.key(i).Load(); isLive(key) {
 				return key
 			}
 		}
@@ -352,22 +314,22 @@ func (s *Set) Next(c *SetCursor) Value {
 
 // Keys returns the keys as they were at one moment.
 func (s *Set) Keys(t *Thread) []Value {
-	tab, n, _ := s.stable(t)
+	tab, n := s.stable(t)
 	keys := make([]Value, n)
-	tab.fill(keys)
+	tab.copyKeys(keys)
 	return keys
 }
 
 // stable returns a table of s's keys that no other thread will write before t polls or waits for
-// a lock, with its length and fill.
-func (s *Set) stable(t *Thread) (tab *setTable, length, fill int) {
+// a lock, with its length.
+func (s *Set) stable(t *Thread) (tab *setTable, length int) {
 	if t.Owns(&s.lock) || s.Frozen() {
-		return s.storage(), s.Len(), s.fill
+		return s.storage(), s.Len()
 	}
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
-	return s.storage().clone(), s.Len(), s.fill
+	return s.storage().clone(), s.Len()
 }
 
 // StorageSize returns the bytes that the set's table takes.
-func (s *Set) StorageSize() int { return len(s.storage().entries) * 2 * int(wordSize) }
+func (s *Set) StorageSize() int { return s.storage().size() }

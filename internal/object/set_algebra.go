@@ -21,40 +21,40 @@ func (s *Set) Copy(t *Thread) *Set {
 }
 
 // adopt fills a locked set, which has neither keys nor tombstones, from a stable table.
-func (s *Set) adopt(source *setTable, length, fill int) {
+func (s *Set) adopt(source *setTable, length int) {
 	if length == 0 {
 		return
 	}
 	tab := s.storage()
-	limit := len(tab.entries) - 1
+	limit := tab.mask
 	if tab.crowdedBy(length) {
 		limit = 2 * length
 	}
-	if slots := len(source.entries); fill == length && slots/2 <= limit && limit < slots {
-		s.install(source.clone(), length, length)
+	if slots := source.mask + 1; source.fill == length && slots/2 <= limit && limit < slots {
+		s.install(source.clone(), length)
 	} else {
-		s.install(source.rehashed(limit), length, length)
+		s.install(source.rehashed(limit), length)
 	}
 }
 
 // reserve makes room in a locked set for n more keys.
 func (s *Set) reserve(n int) {
-	if s.storage().crowdedBy(s.fill + n) {
+	if tab := s.storage(); tab.crowdedBy(tab.fill + n) {
 		s.resize(2 * (s.Len() + n))
 	}
 }
 
 // lockBeside locks s and returns a stable view of other, as stable does.
-func (s *Set) lockBeside(t *Thread, other *Set) (tab *setTable, length, fill int) {
+func (s *Set) lockBeside(t *Thread, other *Set) (tab *setTable, length int) {
 	if t.Owns(&s.lock) && t.Owns(&other.lock) || other.Frozen() {
 		t.Acquire(&s.lock)
-		return other.storage(), other.Len(), other.fill
+		return other.storage(), other.Len()
 	}
 	t.Acquire(&other.lock)
-	tab, length, fill = other.storage().clone(), other.Len(), other.fill
+	tab, length = other.storage().clone(), other.Len()
 	t.Release(&other.lock)
 	t.Acquire(&s.lock)
-	return tab, length, fill
+	return tab, length
 }
 
 // Update adds the items of an iterable.
@@ -63,13 +63,21 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		return s.merge(t, other)
 	}
 	if list, ok := ExactList(iterable); ok {
-		for i := 0; ; i++ {
+		for i := s.addSimpleItems(t, list.LockedItems()); ; i++ { // read as Peek reads them
 			if key := list.Get(i); key.IsNil() {
 				return nil
 			} else if err := s.Add(t, key); err != nil {
 				return err
 			}
 		}
+	}
+	if tuple, ok := ExactTuple(iterable); ok {
+		for _, key := range tuple.Items()[s.addSimpleItems(t, tuple.Items()):] {
+			if err := s.Add(t, key); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	if d, ok := ExactDict(iterable); ok {
 		t.Acquire(&s.lock)
@@ -84,10 +92,10 @@ func (s *Set) merge(t *Thread, other *Set) error {
 	if s == other {
 		return nil
 	}
-	source, length, fill := s.lockBeside(t, other)
+	source, length := s.lockBeside(t, other)
 	defer t.Release(&s.lock)
-	if s.fill == 0 || length == 0 {
-		s.adopt(source, length, fill)
+	if s.storage().fill == 0 || length == 0 {
+		s.adopt(source, length)
 		return nil
 	}
 	s.reserve(length)
@@ -102,7 +110,7 @@ func (s *Set) merge(t *Thread, other *Set) error {
 // EachHashed is Each for items that are wanted as keys of a set.
 func EachHashed(t *Thread, iterable Value, visit func(key Value, hash int64) error) (err error) {
 	if s, ok := AsSet(iterable); ok {
-		tab, _, _ := s.stable(t)
+		tab, _ := s.stable(t)
 		for key, hash := range tab.all {
 			if err = visit(key, hash); err != nil {
 				break
@@ -168,7 +176,7 @@ func (s *Set) IntersectionUpdate(t *Thread, iterables ...Value) (err error) {
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
 	if tab == s.storage() && adds == s.adds.Load() && length == s.Len() {
-		s.install(kept.storage(), kept.Len(), kept.fill)
+		s.install(kept.storage(), kept.Len())
 		return nil
 	}
 	return s.retain(t, kept)
@@ -213,7 +221,7 @@ func (s *Set) DifferenceUpdate(t *Thread, iterable Value) (err error) {
 	}
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
-	if s.fill-s.Len() > (len(s.storage().entries)-1)/4 {
+	if tab := s.storage(); tab.fill-s.Len() > tab.mask/4 {
 		s.refit()
 	}
 	return err
@@ -229,7 +237,7 @@ func (s *Set) subtract(t *Thread, other *Set) (err error) {
 			return err
 		}
 	}
-	source, _, _ := s.lockBeside(t, other)
+	source, _ := s.lockBeside(t, other)
 	defer t.Release(&s.lock)
 	for key, hash := range source.all {
 		if _, err := s.remove(t, key, hash); err != nil {
@@ -264,7 +272,7 @@ func (s *Set) SymmetricDifferenceUpdate(t *Thread, iterable Value) error {
 		s.Clear(t)
 		return nil
 	}
-	source, _, _ := s.lockBeside(t, other)
+	source, _ := s.lockBeside(t, other)
 	defer t.Release(&s.lock)
 	for key, hash := range source.all {
 		if err := s.toggle(t, key, hash); err != nil {
@@ -275,11 +283,11 @@ func (s *Set) SymmetricDifferenceUpdate(t *Thread, iterable Value) error {
 }
 
 func (s *Set) toggle(t *Thread, key Value, hash int64) error {
-	e, found, err := s.locate(t, key, hash)
-	if found {
-		s.vacate(e)
+	slot, err := s.locate(t, key, hash)
+	if slot >= 0 {
+		s.vacate(slot)
 	} else if err == nil {
-		s.occupy(e, key, hash)
+		s.occupy(^slot, key, hash)
 	}
 	return err
 }
@@ -294,6 +302,9 @@ func toSet(t *Thread, iterable Value) (*Set, error) {
 
 // everyIs reports whether the presence in s of every item of an iterable is as wanted.
 func (s *Set) everyIs(t *Thread, iterable Value, wanted bool) (bool, error) {
+	if holds, sure := s.everyIsSimple(t, iterable, wanted); sure {
+		return holds, nil
+	}
 	holds := true
 	err := EachHashed(t, iterable, func(key Value, hash int64) error {
 		found, err := s.has(t, key, hash)

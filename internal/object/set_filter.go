@@ -6,119 +6,161 @@ import (
 	"unsafe"
 )
 
-type hashedKey struct {
-	key  Value
-	hash int64
+// keysWhere returns a set or frozenset of the keys of s whose presence in filter is as wanted.
+func (s *Set) keysWhere(t *Thread, typ *Type, filter *Set, wanted bool) (*Set, error) {
+	tab, _ := s.stable(t)
+	var few [4]uint64
+	kept, n := few[:0], 0
+	for start := 0; start <= tab.mask; start += 64 {
+		live := tab.liveFrom(start)
+		present, sure := tab.presentIn(filter.storage(), start, live)
+		if !sure {
+			return tab.keysWhereSlowly(t, typ, filter, wanted)
+		} else if !wanted {
+			present ^= live
+		}
+		kept, n = append(kept, present), n+bits.OnesCount64(present)
+	}
+	return tab.subset(t, typ, kept, n), nil
 }
 
-// keysWhere returns a set or frozenset of the keys of s whose presence in filter is as wanted.
-func (s *Set) keysWhere(t *Thread, typ *Type, filter *Set, wanted bool) (_ *Set, err error) {
-	adds := s.adds.Load()
-	tab, _, _ := s.stable(t)
-	keys := make([]hashedKey, 0, 16)
-	// This is tab.all and the start of filter.has, written out: the calls would cost more than the work.
-	for start := 0; start < len(tab.entries); start += 64 {
-		for used := tab.usedFrom(start); used != 0; used &= used - 1 {
-			e := &tab.entries[start+bits.TrailingZeros64(used)]
-			key, hash := e.key.Load(), int64(e.hash.Load())
-			if key == removedKey {
-				continue
-			}
-			first := filter.storage().home(hash).key.Load()
-			found := first == key
-			if min(first.Word(), first.Word()^key.Word()) != 0 { // neither Nil nor key, in one branch
-				if found, err = filter.has(t, key, hash); err != nil {
-					return nil, err
-				}
-			}
-			// Whether a key is kept is unpredictable, so this takes no branch on it.
-			n := len(keys)
-			keys = append(keys, hashedKey{key, hash})
-			if found == wanted {
-				n++
-			}
-			keys = keys[:n]
+// presentIn returns those bits of live, which stand for the slots from start, whose keys other has.
+// It is not sure where Python code might run.
+func (tab *setTable) presentIn(other *setTable, start int, live uint64) (present uint64, sure bool) {
+	present, doubtful := other.glance(tab.key(start), live)
+	for ; doubtful != 0; doubtful &= doubtful - 1 {
+		from := start + bits.TrailingZeros64(doubtful)
+		key := tab.key(from).Load()
+		if slot, sure := other.seekFully(key, tab.hashAt(from, key), nil); !sure {
+			return 0, false
+		} else if slot >= 0 {
+			present |= doubtful & -doubtful
 		}
 	}
-	if adds == s.adds.Load() {
-		return setOfDistinct(t, typ, keys), nil
-	}
-	result := NewSetOf(t, typ)
-	for i := 0; err == nil && i < len(keys); i++ { // a key that was removed and added again may be here twice
-		err = result.addHashed(t, keys[i].key, keys[i].hash)
-	}
-	return result, err
+	return present, true
 }
 
-func setOfDistinct(t *Thread, typ *Type, keys []hashedKey) *Set {
-	if s := newUnhashedSet(t, typ, keys); s != nil {
-		return s
+// glance is the start of seek for the keys that live marks. It returns those that tab has, and those that
+// it could not settle. Whether it has a key is unpredictable, so it takes no branch on that.
+func (tab *setTable) glance(keys *Field, live uint64) (present, doubtful uint64) {
+	for ; live != 0; live &= live - 1 {
+		key := fieldAt(unsafe.Pointer(keys), bits.TrailingZeros64(live)).Load()
+		hash := int64(key.Small())
+		if key.hasShape(&strType.root) {
+			hash = int64((*Str)(key.p).hash.Load()) // it has been hashed
+		} else if !isOwnHash(key) {
+			doubtful |= live & -live
+			continue
+		}
+		home := int(hash) & tab.mask
+		k := tab.key(firstStop(home, tab.mask, tab.quickTagsFrom(home), tagOf(hash))).Load().Word()
+		bit := live & -live
+		if min(k, k^key.Word()) != 0 { // neither Nil nor key, in one branch
+			doubtful |= bit
+			continue
+		}
+		if k == 0 {
+			bit = 0
+		}
+		present |= bit
+	}
+	return present, doubtful
+}
+
+func (tab *setTable) keysWhereSlowly(t *Thread, typ *Type, filter *Set, wanted bool) (*Set, error) {
+	result := NewSetOf(t, typ)
+	for key, hash := range tab.all {
+		found, err := filter.has(t, key, hash)
+		if found == wanted && err == nil {
+			err = result.addHashed(t, key, hash)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+// subset returns a set of n keys of a stable table. kept has a bit for each slot.
+func (tab *setTable) subset(t *Thread, typ *Type, kept []uint64, n int) *Set {
+	if n == 0 {
+		return NewSetOf(t, typ)
+	} else if n <= mostUnhashed && tab.hashes.Load() == nil {
+		return tab.unhashedSubset(t, typ, kept, n)
 	}
 	s := NewSetOf(t, typ)
-	if len(keys) > 0 && IsStr(keys[0].key) {
-		// The order of strs is random anyway, so their table need not grow by CPython's steps.
-		s.reserve(len(keys))
-	}
-	for _, k := range keys {
-		s.occupy(s.storage().unused(k.hash), k.key, k.hash)
-	}
-	return s
-}
-
-// An unhashedSet is a few strs that get a table only once one is needed. Of many results of & and
-// -, only the size or truth is. It keeps the strs alive for good, which nobody can observe.
-type unhashedSet[Strs any] struct {
-	Set
-	// strs is an array of *Str that ends with a nil.
-	strs Strs //nolint:unused // reached through unhashed
-}
-
-// newUnhashedSet returns nil unless keys are a few plain strs.
-func newUnhashedSet(t *Thread, typ *Type, keys []hashedKey) (s *Set) {
-	for _, k := range keys {
-		if !k.key.hasShape(&strType.root) {
-			return nil
+	for i, live := range kept {
+		for ; live != 0; live &= live - 1 {
+			slot := 64*i + bits.TrailingZeros64(live)
+			key := tab.key(slot).Load()
+			s.addDistinct(key, tab.hashAt(slot, key), n)
 		}
 	}
-	switch n := len(keys); {
-	case n == 0 || n >= 17:
-		return nil
-	case n < 9:
-		s = &new(unhashedSet[[9]*Str]).Set
-	default:
-		s = &new(unhashedSet[[17]*Str]).Set
+	return s
+}
+
+// addDistinct adds one of the n distinct keys of a set that nobody else sees.
+func (s *Set) addDistinct(key Value, hash int64, n int) {
+	if s.Len() == 0 && IsStr(key) {
+		s.reserveForStrs(n)
 	}
-	s.Header, s.lock, s.length, s.fill = staticHeader(&typ.root), t.NewLock(), WordOf(len(keys)), len(keys)
-	for i, k := range keys {
-		*s.unhashed(i) = (*Str)(k.key.p)
+	s.occupy(s.table.Load().unused(hash), key, hash)
+}
+
+// An unhashed set is a few plain strs and immediate ints that get a table only once one is needed.
+// Of many results of & and -, only the size or truth is. The keys follow it, and end with a Nil.
+// It keeps them alive for good, which nobody can observe.
+type unhashedSet[Keys any] struct {
+	Set
+	keys Keys //nolint:unused // reached through unhashed
+}
+
+const mostUnhashed = 17
+
+func (tab *setTable) unhashedSubset(t *Thread, typ *Type, kept []uint64, n int) (s *Set) {
+	switch {
+	case n < 4:
+		s = &new(unhashedSet[[4]Value]).Set
+	case n < 10:
+		s = &new(unhashedSet[[10]Value]).Set
+	default:
+		s = &new(unhashedSet[[mostUnhashed + 1]Value]).Set
+	}
+	s.Header, s.lock, s.length = staticHeader(&typ.root), t.NewLock(), WordOf(n)
+	n = 0
+	for i, live := range kept {
+		for ; live != 0; live, n = live&(live-1), n+1 {
+			*s.unhashed(n) = tab.key(64*i + bits.TrailingZeros64(live)).Load()
+		}
 	}
 	return s
 }
 
-func (s *Set) unhashed(i int) **Str {
-	return (**Str)(unsafe.Add(unsafe.Pointer(s), unsafe.Sizeof(*s)+uintptr(i)*wordSize))
+func (s *Set) unhashed(i int) *Value {
+	return (*Value)(unsafe.Add(unsafe.Pointer(s), unsafe.Sizeof(*s)+uintptr(i)*wordSize))
 }
 
 // storage returns the set's table.
 func (s *Set) storage() *setTable {
 	tab := (*setTable)(atomic.LoadPointer(&s.table.p))
 	if tab == nil {
-		tab = s.hashStrs()
+		tab = s.hashKeys()
 	}
 	return tab
 }
 
-// hashStrs gives an unhashedSet its table. Any reader may, so the first to finish wins.
-func (s *Set) hashStrs() *setTable {
+// hashKeys gives an unhashedSet its table. Any reader may, so the first to finish wins.
+func (s *Set) hashKeys() *setTable {
 	n := 0
-	for *s.unhashed(n) != nil {
+	for !s.unhashed(n).IsNil() {
 		n++
 	}
-	tab := newSetTable(n*5/3 + 1)
+	twin := Set{table: RefOf(noKeys)}
 	for i := range n {
 		key := *s.unhashed(i)
-		tab.add(key.Value(), key.Hash())
+		hash, _ := QuickHash(key)
+		twin.addDistinct(key, hash, n)
 	}
-	s.table.CompareAndSwap(nil, tab)
+	s.table.CompareAndSwap(nil, twin.table.Load())
 	return s.table.Load()
 }

@@ -1,50 +1,129 @@
 package object
 
-// ContainsSimple is Contains for a caller that cannot run Python code, and reports whether it has the answer.
-func (s *Set) ContainsSimple(key Value) (found, sure bool) {
-	if tuple, ok := ExactTuple(key); ok {
-		return s.ContainsItems(tuple.Items())
-	} else if !isSimpleItem(key) {
-		return false, false
+import "math/bits"
+
+// The methods in this file are for callers that can neither run Python code nor wait. Each reports
+// whether it could do its work.
+
+func (s *Set) seekSimple(key Value) (slot int, hash int64, sure bool) {
+	if hash, sure = knownHash(key); !sure {
+		if hash, sure = quickKeyHash(key); !sure {
+			return -1, 0, false
+		}
 	}
-	return s.seekSimple(hashOfItem(key), key, nil)
+	slot, sure = s.storage().seek(key, hash)
+	return slot, hash, sure
+}
+
+// ContainsSimple is Contains.
+func (s *Set) ContainsSimple(key Value) (found, sure bool) {
+	slot, _, sure := s.seekSimple(key)
+	return slot >= 0, sure
 }
 
 // ContainsItems is ContainsSimple for a tuple of the items.
 func (s *Set) ContainsItems(items []Value) (found, sure bool) {
-	if hash, simple := hashOfSimpleItems(items); simple {
-		return s.seekSimple(hash, Nil, items)
+	hash, ok := quickHashOfItems(items, 0)
+	if !ok {
+		return false, false
 	}
-	return false, false
+	slot, sure := s.storage().seekFully(Nil, hash, items)
+	return slot >= 0, sure
 }
 
-// seekSimple looks for a simple item, or if that is Nil for a tuple of items.
-func (s *Set) seekSimple(hash int64, key Value, items []Value) (found, sure bool) {
+// AddSimple is Add.
+func (s *Set) AddSimple(t *Thread, key Value) bool {
+	if !t.Owns(&s.lock) {
+		return false
+	}
+	slot, hash, sure := s.seekSimple(key)
+	if slot < 0 && sure {
+		s.occupy(^slot, key, hash)
+	}
+	return sure
+}
+
+// DiscardSimple is Discard.
+func (s *Set) DiscardSimple(t *Thread, key Value) (found, sure bool) {
+	if !t.Owns(&s.lock) {
+		return false, false
+	}
+	slot, _, sure := s.seekSimple(key)
+	if slot >= 0 {
+		s.vacate(slot)
+	}
+	return slot >= 0, sure
+}
+
+// addSimpleItems adds leading items, which other threads may be changing, and returns how many.
+func (s *Set) addSimpleItems(t *Thread, items []Value) int {
+	if len(items) == 0 || !t.Owns(&s.lock) {
+		return 0
+	}
+	if first := (*Field)(&items[0]).Load(); s.storage() == noKeys && IsStr(first.OrNone()) {
+		const most = 2048 // many may be duplicates
+		s.reserveForStrs(min(len(items), most))
+	}
+	for i := range items {
+		key := (*Field)(&items[i]).Load()
+		if key.IsNil() {
+			return i
+		}
+		if hash, known := knownHash(key); known {
+			tab := s.storage()
+			slot := int(hash) & tab.mask
+			if k := tab.key(slot).Load(); k == key {
+				continue
+			} else if k.IsNil() && tab.fill == s.Len() && tab != noKeys && !tab.crowdedBy(tab.fill+1) {
+				// This is occupy, written out: the calls would cost more than the work.
+				tab.key(slot).Store(key)
+				tab.setTag(slot, tagOf(hash))
+				tab.fill++
+				s.adds.Store(s.adds.Load() + 1)
+				s.length.Store(tab.fill)
+				continue
+			}
+		}
+		if !s.AddSimple(t, key) {
+			return i
+		}
+	}
+	return len(items)
+}
+
+// reserveForStrs gives an empty set room for n keys. The order of strs is random anyway, so their
+// table need not grow by CPython's steps.
+func (s *Set) reserveForStrs(n int) { s.table.Store(newSetTable(n*5/3 + 1)) }
+
+// everyIsSimple is everyIs for a set or a list.
+func (s *Set) everyIsSimple(t *Thread, iterable Value, wanted bool) (holds, sure bool) {
+	if list, ok := ExactList(iterable); ok {
+		items := list.LockedItems() // read as Peek reads them
+		for i := range items {
+			if key := (*Field)(&items[i]).Load(); key.IsNil() {
+				return false, false
+			} else if slot, _, sure := s.seekSimple(key); !sure || slot >= 0 != wanted {
+				return false, sure
+			}
+		}
+		return true, true
+	}
+	other, ok := AsSet(iterable)
+	if !ok {
+		return false, false
+	}
+	source, _ := other.stable(t)
 	tab := s.storage()
-	for p := probeFor(hash); ; p = p.next() {
-		run := tab.run(p)
-		for i := range run {
-			if k := run[i].key.Load(); k.IsNil() || k == key {
-				return !k.IsNil(), true
-			} else if int64(run[i].hash.Load()) == hash && k != removedKey {
-				found = surelyEqual(k, key, items)
-				if found || !isSimple(k) {
-					return found, found
-				}
+	for start := 0; start <= source.mask; start += 64 {
+		for live := source.liveFrom(start); live != 0; live &= live - 1 {
+			from := start + bits.TrailingZeros64(live)
+			key := source.key(from).Load()
+			if wanted && tab.key(from&tab.mask).Load() == key {
+				continue
+			} else if slot, sure := tab.seek(key, source.hashAt(from, key)); !sure || slot >= 0 != wanted {
+				return false, sure
 			}
 		}
 	}
-}
-
-// ItemsContainSimple reports whether a simple item is among some, and whether it could tell.
-func ItemsContainSimple(items []Value, item Value) (found, sure bool) {
-	for i := 0; i < len(items) && isSimpleItem(item); i++ {
-		other := (*Field)(&items[i]).Load()
-		if other.IsNil() || !isSimpleItem(other) && !other.IsNone() {
-			return false, false
-		} else if sameSimpleItem(other, item) {
-			return true, true
-		}
-	}
-	return false, isSimpleItem(item)
+	return true, true
 }

@@ -1,28 +1,37 @@
 package object
 
 import (
+	"iter"
 	"math/bits"
 	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
 // setTable is the storage of a set: open addressing, with the probe order and sizes that make
-// sets of numbers iterate as they do on CPython. An entry is published as hash, then key. A table
-// that has been replaced stays intact for late readers.
+// sets of numbers iterate as they do on CPython. Each slot has a key and a one-byte tag, and a
+// search looks at eight tags at once, so that collisions cost no branches.
+//
+// A slot is published as hash, key, then tag. A table that has been replaced stays intact for late readers.
 type setTable struct {
-	entries []setEntry
-	// live has a bit for each of the first entries, set while it holds a key, so that iterating
-	// over a small set need not look at the others.
-	live [2]Word
-}
-
-type setEntry struct {
-	key  Field // Nil if never used, or removedKey
-	hash Word
+	mask int
+	keys *Field // Nil if never used, or removedKey
+	tags *Word  // eight to a word, and one word more
+	// hashes is nil until a key needs it: plain strs and immediate ints know theirs.
+	hashes Ref[Word]
+	fill   int // keys and tombstones
 }
 
 const (
 	minSetSlots = 8
 	setRunSlots = 10 // neighbours that are probed before each jump
+
+	// The tag of a slot that was never used is 0, and that of a key is liveTag and 7 bits of its hash.
+	removedTag = 0x02
+	liveTag    = 0x80
+
+	eachByte = 0x0101010101010101
+	allTags  = liveTag * eachByte
 )
 
 var (
@@ -32,140 +41,295 @@ var (
 	noKeys = newSetTable(0)
 )
 
+func isLive(key Value) bool { return !key.IsNil() && key != removedKey }
+
 // newSetTable returns a table with more than n slots.
 func newSetTable(n int) *setTable {
 	switch {
 	case n < minSetSlots:
-		return newSmallSetTable[[minSetSlots]setEntry]()
+		return newSmallSetTable[[minSetSlots]Field, [2]Word]()
 	case n < 16:
-		return newSmallSetTable[[16]setEntry]()
+		return newSmallSetTable[[16]Field, [3]Word]()
 	case n < 32:
-		return newSmallSetTable[[32]setEntry]()
+		return newSmallSetTable[[32]Field, [5]Word]()
+	case n < 64:
+		return newSmallSetTable[[64]Field, [9]Word]()
+	case n < 128:
+		return newSmallSetTable[[128]Field, [17]Word]()
 	case n > MaxItems/2:
 		panic(NoMemory())
 	}
-	return &setTable{entries: make([]setEntry, 1<<bits.Len(uint(n)))}
+	slots := 1 << bits.Len(uint(n))
+	return &setTable{mask: slots - 1, keys: (*Field)(allocWords(slots)), tags: &make([]Word, slots/8+1)[0]}
 }
 
-func newSmallSetTable[Array any]() *setTable {
+func newSmallSetTable[Keys, Tags any]() *setTable {
 	small := new(struct {
 		setTable
-		array Array
+		keyArray Keys
+		tagArray Tags
 	})
-	small.entries = unsafe.Slice((*setEntry)(unsafe.Pointer(&small.array)), unsafe.Sizeof(small.array)/unsafe.Sizeof(setEntry{}))
+	small.mask = int(unsafe.Sizeof(small.keyArray)/wordSize) - 1
+	small.keys, small.tags = (*Field)(unsafe.Pointer(&small.keyArray)), (*Word)(unsafe.Pointer(&small.tagArray))
 	return &small.setTable
 }
 
-func isLive(key Value) bool { return !key.IsNil() && key != removedKey }
+func wordAt(first *Word, i int) *Word { return (*Word)(unsafe.Add(unsafe.Pointer(first), i*8)) }
 
-// home returns the first entry that a probe looks at.
-func (tab *setTable) home(hash int64) *setEntry { return &tab.entries[int(hash)&(len(tab.entries)-1)] }
+func (tab *setTable) key(slot int) *Field { return fieldAt(unsafe.Pointer(tab.keys), slot) }
 
-// run returns the entries that a probe looks at before it jumps again.
-func (tab *setTable) run(p probe) []setEntry {
-	i := int(p.slot) & (len(tab.entries) - 1)
-	if i+setRunSlots <= len(tab.entries) {
-		return tab.entries[i : i+setRunSlots]
+func knowsHash(key Value) bool { return key.IsSmall() || key.hasShape(&strType.root) }
+
+// hashAt returns the hash of the key that was read from a slot.
+func (tab *setTable) hashAt(slot int, key Value) int64 {
+	if hash, ok := knownHash(key); ok {
+		return hash
+	} else if knowsHash(key) {
+		hash, _ = QuickHash(key)
+		return hash
 	}
-	return tab.entries[i : i+1]
+	return int64(wordAt(tab.hashes.Load(), slot).Load())
 }
 
-// crowdedBy reports whether the table is too small for n keys and tombstones.
-func (tab *setTable) crowdedBy(n int) bool { return n*5 >= (len(tab.entries)-1)*3 }
+// tagOf mixes the hash, as that of an int has no high bits.
+func tagOf(hash int64) uint64 { return uint64(hash)*0x9e3779b97f4a7c15>>57 | liveTag }
 
-// put stores a key in a free entry.
-func (tab *setTable) put(e *setEntry, key Value, hash int64) {
-	e.hash.Store(int(hash))
-	e.key.Store(key)
-	tab.flipLive(e)
+// tagsFrom returns the tags of eight slots. It reads aligned words, which is atomic everywhere.
+func (tab *setTable) tagsFrom(slot int) uint64 {
+	words, shift := (*[2]Word)(unsafe.Add(unsafe.Pointer(tab.tags), slot&^7)), uint(slot)*8
+	return uint64(words[0].Load())>>(shift&63) | uint64(words[1].Load())<<1<<(^shift&63)
 }
 
-// add is put for a table without tombstones that lacks key.
-func (tab *setTable) add(key Value, hash int64) { tab.put(tab.unused(hash), key, hash) }
-
-func (tab *setTable) flipLive(e *setEntry) {
-	i := (uintptr(unsafe.Pointer(e)) - uintptr(unsafe.Pointer(unsafe.SliceData(tab.entries)))) / unsafe.Sizeof(*e)
-	if word := i / 64; word < uintptr(len(tab.live)) {
-		tab.live[word].Store(tab.live[word].Load() ^ 1<<(i%64))
+// quickTagsFrom is tagsFrom for a table that was not just written, where an unaligned load would stall.
+func (tab *setTable) quickTagsFrom(slot int) uint64 {
+	if sched.PlainStores {
+		return *(*uint64)(unsafe.Add(unsafe.Pointer(tab.tags), slot))
 	}
+	return tab.tagsFrom(slot)
 }
 
-// unused returns the first entry that has never held a key, of those that hash leads to.
-func (tab *setTable) unused(hash int64) *setEntry {
-	if e := tab.home(hash); e.key.Load().IsNil() {
-		return e
+// zeroBytes marks the top bit of each byte that is zero, and perhaps of a byte of 1 after one.
+func zeroBytes(w uint64) uint64 { return (w - eachByte) &^ w & allTags }
+
+func firstMarked(marks uint64) int { return bits.TrailingZeros64(marks) >> 3 }
+
+// A window is the slots that a search looks at in one step.
+type window struct {
+	probe
+	start int
+	span  uint64 // the top bit of each tag that counts
+}
+
+func (tab *setTable) windowAt(p probe) window {
+	w := window{p, int(p.slot) & tab.mask, allTags}
+	if w.start+setRunSlots-1 > tab.mask {
+		w.span = liveTag
 	}
-	return tab.unusedAfterCollision(hash)
+	return w
 }
 
-func (tab *setTable) unusedAfterCollision(hash int64) *setEntry {
-	for p := probeFor(hash); ; p = p.next() {
-		run := tab.run(p)
-		for i := range run {
-			if run[i].key.Load().IsNil() {
-				return &run[i]
+func (tab *setTable) windowAfter(w window) window {
+	if w.span == allTags {
+		return window{w.probe, w.start + 8, allTags >> (8 * (16 - setRunSlots))}
+	}
+	return tab.windowAt(w.next())
+}
+
+// firstStop returns the slot that settles most searches, given the tags from their first: it holds
+// the key, or was never used. Any other key there means that the search must go on.
+func firstStop(home, mask int, tags, tag uint64) int {
+	others, last := tags^tag*eachByte, uint64(liveTag<<56)
+	if home+setRunSlots-1 > mask {
+		last = allTags
+	}
+	return home + firstMarked(((tags-eachByte)&^tags|(others-eachByte)&^others)&allTags|last)
+}
+
+// seek returns the slot of a key, or else the complement of the first unused one that its hash leads
+// to. It is not sure where Python code might run.
+func (tab *setTable) seek(key Value, hash int64) (slot int, sure bool) {
+	home := int(hash) & tab.mask
+	slot = firstStop(home, tab.mask, tab.tagsFrom(home), tagOf(hash))
+	if k := tab.key(slot).Load(); k == key {
+		return slot, true
+	} else if k.IsNil() {
+		return ^slot, true
+	}
+	return tab.seekFully(key, hash, nil)
+}
+
+// seekFully is seek. If key is Nil, a tuple of items is sought.
+func (tab *setTable) seekFully(key Value, hash int64, items []Value) (slot int, sure bool) {
+	wanted := tagOf(hash) * eachByte
+	for w := tab.windowAt(probeFor(hash)); ; w = tab.windowAfter(w) {
+		tags := tab.tagsFrom(w.start)
+		for alike := zeroBytes(tags^wanted) & w.span; alike != 0; alike &= alike - 1 {
+			slot = w.start + firstMarked(alike)
+			if k := tab.key(slot).Load(); !isLive(k) {
+				continue
+			} else if k == key || len(items) == 2 && isSamePair(k, items[0], items[1]) {
+				return slot, true
+			} else if equal, sure := matchesQuickly(k, key, items); equal {
+				return slot, true
+			} else if !sure && tab.hashAt(slot, k) == hash {
+				return -1, false
 			}
+		}
+		if unused := zeroBytes(tags) & w.span; unused != 0 {
+			return ^(w.start + firstMarked(unused)), true
 		}
 	}
 }
 
-// all iterates over the keys and their hashes.
-func (tab *setTable) all(yield func(key Value, hash int64) bool) {
-	for start := 0; start < len(tab.entries); start += 64 {
-		for used := tab.usedFrom(start); used != 0; used &= used - 1 {
-			e := &tab.entries[start+bits.TrailingZeros64(used)]
-			if key := e.key.Load(); key != removedKey && !yield(key, int64(e.hash.Load())) {
+// withHash iterates over the slots and keys that have a hash.
+func (tab *setTable) withHash(hash int64) iter.Seq2[int, Value] {
+	return func(yield func(int, Value) bool) {
+		for w := tab.windowAt(probeFor(hash)); ; w = tab.windowAfter(w) {
+			for alike := zeroBytes(tab.tagsFrom(w.start)^tagOf(hash)*eachByte) & w.span; alike != 0; alike &= alike - 1 {
+				slot := w.start + firstMarked(alike)
+				if k := tab.key(slot).Load(); isLive(k) && tab.hashAt(slot, k) == hash && !yield(slot, k) {
+					return
+				}
+			}
+			if zeroBytes(tab.tagsFrom(w.start))&w.span != 0 {
 				return
 			}
 		}
 	}
 }
 
-// usedFrom returns a bit for each of up to 64 entries. It is set for a key, perhaps for a
-// tombstone, and never for an entry that has not been used.
-func (tab *setTable) usedFrom(start int) uint64 {
-	if word := uint(start) / 64; word < uint(len(tab.live)) {
-		return uint64(tab.live[word].Load())
-	}
-	return tab.survey(start)
-}
-
-// survey is usedFrom for 64 entries. Which are used is unpredictable, so it takes no branch on that.
-func (tab *setTable) survey(start int) (used uint64) {
-	for i := start + 60; i >= start; i -= 4 {
-		e := (*[4]setEntry)(tab.entries[i:])
-		used = used<<4 | e[3].usedBit()<<3 | e[2].usedBit()<<2 | e[1].usedBit()<<1 | e[0].usedBit()
-	}
-	return used
-}
-
-func (e *setEntry) usedBit() uint64 {
-	if e.key.Load().IsNil() {
-		return 0
-	}
-	return 1
-}
-
-// fill stores the keys of a stable table in dst, which has room for just them.
-func (tab *setTable) fill(dst []Value) {
-	for key := range tab.all {
-		dst[0], dst = key, dst[1:]
+// unused returns the first slot that has never held a key, of those that hash leads to.
+func (tab *setTable) unused(hash int64) int {
+	for w := tab.windowAt(probeFor(hash)); ; w = tab.windowAfter(w) {
+		if unused := zeroBytes(tab.tagsFrom(w.start)) & w.span; unused != 0 {
+			return w.start + firstMarked(unused)
+		}
 	}
 }
 
-// rehashed returns a table of more than n slots with tab's keys.
+// reusable returns the last tombstone before the first unused slot that hash leads to, or else that slot.
+func (tab *setTable) reusable(hash int64, slot int) int {
+	for w := tab.windowAt(probeFor(hash)); ; w = tab.windowAfter(w) {
+		tags := tab.tagsFrom(w.start)
+		unused := zeroBytes(tags) & w.span
+		if removed := ^tags & w.span & (unused - 1) &^ unused; removed != 0 {
+			slot = w.start + (bits.Len64(removed)-1)>>3
+		}
+		if unused != 0 {
+			return slot
+		}
+	}
+}
+
+// crowdedBy reports whether the table is too small for n keys and tombstones.
+func (tab *setTable) crowdedBy(n int) bool { return n*5 >= tab.mask*3 }
+
+// setTag returns the tag that it replaces.
+func (tab *setTable) setTag(slot int, tag uint64) (old uint64) {
+	word, shift := wordAt(tab.tags, slot>>3), uint(slot)*8&63
+	tags := uint64(word.Load())
+	old = tags >> shift & 0xff
+	word.Store(int(tags ^ (old^tag)<<shift))
+	return old
+}
+
+// put stores a key in a free slot.
+func (tab *setTable) put(slot int, key Value, hash int64) {
+	if !knowsHash(key) {
+		tab.keepHash(slot, hash)
+	}
+	tab.key(slot).Store(key)
+	if tab.setTag(slot, tagOf(hash)) == 0 {
+		tab.fill++
+	}
+}
+
+func (tab *setTable) keepHash(slot int, hash int64) {
+	if tab.hashes.Load() == nil {
+		tab.hashes.Store(&make([]Word, tab.mask+1)[0])
+	}
+	wordAt(tab.hashes.Load(), slot).Store(int(hash))
+}
+
+// add is put for a table without tombstones that lacks key.
+func (tab *setTable) add(key Value, hash int64) { tab.put(tab.unused(hash), key, hash) }
+
+func (tab *setTable) vacate(slot int) {
+	tab.setTag(slot, removedTag)
+	tab.key(slot).Store(removedKey)
+}
+
+// liveFrom returns a bit for each of up to 64 slots, from a multiple of 64, that is set if it holds a key.
+func (tab *setTable) liveFrom(start int) (live uint64) {
+	const gather = 0x0002040810204081 // moves the top bits of the bytes into the top byte
+	for i := min(tab.mask, start+63) >> 3; i >= start>>3; i-- {
+		live = live<<8 | uint64(wordAt(tab.tags, i).Load())&allTags*gather>>56
+	}
+	return live
+}
+
+// all iterates over the keys and their hashes.
+func (tab *setTable) all(yield func(key Value, hash int64) bool) {
+	for start := 0; start <= tab.mask; start += 64 {
+		for live := tab.liveFrom(start); live != 0; live &= live - 1 {
+			slot := start + bits.TrailingZeros64(live)
+			if key := tab.key(slot).Load(); isLive(key) && !yield(key, tab.hashAt(slot, key)) {
+				return
+			}
+		}
+	}
+}
+
+// copyKeys stores the keys of a stable table in dst, which has room for just them.
+func (tab *setTable) copyKeys(dst []Value) {
+	for start, i := 0, 0; start <= tab.mask; start += 64 {
+		for live := tab.liveFrom(start); live != 0; live, i = live&(live-1), i+1 {
+			dst[i] = tab.key(start + bits.TrailingZeros64(live)).Load()
+		}
+	}
+}
+
+// rehashed returns a table of more than n slots with the keys of one that nobody is writing.
 func (tab *setTable) rehashed(n int) *setTable {
 	next := newSetTable(n)
-	for key, hash := range tab.all {
-		next.add(key, hash)
+	for start := 0; start <= tab.mask; start += 64 {
+		for live := tab.liveFrom(start); live != 0; live &= live - 1 {
+			from := start + bits.TrailingZeros64(live)
+			key := tab.key(from).Load()
+			hash, known := knownHash(key)
+			if !known {
+				next.add(key, tab.hashAt(from, key))
+				continue
+			}
+			// This is add, written out: the calls would cost more than the work.
+			slot := int(hash) & next.mask
+			if !next.key(slot).Load().IsNil() {
+				slot = next.unused(hash)
+			}
+			next.key(slot).Store(key)
+			next.setTag(slot, tagOf(hash))
+			next.fill++
+		}
 	}
 	return next
 }
 
 // clone returns a copy of a table that nobody is writing.
 func (tab *setTable) clone() *setTable {
-	next := newSetTable(len(tab.entries) - 1)
-	copy(next.entries, tab.entries)
-	next.live = tab.live
+	next, slots := newSetTable(tab.mask), tab.mask+1
+	copy(unsafe.Slice(next.keys, slots), unsafe.Slice(tab.keys, slots))
+	copy(unsafe.Slice(next.tags, slots/8), unsafe.Slice(tab.tags, slots/8))
+	if hashes := tab.hashes.Load(); hashes != nil {
+		next.hashes.Store(&append([]Word(nil), unsafe.Slice(hashes, slots)...)[0])
+	}
+	next.fill = tab.fill
 	return next
+}
+
+// size returns the bytes that the slots take.
+func (tab *setTable) size() int {
+	if tab.hashes.Load() != nil {
+		return (tab.mask + 1) * int(2*wordSize+1)
+	}
+	return (tab.mask + 1) * int(wordSize+1)
 }

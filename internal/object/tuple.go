@@ -20,8 +20,12 @@ func MakeTuple(n int) *Tuple {
 	if n == 0 {
 		return EmptyTuple
 	}
-	tuple := (*Tuple)(allocWords(tupleWords + n))
-	*tuple = Tuple{staticHeader(&tupleType.root), count{uint64(n) | countTag}}
+	words, length := tupleWords+n, uint64(n)|countTag
+	if n >= leastRemembering {
+		words, length = words+hashWords, length|remembersHashBit
+	}
+	tuple := (*Tuple)(allocWords(words))
+	*tuple = Tuple{staticHeader(&tupleType.root), count{length}}
 	return tuple
 }
 
@@ -30,6 +34,16 @@ func NewTuple(items ...Value) *Tuple {
 	tuple := MakeTuple(len(items))
 	fill(tuple.Items(), items)
 	return tuple
+}
+
+// NewPair returns the tuple (x, y).
+func NewPair(x, y Value) Value {
+	return (&pairTuple{Tuple{staticHeader(&tupleType.root), count{2 | countTag}}, x, y}).Value()
+}
+
+type pairTuple struct {
+	Tuple
+	x, y Value
 }
 
 // fill is copy for memory that nobody else sees yet. A loop is faster for a few items.
@@ -103,6 +117,10 @@ func (tuple *Tuple) Get(i int) Value {
 	if uint(i) >= uint(tuple.Len()) {
 		return Nil
 	}
+	return tuple.item(i)
+}
+
+func (tuple *Tuple) item(i int) Value {
 	return *(*Value)(unsafe.Add(unsafe.Pointer(tuple), (tupleWords+i)*int(wordSize)))
 }
 

@@ -4,11 +4,16 @@ package bisect
 import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 var nameInsert = object.Intern("insert")
 
 func init() {
+	for n := 2; n <= 4; n++ {
+		ops.AddQuickCall("_bisect.bisect_left", n, left.quickly)
+		ops.AddQuickCall("_bisect.bisect_right", n, right.quickly)
+	}
 	object.RegisterModule("_bisect", func(t *object.Thread, m *object.Module) error {
 		const parameters = "(a, x, lo=0, hi=None, *, key=None)"
 		m.Add(t,
@@ -30,7 +35,9 @@ const (
 )
 
 func upperBound(t *object.Thread, seq, hi object.Value) (n int, err error) {
-	if n = -1; !hi.IsNone() {
+	if hi.IsSmall() && hi.Small() != -1 {
+		return hi.Small(), nil
+	} else if n = -1; !hi.IsNone() {
 		if !object.HasIndex(hi) {
 			return 0, object.TypeError.Errorf("argument should be integer or None, not '%s'", hi.TypeName())
 		}
@@ -71,24 +78,82 @@ func (s side) precedes(t *object.Thread, x, seq object.Value, i int, key object.
 	return !after, err
 }
 
-// narrow bisects for as long as x and the items are immediate numbers of one type.
+// narrow bisects for as long as that needs no Python code.
 func (s side) narrow(list *object.List, x object.Value, lo, hi int) (int, int) {
+	items := list.LockedItems() // read as Peek reads them
+	if hi > len(items) {
+		return lo, hi
+	} else if !x.IsObject() {
+		lo, hi = s.narrowAmongNumbers(items, x, lo, hi)
+	}
 	for lo < hi {
-		middle := lo + (hi-lo)/2
-		a, b := list.Peek(middle), x
-		if s == right {
-			a, b = b, a
+		middle := int(uint(lo+hi) / 2)
+		item := (*object.Field)(&items[middle]).Load()
+		if item.IsNil() {
+			break
 		}
-		less, ok := object.LessImmediate(a, b)
+		order, ok := object.QuickOrder(item, x)
 		if !ok {
 			break
-		} else if less == bool(s) {
-			hi = middle
+		}
+		if s == right {
+			order--
+		}
+		lo, hi = halve(lo, middle, hi, order < 0)
+	}
+	return lo, hi
+}
+
+// narrowAmongNumbers bisects for as long as the items are immediate numbers of x's type.
+func (s side) narrowAmongNumbers(items []object.Value, x object.Value, lo, hi int) (int, int) {
+	if x.IsSmall() {
+		limit := x.Word()
+		if s == right {
+			limit++
+		}
+		for lo < hi {
+			middle := int(uint(lo+hi) / 2)
+			item := (*object.Field)(&items[middle]).Load()
+			if !item.IsSmall() {
+				break
+			}
+			lo, hi = halve(lo, middle, hi, item.Word() < limit)
+		}
+		return lo, hi
+	}
+	for f := object.WordFloat(x.Word()); lo < hi; {
+		middle := int(uint(lo+hi) / 2)
+		word := (*object.Field)(&items[middle]).Load().Word()
+		if !object.IsFloatWord(word) {
+			break
+		} else if s == right {
+			lo, hi = halve(lo, middle, hi, !(f < object.WordFloat(word)))
 		} else {
-			lo = middle + 1
+			lo, hi = halve(lo, middle, hi, object.WordFloat(word) < f)
 		}
 	}
 	return lo, hi
+}
+
+// halve keeps what is after the middle, or else what is before. That is unpredictable, so it takes no branch.
+func halve(lo, middle, hi int, after bool) (int, int) {
+	var mask int
+	if after {
+		mask = 1
+	}
+	mask = -mask
+	return lo + (middle+1-lo)&mask, middle + (hi-middle)&mask
+}
+
+// quickly is bisect for positional arguments. It returns Nil unless lo is plain.
+func (s side) quickly(t *object.Thread, seq, x, lo, hi object.Value) (object.Value, error) {
+	if lo.IsNil() {
+		lo = object.SmallInt(0)
+	}
+	if !lo.IsSmall() {
+		return object.Nil, nil
+	}
+	return s.bisect(t, seq, x, lo.Small(), hi.OrNone(), object.None)
 }
 
 func (s side) bisect(t *object.Thread, seq, x object.Value, lo int, bound, key object.Value) (object.Value, error) {
@@ -117,7 +182,9 @@ func (s side) insort(t *object.Thread, seq, x object.Value, lo int, hi, key obje
 		return object.Nil, err
 	}
 	index, err := s.bisect(t, seq, sought, lo, hi, key)
-	if err == nil {
+	if list, ok := object.ExactList(seq); ok && err == nil && index.IsSmall() {
+		list.Insert(t, index.Small(), x)
+	} else if err == nil {
 		_, err = object.CallMethod(t, seq, nameInsert, index, x)
 	}
 	return object.None, err

@@ -1,7 +1,7 @@
 // Package heapq implements _heapq.
 //
 // Each function holds the list's lock, and so is atomic, except while it compares items by their
-// methods. Items are only ever swapped, so a comparison that fails loses none.
+// methods. Every item is in the list during such a comparison, so one that fails loses none.
 package heapq
 
 import (
@@ -49,9 +49,7 @@ func (h heap) above(a, b object.Value) (bool, error) {
 	if h.greatest {
 		a, b = b, a
 	}
-	if less, ok := object.LessImmediate(a, b); ok {
-		return less, nil
-	} else if order, ok := object.QuickOrder(a, b); ok {
+	if order, ok := object.QuickOrder(a, b); ok {
 		return order < 0, nil
 	} else if object.ComparesInertly(a) && object.ComparesInertly(b) {
 		return object.Less(h.t, a, b)
@@ -74,7 +72,8 @@ func (h heap) outranks(i, j, n int) (bool, error) {
 
 // raise moves the item at pos up to its place, no higher than top.
 func (h heap) raise(pos, top int) error {
-	for n := h.list.Len(); pos > top; {
+	pos, done := raiseQuickly(h.list.LockedItems(), pos, top, h.greatest)
+	for n := h.list.Len(); !done && pos > top; {
 		parent := (pos - 1) / 2
 		if above, err := h.outranks(pos, parent, n); !above || err != nil {
 			return err
@@ -88,7 +87,7 @@ func (h heap) raise(pos, top int) error {
 // sink moves the item at top down to its place. Most belong near the bottom, so it takes fewer
 // comparisons to go all the way down and come back up.
 func (h heap) sink(top int) error {
-	pos := h.sinkAmongNumbers(top)
+	pos := sinkQuickly(h.list.LockedItems(), top, h.greatest)
 	for n := h.list.Len(); 2*pos+1 < n; {
 		child := 2*pos + 1
 		if child+1 < n {
@@ -102,25 +101,6 @@ func (h heap) sink(top int) error {
 		pos = child
 	}
 	return h.raise(pos, top)
-}
-
-// sinkAmongNumbers starts sink's way down, for as long as both children are immediate numbers.
-func (h heap) sinkAmongNumbers(pos int) int {
-	items := h.list.LockedItems()
-	for child := 2*pos + 1; child+1 < len(items); pos, child = child, 2*child+1 {
-		a, b := items[child], items[child+1]
-		if h.greatest {
-			a, b = b, a
-		}
-		above, ok := object.LessImmediate(a, b)
-		if !ok {
-			break
-		} else if !above {
-			child++
-		}
-		h.list.LockedSwap(pos, child)
-	}
-	return pos
 }
 
 func emptyError() error { return object.IndexError.Errorf("index out of range") }
@@ -147,7 +127,7 @@ func (o order) push(t *object.Thread, list *object.List, item object.Value) (obj
 	h := o.lock(t, list)
 	defer h.unlock()
 	n := list.Len()
-	list.LockedSplice(n, n, []object.Value{item})
+	list.LockedAppend(item)
 	return object.None, h.raise(n, 0)
 }
 
@@ -158,8 +138,8 @@ func (o order) pop(t *object.Thread, list *object.List) (object.Value, error) {
 	if n == 0 {
 		return object.Nil, emptyError()
 	}
-	last := list.Get(n - 1)
-	if list.LockedSplice(n-1, n, nil); n == 1 {
+	last := list.LockedPop(n - 1)
+	if n == 1 {
 		return last, nil
 	}
 	return h.replaceTop(last)

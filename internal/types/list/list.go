@@ -173,10 +173,7 @@ func index(t *object.Thread, l *object.List, x object.Value, start, stop collect
 }
 
 func insert(t *object.Thread, l *object.List, i int, item object.Value) (object.Value, error) {
-	t.Acquire(&l.Lock)
-	defer t.Release(&l.Lock)
-	i = min(collection.Bound(i).In(l.Len()), l.Len())
-	l.LockedSplice(i, i, []object.Value{item})
+	l.Insert(t, i, item)
 	return object.None, nil
 }
 

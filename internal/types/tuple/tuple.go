@@ -53,7 +53,7 @@ func repr(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func hash(t *object.Thread, v object.Value) (int64, error) {
-	return object.HashItems(t, tupleOf(v).Items())
+	return tupleOf(v).Hash(t)
 }
 
 func length(_ *object.Thread, v object.Value) (int, error) { return tupleOf(v).Len(), nil }

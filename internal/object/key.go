@@ -1,0 +1,231 @@
+package object
+
+import (
+	"math/bits"
+
+	"github.com/gorgon-py/gorgon/internal/arith"
+)
+
+// Most keys of dicts and sets can be hashed and compared with no Python code and no lock: numbers,
+// strs, tuples of such, and objects that keep the default methods. The functions here do that, and
+// decline anything else.
+
+// Nested tuples can share their parts, so only limits on both keep the work in proportion to memory.
+const (
+	quickDepth      = 2
+	quickNestedSize = 32
+)
+
+// inherits reports whether a slot of typ is base's. It looks only at slots that are resolved, since
+// resolving them takes locks.
+func inherits[F any](typ, base *Type, slot func(*Slots) *F) bool {
+	own, inherited := typ.slots.Load(), base.slots.Load()
+	return own != nil && inherited != nil && SameSlot(slot(own), slot(inherited))
+}
+
+func hashSlot(s *Slots) *func(*Thread, Value) (int64, error) { return &s.Hash }
+
+func compareSlot(s *Slots) *func(*Thread, Value, Value, CompareOp) (Value, error) { return &s.Compare }
+
+func comparesByIdentity(v Value) bool { return inherits(v.Type(), &objectType, compareSlot) }
+
+func (s *Shape) comparesAsTuple() bool {
+	return s == &tupleType.root || s.kind == kindTuple && inherits(s.Type, &tupleType, compareSlot)
+}
+
+// isOwnHash reports whether v is an int whose hash is its value.
+func isOwnHash(v Value) bool { return uint64(v.Small()) < MaxSmall }
+
+// knownHash returns the hash of the commonest keys if that takes no work. It is inlined.
+func knownHash(v Value) (hash int64, known bool) {
+	if v.IsObject() && (*Header)(v.p).shape.Load() == &strType.root {
+		hash = int64((*Str)(v.p).hash.Load())
+		return hash, hash != 0
+	}
+	return int64(v.Small()), isOwnHash(v)
+}
+
+// QuickHash is hash(v), unless that might run Python code.
+func QuickHash(v Value) (hash int64, ok bool) { return quickHash(v, 0) }
+
+func quickHash(v Value, depth int) (hash int64, ok bool) {
+	if v.IsSmall() {
+		return arith.HashInt(int64(v.Small())), true
+	} else if !v.IsObject() {
+		return HashFloat(v), true
+	}
+	switch s := (*Header)(v.p).shape.Load(); {
+	case s == &strType.root:
+		return (*Str)(v.p).Hash(), true
+	case s == &tupleType.root || s.kind == kindTuple && inherits(s.Type, &tupleType, hashSlot):
+		tuple := (*Tuple)(v.p)
+		if depth > 0 && (depth > quickDepth || tuple.Len() > quickNestedSize) {
+			return 0, false
+		} else if tuple.remembersHash() {
+			return tuple.quickLongHash(depth)
+		}
+		return quickHashOfItems(tuple.Items(), depth)
+	case s == &frozenSetType.root:
+		return (*Set)(v.p).Hash(), true
+	case s == &intType.root, s == &boolType.root:
+		return HashInt(v), true
+	case s == &noneType.root, s == &bytesType.root:
+		if slots := s.Type.slots.Load(); slots != nil {
+			hash, _ = slots.Hash(nil, v)
+			return hash, true
+		}
+	case inherits(s.Type, &objectType, hashSlot):
+		return HashIdentity(v), true
+	}
+	return 0, false
+}
+
+// tupleHash is xxHash's mixing, as in CPython, so that sets of tuples of numbers iterate in the same order.
+type tupleHash uint64
+
+const emptyTupleHash tupleHash = 2870177450012600261
+
+func (h tupleHash) with(item int64) tupleHash {
+	return tupleHash(bits.RotateLeft64(uint64(h)+uint64(item)*14029467366897019727, 31) * 11400714785074694791)
+}
+
+func (h tupleHash) finish(length int) int64 {
+	if h += tupleHash(length) ^ (emptyTupleHash ^ 3527539); int64(h) == -1 {
+		return 1546275796
+	}
+	return int64(h)
+}
+
+func quickHashOfItems(items []Value, depth int) (int64, bool) {
+	h := emptyTupleHash
+	for _, item := range items {
+		hash, ok := knownHash(item)
+		if !ok {
+			if hash, ok = quickHash(item, depth+1); !ok {
+				return 0, false
+			}
+		}
+		h = h.with(hash)
+	}
+	return h.finish(len(items)), true
+}
+
+// quickKeyHash is QuickHash with a shorter way for pairs of ints.
+func quickKeyHash(key Value) (int64, bool) {
+	if pair, ok := ExactTuple(key); ok && pair.Len() == 2 {
+		if x, y := pair.item(0), pair.item(1); isOwnHash(x) && isOwnHash(y) {
+			return emptyTupleHash.with(int64(x.Small())).with(int64(y.Small())).finish(2), true
+		}
+	}
+	return quickHash(key, 0)
+}
+
+// hashKeyAs is HashKey with a shorter way for the commonest keys.
+func hashKeyAs(t *Thread, key Value, role string) (int64, error) {
+	if hash, ok := knownHash(key); ok {
+		return hash, nil
+	} else if hash, ok = quickKeyHash(key); ok {
+		return hash, nil
+	}
+	return HashKey(t, key, role)
+}
+
+// QuickEqual is Equal, unless that might run Python code.
+func QuickEqual(a, b Value) (equal, sure bool) {
+	if a == b {
+		return true, true
+	}
+	return quickEqual(a, b, 0)
+}
+
+// quickEqual is QuickEqual for two values that are not one object.
+func quickEqual(a, b Value, depth int) (equal, sure bool) {
+	if IsIntWord(a.Word() & b.Word()) {
+		return false, true
+	}
+	switch s, other := a.Shape(), b.Shape(); {
+	case s == &strType.root && other == s:
+		return (*Str)(a.p).s == (*Str)(b.p).s, true
+	case s == &tupleType.root && other == s, s.comparesAsTuple() && other.comparesAsTuple():
+		tuple := (*Tuple)(a.p)
+		if depth > 0 && (depth > quickDepth || tuple.Len() > quickNestedSize) {
+			return false, false
+		}
+		return tuple.quicklyHolds((*Tuple)(b.p).Items(), depth)
+	case s == &bytesType.root && other == s:
+		return (*Bytes)(a.p).s == (*Bytes)(b.p).s, true
+	case s != other && (isUnlikeOthers(s) && isCore(other) || isUnlikeOthers(other) && isCore(s)):
+		return false, true
+	case comparesByIdentity(a) && comparesByIdentity(b):
+		return false, true
+	}
+	order, ok := orderOfNumbers(a, b)
+	return ok && order == 0, ok
+}
+
+// isUnlikeOthers reports whether nothing of the shape s equals anything of another core shape.
+func isUnlikeOthers(s *Shape) bool {
+	return s == &strType.root || s == &tupleType.root || s == &noneType.root
+}
+
+func isCore(s *Shape) bool {
+	return isUnlikeOthers(s) || s == &intType.root || s == &floatType.root || s == &boolType.root
+}
+
+// quicklyHolds is quickEqual for a tuple of the items.
+func (tuple *Tuple) quicklyHolds(items []Value, depth int) (equal, sure bool) {
+	for i, item := range items[:min(len(items), tuple.Len())] {
+		if own := tuple.item(i); own != item {
+			if equal, sure = quickEqual(own, item, depth+1); !equal {
+				return false, sure
+			}
+		}
+	}
+	return len(items) == tuple.Len(), true
+}
+
+// matchesQuickly is quickEqual for a stored key and the one that is sought, which is a tuple of items if key is Nil.
+func matchesQuickly(stored, key Value, items []Value) (equal, sure bool) {
+	if !key.IsNil() {
+		return quickEqual(stored, key, 0)
+	} else if s := stored.Shape(); s != &tupleType.root && !s.comparesAsTuple() {
+		return false, isCore(s)
+	}
+	return (*Tuple)(stored.p).quicklyHolds(items, 0)
+}
+
+// isSamePair reports whether stored is a tuple of these very two items. It is inlined.
+func isSamePair(stored, x, y Value) bool {
+	pair := (*pairTuple)(stored.p)
+	return stored.hasShape(&tupleType.root) && uint32(pair.length.w) == 2 && pair.x == x && pair.y == y
+}
+
+// ItemsContainSimple reports whether an item is among some, and whether it could tell with no Python code.
+func ItemsContainSimple(items []Value, item Value) (found, sure bool) {
+	i, sure := QuickIndex(items, item)
+	return sure && i < len(items), sure
+}
+
+// QuickIndex returns the index of the first of items that equals x, or their number. If it is not
+// sure, that is where it had to stop. Other threads may be changing the items.
+func QuickIndex(items []Value, x Value) (index int, sure bool) {
+	text, isText := ExactStr(x)
+	for i := range items {
+		switch item := (*Field)(&items[i]).Load(); {
+		case item == x:
+			return i, true
+		case IsIntWord(item.Word() & x.Word()):
+		case item.IsNil():
+			return i, false
+		case isText && item.hasShape(&strType.root):
+			if (*Str)(item.p).s == text.s {
+				return i, true
+			}
+		default:
+			if equal, sure := quickEqual(item, x, 1); equal || !sure {
+				return i, sure
+			}
+		}
+	}
+	return len(items), true
+}
