@@ -3,12 +3,15 @@ package object
 import (
 	"fmt"
 	"math/big"
+	"sync"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/constant"
 )
 
 // Code is a code object. It is immutable, but for what the VM derives from it.
+//
+// Constants, Names and LocalsPlusNames may be read only after Complete, which any code that has been called has had.
 type Code struct {
 	Header
 	// Lowered belongs to the VM, which fills it on the first call.
@@ -16,6 +19,16 @@ type Code struct {
 	// Code's Consts is nil: Constants holds them.
 	bytecode.Code
 	Constants *Tuple
+	Lines     Ref[[]int32]    // the line of each two bytes of bytecode; see LineAt
+	source    Ref[CodeSource] // nil once complete
+	place     int
+}
+
+// A CodeSource supplies the constants and names of code objects when they are first needed.
+type CodeSource struct {
+	mu sync.Mutex
+	// Fill gets one code object at a time, with the place that it was made with.
+	Fill func(code *Code, place int)
 }
 
 // NewCode returns a code object. The VM checks the bytecode before it runs any.
@@ -24,12 +37,30 @@ func NewCode(data bytecode.Code, constants *Tuple) *Code {
 	return &Code{Header: CodeType.ObjectHeader(), Code: data, Constants: constants}
 }
 
+// NewDeferredCode is NewCode for data that lacks its constants and names.
+func NewDeferredCode(data bytecode.Code, source *CodeSource, place int) *Code {
+	return &Code{Header: CodeType.ObjectHeader(), Code: data, source: RefOf(source), place: place}
+}
+
+// Complete returns c, with its constants and names in place.
+func (c *Code) Complete() *Code {
+	if source := c.source.Load(); source != nil {
+		source.mu.Lock()
+		defer source.mu.Unlock()
+		if c.source.Load() != nil {
+			source.Fill(c, c.place)
+			c.source.Store(nil)
+		}
+	}
+	return c
+}
+
 // AsCode returns v if it is a code object.
 func AsCode(v Value) (*Code, bool) { return Cast[Code](v, CodeType) }
 
 // Doc returns the docstring, or None.
 func (c *Code) Doc() Value {
-	if c.Flags&bytecode.FlagHasDocstring != 0 && c.Constants.Len() > 0 && IsStr(c.Constants.At(0)) {
+	if c.Flags&bytecode.FlagHasDocstring != 0 && c.Complete().Constants.Len() > 0 && IsStr(c.Constants.At(0)) {
 		return c.Constants.At(0)
 	}
 	return None

@@ -16,7 +16,8 @@ type Function struct {
 
 // FunctionDetails holds the attributes of a function that otherwise follow from its code.
 type FunctionDetails struct {
-	Name, QualName, Doc               Field
+	Name, QualName                    Field
+	doc                               Field // Nil until it is asked for
 	Annotations, Annotate, TypeParams Field
 }
 
@@ -43,13 +44,31 @@ func AsFunction(v Value) (*Function, bool) {
 // Detail returns f's details, making them if need be.
 func (f *Function) Detail() *FunctionDetails {
 	if f.Details.Load() == nil {
-		code := f.Code.Load()
-		f.Details.CompareAndSwap(nil, &FunctionDetails{
-			Name: FieldOf(Intern(code.Name).Value()), QualName: FieldOf(Intern(code.QualName).Value()), Doc: FieldOf(code.Doc()),
-		})
+		f.DetailAs(f.Code.Load().QualName)
 	}
 	return f.Details.Load()
 }
+
+// DetailAs gives details with a __qualname__ to a function that has none yet.
+func (f *Function) DetailAs(qualName string) {
+	name := Intern(f.Code.Load().Name)
+	details := &FunctionDetails{Name: FieldOf(name.Value()), QualName: FieldOf(name.Value())}
+	if qualName != name.s {
+		details.QualName = FieldOf(NewStr(qualName).Value())
+	}
+	f.Details.CompareAndSwap(nil, details)
+}
+
+// Doc returns __doc__.
+func (f *Function) Doc() Value {
+	if details := f.Details.Load(); details != nil && !details.doc.Load().IsNil() {
+		return details.doc.Load()
+	}
+	return f.Code.Load().Doc()
+}
+
+// SetDoc sets __doc__.
+func (f *Function) SetDoc(doc Value) { f.Detail().doc.Store(doc) }
 
 // Name returns __name__.
 func (f *Function) Name() *Str { return (*Str)(f.Detail().Name.Load().p) }

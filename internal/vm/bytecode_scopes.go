@@ -151,7 +151,7 @@ func (s step) setFunctionAttribute() (object.Value, error) {
 		fn.Detail().Annotations.Store(v)
 	case ok && s.arg() == bytecode.FuncAnnotate:
 		if annotate, ok := object.AsFunction(v); ok {
-			annotate.Detail().QualName.Store(object.NewStr(fn.QualName().String() + ".__annotate__").Value())
+			annotate.DetailAs(fn.QualName().String() + ".__annotate__")
 		}
 		fn.Detail().Annotate.Store(v)
 	default:

@@ -2,7 +2,7 @@ package vm
 
 import (
 	"slices"
-	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
@@ -70,11 +70,12 @@ type workshop struct {
 	lowering lowering
 }
 
-var workshops = sync.Pool{New: func() any { return new(workshop) }}
+// spareWorkshop is not in a sync.Pool, which would grow one for each P that the importing thread visits.
+var spareWorkshop atomic.Pointer[workshop]
 
 // lowerOrdinarily checks and lowers code.
 func (w *workshop) lowerOrdinarily(code *object.Code, probing *Probing) (*unit, error) {
-	if err := w.listing.Check(&code.Code, code.Constants.Len()); err != nil {
+	if err := w.listing.Check(&code.Code, code.Complete().Constants.Len()); err != nil {
 		return nil, object.SystemError.Errorf("invalid bytecode in %s: %s", code.QualName, err)
 	}
 	l := &w.lowering

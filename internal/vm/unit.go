@@ -66,9 +66,12 @@ func (t *thread) unitOf(code *object.Code) (*unit, error) {
 	if u := lowered(code); u != nil {
 		return u, nil
 	}
-	w := workshops.Get().(*workshop)
+	w := spareWorkshop.Swap(nil)
+	if w == nil {
+		w = new(workshop)
+	}
 	u, err := w.lowerOrdinarily(code, Probes.Get(&t.Thread))
-	if workshops.Put(w); err != nil {
+	if spareWorkshop.Store(w); err != nil {
 		return nil, err
 	}
 	code.Lowered.CompareAndSwap(nil, (*struct{})(unsafe.Pointer(u)))

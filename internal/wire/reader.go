@@ -135,19 +135,19 @@ func (r *Reader) BigInt() *big.Int {
 // CodeParts reads the values inside a code object.
 type CodeParts interface {
 	Bytes() []byte
-	Consts()
-	Names() []string
+	// Tables reads the constants, which it keeps, and the two lists of names.
+	Tables() (names, localNames []string)
 	Name() string
 }
 
 // Code reads what follows TagCode, except that parts keeps the constants.
-func (r *Reader) Code(parts CodeParts) *bytecode.Code {
-	c := &bytecode.Code{
+func (r *Reader) Code(parts CodeParts) bytecode.Code {
+	c := bytecode.Code{
 		ArgCount: r.Int32(), PosOnlyArgCount: r.Int32(), KwOnlyArgCount: r.Int32(),
 		StackSize: r.Int32(), Flags: bytecode.Flags(r.Int32()), Code: parts.Bytes(),
 	}
-	parts.Consts()
-	c.Names, c.LocalsPlusNames, c.LocalsPlusKinds = parts.Names(), parts.Names(), parts.Bytes()
+	c.Names, c.LocalsPlusNames = parts.Tables()
+	c.LocalsPlusKinds = parts.Bytes()
 	c.Filename, c.Name, c.QualName = parts.Name(), parts.Name(), parts.Name()
 	c.FirstLine, c.LineTable, c.ExceptionTable = r.Int32(), parts.Bytes(), parts.Bytes()
 	return c

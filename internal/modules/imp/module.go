@@ -138,7 +138,7 @@ func fixFilename(_ *object.Thread, code *object.Code, path *object.Str) (object.
 			continue
 		}
 		code.Filename = path.String()
-		for _, constant := range code.Constants.Items() {
+		for _, constant := range code.Complete().Constants.Items() {
 			if inner, ok := object.AsCode(constant); ok {
 				pending = append(pending, inner)
 			}

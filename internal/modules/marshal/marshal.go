@@ -3,6 +3,8 @@
 package marshal
 
 import (
+	"slices"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/wire"
@@ -37,6 +39,7 @@ func dumps(t *thread, v value, version int32, allowCode bool) (value, error) {
 	if w.value(v); w.err != nil {
 		return object.Nil, w.err
 	}
+	w.numberShared()
 	return object.NewBytes(w.Buf).Value(), nil
 }
 
@@ -48,9 +51,23 @@ func dump(t *thread, v, file value, version int32, allowCode bool) (value, error
 	return object.CallMethod(t, file, object.Intern("write"), data)
 }
 
-func loads(t *thread, data []byte, allowCode bool) (value, error) {
+func loads(t *thread, source value, allowCode bool) (value, error) {
+	buffer, err := object.GetBuffer(t, source, object.BufferSimple)
+	if err != nil {
+		return object.Nil, err
+	}
+	defer buffer.Close(t)
+	data := buffer.Contiguous()
+	if _, immutable := buffer.Memory.(*object.Bytes); !immutable {
+		data = slices.Clone(data)
+	}
 	if err := object.Hooks.Audit(t, "marshal.loads", object.AdoptBytes(data).Value()); err != nil {
 		return object.Nil, err
+	}
+	if allowCode {
+		if code := openArchive(t, data); code != nil {
+			return code.Value(), nil
+		}
 	}
 	return read(t, wire.Reader{Data: data}, allowCode)
 }

@@ -45,7 +45,7 @@ func FuzzLoads(f *testing.F) {
 			return
 		}
 		if code, ok := object.AsCode(v); ok {
-			_, _ = bytecode.Check(&code.Code, code.Constants.Len())
+			_, _ = bytecode.Check(&code.Code, code.Complete().Constants.Len())
 		}
 		if _, err := call("dumps", v); err != nil && !object.ErrorIs(err, object.ValueError) {
 			t.Error(err)

@@ -2,7 +2,6 @@ package marshal
 
 import (
 	"strconv"
-	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/wire"
@@ -90,12 +89,34 @@ func (r *reader) unnumbered(tag byte) (value, bool) {
 	case wire.TagNull:
 		return object.Nil, true
 	}
+	return singleton(tag)
+}
+
+func singleton(tag byte) (value, bool) {
 	for _, s := range singletons {
 		if s.tag == tag {
 			return s.value, true
 		}
 	}
 	return object.Nil, false
+}
+
+// readScalar reads a number in binary or a singleton, and returns Nil for any other tag.
+func readScalar(r *wire.Reader, tag byte) value {
+	switch tag {
+	case wire.TagInt:
+		return object.Int(r.Int32())
+	case wire.TagInt64:
+		return object.Int64(r.Int64())
+	case wire.TagLong:
+		return object.Big(r.BigInt())
+	case wire.TagFloat:
+		return object.Float(r.Float())
+	case wire.TagComplex:
+		return object.NewComplex(complex(r.Float(), r.Float()))
+	}
+	v, _ := singleton(tag)
+	return v
 }
 
 func (r *reader) numbered(tag byte, number int) value {
@@ -114,18 +135,8 @@ func (r *reader) numbered(tag byte, number int) value {
 		return r.tuple(r.Size("tuple"), number)
 	case wire.TagCode:
 		return r.code()
-	case wire.TagInt:
-		return object.Int(r.Int32())
-	case wire.TagInt64:
-		return object.Int64(r.Int64())
-	case wire.TagLong:
-		return object.Big(r.BigInt())
-	case wire.TagFloat:
-		return object.Float(r.Float())
 	case wire.TagTextFloat:
 		return object.Float(r.textFloat())
-	case wire.TagComplex:
-		return object.NewComplex(complex(r.Float(), r.Float()))
 	case wire.TagTextComplex:
 		return object.NewComplex(complex(r.textFloat(), r.textFloat()))
 	case wire.TagList:
@@ -139,12 +150,15 @@ func (r *reader) numbered(tag byte, number int) value {
 	case wire.TagSlice:
 		return object.NewSlice(r.item("slice"), r.item("slice"), r.item("slice")).Value()
 	}
+	if v := readScalar(&r.Reader, tag); !v.IsNil() {
+		return v
+	}
 	return r.check(object.Nil, wire.Damaged("unknown type code"))
 }
 
 func (r *reader) str(size int, encoding string, intern bool) value {
 	data := r.Next(size)
-	text := unsafe.String(unsafe.SliceData(data), len(data))
+	text := asText(data)
 	if !wtf8.IsASCII(text) {
 		s, err := object.Hooks.Decode(r.t, data, encoding, "surrogatepass")
 		if err != nil {
@@ -237,7 +251,7 @@ func (r *reader) code() value {
 	if r.Err != nil {
 		return object.None
 	}
-	return object.NewCode(*data, parts.constants).Value()
+	return object.NewCode(data, parts.constants).Value()
 }
 
 // codeParts implements wire.CodeParts.
@@ -265,13 +279,16 @@ func (p *codeParts) name(v value) string {
 	return part(p.reader, v, object.AsStr, object.EmptyStr).String()
 }
 
-func (p *codeParts) Consts() { p.constants = p.nextTuple() }
+func (p *codeParts) Tables() (names, localNames []string) {
+	p.constants = p.nextTuple()
+	return p.names(), p.names()
+}
 
 func (p *codeParts) nextTuple() *object.Tuple {
 	return part(p.reader, p.item("code"), object.AsTuple, object.EmptyTuple)
 }
 
-func (p *codeParts) Names() []string {
+func (p *codeParts) names() []string {
 	items := p.nextTuple().Items()
 	names := make([]string, len(items))
 	for i, item := range items {

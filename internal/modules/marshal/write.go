@@ -2,6 +2,7 @@ package marshal
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strconv"
@@ -29,10 +30,12 @@ const (
 
 type writer struct {
 	wire.Writer
-	t         *thread
-	allowCode bool
-	depth     int
-	numbers   collection.Numbering // of the objects written so far
+	t          *thread
+	allowCode  bool
+	depth      int
+	numbers    collection.Numbering // of the objects written so far
+	starts     []int                // of those objects
+	references []int                // where their numbers have been written
 	// unfinished holds the open values that a reader cannot make before their parts.
 	unfinished []value
 	err        error
@@ -70,12 +73,13 @@ func (w *writer) value(v value) {
 		if slices.Contains(w.unfinished, v) {
 			w.fail(object.ValueError.Errorf("cannot marshal recursion %s objects", v.TypeName()))
 		}
+		w.references = append(w.references, len(w.Buf)+1)
 		w.Counted(wire.TagRef, number)
 		return
 	}
-	start, shared := len(w.Buf), w.Version >= withReferences && v.IsObject()
-	if shared {
-		w.numbers.Set(v, w.numbers.Len())
+	if w.Version >= withReferences && v.IsObject() {
+		w.numbers.Set(v, len(w.starts))
+		w.starts = append(w.starts, len(w.Buf))
 	}
 	outer := w.unfinished
 	if v.Is(object.CodeType) || v.Is(object.SliceType) || v.Is(object.FrozenSetType) {
@@ -84,8 +88,21 @@ func (w *writer) value(v value) {
 	w.depth++
 	w.object(v)
 	w.depth, w.unfinished = w.depth-1, outer
-	if shared && w.err == nil {
-		w.Buf[start] |= wire.Shared
+}
+
+// numberShared marks the objects that references name, and numbers only those, which saves a reader the most work.
+func (w *writer) numberShared() {
+	for _, at := range w.references {
+		w.Buf[w.starts[binary.LittleEndian.Uint32(w.Buf[at:])]] |= wire.Shared
+	}
+	numbers, next := w.starts, 0
+	for i, start := range w.starts {
+		if numbers[i] = next; w.Buf[start]&wire.Shared != 0 {
+			next++
+		}
+	}
+	for _, at := range w.references {
+		binary.LittleEndian.PutUint32(w.Buf[at:], uint32(numbers[binary.LittleEndian.Uint32(w.Buf[at:])]))
 	}
 }
 
@@ -193,5 +210,5 @@ func (w *writer) code(c *object.Code) {
 	if !w.allowCode {
 		w.fail(object.ValueError.Errorf("marshalling code objects is disallowed"))
 	}
-	w.Code(&c.Code, func() { w.value(c.Constants.Value()) }, func(name string) { w.value(object.Intern(name).Value()) })
+	w.Code(&c.Complete().Code, func() { w.value(c.Constants.Value()) }, func(name string) { w.value(object.Intern(name).Value()) })
 }

@@ -39,7 +39,7 @@ func members() []object.Member {
 }
 
 func slotName(_ *thread, c *object.Code, slot int) (value, error) {
-	if slot < 0 || slot >= len(c.LocalsPlusNames) {
+	if slot < 0 || slot >= len(c.Complete().LocalsPlusNames) {
 		return object.Nil, object.IndexError.Errorf("tuple index out of range")
 	}
 	return object.Intern(c.LocalsPlusNames[slot]).Value(), nil
@@ -56,6 +56,7 @@ func repr(t *thread, v value) (value, error) {
 
 // identity returns what equal code objects share, apart from their constants.
 func identity(c *object.Code) value {
+	c.Complete()
 	return object.NewTuple(
 		object.NewStr(c.Name).Value(), object.Int(c.ArgCount), object.Int(c.PosOnlyArgCount), object.Int(c.KwOnlyArgCount),
 		object.Int(int(c.Flags)), object.Int(c.FirstLine), bytesOf(c.Code.Code), bytesOf(c.LineTable), bytesOf(c.ExceptionTable),
@@ -64,7 +65,7 @@ func identity(c *object.Code) value {
 }
 
 func hash(t *thread, v value) (int64, error) {
-	c := object.Unchecked[object.Code](v)
+	c := object.Unchecked[object.Code](v).Complete()
 	return object.HashItems(t, []value{identity(c), c.Constants.Value()})
 }
 
@@ -113,6 +114,8 @@ func sameConstants(t *thread, a, b []value) (same bool, err error) {
 
 func bytesOf(b []byte) value { return object.AdoptBytes(b).Value() }
 
-func slotNames(c *object.Code, kind byte) value { return object.StrTuple(c.SlotNames(kind)...).Value() }
+func slotNames(c *object.Code, kind byte) value {
+	return object.StrTuple(c.Complete().SlotNames(kind)...).Value()
+}
 
 func localCount(c *object.Code) int { return c.CountSlots(bytecode.KindLocal) }

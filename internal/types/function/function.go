@@ -21,7 +21,7 @@ func functionMembers() []object.Member {
 	return []object.Member{
 		bind.New(bind.F7("function($type, code, globals, name=None, argdefs=None, closure=None, kwdefaults=None)", newFunction)),
 		bind.ReadOnly("__closure__", closureOf),
-		bind.Field("__doc__", func(f fn) *object.Field { return &f.Detail().Doc }),
+		bind.GetSet("__doc__", func(_ *object.Thread, f fn) (object.Value, error) { return f.Doc(), nil }, setDoc),
 		bind.ReadOnly("__globals__", func(f fn) object.Value { return f.Globals.Value() }),
 		bind.Field("__module__", func(f fn) *object.Field { return &f.Module }),
 		bind.ReadOnly("__builtins__", func(f fn) object.Value { return f.Builtins }),
@@ -72,6 +72,11 @@ func required(name string, typ *object.Type, described string, field func(*objec
 			field(f).Store(v)
 			return nil
 		})
+}
+
+func setDoc(_ *object.Thread, f *object.Function, doc object.Value) error {
+	f.SetDoc(doc.OrNone())
+	return nil
 }
 
 func functionRepr(t *object.Thread, v object.Value) (object.Value, error) {
@@ -153,7 +158,7 @@ func setCode(t *object.Thread, f *object.Function, v object.Value) error {
 			return err
 		}
 	}
-	f.Detail() // the name and docstring stay the old code's
+	f.SetDoc(f.Doc()) // the name and docstring stay the old code's
 	f.Code.Store(code)
 	return nil
 }

@@ -1,0 +1,178 @@
+package marshal
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/wire"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
+)
+
+// A survey passes over stored code and builds next to nothing. It proves that every
+// part can be made later, and notes where the parts lie.
+type survey struct {
+	wire.Reader
+	t       *thread
+	archive *archive
+	depth   int
+	traits  []traits // of the archive's shared values
+	inCode  int      // the span of the code that is being read
+	names   []string // blanks, as only their number matters
+}
+
+// traits are what a survey knows of a value.
+type traits struct {
+	tag    byte  // any str has TagStr, and any tuple TagTuple; 0 until the value is complete
+	height uint8 // how deep making it recurses
+	names  int32 // the length of a tuple that holds only strs, or -1
+}
+
+// maxHeight is far above what a compiler's constants reach.
+const maxHeight = 100
+
+// errUnusual leaves the data to the ordinary reader, which knows what to say about it.
+var errUnusual = errors.New("not as a compiler would store it")
+
+// openArchive returns the code that data holds, or nil if it must be read in full. data must never change.
+func openArchive(t *thread, data []byte) *object.Code {
+	if len(data) == 0 || len(data) > math.MaxInt32 || data[0]&^wire.Shared != wire.TagCode {
+		return nil
+	}
+	a := newArchive(data)
+	s := survey{Reader: wire.Reader{Data: data}, t: t, archive: a, traits: make([]traits, 0, cap(a.shared))}
+	if s.value(); s.Err != nil {
+		return nil
+	}
+	return object.Unchecked[object.Code](a.valueAt(0))
+}
+
+func (s *survey) position() int32 { return s.archive.position(&s.Reader) }
+
+func (s *survey) require(usual bool) {
+	if !usual {
+		s.Fail(errUnusual)
+	}
+}
+
+func (s *survey) value() traits {
+	start, tag := s.position(), s.Tag()
+	if tag == wire.TagRef {
+		if n := s.Int32(); 0 <= n && n < len(s.traits) && s.traits[n].tag != 0 {
+			return s.traits[n]
+		}
+		s.Fail(errUnusual)
+		return traits{}
+	}
+	if tag&wire.Shared == 0 {
+		return s.content(tag, start)
+	}
+	number := len(s.traits)
+	s.traits, s.archive.shared = append(s.traits, traits{}), append(s.archive.shared, start)
+	_, unnumbered := singleton(tag &^ wire.Shared)
+	s.require(!unnumbered)
+	found := s.content(tag&^wire.Shared, start)
+	s.traits[number] = found
+	return found
+}
+
+func (s *survey) content(tag byte, start int32) traits {
+	switch tag {
+	case wire.TagShortASCII, wire.TagShortASCIIInterned:
+		s.require(wtf8.IsASCII(asText(s.Next(s.SmallSize()))))
+		tag = wire.TagStr
+	case wire.TagASCII, wire.TagASCIIInterned:
+		s.require(wtf8.IsASCII(asText(s.Next(s.Size("")))))
+		tag = wire.TagStr
+	case wire.TagStr, wire.TagInterned:
+		s.require(utf8.Valid(s.Next(s.Size(""))))
+		tag = wire.TagStr
+	case wire.TagBytes:
+		s.Next(s.Size(""))
+	case wire.TagSmallTuple:
+		return s.items(wire.TagTuple, s.SmallSize())
+	case wire.TagTuple:
+		return s.items(tag, s.Size(""))
+	case wire.TagSlice:
+		return s.items(tag, 3)
+	case wire.TagFrozenSet:
+		s.frozenSet(start)
+	case wire.TagCode:
+		s.code(start)
+	default:
+		s.require(!readScalar(&s.Reader, tag).IsNil())
+	}
+	return traits{tag: tag, names: -1}
+}
+
+func (s *survey) enter() {
+	s.depth++
+	s.require(s.depth < maxHeight)
+}
+
+func (s *survey) items(tag byte, count int) traits {
+	all := traits{tag: tag, names: int32(count)}
+	for s.enter(); count > 0 && s.Err == nil; count-- {
+		item := s.value()
+		if all.height = max(all.height, item.height+1); item.tag != wire.TagStr {
+			all.names = -1
+		}
+	}
+	s.depth--
+	s.require(all.height < maxHeight)
+	return all
+}
+
+// frozenSet makes one at once, as hashing takes a thread and can fail.
+func (s *survey) frozenSet(start int32) {
+	a, count := s.archive, s.Size("")
+	first := s.Reader
+	if s.items(wire.TagFrozenSet, count); s.Err != nil {
+		return
+	}
+	set, err := object.NewFrozenSet(s.t, a.tuple(&first, count).Items())
+	if s.require(err == nil); a.sets == nil {
+		a.sets = map[int32]madeSet{}
+	}
+	a.sets[start] = madeSet{set, s.position()}
+}
+
+func (s *survey) code(start int32) {
+	a, outer := s.archive, s.inCode
+	s.inCode, a.spans = len(a.spans), append(a.spans, span{start: start})
+	s.enter()
+	code := s.Code(s)
+	s.require(code.Validate() == nil)
+	a.spans[s.inCode].end = s.position()
+	s.depth, s.inCode = s.depth-1, outer
+}
+
+// Bytes, Name and Tables implement wire.CodeParts.
+
+func (s *survey) Bytes() []byte {
+	if start := s.position(); s.value().tag == wire.TagBytes && s.Err == nil {
+		return s.archive.contentAt(start)
+	}
+	s.Fail(errUnusual)
+	return nil
+}
+
+func (s *survey) Name() string {
+	s.require(s.value().tag == wire.TagStr)
+	return ""
+}
+
+func (s *survey) Tables() (names, localNames []string) {
+	tables := s.position()
+	constants, globals, locals := s.value(), s.value(), s.value()
+	s.require(constants.tag == wire.TagTuple && globals.tag == wire.TagTuple && locals.tag == wire.TagTuple && min(globals.names, locals.names) >= 0)
+	if s.Err != nil {
+		return nil, nil
+	}
+	span := &s.archive.spans[s.inCode]
+	span.tables, span.afterTables = tables, s.position()
+	s.names = slices.Grow(s.names[:0], int(locals.names))
+	return nil, s.names[:locals.names]
+}
