@@ -31,10 +31,15 @@ func TestMain(m *testing.M) {
 func gorgonPath(t *testing.T) string {
 	t.Helper()
 	path, err := buildGorgon()
+	check(t, err)
+	return path
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return path
 }
 
 var buildGorgon = sync.OnceValues(func() (string, error) {

@@ -33,7 +33,7 @@ func TestThreadsUnderTheGIL(t *testing.T) {
 
 func runScripts(t *testing.T, folder string) { forEachScript(t, folder, compareWithOracle) }
 
-func forEachScript(t *testing.T, folder string, check func(t *testing.T, script string)) {
+func forEachScript(t *testing.T, folder string, test func(t *testing.T, script string)) {
 	scripts, err := filepath.Glob(filepath.Join(folder, "*.py"))
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no scripts in %s: %v", folder, err)
@@ -41,23 +41,19 @@ func forEachScript(t *testing.T, folder string, check func(t *testing.T, script 
 	for _, script := range scripts {
 		t.Run(strings.TrimSuffix(filepath.Base(script), ".py"), func(t *testing.T) {
 			t.Parallel()
-			check(t, script)
+			test(t, script)
 		})
 	}
 }
 
 func compareWithOracle(t *testing.T, script string) {
 	source, err := os.ReadFile(script)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	gorgonOnly := bytes.HasPrefix(source, []byte(gorgonOnlyMarker))
 	var want []byte
 	if !gorgonOnly {
 		cpython, err := oracle.Path()
-		if err != nil {
-			t.Fatal(err)
-		}
+		check(t, err)
 		want = runScript(t, cpython, script)
 	}
 	for _, mode := range jitModes() {
@@ -81,14 +77,19 @@ func jitModes() []string {
 // runScript runs script in an empty folder and returns what it printed.
 func runScript(t *testing.T, interpreter, script string, variables ...string) []byte {
 	t.Helper()
+	path, err := filepath.Abs(script)
+	check(t, err)
+	return runPython(t, interpreter, []string{path}, variables...)
+}
+
+func runPython(t *testing.T, interpreter string, args []string, variables ...string) []byte {
+	t.Helper()
 	here, err := os.Getwd()
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), hangLimit)
 	defer cancel()
 	// -P keeps a script such as modules/queue.py from hiding the module it tests.
-	cmd := exec.CommandContext(ctx, interpreter, "-P", "-s", filepath.Join(here, script))
+	cmd := exec.CommandContext(ctx, interpreter, append([]string{"-P", "-s"}, args...)...)
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(environment(), "PYTHONPATH="+here, "PYTHONPYCACHEPREFIX="+filepath.Join(scratch, "pycache"))
 	cmd.Env = append(cmd.Env, variables...)
@@ -97,7 +98,7 @@ func runScript(t *testing.T, interpreter, script string, variables ...string) []
 	cmd.Stderr = &stderr
 	stdout, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("%s %s: %v\n%s%s", filepath.Base(interpreter), script, err, stdout, &stderr)
+		t.Fatalf("%s %s: %v\n%s%s", filepath.Base(interpreter), args, err, stdout, &stderr)
 	}
 	return stdout
 }

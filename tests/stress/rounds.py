@@ -16,6 +16,39 @@ from .specimens import MAKERS, discovered_makers
 STEPS = 150  # for each thread in a round
 BURST = 20  # additions to the ledger at each step
 
+# Each function adds one to a number. Names come and go beside it, so that the tables that hold it are replaced.
+TALLIES = compile(
+    """
+class Tally:
+    def __init__(self): self.total = 0
+total, tally, table = 0, Tally(), {"total": 0}
+def churn(namespace, n):
+    if n % 16 == 0: namespace[f"name{n}"] = n
+    if n % 48 == 1: namespace.pop(f"name{n - 1}", None)
+def to_global(n):
+    global total
+    total += 1
+    churn(globals(), n)
+def to_attribute(n):
+    tally.total += 1
+    if n > 999: churn(vars(tally), n)
+def to_item(n):
+    table["total"] += 1
+    churn(table, n)
+""",
+    "<tallies>",
+    "exec",
+)
+
+
+def tally_ledger(adder, total):
+    def make():
+        exec(TALLIES, namespace := {})
+        return namespace
+
+    return make, lambda ledger, n: ledger[adder](n), lambda ledger: eval(total, ledger)
+
+
 # A ledger is only added to, so that it shows a lost update. Each has a maker, an adder and a size.
 LEDGERS = [
     (list, lambda ledger, n: ledger.append(n), len),
@@ -26,6 +59,9 @@ LEDGERS = [
     (lambda: array.array("q"), lambda ledger, n: ledger.append(n), len),
     (io.BytesIO, lambda ledger, n: ledger.write(b"x"), io.BytesIO.tell),
     (io.StringIO, lambda ledger, n: ledger.write("x"), io.StringIO.tell),
+    tally_ledger("to_global", "total"),
+    tally_ledger("to_attribute", "tally.total"),
+    tally_ledger("to_item", "table['total']"),
 ]
 
 
@@ -56,7 +92,7 @@ def run_round(seed, make, threads, faults):
     if faults:
         raise faults[0]
     assert outcomes == ["finished"] * threads, "a thread was lost"
-    assert size(ledger) == threads * STEPS * BURST, f"a {type(ledger).__name__} lost an update"
+    assert size(ledger) == threads * STEPS * BURST, f"ledger {seed % len(LEDGERS)} lost an update"
     finished, shared[:] = shared[:], [None]  # so that no meddler changes them now
     for target in finished:
         check_sound(target)

@@ -54,6 +54,12 @@ class AlsoSlotted:
     __slots__ = "x", "y"
 def function(a=1, *, b=2): return a, b, x
 def another(a=0, b=0, *rest): return [a for _ in range(3)]
+def update(by=1, *rest):
+    global x, y
+    for _ in range(8):
+        x += 1
+        y = x if by else by
+    if rest: del y
 def closure(x=1): return lambda *args: x + 1
 def generator(x=0):
     try:
@@ -77,6 +83,7 @@ FROM_PROGRAM = [
     "Slotted(), Slotted, AlsoSlotted",
     "function, another.__code__, function.__code__, function.__kwdefaults__",
     "function, globals()",
+    "update, update, function, globals()",
     "(f := closure()), f.__closure__[0]",
     "generator(),",
     "(g := generator()), g.gi_frame, g.gi_frame.f_locals",

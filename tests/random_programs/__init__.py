@@ -1,0 +1,1 @@
+"""Seeded random programs, which must do the same in the interpreter, in machine code and on CPython."""

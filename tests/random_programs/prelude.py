@@ -1,0 +1,112 @@
+"""The names that every program can use."""
+
+# These are slow to make, and no program changes them.
+LASTING = """
+import heapq
+import math
+from collections import Counter, defaultdict, deque, namedtuple
+from dataclasses import dataclass
+from enum import Enum
+Pair = namedtuple("Pair", "x y")
+@dataclass(frozen=True)
+class Frozen:
+    x: object
+    y: object = 2
+Side = Enum("Side", "LEFT RIGHT")
+"""
+
+# This runs afresh for each program.
+FRESH = """
+class Vec:
+    __slots__ = ("x", "y")
+    def __init__(self, x, y=1): self.x = x; self.y = y
+    def __add__(self, other): return Vec(self.x + other.x, self.y - other.y)
+    def __mul__(self, other):
+        if isinstance(other, (Vec, Pair)): return NotImplemented
+        return Vec(self.y, other) if isinstance(other, int) else Vec(other, self.x)
+    def __rmul__(self, other): return Vec(self.x, other) if other else NotImplemented
+    def __neg__(self): return Vec(self.y, self.x)
+    def __abs__(self): return self.x
+    def __getitem__(self, i): return self.y if i else self.x
+    def __repr__(self): return f"Vec({self.x}, {self.y})"
+    @property
+    def both(self): return self.x + self.y
+    def pick(self, flag): return self.x if flag else self.y
+class Box:
+    scale = 2
+    __match_args__ = ("y", "x")
+    def __init__(self, x, y): self.y = y; self.x = x
+    def __repr__(self): return f"Box({self.x}, {self.y})"
+    def pick(self, flag): return self.scale * self.x if flag else None or self.y
+class Crate(Box):
+    def __init__(self, x, y): super().__init__(y, x); log.append(0)
+    def __add__(self, other): log.append(1); return other
+    def __enter__(self): return self.x
+    def __exit__(self, kind, error, traceback): log.append(kind is None)
+    @classmethod
+    def of(cls, x): return cls(x, 1)
+    @staticmethod
+    def twice(x): return x * 2
+def steps(n, k):
+    for i in range(n % 5):
+        try: yield i * k
+        finally: log.append(i)
+def relay(n, k):
+    yield (yield from chain(n, k))
+def chain(n, k):
+    yield from steps(n, k)
+    return k
+class Table(dict):
+    def pick(self, flag): return len(self) if flag else 0.5
+class Bare:
+    x = y = 1
+    def __repr__(self): return "Bare()"
+def depth(n, k):
+    return k if n % 8 < 1 else depth(n % 8 - 1, k) + depth(n % 8 // 2, 1)
+def noisy(n):
+    log.append(n)
+    return n if n % 4 < 1 else noisy(n % 4 - 1)
+def gather(first, *rest, last=3): return (rest or (first,))[-1] + last
+def mixed(n, k):
+    yield from range(n % 40)
+    yield k
+    yield n > 2
+    log.append(2)
+def counter(total):
+    def add(n):
+        nonlocal total
+        total = (total + n) % 1000
+        return total
+    return add
+def averager():
+    total = 0
+    while True: total = (total + (yield total)) % 512
+def checked(n):
+    if n % 5 == 0: raise ValueError(n)
+    return n
+def guarded(n):
+    try: return checked(n)
+    except ValueError as error: return -len(error.args)
+    finally: log.append(8)
+class Countdown:
+    def __init__(self, n): self.n = n % 4
+    def __iter__(self): return self
+    def __len__(self): return self.n
+    def __call__(self, k): return self.n + k
+    def __eq__(self, other): return self.n == other.n
+    def __lt__(self, other): return self.n < other.n
+    def __contains__(self, k): return k == self.n
+    def __next__(self):
+        if not self.n: raise StopIteration
+        self.n -= 1
+        return self.n
+async def ready(x): return x
+async def both(x, y): return await ready(x) + await ready(y)
+def finish(coroutine):
+    try: coroutine.send(None)
+    except StopIteration as stop: return stop.value
+log, shared, tally, sink, scaled = [], 0, counter(0), averager(), Crate.twice
+next(sink)
+buffer, heap, grid, kept = bytearray(4), [5], [[0, 1], [2.5, 3]], Box(0, 0.5)
+counts, groups, seen, line = Counter(), defaultdict(int), set(), deque(maxlen=3)
+"""

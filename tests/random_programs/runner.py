@@ -1,0 +1,30 @@
+"""Runs a program until it is hot, and describes what it did."""
+
+from .prelude import FRESH, LASTING
+
+LASTING_NAMES = {}
+exec(LASTING, LASTING_NAMES)
+FRESH_CODE = compile(FRESH, "<prelude>", "exec")
+EXPECTED = ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError
+
+
+def run(text):
+    names = dict(LASTING_NAMES)
+    exec(FRESH_CODE, names)
+    exec(text, names)
+    items, table, results = [1, 2.5, 3], {"k": 0}, []
+    for turn in range(60):
+        # The operands change type part of the way through.
+        thing = names["Vec" if turn < 30 else "Box" if turn < 45 else "Pair"](turn, 1.5)
+        try:
+            result = names["main"](turn * 7 - 40, turn / 4 if turn % 20 < 15 else turn, "key"[: turn % 4], thing, items, table)
+        except EXPECTED as error:
+            result = error, lines_of(error.__traceback__.tb_next)
+        results.append(repr((result, items, names["shared"], names["log"])))
+        names["log"].clear()
+    lasting = [names[name] for name in ("counts", "groups", "line", "buffer", "heap", "grid", "kept")]
+    return "\n".join([*results, repr((table, len(names["seen"]), lasting))])
+
+
+def lines_of(traceback):
+    return [traceback.tb_lineno, *lines_of(traceback.tb_next)] if traceback else []
