@@ -33,6 +33,18 @@ func NewSlotDescriptor(owner *Type, name *Str, index int) *GetSet {
 	}
 }
 
+// SlotOf returns where v keeps the slot that descr describes, or nil if descr describes
+// none of its __slots__. Writing there needs AttrLock(v).
+func SlotOf(v, descr Value) *Field {
+	if descr.IsNil() || !descr.Is(MemberType) {
+		return nil
+	}
+	if g := (*GetSet)(descr.p); g.Slot >= 0 && g.Owner.admits(descr, v) {
+		return slotField(v, g.Slot)
+	}
+	return nil
+}
+
 func init() {
 	for _, typ := range []*Type{GetSetType, MemberType} {
 		typ.Define(Spec{Slots: Slots{DescrGet: getGetSet, DescrSet: setGetSet}})

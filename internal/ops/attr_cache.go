@@ -326,24 +326,36 @@ func (c *AttrCache) StoreInline(v, x object.Value) {
 
 // Swap is the Swapper of an attribute that c, which holds for v, would store.
 func (c *AttrCache) Swap(t *object.Thread, v object.Value, name *object.Str, old, x object.Value) (object.Value, error) {
-	if c.Kind == AttrInline && c.Then == nil {
-		lock := object.AttrLock(v)
-		t.Acquire(lock)
-		if v.ObjectShape() == c.Shape {
-			current := SwapField(v.FieldAt(c.Offset), old, x)
-			t.Release(lock)
+	// Another thread may add an attribute, or move them all to a dict.
+	for ; c.Kind == AttrInline; c = PlanSet(v, name) {
+		if current, held := c.swapInline(t, v, old, x); held {
 			return current, nil
 		}
-		t.Release(lock)
 	}
-	if c.Kind == AttrInDict && !v.Shape().Inline() {
+	if c.Kind == AttrInDict {
 		return SwapInDict(t, object.InstanceDict(t, v), name.Value(), old, x)
 	}
-	if class, ok := object.AsType(v); ok && class.Has(object.Heap) && c.Binding.Value().IsNil() &&
-		definer(v.Type(), nameSetAttr) == object.TypeType && !class.Dict().GetStr(name).IsNil() {
+	if slot := object.SlotOf(v, c.Value); slot != nil && definer(v.Type(), nameSetAttr) == object.ObjectType {
+		t.Acquire(object.AttrLock(v))
+		defer t.Release(object.AttrLock(v))
+		return SwapField(slot, old, x), nil
+	}
+	if class, ok := object.AsType(v); ok && class.Has(object.Heap) && c.Value.IsNil() && definer(v.Type(), nameSetAttr) == object.TypeType {
 		return class.SwapAttr(t, name, func(current object.Value) bool { return Supersedes(current, old) }, x), nil
 	}
 	return object.Nil, c.Set(t, v, name, x)
+}
+
+// swapInline does nothing unless c still held for v.
+func (c *AttrCache) swapInline(t *object.Thread, v, old, x object.Value) (current object.Value, held bool) {
+	t.Acquire(object.AttrLock(v))
+	if held = v.ObjectShape() == c.Shape; held && c.Then == nil {
+		current = SwapField(v.FieldAt(c.Offset), old, x)
+	} else if held {
+		c.StoreInline(v, x)
+	}
+	t.Release(object.AttrLock(v))
+	return current, held
 }
 
 // SuperAttr is super(class, self).name, where super is the global of that name.
