@@ -42,7 +42,7 @@ func (l *Listing) Check(c *Code, numConsts int) (err error) {
 	if l.Instrs, err = decodeInto(l.Instrs, c.Code); err != nil {
 		return err
 	}
-	for i := range l.Instrs {
+	for i := 0; i < len(l.Instrs) && !c.Trusted; i++ {
 		if in := &l.Instrs[i]; !c.validArg(in, numConsts) {
 			return in.errorf("argument %d is out of range", in.Arg)
 		}
@@ -56,6 +56,12 @@ func (l *Listing) Check(c *Code, numConsts int) (err error) {
 	}
 	if l.MaxDepth > c.StackSize {
 		return fmt.Errorf("stack needs %d slots, but co_stacksize is %d", l.MaxDepth, c.StackSize)
+	}
+	if len(c.LocalsPlusKinds)+l.MaxDepth > maxFrame {
+		return errors.New("frame is too large")
+	}
+	if c.Trusted {
+		return nil
 	}
 	if err := l.verifyShape(c); err != nil {
 		return err

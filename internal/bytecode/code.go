@@ -15,9 +15,11 @@ type Code struct {
 	KwOnlyArgCount           int
 	StackSize                int
 	Flags                    Flags
-	Code                     []byte
-	Consts                   []constant.Value
-	Names                    []string
+	// Trusted marks the compiler's own output, of which Check proves less.
+	Trusted bool
+	Code    []byte
+	Consts  []constant.Value
+	Names   []string
 	// LocalsPlusNames names the frame's slots: parameters, other locals, the
 	// remaining cells, and last the free variables.
 	LocalsPlusNames []string

@@ -3,7 +3,9 @@ package bytecode
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"math"
+	"slices"
 	"sort"
 )
 
@@ -31,7 +33,7 @@ func decodeInto(instrs []Instr, code []byte) ([]Instr, error) {
 	if len(code)%2 != 0 {
 		return nil, errors.New("bytecode has an odd length")
 	}
-	instrs = instrs[:0]
+	instrs = slices.Grow(instrs[:0], len(code)/3) // enough for most code
 	start, arg := 0, 0
 	for offset := 0; offset < len(code); {
 		arg = arg<<8 | int(code[offset+1])
@@ -70,6 +72,27 @@ func resolveJumps(instrs []Instr) error {
 		}
 	}
 	return nil
+}
+
+// MainPath yields the instructions and arguments on one way through code, which need not
+// be valid: the way that takes every forward jump and raises nothing.
+func MainPath(code []byte) iter.Seq2[Op, int] {
+	return func(yield func(Op, int) bool) {
+		for offset, arg := 0, 0; offset+1 < len(code) && arg <= math.MaxInt32>>8; {
+			op := Op(code[offset])
+			arg = arg<<8 | int(code[offset+1])
+			if offset += 2 + 2*op.Caches(); op == ExtendedArg {
+				continue
+			}
+			if !yield(op, arg) || op.Is(Stops) && !op.Jumps() {
+				return
+			}
+			if op.Jumps() && !op.Is(Backward) {
+				offset += 2 * arg
+			}
+			arg = 0
+		}
+	}
 }
 
 // IndexAt returns the index of the first instruction whose Offset is at least

@@ -67,9 +67,6 @@ func (v *verifier) knownAt(i int) doubts {
 // verifyValues proves that no instruction takes a missing value. A plain load of a
 // variable that may be unbound becomes LoadFastCheck.
 func (l *Listing) verifyValues(c *Code) error {
-	if len(c.LocalsPlusKinds)+l.MaxDepth > maxFrame {
-		return errors.New("frame is too large")
-	}
 	v := &l.verifier
 	*v = verifier{Listing: l, slots: len(c.LocalsPlusKinds), now: v.now, known: v.known[:0], places: Filled(v.places, len(l.Instrs), meeting{}), work: v.work[:0]}
 	v.now = Filled(v.now, (v.slots+l.MaxDepth)/64+1, 0)

@@ -32,14 +32,31 @@ func Find(owner, name string) string {
 		owner = anyOwner
 	}
 	for _, text := range [...]string{language, library, system} {
-		for section := range strings.SplitSeq(text, "\n\n") {
-			if owners, entries, _ := strings.Cut(section, "]\n"); lists(owners[1:], owner) {
-				for entry := range strings.Lines(entries) {
-					if names, doc, _ := strings.Cut(entry, ": "); lists(names, name) {
-						return strings.TrimSuffix(doc, "\n")
-					}
+		// Searching for a rare byte is much quicker than for the blank line.
+		for rest := text; ; {
+			before, entries, found := strings.Cut(rest, "]\n")
+			if !found {
+				break
+			}
+			owners, isHeading := strings.CutPrefix(before[strings.LastIndexByte(before, '\n')+1:], "[")
+			if rest = entries; isHeading && lists(owners, owner) {
+				if doc := findIn(entries, name); doc != "" {
+					return doc
 				}
 			}
+		}
+	}
+	return ""
+}
+
+// findIn searches the section that entries starts with.
+func findIn(entries, name string) string {
+	for entry := range strings.Lines(entries) {
+		if entry == "\n" {
+			break
+		}
+		if names, doc, _ := strings.Cut(entry, ": "); lists(names, name) {
+			return strings.TrimSuffix(doc, "\n")
 		}
 	}
 	return ""

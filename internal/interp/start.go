@@ -14,6 +14,7 @@ import (
 func start(t *object.Thread, table *signals.Table) error {
 	c := t.Runtime.Config
 	t.Runtime.MaxStrDigits.Store(c.IntMaxStrDigits)
+	imp.Anticipate(t, "encodings", "site")
 	for _, step := range []struct {
 		wanted bool
 		run    func(*object.Thread) error

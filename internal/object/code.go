@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"sync"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/constant"
@@ -27,8 +28,8 @@ type Code struct {
 // A CodeSource supplies the constants and names of code objects when they are first needed.
 type CodeSource struct {
 	mu sync.Mutex
-	// Fill gets one code object at a time, with the place that it was made with.
-	Fill func(code *Code, place int)
+	// Fill serves one code object at a time, and gets the place that it was made with.
+	Fill func(place int) (constants *Tuple, names, localNames []string)
 }
 
 // NewCode returns a code object. The VM checks the bytecode before it runs any.
@@ -48,7 +49,9 @@ func (c *Code) Complete() *Code {
 		source.mu.Lock()
 		defer source.mu.Unlock()
 		if c.source.Load() != nil {
-			source.Fill(c, c.place)
+			var constants *Tuple
+			constants, c.Names, c.LocalsPlusNames = source.Fill(c.place)
+			(*Ref[Tuple])(unsafe.Pointer(&c.Constants)).Store(constants) // a search for values may be reading it
 			c.source.Store(nil)
 		}
 	}
@@ -98,7 +101,9 @@ func FromConstant(t *Thread, c constant.Value) Value {
 	case constant.Slice:
 		return NewSlice(FromConstant(t, c.Start), FromConstant(t, c.Stop), FromConstant(t, c.Step)).Value()
 	case *bytecode.Code:
-		return NewCode(*c, tupleFromConstants(t, c.Consts)).Value()
+		code := NewCode(*c, tupleFromConstants(t, c.Consts))
+		code.Trusted = true
+		return code.Value()
 	}
 	panic(fmt.Sprintf("unknown constant %T", c))
 }

@@ -33,7 +33,7 @@ var distribution fs.FS
 var additions embed.FS
 
 // Open returns the library, whose root holds "os.py", "json/decoder.py" and so
-// on. It fails if the build selected another version of the pinned module.
+// on.
 var Open = sync.OnceValues(func() (fs.FS, error) {
 	pinned, err := fs.Sub(distribution, Dir)
 	if err != nil {
@@ -43,10 +43,16 @@ var Open = sync.OnceValues(func() (fs.FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkVersion(pinned); err != nil {
-		return nil, err
-	}
 	return overlay{top: own, bottom: pinned}, nil
+})
+
+// CheckVersion fails if the build selected another version of the pinned module.
+var CheckVersion = sync.OnceValue(func() error {
+	library, err := Open()
+	if err != nil {
+		return err
+	}
+	return checkVersion(library)
 })
 
 func checkVersion(library fs.FS) error {

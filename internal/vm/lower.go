@@ -70,8 +70,23 @@ type workshop struct {
 	lowering lowering
 }
 
-// spareWorkshop is not in a sync.Pool, which would grow one for each P that the importing thread visits.
-var spareWorkshop atomic.Pointer[workshop]
+// spareWorkshops are not in a sync.Pool, which would grow one for each P that an importing thread visits.
+var spareWorkshops [2]atomic.Pointer[workshop]
+
+func takeWorkshop() *workshop {
+	for i := range spareWorkshops {
+		if w := spareWorkshops[i].Swap(nil); w != nil {
+			return w
+		}
+	}
+	return new(workshop)
+}
+
+func (w *workshop) giveBack() {
+	if !spareWorkshops[0].CompareAndSwap(nil, w) {
+		spareWorkshops[1].Store(w)
+	}
+}
 
 // lowerOrdinarily checks and lowers code.
 func (w *workshop) lowerOrdinarily(code *object.Code, probing *Probing) (*unit, error) {
@@ -95,6 +110,7 @@ func (w *workshop) lowerOrdinarily(code *object.Code, probing *Probing) (*unit, 
 func (l *lowering) run(code *object.Code, probing *Probing) error {
 	l.unit, l.starts = newUnit(code), bytecode.Filled(l.starts, len(l.listing.Instrs), 0)
 	l.probing = probing
+	l.instrs, l.origins = slices.Grow(l.instrs, len(l.starts)), slices.Grow(l.origins, len(l.starts))
 	l.prober = newProber(l)
 	l.findTargets()
 	constants := l.hoistConstants()

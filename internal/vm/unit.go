@@ -62,16 +62,22 @@ type catcher struct {
 func lowered(code *object.Code) *unit { return (*unit)(unsafe.Pointer(code.Lowered.Load())) }
 
 // unitOf lowers code if it has not been. Threads may race to; one result wins.
-func (t *thread) unitOf(code *object.Code) (*unit, error) {
+func (t *thread) unitOf(code *object.Code) (*unit, error) { return unitFor(&t.Thread, code) }
+
+// LowerAhead saves the first call of code some work. t need not be running.
+func LowerAhead(t *object.Thread, code *object.Code) {
+	// That call reports any failure.
+	defer func() { _ = recover() }()
+	_, _ = unitFor(t, code)
+}
+
+func unitFor(t *object.Thread, code *object.Code) (*unit, error) {
 	if u := lowered(code); u != nil {
 		return u, nil
 	}
-	w := spareWorkshop.Swap(nil)
-	if w == nil {
-		w = new(workshop)
-	}
-	u, err := w.lowerOrdinarily(code, Probes.Get(&t.Thread))
-	if spareWorkshop.Store(w); err != nil {
+	w := takeWorkshop()
+	u, err := w.lowerOrdinarily(code, Probes.Get(t))
+	if w.giveBack(); err != nil {
 		return nil, err
 	}
 	code.Lowered.CompareAndSwap(nil, (*struct{})(unsafe.Pointer(u)))

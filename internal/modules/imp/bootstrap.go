@@ -49,8 +49,25 @@ func callImportlib(t *object.Thread, function *object.Str, args ...object.Value)
 }
 
 func frozenCode(t *object.Thread, name string) (*object.Code, error) {
-	original := frozen[name]
-	return libraries.Get(t).code(t, strings.ReplaceAll(original, ".", "/")+".py", "<frozen "+original+">")
+	return libraries.Get(t).code(t, strings.ReplaceAll(frozen[name], ".", "/")+".py", frozenFilename(name))
+}
+
+func frozenFilename(name string) string { return "<frozen " + frozen[name] + ">" }
+
+// Anticipate has another core prepare the import system, and then the library's modules with the names.
+func Anticipate(t *object.Thread, names ...string) {
+	l := libraries.Get(t)
+	if l.ready(t) != nil || l.scout == nil {
+		return
+	}
+	l.scout.send(func() {
+		for _, name := range [...]string{"_frozen_importlib", "_frozen_importlib_external", "_library_importer"} {
+			l.scout.visit(frozenFilename(name))
+		}
+		for _, name := range names {
+			l.scout.visitModule(l.scout.root, name)
+		}
+	})
 }
 
 // earlyStderr takes importlib's messages until the standard streams are open.

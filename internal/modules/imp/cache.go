@@ -1,54 +1,61 @@
 package imp
 
 import (
-	"bytes"
 	"fmt"
 	"hash/crc32"
-	"math/rand/v2"
 	"path"
 	"runtime"
-	"strings"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/gorgon-py/gorgon/internal/archive"
 	"github.com/gorgon-py/gorgon/internal/host"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
-// cache keeps the library's compiled modules in the user's cache folder. Any
-// failure only means that a module is compiled again.
-//
-// An entry starts with the identity of the executable that wrote it and a
-// checksum, so stale and damaged entries are replaced, never read. An executable's
-// path picks one of a few folders, which bounds the space that all of them use.
-type cache struct {
-	dir   string // "" if there is no cache
-	build string
-	// These are marshal's own functions, whatever a program does to that module.
-	loads, dumps object.Value
+// A cache keeps the library's compiled modules, by their file names. Any failure
+// only means that a module is compiled again.
+type cache interface {
+	get(filename string) []byte
+	put(filename string, data []byte)
 }
 
-// inMemory is the cache of embedded runtimes, which write no files. Bytes are all that they share.
-var inMemory sync.Map // name → []byte
+// memoryCache is the cache of embedded runtimes, which write no files. Bytes are all that they share.
+type memoryCache struct{ entries sync.Map }
 
-const cacheFolders = 64
+func (c *memoryCache) put(filename string, data []byte) { c.entries.Store(filename, data) }
+
+func (c *memoryCache) get(filename string) []byte {
+	kept, _ := c.entries.Load(filename)
+	data, _ := kept.([]byte)
+	return data
+}
 
 var (
-	nameLoads = object.Intern("loads")
-	nameDumps = object.Intern("dumps")
+	inMemory memoryCache
+	packs    sync.Map // path → func() *pack, as a process opens each once
 )
 
-func (c *cache) open(t *object.Thread) error {
-	h, settings := t.Runtime.Host, t.Runtime.Config
-	base := userCacheDir(h)
-	if binary, err := h.Stat(host.Cwd, settings.Binary, 0); err == nil && path.IsAbs(base) {
-		c.dir = fmt.Sprintf("%s/gorgon/library-%02d", base, crc32.ChecksumIEEE([]byte(settings.Binary))%cacheFolders)
-		c.build = fmt.Sprint(binary.Ino, binary.Size, binary.Ctim.Nano())
+// An executable's path picks one of a few packs, which bounds the space that all of them use.
+const numPacks = 64
+
+// openCache returns a runtime's cache, or nil.
+func openCache(r *object.Runtime) cache {
+	if r.Embedded {
+		return &inMemory
 	}
-	marshal, err := object.NewBuiltinModule(t, "marshal")
-	c.loads, c.dumps = marshal.Dict(t).GetStr(nameLoads), marshal.Dict(t).GetStr(nameDumps)
-	return err
+	base := userCacheDir(r.Host)
+	binary, err := r.Host.Stat(host.Cwd, r.Config.Binary, 0)
+	if err != nil || !path.IsAbs(base) {
+		return nil
+	}
+	name := fmt.Sprintf("%s/gorgon/library-%02d.opt-%d", base, crc32.ChecksumIEEE([]byte(r.Config.Binary))%numPacks, min(r.Config.Optimize, 2))
+	open, _ := packs.LoadOrStore(name, sync.OnceValue(func() *pack {
+		return openPack(r.Host, name, fmt.Sprintf("%x %x %x", binary.Ino, binary.Size, binary.Ctim.Nano()))
+	}))
+	if p := open.(func() *pack)(); p != nil {
+		return p
+	}
+	return nil
 }
 
 func userCacheDir(h host.Host) string {
@@ -65,74 +72,24 @@ func userCacheDir(h host.Host) string {
 	return home + "/.cache"
 }
 
-func (c *cache) entry(t *object.Thread, name string) string {
-	return fmt.Sprintf("%s/%sc%d", c.dir, strings.ReplaceAll(name, "/", "."), min(t.Runtime.Config.Optimize, 2))
-}
-
-func (c *cache) header(data []byte) string {
-	return fmt.Sprintf("%s %x", c.build, crc32.ChecksumIEEE(data))
-}
-
-// load returns the cached code of a file of the library, or nil.
-func (c *cache) load(t *object.Thread, name, filename string) *object.Code {
-	data := c.read(t, name)
-	if data == nil {
+// cached returns the code of a file of the library, or nil.
+func (l *library) cached(t *object.Thread, filename string) *object.Code {
+	if l.cache == nil {
 		return nil
 	}
-	v, err := object.Call(t, c.loads, object.AdoptBytes(data).Value())
-	if err != nil {
-		return nil
-	}
-	if code, ok := object.AsCode(v); ok && code.Filename == filename {
-		return code
-	}
-	return nil
+	return archive.Open(t, l.cache.get(filename), archive.Trusted)
 }
 
-func (c *cache) read(t *object.Thread, name string) []byte {
-	if kept, ok := inMemory.Load(name); ok && t.Runtime.Embedded {
-		return kept.([]byte)
-	} else if c.dir == "" {
-		return nil
-	}
-	data, _ := host.ReadFile(t.Runtime.Host, c.entry(t, name))
-	if header, data, _ := bytes.Cut(data, []byte("\n")); string(header) == c.header(data) {
-		return data
-	}
-	return nil
-}
-
-func (c *cache) store(t *object.Thread, name string, code *object.Code) {
-	if c.dir == "" && !t.Runtime.Embedded {
+func (l *library) store(t *object.Thread, code *object.Code) {
+	if l.cache == nil {
 		return
 	}
-	v, err := object.Call(t, c.dumps, code.Value())
+	// A copy of the module has marshal's own function, whatever a program has done to it.
+	marshal, err := object.NewBuiltinModule(t, "marshal")
 	if err != nil {
 		return
 	}
-	if data := object.Unchecked[object.Bytes](v).Bytes(); t.Runtime.Embedded {
-		inMemory.Store(name, data)
-	} else {
-		writeAtomically(t.Runtime.Host, c.entry(t, name), append([]byte(c.header(data)+"\n"), data...))
-	}
-}
-
-func writeAtomically(h host.Host, name string, data []byte) {
-	makeDirs(h, path.Dir(name))
-	temporary := fmt.Sprintf("%s.%x", name, rand.Uint64())
-	fd, err := h.Open(host.Cwd, temporary, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, 0o600)
-	if err != nil {
-		return
-	}
-	written, _ := h.Write(fd, data)
-	if h.Close(fd) != nil || written != len(data) || h.Rename(host.Cwd, temporary, host.Cwd, name) != nil {
-		_ = h.Unlink(host.Cwd, temporary, 0)
-	}
-}
-
-func makeDirs(h host.Host, dir string) {
-	if h.Mkdir(host.Cwd, dir, 0o700) == unix.ENOENT {
-		makeDirs(h, path.Dir(dir))
-		_ = h.Mkdir(host.Cwd, dir, 0o700) // opening a file in it reports any failure
+	if data, err := object.CallMethod(t, marshal.Value(), object.Intern("dumps"), code.Value()); err == nil {
+		l.cache.put(code.Filename, object.Unchecked[object.Bytes](data).Bytes())
 	}
 }

@@ -21,16 +21,19 @@ type library struct {
 	open  sync.Once
 	files fs.FS
 	err   error
-	cache cache
+	root  string
+	cache cache  // or nil
+	scout *scout // or nil
 }
 
 var libraries = object.NewPerRuntime[library]()
 
 func (l *library) ready(t *object.Thread) error {
 	l.open.Do(func() {
-		if l.files, l.err = stdlib.Open(); l.err == nil {
-			l.err = l.cache.open(t)
-		}
+		l.files, l.err = stdlib.Open()
+		l.root = oscall.FSDecode(t.Runtime.Config.LibraryDir).String()
+		l.cache = openCache(t.Runtime)
+		l.scout = newScout(t.Runtime, l)
 	})
 	return l.err
 }
@@ -49,9 +52,8 @@ func fillLibrary(t *object.Thread, m *object.Module) error {
 }
 
 // nameOf returns the name in the library of one of its paths, and an invalid name for any other.
-func nameOf(t *object.Thread, full *object.Str) string {
-	root := oscall.FSDecode(t.Runtime.Config.LibraryDir).String()
-	if name, ok := strings.CutPrefix(path.Clean(full.String())+"/", root+"/"); ok {
+func (l *library) nameOf(full *object.Str) string {
+	if name, ok := strings.CutPrefix(path.Clean(full.String())+"/", l.root+"/"); ok {
 		return path.Clean(name)
 	}
 	return ""
@@ -62,7 +64,7 @@ func notFound(t *object.Thread, full *object.Str) error {
 }
 
 func (l *library) read(t *object.Thread, full *object.Str) (object.Value, error) {
-	data, err := fs.ReadFile(l.files, nameOf(t, full))
+	data, err := fs.ReadFile(l.files, l.nameOf(full))
 	if err != nil {
 		return object.Nil, notFound(t, full)
 	}
@@ -70,7 +72,7 @@ func (l *library) read(t *object.Thread, full *object.Str) (object.Value, error)
 }
 
 func (l *library) list(t *object.Thread, full *object.Str) (object.Value, error) {
-	entries, err := fs.ReadDir(l.files, nameOf(t, full))
+	entries, err := fs.ReadDir(l.files, l.nameOf(full))
 	if err != nil {
 		return object.Nil, notFound(t, full)
 	}
@@ -81,17 +83,17 @@ func (l *library) list(t *object.Thread, full *object.Str) (object.Value, error)
 	return names.Value(), nil
 }
 
-func (l *library) isDir(t *object.Thread, full *object.Str) (object.Value, error) {
-	info, err := fs.Stat(l.files, nameOf(t, full))
+func (l *library) isDir(_ *object.Thread, full *object.Str) (object.Value, error) {
+	info, err := fs.Stat(l.files, l.nameOf(full))
 	return object.Bool(err == nil && info.IsDir()), nil
 }
 
 // find returns the path of the source of the package or module name in a folder, or None.
-func (l *library) find(t *object.Thread, folder, name *object.Str) (object.Value, error) {
+func (l *library) find(_ *object.Thread, folder, name *object.Str) (object.Value, error) {
 	if name.Len() == 0 || strings.ContainsAny(name.String(), "/.") {
 		return object.None, nil
 	}
-	inner := nameOf(t, folder)
+	inner := l.nameOf(folder)
 	for _, suffix := range []string{"/__init__.py", ".py"} {
 		if _, err := fs.Stat(l.files, path.Join(inner, name.String()+suffix)); err == nil && inner != "" {
 			return object.NewStr(folder.String() + "/" + name.String() + suffix).Value(), nil
@@ -101,7 +103,7 @@ func (l *library) find(t *object.Thread, folder, name *object.Str) (object.Value
 }
 
 func (l *library) loadCode(t *object.Thread, full *object.Str) (object.Value, error) {
-	code, err := l.code(t, nameOf(t, full), full.String())
+	code, err := l.code(t, l.nameOf(full), full.String())
 	return code.Value(), err
 }
 
@@ -110,8 +112,15 @@ func (l *library) code(t *object.Thread, name, filename string) (*object.Code, e
 	if err := l.ready(t); err != nil {
 		return nil, err
 	}
-	if code := l.cache.load(t, name, filename); code != nil {
+	load := l.cached
+	if l.scout != nil {
+		load = l.scout.take
+	}
+	if code := load(t, filename); code != nil {
 		return code, nil
+	}
+	if err := stdlib.CheckVersion(); err != nil {
+		return nil, object.SystemError.Errorf("%s", err)
 	}
 	source, err := fs.ReadFile(l.files, name)
 	if err != nil {
@@ -119,7 +128,7 @@ func (l *library) code(t *object.Thread, name, filename string) (*object.Code, e
 	}
 	code, err := frontend.Code(t, object.AdoptBytes(source).Value(), frontend.Options{Filename: filename, Mode: syntax.ModeExec, Optimize: -1})
 	if err == nil {
-		l.cache.store(t, name, code)
+		l.store(t, code)
 	}
 	return code, err
 }

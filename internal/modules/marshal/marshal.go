@@ -5,6 +5,7 @@ package marshal
 import (
 	"slices"
 
+	"github.com/gorgon-py/gorgon/internal/archive"
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/wire"
@@ -65,7 +66,7 @@ func loads(t *thread, source value, allowCode bool) (value, error) {
 		return object.Nil, err
 	}
 	if allowCode {
-		if code := openArchive(t, data); code != nil {
+		if code := archive.Open(t, data, archive.Unknown); code != nil {
 			return code.Value(), nil
 		}
 	}

@@ -2,7 +2,9 @@ package marshal
 
 import (
 	"strconv"
+	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/archive"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/wire"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
@@ -89,34 +91,8 @@ func (r *reader) unnumbered(tag byte) (value, bool) {
 	case wire.TagNull:
 		return object.Nil, true
 	}
-	return singleton(tag)
-}
-
-func singleton(tag byte) (value, bool) {
-	for _, s := range singletons {
-		if s.tag == tag {
-			return s.value, true
-		}
-	}
-	return object.Nil, false
-}
-
-// readScalar reads a number in binary or a singleton, and returns Nil for any other tag.
-func readScalar(r *wire.Reader, tag byte) value {
-	switch tag {
-	case wire.TagInt:
-		return object.Int(r.Int32())
-	case wire.TagInt64:
-		return object.Int64(r.Int64())
-	case wire.TagLong:
-		return object.Big(r.BigInt())
-	case wire.TagFloat:
-		return object.Float(r.Float())
-	case wire.TagComplex:
-		return object.NewComplex(complex(r.Float(), r.Float()))
-	}
-	v, _ := singleton(tag)
-	return v
+	v := archive.Singleton(tag)
+	return v, !v.IsNil()
 }
 
 func (r *reader) numbered(tag byte, number int) value {
@@ -150,7 +126,7 @@ func (r *reader) numbered(tag byte, number int) value {
 	case wire.TagSlice:
 		return object.NewSlice(r.item("slice"), r.item("slice"), r.item("slice")).Value()
 	}
-	if v := readScalar(&r.Reader, tag); !v.IsNil() {
+	if v := archive.Scalar(&r.Reader, tag); !v.IsNil() {
 		return v
 	}
 	return r.check(object.Nil, wire.Damaged("unknown type code"))
@@ -158,7 +134,7 @@ func (r *reader) numbered(tag byte, number int) value {
 
 func (r *reader) str(size int, encoding string, intern bool) value {
 	data := r.Next(size)
-	text := asText(data)
+	text := unsafe.String(unsafe.SliceData(data), len(data))
 	if !wtf8.IsASCII(text) {
 		s, err := object.Hooks.Decode(r.t, data, encoding, "surrogatepass")
 		if err != nil {

@@ -8,18 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gorgon-py/gorgon/internal/archive"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/wire"
 )
-
-var singletons = [...]struct {
-	tag   byte
-	value value
-}{
-	{wire.TagNone, object.None}, {wire.TagFalse, object.False}, {wire.TagTrue, object.True},
-	{wire.TagEllipsis, object.Ellipsis}, {wire.TagStopIteration, object.StopIteration.Value()},
-}
 
 // The versions of the format that added something.
 const (
@@ -63,11 +56,9 @@ func (w *writer) value(v value) {
 	if w.err != nil {
 		return
 	}
-	for _, s := range singletons {
-		if s.value == v {
-			w.Tag(s.tag)
-			return
-		}
+	if tag, ok := archive.SingletonTag(v); ok {
+		w.Tag(tag)
+		return
 	}
 	if number, seen := w.numbers.Find(v); seen {
 		if slices.Contains(w.unfinished, v) {

@@ -1,6 +1,10 @@
-package marshal
+// Package archive reads marshalled code a piece at a time. Most of a module's functions
+// are never called, so their constants and names are made on first use, and their
+// bytecode and line tables stay where they lie.
+package archive
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -8,14 +12,36 @@ import (
 	"github.com/gorgon-py/gorgon/internal/wire"
 )
 
-// An archive is stored code that has passed a survey, so reading it cannot fail. Most
-// of a module's functions are never called: their constants and names are made on first
-// use, and their bytecode and line tables stay where they lie.
+// Origin says where stored code comes from.
+type Origin bool
+
+// The origins.
+const (
+	Unknown Origin = false
+	// Trusted code is just as this build's compiler made it.
+	Trusted Origin = true
+)
+
+// Open returns the code that data holds, or nil if that is damaged or unlike a compiler's. data must never change.
+func Open(t *object.Thread, data []byte, origin Origin) *object.Code {
+	if len(data) == 0 || len(data) > math.MaxInt32 || data[0]&^wire.Shared != wire.TagCode {
+		return nil
+	}
+	a := newArchive(data, origin)
+	s := survey{Reader: wire.Reader{Data: data}, t: t, archive: a, traits: make([]traits, 0, cap(a.shared))}
+	if s.value(); s.Err != nil {
+		return nil
+	}
+	return object.Unchecked[object.Code](a.valueAt(0))
+}
+
+// An archive is stored code that has passed a survey, so reading it cannot fail.
 type archive struct {
 	object.CodeSource
 	data   []byte
-	shared []int32 // where each value starts that a reference can name
-	made   []value // those values, or Nil
+	origin Origin
+	shared []int32        // where each value starts that a reference can name
+	made   []object.Value // those values, or Nil
 	spans  []span
 	sets   map[int32]madeSet
 	stub   stubParts
@@ -29,10 +55,10 @@ type madeSet struct {
 	end int32
 }
 
-func newArchive(data []byte) *archive {
+func newArchive(data []byte, origin Origin) *archive {
 	// Typical sizes of the data for each, which save growing the lists.
 	const perShared, perCode = 160, 600
-	a := &archive{data: data, shared: make([]int32, 0, len(data)/perShared), spans: make([]span, 0, len(data)/perCode+1)}
+	a := &archive{data: data, origin: origin, shared: make([]int32, 0, len(data)/perShared), spans: make([]span, 0, len(data)/perCode+1)}
 	a.Fill, a.stub.archive = a.fill, a
 	return a
 }
@@ -88,25 +114,23 @@ func (a *archive) names(r *wire.Reader) []string {
 	return names
 }
 
-func (a *archive) fill(code *object.Code, span int) {
+func (a *archive) fill(span int) (constants *object.Tuple, names, localNames []string) {
 	r := a.readerAt(a.spans[span].tables)
-	code.Constants = object.Unchecked[object.Tuple](a.value(&r))
-	code.Names = a.names(&r)
-	code.LocalsPlusNames = a.names(&r)
+	return object.Unchecked[object.Tuple](a.value(&r)), a.names(&r), a.names(&r)
 }
 
-func (a *archive) valueAt(at int32) value {
+func (a *archive) valueAt(at int32) object.Value {
 	r := a.readerAt(at)
 	return a.value(&r)
 }
 
-func (a *archive) value(r *wire.Reader) value {
+func (a *archive) value(r *wire.Reader) object.Value {
 	start, tag := a.position(r), r.Tag()
 	if tag != wire.TagRef && tag&wire.Shared == 0 {
 		return a.make(r, tag, start)
 	}
 	if len(a.made) < len(a.shared) {
-		a.made = append(a.made, make([]value, len(a.shared)-len(a.made))...)
+		a.made = append(a.made, make([]object.Value, len(a.shared)-len(a.made))...)
 	}
 	if tag == wire.TagRef {
 		number := r.Int32()
@@ -124,7 +148,7 @@ func (a *archive) value(r *wire.Reader) value {
 	return a.made[number]
 }
 
-func (a *archive) make(r *wire.Reader, tag byte, start int32) value {
+func (a *archive) make(r *wire.Reader, tag byte, start int32) object.Value {
 	switch tag {
 	case wire.TagShortASCIIInterned, wire.TagASCIIInterned, wire.TagInterned:
 		return object.Intern(asText(r.Next(sized(r, tag)))).Value()
@@ -147,7 +171,7 @@ func (a *archive) make(r *wire.Reader, tag byte, start int32) value {
 		*r = a.readerAt(a.spans[span].end)
 		return a.code(span).Value()
 	}
-	return readScalar(r, tag)
+	return Scalar(r, tag)
 }
 
 func (a *archive) tuple(r *wire.Reader, count int) *object.Tuple {
@@ -160,7 +184,9 @@ func (a *archive) tuple(r *wire.Reader, count int) *object.Tuple {
 
 func (a *archive) code(span int) *object.Code {
 	a.stub.Reader, a.stub.span = a.readerAt(a.spans[span].start+1), span
-	return object.NewDeferredCode(a.stub.Code(&a.stub), &a.CodeSource, span)
+	data := a.stub.Code(&a.stub)
+	data.Trusted = a.origin == Trusted
+	return object.NewDeferredCode(data, &a.CodeSource, span)
 }
 
 // stubParts implements wire.CodeParts, and passes over the tables.

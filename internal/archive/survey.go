@@ -1,8 +1,7 @@
-package marshal
+package archive
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -15,7 +14,7 @@ import (
 // part can be made later, and notes where the parts lie.
 type survey struct {
 	wire.Reader
-	t       *thread
+	t       *object.Thread
 	archive *archive
 	depth   int
 	traits  []traits // of the archive's shared values
@@ -35,19 +34,6 @@ const maxHeight = 100
 
 // errUnusual leaves the data to the ordinary reader, which knows what to say about it.
 var errUnusual = errors.New("not as a compiler would store it")
-
-// openArchive returns the code that data holds, or nil if it must be read in full. data must never change.
-func openArchive(t *thread, data []byte) *object.Code {
-	if len(data) == 0 || len(data) > math.MaxInt32 || data[0]&^wire.Shared != wire.TagCode {
-		return nil
-	}
-	a := newArchive(data)
-	s := survey{Reader: wire.Reader{Data: data}, t: t, archive: a, traits: make([]traits, 0, cap(a.shared))}
-	if s.value(); s.Err != nil {
-		return nil
-	}
-	return object.Unchecked[object.Code](a.valueAt(0))
-}
 
 func (s *survey) position() int32 { return s.archive.position(&s.Reader) }
 
@@ -71,8 +57,7 @@ func (s *survey) value() traits {
 	}
 	number := len(s.traits)
 	s.traits, s.archive.shared = append(s.traits, traits{}), append(s.archive.shared, start)
-	_, unnumbered := singleton(tag &^ wire.Shared)
-	s.require(!unnumbered)
+	s.require(Singleton(tag &^ wire.Shared).IsNil())
 	found := s.content(tag&^wire.Shared, start)
 	s.traits[number] = found
 	return found
@@ -87,7 +72,7 @@ func (s *survey) content(tag byte, start int32) traits {
 		s.require(wtf8.IsASCII(asText(s.Next(s.Size("")))))
 		tag = wire.TagStr
 	case wire.TagStr, wire.TagInterned:
-		s.require(utf8.Valid(s.Next(s.Size(""))))
+		s.require(isValidText(s.Next(s.Size(""))))
 		tag = wire.TagStr
 	case wire.TagBytes:
 		s.Next(s.Size(""))
@@ -102,9 +87,24 @@ func (s *survey) content(tag byte, start int32) traits {
 	case wire.TagCode:
 		s.code(start)
 	default:
-		s.require(!readScalar(&s.Reader, tag).IsNil())
+		s.require(!Scalar(&s.Reader, tag).IsNil())
 	}
 	return traits{tag: tag, names: -1}
+}
+
+// isValidText allows the surrogates that UTF-8 leaves out.
+func isValidText(b []byte) bool {
+	for len(b) > 0 {
+		b = b[wtf8.ASCIIPrefix(asText(b)):]
+		r, size := utf8.DecodeRune(b)
+		if r == utf8.RuneError && size == 1 {
+			if size = 3; len(b) < size || b[0] != 0xED || b[1]&0xE0 != 0xA0 || b[2]&0xC0 != 0x80 {
+				return false
+			}
+		}
+		b = b[size:]
+	}
+	return true
 }
 
 func (s *survey) enter() {
