@@ -1,4 +1,7 @@
-"""The templates that programs are made of. `...` is a block, and writer.py fills the fields."""
+"""The templates that programs are made of.
+
+`...` is a block, `{own}` a variable that no inner block uses, and writer.py fills the other fields.
+"""
 
 EDGES = [0, 1, -1, 2, 3, 7, 255, 2**31, 2**53 + 1, 2**61 - 1, -(2**61), 2**62, 2**63 - 1]
 FLOATS = [0.0, -0.0, 0.5, -2.25, 3.0, 1e37, 1e-40, 1e300]
@@ -14,7 +17,7 @@ FORMS = {
         len(range({int} % 9, {int} % 7, -2)); len(range({int} % 5, 20, 3)); noisy({int}); len(items[{int} % 4 :] + items[:-1]); counts.get({int} % 3, 1)
         sum({test} for x in items); math.floor({num} % 99); len(list(mixed({int}, u))); divmod({int}, 7)[1]; max(mixed({int}, a)) + 0
         tally({int}); sink.send({int}); guarded({int}); buffer[{int} & 3]; {str}.find({str}); len({str}.split("e")); len(Countdown({int}))
-        Countdown({int})({int}); sum(Countdown({int})); round({num} % 99); pow({int}, 3, 11); int(str({int})); (c := {int} % 99); abs({int})
+        Countdown({int})({int}); sum(Countdown({int})); round({num} % 99); pow({int}, 3, 11); int(str({int})); abs({int})
         ({int} * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF; {int} * {int} % 1000003; next(iter(range({int} % 3)), 9); len({{x % 3 for x in (a, b)}})""",
     "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); {num} ** 2
         min({num}, {num}); max({num}, {num}); math.sqrt(abs({num})); float({int}); int({num}); {obj}.x; {obj}.y; items[{int} % 3]; items[-1]
@@ -80,8 +83,9 @@ BLOCKS = [
     "match {obj}:\n case Box(q, x=p): pass\n case Vec(x=float(p)) | Frozen(p): log.append(4)\n case Pair() | Bare(): log.append(5)",
     "match {num}:\n case int(q): log.append(6)\n case float(): log.append(7)",
     "match [{int} % 3, {str}]:\n case [0, t]: pass\n case [c, 'k' | 'key'] if {test}: log.append(9)\n case [*_, str()]: log.append(10)",
-    "turns = iter(range({int} % 5))\nwhile next(turns, -1) >= 0:\n...\n if {test}: break\nelse:\n log.append(11)",
+    "{own} = iter(range({int} % 5))\nwhile next({own}, -1) >= 0:\n...\n if {test}: break\nelse:\n log.append(11)",
     "for c in iter(range({int} % 9, 2, -2)):\n...",
+    "if (c := {int} % 9) > 3:\n...",
     "for c in Countdown({int}):\n...",
     "for c in range(3):\n try:\n  if checked({int}) & 1: continue\n except ValueError as error:\n  log.append(error.__traceback__.tb_lineno)\n...",
     "try:\n...\nexcept (LookupError, ValueError, AssertionError) as error:\n log.append(type(error).__name__)",

@@ -48,7 +48,7 @@ class Program:
                 if line == "...":
                     self.block(indent + 1, self.rng.choice((1, 1, 2)))
                 else:
-                    self.lines.append(" " * indent + self.expand(line))
+                    self.lines.append(" " * indent + self.expand(line.replace("{own}", f"own{indent}")))
 
 
 class Expander:
