@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"internal/vm"},
 	{"internal/ops"},
 	{"internal/frontend"},
-	{"internal/oscall", "internal/collection", "internal/xmlinput"},
+	{"internal/archive", "internal/oscall", "internal/collection", "internal/xmlinput"},
 	{"internal/structseq"},
 	{"internal/bind"},
 	{"internal/lifetime"},

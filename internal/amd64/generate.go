@@ -158,6 +158,10 @@ func (g *generator) value(v *ssa.Value) {
 		g.bytes(0x48, 0x99) // cqo
 		g.emit(unary, 7, g.word(v.Args[1]))
 		g.keep(v, rax)
+	case ssa.MulHigh:
+		g.copyWord(rax, v.Args[0])
+		g.emit(unary, 4, g.word(v.Args[1]))
+		g.keep(v, rdx)
 	case ssa.Select:
 		g.choose(v)
 	case ssa.Cast, ssa.IntToFloat, ssa.FloatToInt:

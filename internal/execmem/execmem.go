@@ -6,6 +6,7 @@ package execmem
 
 import (
 	"runtime"
+	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -38,19 +39,28 @@ type Scratch struct {
 }
 
 // Pages is a piece of executable memory. It is unmapped once unreachable.
-type Pages struct{ memory []byte }
+type Pages struct{ code []byte }
+
+var loads atomic.Uint64
+
+// nextStart spreads the starts of code over a page. Otherwise all would compete for the same few sets of the caches.
+func nextStart() int {
+	const line, lines, stride = 64, 64, 27
+	return int(loads.Add(stride) % lines * line)
+}
 
 // Load copies code to new pages, which are never writable and executable at once.
 func Load(code []byte) (*Pages, error) {
-	memory, err := unix.Mmap(-1, 0, len(code), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	start := nextStart()
+	memory, err := unix.Mmap(-1, 0, start+len(code), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
 		return nil, err
 	}
-	p := &Pages{memory}
+	p := &Pages{memory[start:]}
 	runtime.AddCleanup(p, func(memory []byte) { _ = unix.Munmap(memory) }, memory)
-	copy(memory, code)
+	copy(p.code, code)
 	return p, unix.Mprotect(memory, unix.PROT_READ|unix.PROT_EXEC)
 }
 
 // Address returns the address of the code at an offset.
-func (p *Pages) Address(offset int) uintptr { return uintptr(unsafe.Pointer(&p.memory[offset])) }
+func (p *Pages) Address(offset int) uintptr { return uintptr(unsafe.Pointer(&p.code[offset])) }

@@ -62,17 +62,76 @@ func (b *builder) getAttr() {
 			b.produce(b.boundMethod(c.Value, b.get(in.B)))
 		} else if c.Kind == ops.AttrDescriptor && in.N == 0 && in.Name == nameClass && claimsOwnClass(c.Shape.Type) {
 			b.produce(constantValue(c.Shape.Type.Value()))
-		} else if b.decorated(c) {
+		} else if b.decorated(c) || b.builtinDescriptor(c) {
 			return
+		} else if c.Kind == ops.AttrUserDefined {
+			b.userDefined(c)
+		} else if c.Kind == ops.AttrInDict && in.N == 0 && b.isUnshadowed(c) && canBind(c) {
+			b.produce(b.boundMethod(c.Value, b.get(in.B)))
 		} else if x, ok := b.attribute(b.get(in.B), c); !ok {
 			b.generic()
 		} else {
-			if in.N != 0 {
-				b.set(in.C, constantValue(object.Nil))
-			}
-			b.produce(x)
+			b.produceAttribute(x)
 		}
 	})
+}
+
+// produceAttribute gives an attribute that takes no receiver.
+func (b *builder) produceAttribute(x value) {
+	if in := b.in(); in.N != 0 {
+		b.set(in.C, dead.value)
+	}
+	b.produce(x)
+}
+
+// builtinDescriptor translates a built-in's computed attribute, or its class method, and reports whether c is for one.
+func (b *builder) builtinDescriptor(c *ops.AttrCache) bool {
+	in, found := b.in(), c.Binding.Value().OrNone()
+	if g := object.Unchecked[object.GetSet](found); c.Kind == ops.AttrDescriptor && (found.Is(object.GetSetType) || found.Is(object.MemberType)) {
+		if g.Owner.Has(object.Heap) || !c.Shape.Type.StaticBase().IsSubtype(g.Owner) {
+			return false
+		} else if !b.framelessMethod(g.Owner, g.Name, []value{b.get(in.B)}, b.produceAttribute) {
+			b.operate(g.Get, b.get(in.B))
+		}
+		return true
+	}
+	if c.Kind != ops.AttrOfClass || !found.Is(object.ClassMethodDescriptorType) || in.N == 0 || in.Failures > 0 {
+		return false
+	}
+	bound, err := object.BindToClass(nil, found, object.Unchecked[object.Type](c.Value))
+	if err == nil {
+		b.require(b.get(in.B), c.Value)
+		b.produceAttribute(constantValue(bound))
+	}
+	return err == nil
+}
+
+// descriptorClass returns the class of a class's attribute, and guards that it keeps it and its special methods.
+func (b *builder) descriptorClass(found object.Value) *object.Type {
+	typ := found.Type()
+	b.guard(b.hasType(b.word(found), typ))
+	b.classHolds(typ)
+	return typ
+}
+
+// userDefined translates an attribute under whose name the class holds an instance of another class.
+func (b *builder) userDefined(c *ops.AttrCache) {
+	in, typ := b.in(), b.descriptorClass(c.Value)
+	switch slots := typ.Slots(); {
+	case c.Own != nil && (slots.DescrSet == nil || slots.DescrGet == nil) && in.Failures == 0:
+		x, _ := b.attribute(b.get(in.B), c.Own)
+		b.produceAttribute(x)
+	case c.Own != nil && slots.DescrSet == nil, in.N != 0:
+		b.generic()
+	case slots.DescrGet == nil && c.Own == nil:
+		b.produce(constantValue(c.Value))
+	default:
+		if get := b.pythonMethod(typ, nameGet); get != nil {
+			b.invoke(get, []value{constantValue(c.Value), b.get(in.B), constantValue(c.Shape.Type.Value())}, nil, vm.ToCaller, dead.value)
+		} else {
+			b.generic()
+		}
+	}
 }
 
 var nameClass = object.Intern("__class__")
@@ -163,14 +222,22 @@ func (b *builder) attributeInDict(v value, c *ops.AttrCache) value {
 	return b.speculate(field(entries, entry+unsafe.Offsetof(anyEntry.Value)), now)
 }
 
-func (b *builder) property(p *object.Property) {
-	getter, ok := object.AsFunction(p.Getter.Load().OrNone())
+// accessor returns a property's getter or setter if that is a Python function, and guards that it stays, or returns nil.
+func (b *builder) accessor(f *object.Field) *object.Function {
+	fn, ok := object.AsFunction(f.Load().OrNone())
 	if !ok {
-		b.generic()
-		return
+		return nil
 	}
-	b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, p), unsafe.Offsetof(p.Getter))), embed(b, getter)))
-	b.invoke(getter, []value{b.get(b.in().B)}, nil, vm.ToCaller, dead.value)
+	b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, f), 0)), embed(b, fn)))
+	return fn
+}
+
+func (b *builder) property(p *object.Property) {
+	if getter := b.accessor(&p.Getter); getter != nil {
+		b.invoke(getter, []value{b.get(b.in().B)}, nil, vm.ToCaller, dead.value)
+	} else {
+		b.generic()
+	}
 }
 
 // decorated translates a class's attribute that is a static or a class method, and reports whether it is.
@@ -248,7 +315,23 @@ func (b *builder) setAttr() {
 		b.unreached()
 		return
 	}
-	b.byRecord(b.get(in.B), func(c *ops.AttrCache) { b.storeAttr(c, in.B, in.A, b.next) })
+	b.byRecord(b.get(in.B), func(c *ops.AttrCache) {
+		args, done := b.gather([]vm.Reg{in.B, in.A}), func(value) { b.next() }
+		switch c.Kind {
+		case ops.AttrProperty:
+			if setter := b.accessor(&object.Unchecked[object.Property](c.Value).Setter); setter != nil {
+				b.invokeThen(setter, args, nil, vm.Special, constantValue(nameSet.Value()), done)
+				return
+			}
+		case ops.AttrUserDefined:
+			if typ := b.descriptorClass(c.Value); typ.Slots().DescrSet == nil {
+				c = c.Own
+			} else if b.special(typ, nameSet, append([]value{constantValue(c.Value)}, args...), done) {
+				return
+			}
+		}
+		b.storeAttr(c, in.B, in.A, b.next)
+	})
 }
 
 func (b *builder) storeAttr(c *ops.AttrCache, target, x vm.Reg, then func()) {

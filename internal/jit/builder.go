@@ -33,7 +33,12 @@ type region struct {
 	waiting   map[int][]*state // the paths that have reached instructions further on
 	loops     map[int]*header
 	// returned holds the paths that have left an inlined frame.
-	returned []*state
+	returned []returnPath
+}
+
+type returnPath struct {
+	state  *state
+	result value
 }
 
 // An instruction's failures decide how it is compiled.
@@ -201,8 +206,7 @@ func (b *builder) translate() {
 	case op == vm.OpJumpIn:
 		b.contains(in.B, in.C, func(found bool) { b.jumpIf(found == (in.N != 0)) })
 	case vm.OpJumpCompare <= op && op <= vm.OpJumpMixed:
-		comparison, sense := in.Test()
-		b.compare(comparison, b.get(in.B), b.right(), func(holds bool) { b.jumpIf(holds == sense) })
+		b.compare(in.Comparison(), b.get(in.B), b.right(), func(holds bool) { b.jumpIf(holds == in.JumpsOn()) })
 	case vm.OpBinary <= op && op <= vm.OpDivFloat:
 		b.binary()
 	case vm.OpGetItem <= op && op <= vm.OpGetTupleItem:

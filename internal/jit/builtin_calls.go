@@ -12,7 +12,7 @@ import (
 // callBound calls what is probably the built-in method of c, bound to some object.
 func (b *builder) callBound(c *ops.CallCache, callee value, list []vm.Reg) {
 	if c.Count != len(list)+1 || b.in().Failures > 0 {
-		b.generic()
+		b.callAny(list)
 		return
 	}
 	native := object.Unchecked[object.Builtin](c.Callee).Native
@@ -47,12 +47,17 @@ func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
 		return
 	}
 	args := a.values
+	if b.in().Keywords == nil && b.callFrameless(c.Name, args, b.produce) {
+		return
+	}
 	fits := c.Kind == ops.CallDirect
 	if fits && c.Receiver != nil && !c.Bound {
 		shape := b.knownShape(args[0])
 		fits = shape != nil && shape.Type.IsSubtype(c.Receiver) && shape.Type.StaticBase().IsSubtype(c.Receiver)
 	}
-	if !fits {
+	if !fits && c.Kind == ops.CallGeneric {
+		b.callAny(a.regs)
+	} else if !fits {
 		b.generic()
 	} else if !b.callLeaf(c, a) {
 		b.callDirect(c, args)
@@ -61,21 +66,22 @@ func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
 
 // callDirect passes a built-in its arguments, with none of the handler's checks.
 func (b *builder) callDirect(c *ops.CallCache, args []value) {
-	b.callWith(args, func(words []*ssa.Value, resumed *ssa.Block) {
-		b.callForResult(sharedFinishDirect, c.Direct, b.place(c, words)...)
-		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
-	})
+	b.callThen(args, func(words []*ssa.Value, resumed *ssa.Block) {
+		b.callForResult(resumed, c.Direct, b.place(c, words)...)
+	}, b.afterConsuming)
 }
 
-// callForResult calls a Go function that returns a value and an error, and stores the current
-// instruction's result. If that is not all there is to do, it goes to the shared block that finishes.
-func (b *builder) callForResult(finish shared, fn any, args ...*ssa.Value) {
-	v := b.callGo(ssa.Ref, 3, fn, args...)
-	trouble := b.integer(ssa.Or, b.integer(ssa.Or, b.secondResult(), b.requests()), b.load(ssa.Int, b.ofThread(vm.ThreadObserving)))
-	b.unless(b.isZero(trouble), finish, v)
-	b.unless(b.isZero(v).not(), finish, v)
-	b.unless(b.isZero(b.load(ssa.Int, field(b.runningFrame(), vm.FrameResume))).not(), finish, v)
-	b.storeFresh(b.register(int(b.in().A)), v)
+// callAny calls what is not expected to be a Python function.
+func (b *builder) callAny(list []vm.Reg) {
+	if len(list) > 3 || b.in().Keywords != nil {
+		b.generic()
+		return
+	}
+	args := append([]value{b.get(b.in().B)}, b.gather(list)...)
+	for len(args) < 4 {
+		args = append(args, dead.value)
+	}
+	b.callThen(args, func(words []*ssa.Value, resumed *ssa.Block) { b.callForResult(resumed, ops.CallFew, words...) }, b.afterConsuming)
 }
 
 // place returns the words for c's DirectFunc.

@@ -23,7 +23,7 @@ func (b *builder) bytecode() {
 	case bytecode.ContainsOp:
 		b.contains(in.List[0], in.List[1], asBool(in.K != 0))
 	case bytecode.CompareOp:
-		b.compare(object.CompareOp(in.K>>bytecode.CompareShift), operand(0), operand(1), asBool(false))
+		b.compare(in.Comparison(), operand(0), operand(1), asBool(false))
 	case bytecode.MakeCell:
 		b.makeCell()
 	case bytecode.MakeFunction:
@@ -50,6 +50,18 @@ func (b *builder) bytecode() {
 		b.byClass(operand(0), in.Seen[0], vm.SeenGenerator, func(*object.Type) { b.produce(operand(0)) })
 	case bytecode.MatchClass:
 		b.matchClass()
+	case bytecode.BuildMap:
+		b.buildMap()
+	case bytecode.BuildSet:
+		b.buildSet()
+	case bytecode.SetAdd:
+		b.setAdd()
+	case bytecode.CallFunctionEx:
+		b.callSpread()
+	case bytecode.LoadCommonConstant:
+		b.commonConstant()
+	case bytecode.CheckExcMatch:
+		b.matchException(operand(0), operand(1))
 	default:
 		b.generic()
 	}
@@ -71,4 +83,17 @@ func (b *builder) format(v value) {
 	} else if seen&vm.SeenInt == 0 || b.when(b.hasTag(b.ref(v), intTag), number) {
 		b.byClass(v, seen&^vm.SeenInt, vm.SeenStr, func(*object.Type) { b.produce(b.get(b.in().List[0])) })
 	}
+}
+
+func (b *builder) commonConstant() {
+	if v := vm.CommonConstant(b.runtime, b.in().K); !v.IsNil() {
+		b.produce(constantValue(v))
+	} else {
+		b.generic()
+	}
+}
+
+// matchException decides for the commonest case, where a clause names the exception's own class.
+func (b *builder) matchException(exception, class value) {
+	b.branch(b.hasTypeAt(b.ref(exception), b.ref(class)), func() { b.produce(constantValue(object.True)) }, b.generic)
 }

@@ -34,7 +34,13 @@ func (b *builder) callOn(list []vm.Reg) {
 	} else if callee.virtual != 0 && b.callVirtual(&b.objects[callee.virtual-1], list) {
 		return
 	}
-	if c.Bound {
+	if c.Kind == ops.CallInstance && c.Binding.Valid() && in.Failures == 0 && callee.choices == nil {
+		b.byShape(callee, []*object.Shape{c.Shape}, false, func(int) {
+			b.bindingHolds(c.Binding)
+			b.invoke(c.Function, append([]value{b.get(in.B)}, b.gather(list)...), in.Keywords, vm.ToCaller, dead.value)
+		})
+		return
+	} else if c.Bound {
 		b.callBound(c, callee, list)
 		return
 	}
@@ -51,7 +57,7 @@ func (b *builder) callOn(list []vm.Reg) {
 		}
 		return
 	}
-	switch planned := c != ops.NoCall && c.Count == len(list) && (!callee.known || callee.constant == c.Callee); {
+	switch planned := !c.Callee.IsNil() && c.Count == len(list) && (!callee.known || callee.constant == c.Callee); {
 	case planned && (c.Kind == ops.CallInit || c.Kind == ops.CallNew):
 		b.construct(c, list)
 	case planned && (callee.known || in.Failures == 0 || intrinsics[c.Name] != nil):
@@ -59,6 +65,8 @@ func (b *builder) callOn(list []vm.Reg) {
 		b.callBuiltin(c, &arguments{b, b.gather(list), list, in.Seen})
 	case c == ops.NoCall && callee.known && ops.PlanCall(callee.constant, len(list), in.Keywords) != nil:
 		b.unreached()
+	case in.CallsOthers && c.Function == nil:
+		b.callAny(list)
 	case c == ops.NoCall && in.Keywords == nil:
 		b.callUnknown(callee, b.gather(list))
 	default:
@@ -68,12 +76,19 @@ func (b *builder) callOn(list []vm.Reg) {
 
 // callVirtual calls a bound method or a function that has just been made, and reports whether it can.
 func (b *builder) callVirtual(callee *virtual, list []vm.Reg) bool {
+	if callee.shape.Type == object.FunctionType {
+		return b.makeExpressionGenerator(callee, b.gather(list))
+	}
+	return b.callVirtualMethod(callee, b.gather(list))
+}
+
+func (b *builder) callVirtualMethod(callee *virtual, args []value) bool {
 	if callee.shape.Type != object.MethodType {
-		return callee.shape.Type == object.FunctionType && b.makeExpressionGenerator(callee, b.gather(list))
+		return false
 	}
 	fn, ok := object.AsFunction(callee.words[1].constant.OrNone())
 	if ok {
-		b.invoke(fn, append([]value{callee.words[2]}, b.gather(list)...), b.in().Keywords, vm.ToCaller, dead.value)
+		b.invoke(fn, append([]value{callee.words[2]}, args...), b.in().Keywords, vm.ToCaller, dead.value)
 	}
 	return ok
 }
@@ -84,7 +99,12 @@ func (b *builder) callKnown(fn *object.Function, list []vm.Reg) {
 
 // invoke translates the current instruction as a call of fn, inline if it can.
 func (b *builder) invoke(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value) {
-	if b.inline(fn, args, keywords, returns, kept) {
+	b.invokeThen(fn, args, keywords, returns, kept, b.produce)
+}
+
+// invokeThen is invoke for a call whose result, if it is inlined, goes to then.
+func (b *builder) invokeThen(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value, then func(value)) {
+	if b.inline(fn, args, keywords, returns, kept, then) {
 		return
 	}
 	callee, params := b.bind(fn, args, keywords)
@@ -97,8 +117,8 @@ func (b *builder) invoke(fn *object.Function, args []value, keywords *object.Tup
 	b.native.Embedded = append(b.native.Embedded, callee.Listing)
 	b.callWith(append(params, kept), func(words []*ssa.Value, _ *ssa.Block) {
 		b.callFunction(embed(b, fn), b.address(callee.Address), b.address(callee.FrameBytes), b.address(callee.Instrs[0].Address), words[:len(params)], func(frame *ssa.Value) {
-			if last := len(params) - 1; callee.Code.Flags&bytecode.FlagVarArgs != 0 { // no register of the caller keeps the tuple alive
-				b.storeFresh(field(b.load(ssa.Int, field(frame, vm.FrameRegs)), 8*last), words[last])
+			for i := callee.Code.ArgCount + callee.Code.KwOnlyArgCount; i < len(params); i++ { // no register of the caller keeps these alive
+				b.storeFresh(field(b.load(ssa.Int, field(frame, vm.FrameRegs)), 8*i), words[i])
 			}
 			if returns != vm.ToCaller {
 				b.store(field(frame, vm.FrameExit).sized(1), b.number(int(returns)))
@@ -129,23 +149,29 @@ func (b *builder) bind(fn *object.Function, args []value, keywords *object.Tuple
 	}
 	positional := len(args) - len(names)
 	named, extra := code.ArgCount+code.KwOnlyArgCount, args[min(code.ArgCount, positional):positional]
-	takesExtra := code.Flags&bytecode.FlagVarArgs != 0 && tupleWords+len(extra) <= vm.MaxPooledWords
-	if callee == nil || code.Flags&bytecode.FlagVarKeywords != 0 || !takesExtra && (len(extra) > 0 || code.TotalArgs() > named) {
+	takesExtra, takesKeywords := code.Flags&bytecode.FlagVarArgs != 0, code.Flags&bytecode.FlagVarKeywords != 0
+	if callee == nil || len(extra) > 0 && (!takesExtra || tupleWords+len(extra) > vm.MaxPooledWords) {
 		return nil, nil
 	}
 	params := make([]value, code.TotalArgs())
-	copy(params, args[:positional-len(extra)])
-	if takesExtra {
-		if params[named] = constantValue(object.EmptyTuple.Value()); len(extra) > 0 {
-			params[named] = b.createTuple(object.TupleType, extra)
+	if copy(params, args[:positional-len(extra)]); takesExtra {
+		params[named] = b.newTuple(extra)
+	}
+	var otherNames []object.Value
+	var others []value
+	for i, name := range names {
+		if at := slices.Index(code.LocalsPlusNames[:named], object.Unchecked[object.Str](name).String()); at < code.PosOnlyArgCount && takesKeywords {
+			otherNames, others = append(otherNames, name), append(others, args[positional+i])
+		} else if at < code.PosOnlyArgCount || params[at].class != ssa.Void {
+			return nil, nil
+		} else {
+			params[at] = args[positional+i]
 		}
 	}
-	for i, name := range names {
-		at := slices.Index(code.LocalsPlusNames[:named], object.Unchecked[object.Str](name).String())
-		if at < code.PosOnlyArgCount || params[at].class != ssa.Void {
+	if ok := true; takesKeywords {
+		if params[len(params)-1], ok = b.newDict(otherNames, others); !ok {
 			return nil, nil
 		}
-		params[at] = args[positional+i]
 	}
 	for i := range params {
 		if params[i].class == ssa.Void && !b.bindDefault(fn, code, i, &params[i]) {

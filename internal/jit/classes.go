@@ -98,10 +98,8 @@ func (b *builder) matchClass() {
 				b.produce(constantValue(object.None))
 			} else if items, ok := b.matchedItems(object.Unchecked[object.Type](pattern.constant), named); !ok {
 				b.generic()
-			} else if len(items) == 0 {
-				b.produce(constantValue(object.EmptyTuple.Value()))
 			} else {
-				b.produce(b.createTuple(object.TupleType, items))
+				b.produce(b.newTuple(items))
 			}
 		})
 	})

@@ -13,12 +13,15 @@ import (
 // Making cells and functions, as each lambda and generator expression does.
 
 func (b *builder) makeCell() {
-	content := b.ref(b.get(b.in().List[0]))
+	b.produce(typed(b.newCell(b.ref(b.get(b.in().List[0]))), object.CellType))
+}
+
+func (b *builder) newCell(content *ssa.Value) *ssa.Value {
 	cell := b.allocate(int(unsafe.Sizeof(anyCell) / 8))
 	b.store(field(cell, 0), embed(b, object.CellType.RootShape()))
 	b.store(field(cell, unsafe.Offsetof(anyCell.Lock)), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
 	b.storeFresh(field(cell, unsafe.Offsetof(anyCell.Content)), content)
-	b.produce(typed(cell, object.CellType))
+	return cell
 }
 
 var nameName = object.Intern("__name__")

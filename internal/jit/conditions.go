@@ -2,6 +2,7 @@ package jit
 
 import (
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -53,10 +54,8 @@ func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 			b.classHolds(typ)
 			if hasLength(typ) {
 				b.decide(b.isZero(b.length(v, typ)).not(), then)
-			} else if slots := typ.Slots(); slots.Bool == nil && slots.Len == nil {
-				then(true)
 			} else {
-				b.generic()
+				b.truthOfInstance(v, typ, then)
 			}
 		})
 	}
@@ -102,25 +101,10 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 				b.decide(equal(b.singleton(x), b.singleton(y)), func(same bool) { then(same == (op == object.Eq)) })
 			} else if ordered := vm.SeenStr | vm.SeenTuple | vm.SeenList; o.left == o.right && o.left != 0 && o.left&^ordered == 0 && b.in().Failures == 0 {
 				b.decideBy(b.help(compareQuickly, b.ref(x), b.ref(y), b.number(int(op))), then)
-			} else if o.left == vm.SeenOther && o.right == vm.SeenOther && op.IsEquality() && b.in().Failures == 0 {
-				b.compareInstances(x, y, func(same bool) { then(same == (op == object.Eq)) })
 			} else {
-				b.generic()
+				b.compareObjects(op, o, then)
 			}
 		})
-}
-
-// compareInstances decides == for two instances of a class that compares by identity, as an enum does.
-func (b *builder) compareInstances(x, y value, then outcome) {
-	left, right := b.ref(x), b.ref(y)
-	b.byClass(valueOf(left), vm.SeenOther, vm.SeenOther, func(typ *object.Type) {
-		if b.classHolds(typ); !typ.InheritsFromGo(object.ObjectType, object.CompareNames[object.Eq]) || !typ.InheritsFromGo(object.ObjectType, object.CompareNames[object.Ne]) {
-			b.generic()
-			return
-		}
-		b.guard(b.hasType(right, typ))
-		b.decide(equal(left, right), then)
-	})
 }
 
 // decideBy takes the answer of a helper that may have declined.
@@ -158,20 +142,26 @@ var nameContains = object.Intern("__contains__")
 func (b *builder) contains(itemReg, containerReg vm.Reg, then outcome) {
 	seen := b.in().Seen
 	classes := b.classes(b.get(itemReg), seen[1])
-	if !b.isSimpleKey(b.get(itemReg), seen[1]) {
-		b.generic()
-		return
-	}
+	simple := b.isSimpleKey(b.get(itemReg), seen[1])
+	byOperation := func() { b.test(ops.TestMembership, b.get(containerReg), b.get(itemReg)) }
 	handled := vm.SeenDict | vm.SeenOther
-	if classes&vm.SeenTuple == 0 {
+	if classes != 0 && classes&^(vm.SeenInt|vm.SeenStr) == 0 {
 		handled |= sequences
 	}
 	if classes == vm.SeenStr {
 		handled |= vm.SeenStr
 	}
+	if b.classes(b.get(containerReg), seen[0])&handled == 0 {
+		byOperation()
+		return
+	}
 	b.byClass(b.get(containerReg), seen[0], handled, func(typ *object.Type) {
 		container := b.ref(b.get(containerReg))
 		switch item := b.get(itemReg); {
+		case b.special(typ, nameContains, []value{b.get(containerReg), item}, b.deciding(then)):
+		case b.framelessMethod(typ, nameContains, []value{b.get(containerReg), item}, b.deciding(then)):
+		case !simple:
+			byOperation()
 		case b.actsAsDict(typ, nameContains):
 			b.decide(equal(b.lookUpKey(container, item, seen[1]), b.word(absent)).not(), then)
 		case typ == object.SetType, typ == object.FrozenSetType:
@@ -185,7 +175,7 @@ func (b *builder) contains(itemReg, containerReg vm.Reg, then outcome) {
 		case typ == object.StrType:
 			b.decideBy(b.help(strContains, container, b.exactly(item, typ)), then)
 		default:
-			b.generic()
+			byOperation()
 		}
 	})
 }

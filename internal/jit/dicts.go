@@ -25,7 +25,7 @@ func (b *builder) entryOf(table, position *ssa.Value) entry {
 // isSimpleKey reports whether a dict's key is expected to need no Python code.
 func (b *builder) isSimpleKey(key value, seen vm.Classes) bool {
 	classes := b.classes(key, seen)
-	return classes != 0 && classes&^(vm.SeenInt|vm.SeenStr|vm.SeenTuple) == 0
+	return classes != 0 && (b.in().Failures == 0 || classes&^(vm.SeenInt|vm.SeenStr|vm.SeenTuple) == 0)
 }
 
 // search is the ways in which looking for a key in machine code can end. Each gives a word, and Nil leads to other.

@@ -95,6 +95,11 @@ func (b *builder) callFunction(fn, unit, frameBytes, first *ssa.Value, args []*s
 
 // callWith is suspend for a call that takes args as words.
 func (b *builder) callWith(args []value, call func(words []*ssa.Value, resumed *ssa.Block)) {
+	b.callThen(args, call, nil)
+}
+
+// callThen is callWith, and runs then, unless it is nil, before the path goes on.
+func (b *builder) callThen(args []value, call func(words []*ssa.Value, resumed *ssa.Block), then func(jumps bool)) {
 	if b.inlined() {
 		b.restartCall()
 		return
@@ -104,7 +109,7 @@ func (b *builder) callWith(args []value, call func(words []*ssa.Value, resumed *
 	for i, arg := range args {
 		words[i] = b.ref(arg) // saving has boxed them already
 	}
-	b.suspend(func(resumed *ssa.Block) { call(words, resumed) })
+	b.suspend(func(resumed *ssa.Block) { call(words, resumed) }, then)
 }
 
 var (

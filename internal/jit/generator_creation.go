@@ -1,6 +1,9 @@
 package jit
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
@@ -13,10 +16,10 @@ import (
 // start returns the index of the instruction that makes s's generator, if only constants and cells are set up before it, or 0.
 func (s *source) start() int {
 	for at := 1; ; at++ {
-		switch s.Instrs[at].Op {
-		case vm.OpGenerate:
+		switch in := &s.Instrs[at]; {
+		case in.Op == vm.OpGenerate:
 			return at
-		case vm.OpConsts, vm.OpCopyFree:
+		case in.Op == vm.OpConsts, in.Op == vm.OpCopyFree, s.isBytecode(at, bytecode.MakeCell, in.A):
 		default:
 			return 0
 		}
@@ -27,8 +30,7 @@ func (s *source) start() int {
 func (b *builder) makeGenerator(fn *object.Function, callee *source, params, cells []value) bool {
 	f := b.top()
 	next, typ, start := &f.Instrs[f.at+1], vm.GeneratorType, callee.start()
-	isTaken := func(by vm.Reg) bool { return by == b.in().A && int(by) >= f.FirstTemp && !f.headers[f.at+1] }
-	awaited := next.Op == vm.OpBytecode && bytecode.Op(next.B) == bytecode.GetAwaitable && isTaken(next.List[0])
+	awaited := f.following(bytecode.GetAwaitable, b.in().A) != nil
 	words, flags := int((unsafe.Sizeof(vm.Generator{})+callee.FrameBytes)/8)-1, callee.Code.Flags
 	if b.in().Op != vm.OpCall || start == 0 || words >= vm.MaxPooledWords || len(cells) != callee.Code.CountSlots(bytecode.KindFree) ||
 		flags&bytecode.FlagGenerator == 0 && (flags&bytecode.FlagCoroutine == 0 || !awaited) {
@@ -48,18 +50,73 @@ func (b *builder) makeGenerator(fn *object.Function, callee *source, params, cel
 	for i, param := range params {
 		regs[i] = b.ref(param)
 	}
-	g := typed(b.allocateGenerator(typ, words, fn, callee, start, regs), typ)
-	switch b.set(b.in().A, g); {
-	case typ == vm.CoroutineType:
+	for _, in := range callee.Instrs[1:start] {
+		if in.Op == vm.OpBytecode {
+			regs[in.A] = b.newCell(cmp.Or(regs[in.A], b.word(object.Nil)))
+		}
+	}
+	g, result := typed(b.allocateGenerator(typ, words, fn, callee, start, regs), typ), b.in().A
+	loops := next.Op == vm.OpGetIter && f.takes(f.at+1, next.B, result) // the loop alone has it, and closes it
+	delegates := awaited || f.following(bytecode.GetYieldFromIter, result) != nil
+	if loops || delegates || next.Op >= vm.OpForIter && f.takes(f.at+1, next.B, result) || b.consumes(f.at+1, result) {
+		b.store(field(g.ssa, vm.GeneratorPool).sized(1), b.number(evenWords(words)))
+	}
+	switch b.set(result, g); {
+	case delegates:
 		b.moveTo(f.at + 1)
 		b.produce(g)
-	case next.Op == vm.OpGetIter && isTaken(next.B): // the loop alone has it, and closes it
+	case loops:
 		b.moveTo(f.at + 1)
 		b.startCounting(g, g)
 	default:
 		b.next()
 	}
 	return true
+}
+
+// consumers holds the built-ins that only iterate over a lone argument.
+var consumers = strings.Fields(`builtins.sum builtins.min builtins.max builtins.sorted builtins.any builtins.all
+	list tuple set frozenset dict bytes str.join bytes.join list.extend set.update math.fsum math.prod`)
+
+// consumes reports whether an instruction calls a consumer with the temporary r.
+func (b *builder) consumes(at int, r vm.Reg) bool {
+	f := b.top()
+	in := &f.Instrs[at]
+	if in.Op != vm.OpCall || in.Keywords != nil || len(in.List) == 0 || !f.takes(at, in.List[len(in.List)-1], r) || in.Call.Bound {
+		return false
+	}
+	count := 1
+	if in.Call.Receiver != nil {
+		count++
+	}
+	return in.Call.Count == count && len(in.List) == max(count, int(in.C)+1) && (count == 2 || in.C == 0 || f.regs[in.List[0]].value == dead.value) &&
+		f.regs[in.B].constant == in.Call.Callee && slices.Contains(consumers, in.Call.Name)
+}
+
+// afterConsuming follows an instruction that has gone to Go.
+func (b *builder) afterConsuming(bool) {
+	if in := b.in(); in.Op == vm.OpCall && len(in.List) > 0 && slices.Contains(consumers, in.Call.Name) {
+		if last := in.List[len(in.List)-1]; last != in.A && int(last) >= b.top().FirstTemp && b.top().regs[last].typ == vm.GeneratorType {
+			b.reuseGenerator(last)
+		}
+	}
+}
+
+// reuseGenerator frees the generator in a temporary that the current instruction is the last to need, if it may.
+func (b *builder) reuseGenerator(r vm.Reg) {
+	g, in := b.ref(b.get(r)), b.in()
+	b.either(b.isZero(b.load(ssa.Int, field(g, vm.GeneratorPool).sized(1))), false, given(g), func() *ssa.Value {
+		b.store(b.register(int(r)), b.help(vm.Reuse, g))
+		if in.Op >= vm.OpForIter && in.C != vm.NoReg {
+			b.store(b.register(int(in.C)), b.word(object.SmallInt(0)))
+		}
+		return b.word(object.Nil)
+	})
+	b.outdate([]vm.Reg{r})
+	if in.Op >= vm.OpForIter {
+		b.outdate([]vm.Reg{in.C})
+	}
+	b.layoutChanged()
 }
 
 // allocateGenerator does what the VM's handler of OpGenerate does.

@@ -23,7 +23,7 @@ func (b *builder) send() {
 }
 
 func (b *builder) resumeGenerator(returns vm.Return, sent value) {
-	b.callWith([]value{b.get(b.in().B), sent}, func(words []*ssa.Value, _ *ssa.Block) {
+	b.callThen([]value{b.get(b.in().B), sent}, func(words []*ssa.Value, _ *ssa.Block) {
 		g := words[0]
 		frame, depth := b.emit(ssa.Add, ssa.Int, g, b.number(int(vm.GeneratorFrame))), b.load(ssa.Int, b.ofThread(vm.ThreadDepth))
 		b.provided(equal(words[1], b.word(object.None)))
@@ -42,6 +42,10 @@ func (b *builder) resumeGenerator(returns vm.Return, sent value) {
 		b.store(b.resultRegister(frame), b.word(object.None))
 		b.pushFrame(frame, depth)
 		b.transfer(frame)
+	}, func(jumps bool) {
+		if in := b.in(); jumps == (returns == vm.ToSend) && in.A != in.B {
+			b.reuseGenerator(in.B)
+		}
 	})
 }
 

@@ -30,7 +30,7 @@ func (b *builder) generic() {
 	if b.inlined() {
 		b.restartCall()
 	} else if b.top().goesOn(b.top().at) {
-		b.suspend(func(*ssa.Block) { b.runHandler() })
+		b.suspend(func(*ssa.Block) { b.runHandler() }, b.afterConsuming)
 	} else {
 		b.save()
 		b.runHandler()
@@ -74,8 +74,7 @@ type shared int
 const (
 	sharedReturn shared = iota
 	sharedReturnToGo
-	sharedFinishDirect
-	sharedFinishNext
+	sharedFinish
 	sharedHandler
 	sharedInterpret
 	numShared
@@ -83,7 +82,7 @@ const (
 
 func (b *builder) jumpToShared(which shared, args ...*ssa.Value) {
 	if b.shared[which] == nil {
-		b.shared[which] = b.f.NewBlock(which >= sharedFinishDirect)
+		b.shared[which] = b.f.NewBlock(which >= sharedFinish)
 	}
 	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, args...), b.shared[which])
 }
@@ -98,12 +97,8 @@ func (b *builder) buildShared() {
 		switch which {
 		case sharedReturn, sharedReturnToGo:
 			b.epilogue(which == sharedReturnToGo)
-		case sharedFinishDirect, sharedFinishNext:
-			v, finish := b.f.AddParam(b.block, ssa.Ref), vm.FinishDirect
-			if which == sharedFinishNext {
-				finish = vm.FinishNext
-			}
-			b.goOnward(b.callGo(ssa.Int, 1, finish, v, b.secondResult(), b.load(ssa.Ref, b.ofThread(vm.ThreadResults+8))))
+		case sharedFinish:
+			b.goOnward(b.callGo(ssa.Int, 1, vm.Finish, b.f.AddParam(b.block, ssa.Ref), b.secondResult(), b.load(ssa.Ref, b.ofThread(vm.ThreadResults+8))))
 		case sharedHandler:
 			b.goOnward(b.callGo(ssa.Int, 1, vm.RunHandler))
 		case sharedInterpret:
@@ -125,8 +120,9 @@ func (b *builder) save() {
 }
 
 // suspend saves the frame and runs away, which must end its paths by leaving this frame's code, or
-// by a jump to the block where the frame resumes. It goes on from there, with the instruction done.
-func (b *builder) suspend(away func(resumed *ssa.Block)) {
+// by a jump to the block where the frame resumes. It goes on from there, with the instruction done,
+// after then unless that is nil.
+func (b *builder) suspend(away func(resumed *ssa.Block), then func(jumps bool)) {
 	b.save()
 	in, after := b.in(), b.clone()
 	after.block, after.exit = b.f.NewBlock(false), nil
@@ -142,8 +138,14 @@ func (b *builder) suspend(away func(resumed *ssa.Block)) {
 		b.top().regs[r].forget()
 	}
 	b.outdate(outputs(in))
+	goOn := func(jumps bool) {
+		if then != nil {
+			then(jumps)
+		}
+		b.jumpIf(jumps)
+	}
 	if in.Target == 0 {
-		b.next()
+		goOn(false)
 		return
 	}
 	pc := b.load(ssa.Int, field(b.runningFrame(), vm.FramePC))
@@ -153,11 +155,11 @@ func (b *builder) suspend(away func(resumed *ssa.Block)) {
 			b.goTo(in.Target + 1)
 		})
 	}
-	b.branch(equal(pc, b.address(in.Address)).not(), func() { b.jumpIf(true) }, func() {
+	b.branch(equal(pc, b.address(in.Address)).not(), func() { goOn(true) }, func() {
 		if in.Op >= vm.OpForIter { // it has no item
 			b.top().regs[in.A].value = anything
 		}
-		b.jumpIf(false)
+		goOn(false)
 	})
 }
 

@@ -28,7 +28,7 @@ const (
 )
 
 // inline translates a call of fn in place, and reports whether that has ended the path.
-func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value) (done bool) {
+func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value, then func(value)) (done bool) {
 	where := site{b.frames[0].at, fn}
 	if !b.inlined() && b.notInlined[where] || !b.mayInline(fn) {
 		return false
@@ -58,9 +58,9 @@ func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tup
 		panic(needsFrame{})
 	}
 	b.region = caller
-	for _, s := range returned {
-		b.state = s
-		b.next()
+	for _, path := range returned {
+		b.state = path.state
+		then(path.result)
 	}
 	if !outermost || len(restarts) == 0 {
 		return true
@@ -129,12 +129,13 @@ func (b *builder) returnInline(v value) {
 		if shape == nil || shape.Type.Value() != f.kept.constant {
 			panic(needsFrame{})
 		}
+	case vm.Special:
+		v = b.checkSpecialResult(f.kept.constant, v)
 	case vm.Operator:
 		if shape == nil || shape.Type == object.NotImplementedType {
 			b.guard(equal(b.ref(v), b.word(object.NotImplemented)).not())
 		}
 	}
 	b.frames = b.frames[:len(b.frames)-1]
-	b.set(b.in().A, v)
-	b.returned = append(b.returned, b.state)
+	b.returned = append(b.returned, returnPath{b.state, v})
 }

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -25,6 +26,7 @@ func init() {
 		"int":                 (*builder).newInt,
 		"float":               (*builder).newFloat,
 		"range":               (*builder).newRange,
+		"reversed":            (*builder).newReversed,
 		"list.append":         (*builder).listAppend,
 		"dict.get":            (*builder).dictGet,
 		"dict.keys":           func(b *builder, a *arguments) bool { return b.dictView(a, object.DictKeys) },
@@ -56,8 +58,8 @@ func (b *builder) builtinLen(a *arguments) bool {
 				b.produceNumber(b.length(args[0], typ))
 			} else if b.actsAsDict(typ, nameLen) {
 				b.produceNumber(b.length(args[0], object.DictType))
-			} else {
-				b.generic()
+			} else if !b.special(typ, nameLen, args, b.produce) {
+				b.operate(ops.Len, args[0])
 			}
 		})
 	}
@@ -180,6 +182,11 @@ func (b *builder) newRange(a *arguments) bool {
 	} else if len(args) == 1 {
 		args = []value{constantValue(object.SmallInt(0)), args[0]}
 	}
+	if len(args) == 3 && b.in().Failures == 0 && (a.seen[0]|a.seen[1])&^(vm.SeenInt|vm.SeenBothInts) == 0 {
+		start, stop, stride := b.fitting(b.as(ssa.Int, args[0])), b.fitting(b.as(ssa.Int, args[1])), b.fitting(b.as(ssa.Int, args[2]))
+		b.produce(b.createRange(start, stop, stride, b.integer(ssa.Sub, b.as(ssa.Int, stop), b.as(ssa.Int, start)), b.as(ssa.Int, stride)))
+		return true
+	}
 	if len(args) != 2 || step == 0 || (a.seen[0]|a.seen[1])&^(vm.SeenInt|vm.SeenBothInts) != 0 {
 		return false
 	}
@@ -188,12 +195,39 @@ func (b *builder) newRange(a *arguments) bool {
 	if step < 0 {
 		start, stop = stop, start
 	}
-	span, stride := b.integer(ssa.Sub, stop, start), max(step, -step)
-	length := b.choose(condition{ssa.Lt, span, b.number(0)}, b.number(0), span)
-	if stride > 1 {
-		length = b.divide(object.FloorDiv, b.plus(length, stride-1), b.number(stride))
+	b.produce(b.createRange(first, last, constantValue(object.SmallInt(step)), b.integer(ssa.Sub, stop, start), b.number(max(step, -step))))
+	return true
+}
+
+// createRange returns a range that covers a distance in strides, which must be positive.
+func (b *builder) createRange(start, stop, step value, distance, stride *ssa.Value) value {
+	length := b.choose(condition{ssa.Lt, distance, b.number(0)}, b.number(0), distance)
+	if !isConst(stride, 1) {
+		length = b.divide(object.FloorDiv, b.plus(b.integer(ssa.Add, length, stride), -1), stride)
 	}
-	b.produce(b.create(object.RangeType.RootShape(), 0, int(unsafe.Sizeof(anyRange)/8), first, last, constantValue(object.SmallInt(step)), b.fitting(length)))
+	return b.create(object.RangeType.RootShape(), 0, int(unsafe.Sizeof(anyRange)/8), start, stop, step, b.fitting(length))
+}
+
+// newReversed reverses a list, or a new range that goes straight to a loop.
+func (b *builder) newReversed(a *arguments) bool {
+	f := b.top()
+	switch next := &f.Instrs[f.at+1]; {
+	case len(a.values) != 1:
+		return false
+	case a.classes(0) == vm.SeenList:
+		list := typed(b.exactly(a.values[0], object.ListType), object.ListType)
+		last, it := b.plus(b.length(list, object.ListType), -1), b.create(object.ListReverseIteratorType.RootShape(), 0, int(unsafe.Sizeof(anyIterator)/8), list)
+		b.store(field(b.ref(it), unsafe.Offsetof(anyIterator.Index)), last)
+		b.produce(typed(b.ref(it), object.ListReverseIteratorType))
+	case a.values[0].virtual != 0 && a.classes(0) == vm.SeenRange && next.Op == vm.OpGetIter && f.takes(f.at+1, next.B, b.in().A):
+		r := a.values[0]
+		start, step, length := b.rangeField(r, unsafe.Offsetof(anyRange.Start)), b.rangeField(r, unsafe.Offsetof(anyRange.Step)), b.rangeField(r, unsafe.Offsetof(anyRange.Length))
+		stop, back := b.integer(ssa.Sub, start, step), b.integer(ssa.Sub, b.number(0), step)
+		last := b.integer(ssa.Add, stop, b.integer(ssa.Mul, length, step))
+		b.produce(b.create(object.RangeType.RootShape(), 0, int(unsafe.Sizeof(anyRange)/8), b.fitting(last), b.fitting(stop), b.fitting(back), valueOf(length)))
+	default:
+		return false
+	}
 	return true
 }
 

@@ -84,23 +84,27 @@ func (b *builder) containerClasses() vm.Classes {
 }
 
 // byContainer is byClass for the current instruction's container, among the classes that suit its key.
-// The body gets DictType for the subclasses that have dict's own method.
-func (b *builder) byContainer(sequences vm.Classes, method *object.Str, body func(typ *object.Type, container, key value)) {
+// The body gets DictType for the subclasses that have dict's own method. Other types go to otherwise, as nil if they are unknown.
+func (b *builder) byContainer(sequences vm.Classes, method *object.Str, body func(typ *object.Type, container, key value), otherwise func(typ *object.Type)) {
 	in := b.in()
-	key, handled := b.get(in.C), vm.Classes(0)
+	key, handled := b.get(in.C), vm.SeenOther
 	indexed, simple := b.classes(key, in.Seen[1])&^vm.SeenInt == 0, b.isSimpleKey(key, in.Seen[1])
 	if indexed {
 		handled |= sequences
 	}
 	if simple {
-		handled |= vm.SeenDict | vm.SeenOther
+		handled |= vm.SeenDict
+	}
+	if b.classes(b.get(in.B), b.containerClasses())&handled == 0 {
+		otherwise(nil)
+		return
 	}
 	b.byClass(b.get(in.B), b.containerClasses(), handled, func(typ *object.Type) {
 		switch {
 		case simple && b.actsAsDict(typ, method):
 			typ = object.DictType
 		case vm.ClassOf(typ) == vm.SeenOther && (typ != object.BytesType || sequences&vm.SeenStr == 0 || !indexed):
-			b.generic()
+			otherwise(typ)
 			return
 		}
 		body(typ, b.get(in.B), b.get(in.C))
@@ -134,7 +138,10 @@ func (b *builder) getItem() {
 			w := b.ref(container)
 			b.produceNumber(b.byteIn(w, object.BytesDataOffset, b.within(b.as(ssa.Int, key), b.length(container, typ))))
 		case object.DictType:
-			if found := b.lookUpKey(b.ref(container), key, in.Seen[1]); b.assuming(equal(found, b.word(absent)).not()) {
+			found, own := b.lookUpKey(b.ref(container), key, in.Seen[1]), b.knownShape(b.get(in.B))
+			if isAbsent := equal(found, b.word(absent)); own != nil && own.Type != typ {
+				b.branch(isAbsent, func() { b.missingItem(own.Type) }, func() { b.produce(valueOf(found)) })
+			} else if b.assuming(isAbsent.not()) {
 				b.produce(valueOf(found))
 			}
 		default:
@@ -144,11 +151,50 @@ func (b *builder) getItem() {
 				b.generic()
 			}
 		}
-	})
+	}, b.getItemByMethod)
+}
+
+// missingItem translates the subscript of a dict's subclass that lacks the key.
+func (b *builder) missingItem(typ *object.Type) {
+	args := b.gather([]vm.Reg{b.in().B, b.in().C})
+	if fn := b.pythonMethod(typ, nameMissing); fn != nil {
+		b.invoke(fn, args, nil, vm.ToCaller, dead.value)
+	} else if !b.framelessMethod(typ, nameMissing, args, b.produce) {
+		b.operate(object.GetItem, args...)
+	}
+}
+
+func (b *builder) getItemByMethod(typ *object.Type) {
+	args := b.gather([]vm.Reg{b.in().B, b.in().C})
+	if b.in().Attrs.HasKind(ops.AttrMethod) {
+		b.generic()
+	} else if typ == nil || !b.framelessMethod(typ, nameGetItem, args, b.produce) {
+		b.operate(object.GetItem, args...)
+	}
+}
+
+func (b *builder) setItemByMethod(typ *object.Type) {
+	in, done := b.in(), func(value) { b.next() }
+	switch args := b.gather([]vm.Reg{in.B, in.C, in.A}); {
+	case typ != nil && b.special(typ, nameSetItem, args, done):
+	case typ != nil && b.framelessMethod(typ, nameSetItem, args, done):
+	case in.N != 0:
+		b.generic()
+	default:
+		b.operate(ops.StoreItem, args...)
+	}
 }
 
 // slice translates container[start:stop].
 func (b *builder) slice(container vm.Reg, start, stop value) {
+	if b.reduceSlice(b.get(container), start, stop) {
+		return
+	} else if typ := b.recordedType(b.get(container), b.in().Seen[0]); typ != nil && vm.ClassOf(typ) == vm.SeenOther {
+		if args := []value{b.get(container), start, stop}; !b.callFrameless(typ.Name()+".__getitem__[:]", args, b.produce) {
+			b.operate(ops.Slice, args...)
+		}
+		return
+	}
 	b.byClass(b.get(container), b.in().Seen[0], vm.SeenList|vm.SeenTuple|vm.SeenStr, func(typ *object.Type) {
 		b.produceUnlessDeclined(b.help(ops.QuickSlice, b.ref(b.get(container)), b.ref(start), b.ref(stop)), typ)
 	})
@@ -188,7 +234,7 @@ func (b *builder) setItem() {
 			b.storeHeap(listItem(store, index), b.ref(b.get(b.in().A)))
 			b.next()
 		}
-	})
+	}, b.setItemByMethod)
 }
 
 func (b *builder) appendItem() { b.appendTo(b.get(b.in().B), b.in().C, b.next) }
@@ -213,7 +259,9 @@ func (b *builder) appendTo(v value, item vm.Reg, then func()) {
 func (b *builder) list() {
 	in := b.in()
 	capacity := max(in.N|1, 3)
-	if capacity > object.MaxInlineItems {
+	if b.joinArguments() {
+		return
+	} else if capacity > object.MaxInlineItems {
 		b.generic()
 		return
 	} else if b.top().growsInLoop(in.A, b.top().at) {

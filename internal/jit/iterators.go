@@ -130,7 +130,7 @@ func (a *attempt) peek(it *ssa.Value, ends bool) (item value, take func()) {
 // sequence returns the length of what an iterator of the type goes through, and a way to its items.
 func (b *builder) sequence(iterator *object.Type, seq *ssa.Value) (length *ssa.Value, item func(index *ssa.Value) *ssa.Value) {
 	switch iterator {
-	case object.ListIteratorType:
+	case object.ListIteratorType, object.ListReverseIteratorType:
 		store, length := b.listStore(seq)
 		return length, func(index *ssa.Value) *ssa.Value { return b.loadHeap(ssa.Ref, listItem(store, index)) }
 	case object.TupleIteratorType:
@@ -147,14 +147,17 @@ func (b *builder) stepSequence(it *ssa.Value, typ *object.Type) {
 	b.when(b.isZero(seq), b.next)
 	length, item := b.sequence(typ, seq)
 	b.branch(below(index, length), func() {
-		v := valueOf(item(index))
+		v, step := valueOf(item(index)), 1
 		switch typ {
 		case ops.Iterators.ASCII:
 			v.typ = object.StrType
 		case object.ListIteratorType:
 			b.present(v.ssa)
+		case object.ListReverseIteratorType:
+			b.present(v.ssa)
+			step = -1
 		}
-		b.store(position, b.plus(index, 1))
+		b.store(position, b.plus(index, step))
 		b.set(b.in().A, v)
 		b.jumpIf(true)
 	}, func() {
@@ -167,7 +170,7 @@ func (b *builder) stepSequence(it *ssa.Value, typ *object.Type) {
 func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 	var step func(a *attempt) value
 	switch part := slices.Index(ops.Iterators.Dict.Types[:], typ); {
-	case typ == object.ListIteratorType, typ == object.TupleIteratorType, typ == ops.Iterators.ASCII, typ == ops.Iterators.Bytes:
+	case typ == object.ListIteratorType, typ == object.ListReverseIteratorType, typ == object.TupleIteratorType, typ == ops.Iterators.ASCII, typ == ops.Iterators.Bytes:
 		b.stepSequence(it, typ)
 		return
 	case typ == object.RangeIteratorType:
@@ -193,14 +196,17 @@ func (b *builder) stepBySlot(typ *object.Type) {
 	in, f, slots := b.in(), b.top(), typ.Slots()
 	if typ.Has(object.Heap) || slots.Next == nil || slots.NextPair != nil && f.unpacksPair(in) {
 		b.generic()
-		return
+	} else if !b.framelessMethod(typ, nameNext, []value{b.get(in.B)}, func(item value) {
+		b.branch(equal(item.ssa, b.word(ops.Ended)), b.next, func() {
+			b.set(in.A, item)
+			b.jumpIf(true)
+		})
+	}) {
+		b.operate(slots.Next, b.get(in.B))
 	}
-	b.callWith([]value{b.get(in.B)}, func(words []*ssa.Value, resumed *ssa.Block) {
-		b.callForResult(sharedFinishNext, slots.Next, words[0])
-		b.store(field(b.runningFrame(), vm.FramePC), b.address(f.Instrs[in.Target-1].Address))
-		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
-	})
 }
+
+var nameNext = object.Intern("__next__")
 
 func (a *attempt) stepRange(it *ssa.Value) value {
 	var r object.RangeIterator

@@ -120,7 +120,7 @@ func (b *builder) boolAsInt(v value, classes vm.Classes) (value, vm.Classes) {
 // produceNumber takes nil for an operation that has no fast path.
 func (b *builder) produceNumber(n *ssa.Value) {
 	if n == nil {
-		b.generic()
+		b.binaryByOperation()
 	} else {
 		b.produce(valueOf(n))
 	}
@@ -178,6 +178,10 @@ func (b *builder) divide(op object.BinaryOp, x, y *ssa.Value) (z *ssa.Value) {
 		z = b.integer(ssa.And, x, b.number(int(y.Aux-1)))
 	} else if powerOfTwo {
 		z = b.integer(ssa.Sar, x, b.number(bits.TrailingZeros64(uint64(y.Aux))))
+	} else if y.Op == ssa.Const && y.Aux > 0 {
+		if z = b.divideByConstant(x, uint64(y.Aux)); op == object.Mod {
+			z = b.integer(ssa.Sub, x, b.integer(ssa.Mul, z, y))
+		}
 	} else {
 		// The processor rounds towards zero, and Python downwards.
 		quotient := b.integer(ssa.Div, x, y)
@@ -189,6 +193,16 @@ func (b *builder) divide(op object.BinaryOp, x, y *ssa.Value) (z *ssa.Value) {
 	}
 	b.small[z] = op == object.Mod && b.small[y] || op == object.FloorDiv && b.small[x]
 	return z
+}
+
+// divideByConstant multiplies by the reciprocal of a divisor that is no power of two. As ^x is -x-1,
+// the quotient of a negative x, rounded down, is the complement of that of its complement.
+func (b *builder) divideByConstant(x *ssa.Value, divisor uint64) *ssa.Value {
+	shift := bits.Len64(divisor) - 1
+	reciprocal, _ := bits.Div64(1<<shift, 0, divisor)
+	sign := b.integer(ssa.Sar, x, b.number(63))
+	high := b.integer(ssa.MulHigh, b.integer(ssa.Xor, x, sign), b.constant(ssa.Int, reciprocal+1))
+	return b.integer(ssa.Xor, b.integer(ssa.Shr, high, b.number(shift)), sign)
 }
 
 func (b *builder) floatArithmetic(op object.BinaryOp, x, y *ssa.Value) *ssa.Value {

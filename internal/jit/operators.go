@@ -12,8 +12,8 @@ import (
 // byOperatorRecord is byRecord for a binary operator's method, or its reflection.
 func (b *builder) byOperatorRecord(v value, reflected bool, body func(c *ops.AttrCache)) {
 	op, _ := b.in().Operator()
-	if b.in().Attrs == ops.NoAttrs {
-		b.generic()
+	if !b.in().Attrs.HasKind(ops.AttrMethod) {
+		b.binaryByOperation()
 		return
 	}
 	b.byRecord(v, func(c *ops.AttrCache) {
@@ -23,6 +23,23 @@ func (b *builder) byOperatorRecord(v value, reflected bool, body func(c *ops.Att
 			b.generic()
 		}
 	})
+}
+
+// binaryByOperation translates an operator that is not expected to run Python code.
+func (b *builder) binaryByOperation() {
+	in := b.in()
+	x, y := b.get(in.B), b.right()
+	op, inplace := in.Operator()
+	name := object.BinaryNames[op]
+	if typ := b.recordedType(x, in.Seen[0]); typ != nil {
+		if inplace && !typ.Lookup(object.InplaceNames[op]).IsNil() {
+			name = object.InplaceNames[op]
+		}
+		if b.framelessMethod(typ, name, []value{x, y}, b.produce) {
+			return
+		}
+	}
+	b.operate(ops.Binary, x, y, b.plain(int(op)), b.plain(map[bool]int{true: 1}[inplace]))
 }
 
 // operatorMethod translates an operator whose left operand's class defines it.
@@ -61,9 +78,7 @@ var (
 // unaryMethod translates an operation whose result is that of the special method of v, the recorded operand.
 func (b *builder) unaryMethod(v value, name *object.Str) {
 	b.byClass(v, b.in().Seen[0], vm.SeenOther|vm.SeenNamedTuple, func(typ *object.Type) {
-		binding := typ.Bind(name)
-		if fn, ok := object.AsFunction(binding.Value().OrNone()); ok {
-			b.bindingHolds(binding)
+		if fn := b.pythonMethod(typ, name); fn != nil {
 			b.invoke(fn, []value{v}, nil, vm.ToCaller, dead.value)
 		} else {
 			b.generic()

@@ -95,6 +95,25 @@ func (s *source) findLoops(start int) {
 	})
 }
 
+// takes reports whether operand, of the instruction at an index, is the temporary r that the one before has just made.
+func (s *source) takes(at int, operand, r vm.Reg) bool {
+	return operand == r && int(r) >= s.FirstTemp && !s.headers[at]
+}
+
+// isBytecode reports whether an instruction is OpBytecode for op, with first as its first operand.
+func (s *source) isBytecode(at int, op bytecode.Op, first vm.Reg) bool {
+	in := &s.Instrs[at]
+	return in.Op == vm.OpBytecode && bytecode.Op(in.B) == op && len(in.List) > 0 && in.List[0] == first
+}
+
+// following returns the next instruction if it is op on the temporary r, or nil.
+func (f *frame) following(op bytecode.Op, r vm.Reg) *vm.Instr {
+	if f.isBytecode(f.at+1, op, r) && f.takes(f.at+1, r, r) {
+		return &f.Instrs[f.at+1]
+	}
+	return nil
+}
+
 // unpacksPair reports whether in is a loop's step whose item goes straight into two variables.
 func (s *source) unpacksPair(in *vm.Instr) bool {
 	first := &s.Instrs[in.Target]

@@ -177,7 +177,9 @@ func (b *builder) newExit(cause vm.Cause) *ssa.Exit {
 }
 
 func (w *exitWriter) source(v value) vm.Source {
-	if v.known {
+	if v == newLock {
+		return vm.Source{Kind: vm.FromLock}
+	} else if v.known {
 		return vm.Source{Const: v.constant}
 	}
 	key := value{virtual: v.virtual, ssa: v.ssa}

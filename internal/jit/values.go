@@ -244,7 +244,11 @@ func (b *builder) shapeWord(w *ssa.Value, mustBeObject bool) *ssa.Value {
 
 // hasType guards that w is an object, and tests its type, whatever its shape.
 func (b *builder) hasType(w *ssa.Value, typ *object.Type) condition {
-	return equal(b.loadFixed(ssa.Int, field(b.shapeWord(w, true), unsafe.Offsetof(object.Shape{}.Type))), embed(b, typ))
+	return b.hasTypeAt(w, embed(b, typ))
+}
+
+func (b *builder) hasTypeAt(w, typ *ssa.Value) condition {
+	return equal(b.loadFixed(ssa.Int, field(b.shapeWord(w, true), unsafe.Offsetof(object.Shape{}.Type))), typ)
 }
 
 // instance returns v, which must have a shape, as a word.

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"strings"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -21,12 +22,23 @@ func (b *builder) owns(lock place) bool {
 func (b *builder) speculate(p place, now object.Value) value {
 	w := b.loadHeap(ssa.Ref, p)
 	if !now.IsNil() && b.in().Failures == 0 {
-		if typ := now.Type(); typ == object.FunctionType || typ == object.BuiltinType || typ == object.ModuleType || typ.IsSubtype(object.TypeType) {
+		if typ := now.Type(); typ == object.FunctionType || typ == object.BuiltinType || typ == object.ModuleType || typ.IsSubtype(object.TypeType) || b.isNamedConstant(now) {
 			b.guard(equal(w, b.word(now)))
 			return constantValue(now)
 		}
 	}
 	return valueOf(b.present(w))
+}
+
+// isNamedConstant reports whether the current instruction reads v under a name in capitals. Only
+// values that hold nothing count, since the code keeps them alive.
+func (b *builder) isNamedConstant(v object.Value) bool {
+	const longestStr = 100
+	name := b.in().Name
+	if s, ok := object.ExactStr(v); name == nil || v.IsObject() && !v.IsNone() && !v.Is(object.BoolType) && (!ok || s.Len() > longestStr) {
+		return false
+	}
+	return name.String() == strings.ToUpper(name.String())
 }
 
 func (b *builder) hasTable(d *object.Dict, table *object.DictTable) {

@@ -29,6 +29,9 @@ func opaque[T any](p *T) value {
 	return value{knowledge: knowledge{class: ssa.Ref}, known: true, constant: (*object.Header)(unsafe.Pointer(p)).Value()}
 }
 
+// newLock stands for the word of a virtual object that is its lock.
+var newLock = opaque(new(object.Header))
+
 // create returns a virtual object whose words after the header start with fields.
 func (b *builder) create(shape *object.Shape, prefix, size int, fields ...value) value {
 	words := slices.Repeat([]value{dead.value}, size)
@@ -40,6 +43,13 @@ func (b *builder) create(shape *object.Shape, prefix, size int, fields ...value)
 	v := something
 	v.virtual = b.numObjects
 	return v
+}
+
+func (b *builder) newTuple(items []value) value {
+	if len(items) == 0 {
+		return constantValue(object.EmptyTuple.Value())
+	}
+	return b.createTuple(object.TupleType, items)
 }
 
 func (b *builder) createTuple(typ *object.Type, items []value) value {
@@ -117,7 +127,9 @@ func (b *builder) materialize(id int) *ssa.Value {
 	b.assume(b.hasTag(w, objectTag))
 	b.replaceVirtual(id, valueOf(w))
 	for i, v := range b.objects[id-1].contents() {
-		if !v.known || !v.constant.IsNil() {
+		if v == newLock {
+			b.store(field(w, 8*i), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
+		} else if !v.known || !v.constant.IsNil() {
 			b.storeFresh(field(w, 8*i), b.ref(v))
 		}
 	}
@@ -127,10 +139,13 @@ func (b *builder) materialize(id int) *ssa.Value {
 
 // allocate takes a block from the thread's pool. All but its first word is zero.
 func (b *builder) allocate(words int) *ssa.Value {
-	words += words & 1 // as Go would round it, at least
+	words = evenWords(words)
 	pool := b.ofThread(vm.ThreadPools + uintptr(8*words))
 	first := b.load(ssa.Ref, pool)
 	first = b.usually(b.isZero(first).not(), given(first), func() *ssa.Value { return b.help(vm.Refill, b.number(words)) })
 	b.storeSeen(pool, b.load(ssa.Ref, field(first, 0)))
 	return first
 }
+
+// evenWords rounds a size as Go would, at least.
+func evenWords(words int) int { return words + words&1 }

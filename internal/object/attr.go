@@ -9,7 +9,7 @@ func init() {
 func GetAttr(t *Thread, v Value, name *Str) (Value, error) {
 	x, err := v.Type().Slots().GetAttr(t, v, name)
 	if err != nil {
-		return Nil, noteAttribute(err, v, name)
+		return Nil, NoteAttribute(err, v, name)
 	}
 	if x.IsNil() {
 		return Nil, NoAttribute(t, v, name)
@@ -43,18 +43,18 @@ func AttrName(v Value) (*Str, error) {
 // NoAttribute returns the error for v's missing attribute.
 func NoAttribute(t *Thread, v Value, name *Str) error {
 	if noAttr := v.Type().Slots().NoAttr; noAttr != nil {
-		return noteAttribute(noAttr(t, v, name), v, name)
+		return NoteAttribute(noAttr(t, v, name), v, name)
 	}
 	message := NewStr("'" + v.TypeName() + "' object has no attribute '" + name.s + "'")
-	return noteAttribute(NewException(AttributeError, message.Value()), v, name)
+	return NoteAttribute(NewException(AttributeError, message.Value()), v, name)
 }
 
 func attributeError(v Value, name *Str, format string, args ...any) error {
-	return noteAttribute(AttributeError.Errorf(format, args...), v, name)
+	return NoteAttribute(AttributeError.Errorf(format, args...), v, name)
 }
 
-// noteAttribute records on an AttributeError what was asked for, for suggestions.
-func noteAttribute(err error, v Value, name *Str) error {
+// NoteAttribute records on an AttributeError what was asked for, for suggestions.
+func NoteAttribute(err error, v Value, name *Str) error {
 	if ErrorIs(err, AttributeError) {
 		if e := AsError(err); e.Get("name").IsNil() && e.Get("obj").IsNil() {
 			e.Set("name", name.Value())

@@ -28,14 +28,26 @@ func compareBySlots(t *Thread, a, b Value, op CompareOp) (Value, error) {
 		}
 	}
 	if right != nil {
+		return CompareReflected(t, a, b, op)
+	}
+	return compareByDefault(a, b, op)
+}
+
+// CompareReflected is the rest of Compare once a's method, and only that, has returned NotImplemented.
+func CompareReflected(t *Thread, a, b Value, op CompareOp) (Value, error) {
+	if right := b.Type().Slots().Compare; right != nil {
 		if result, err := right(t, b, a, op.Swapped()); result != NotImplemented || err != nil {
 			return result, err
 		}
 	}
+	return compareByDefault(a, b, op)
+}
+
+func compareByDefault(a, b Value, op CompareOp) (Value, error) {
 	if op.IsEquality() {
 		return Bool((a == b) == (op == Eq)), nil
 	}
-	return Nil, TypeError.Errorf("'%s' not supported between instances of '%s' and '%s'", op, aType.Name(), bType.Name())
+	return Nil, TypeError.Errorf("'%s' not supported between instances of '%s' and '%s'", op, a.TypeName(), b.TypeName())
 }
 
 // CompareBool is bool(a op b).

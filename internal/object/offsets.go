@@ -61,3 +61,6 @@ func (typ *Type) RootShape() *Shape { return &typ.root }
 
 // Size returns the words of an instance that starts with the shape s, and how many of them precede its header.
 func (s *Shape) Size() (words, prefix int) { return s.words, s.prefixWords }
+
+// EmptyDictTable returns the table of the dicts that have never held anything.
+func EmptyDictTable() *DictTable { return noEntries }

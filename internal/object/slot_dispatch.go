@@ -202,17 +202,31 @@ func dispatchBool(t *Thread, v Value) (bool, error) {
 		return false, TypeError.Errorf("'%s' cannot be interpreted as a boolean", v.TypeName())
 	}
 	result, err := callDunder(t, v, nameBool)
-	if err == nil && !result.Is(BoolType) {
-		err = TypeError.Errorf("__bool__ should return bool, returned %s", result.TypeName())
+	if err == nil {
+		err = CheckBoolResult(result)
 	}
 	return result == True, err
 }
 
+// CheckBoolResult checks what a __bool__ has returned.
+func CheckBoolResult(result Value) error {
+	if !result.Is(BoolType) {
+		return TypeError.Errorf("__bool__ should return bool, returned %s", result.TypeName())
+	}
+	return nil
+}
+
 func dispatchLen(t *Thread, v Value) (int, error) {
 	result, err := callDunder(t, v, nameLen)
-	if err == nil {
-		result, err = Index(t, result)
+	if err != nil {
+		return 0, err
 	}
+	return LenResult(t, result)
+}
+
+// LenResult checks and converts what a __len__ has returned.
+func LenResult(t *Thread, result Value) (int, error) {
+	result, err := Index(t, result)
 	if err != nil {
 		return 0, err
 	}

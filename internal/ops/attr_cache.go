@@ -27,6 +27,9 @@ const (
 	AttrDecorated
 	// AttrOfClass is an attribute of the class Value, not of an instance.
 	AttrOfClass
+	// AttrUserDefined has Value in the class, an object whose own class may become any kind of descriptor.
+	// Unless that is a data descriptor, Own applies, where it is not nil.
+	AttrUserDefined
 	// AttrGeneric takes the type's slot.
 	AttrGeneric
 )
@@ -44,6 +47,7 @@ type AttrCache struct {
 	Next    *AttrCache
 	// Also is a second binding that must stay valid, for the kinds that need one.
 	Also *object.Binding
+	Own  *AttrCache
 }
 
 // NoAttrs is the empty chain.
@@ -62,6 +66,11 @@ func (c *AttrCache) Find(shape *object.Shape) *AttrCache {
 // Holds reports whether c, from Find, applies to v.
 func (c *AttrCache) Holds(v object.Value) bool {
 	return c.Kind != AttrUnknown && c.Binding.Valid() && (c.Also == nil || c.Also.Valid()) && (c.Kind != AttrOfClass || c.Value == v)
+}
+
+// HasKind reports whether the chain has a record of a kind.
+func (c *AttrCache) HasKind(kind AttrKind) bool {
+	return c.Next != nil && (c.Kind == kind || c.Next.HasKind(kind))
 }
 
 // Full reports whether the chain takes no more shapes.
@@ -134,13 +143,15 @@ func (c *AttrCache) planInstanceGet(v object.Value, name *object.Str) {
 	typ, found := c.Shape.Type, c.Binding.Value()
 	c.Value = found
 	switch {
-	case !found.IsNil() && found.Type().Has(object.Heap): // it may become another kind of descriptor
+	case !found.IsNil() && found.Type().Has(object.Heap):
+		if own := (&AttrCache{Shape: c.Shape, Binding: c.Binding}); typ.HasGenericGetAttr() {
+			if c.Kind = AttrUserDefined; own.planOwn(v, name) {
+				c.Own = own
+			}
+		}
 	case !found.IsNil() && found.Type().Slots().DescrSet != nil:
 		c.planDataDescriptor(v)
-	case c.Shape.Offset(name) != 0:
-		c.Kind, c.Offset = AttrInline, c.Shape.Offset(name)
-	case !c.Shape.Inline() && typ.Has(object.HasDict):
-		c.planDict(v, name)
+	case c.planOwn(v, name):
 	case found.IsNil():
 	case object.BindsAsMethod(found):
 		c.Kind = AttrMethod
@@ -149,6 +160,19 @@ func (c *AttrCache) planInstanceGet(v object.Value, name *object.Str) {
 	case c.Binding.Plain():
 		c.Kind = AttrInClass
 	}
+}
+
+// planOwn plans for an attribute that v holds itself, and reports whether v may have one.
+func (c *AttrCache) planOwn(v object.Value, name *object.Str) bool {
+	switch {
+	case c.Shape.Offset(name) != 0:
+		c.Kind, c.Offset = AttrInline, c.Shape.Offset(name)
+	case !c.Shape.Inline() && c.Shape.Type.Has(object.HasDict):
+		c.planDict(v, name)
+	default:
+		return false
+	}
+	return true
 }
 
 func (c *AttrCache) planDict(v object.Value, name *object.Str) {
@@ -196,8 +220,20 @@ func planSet(v object.Value, name *object.Str, heedClass bool) *AttrCache {
 	switch found := c.Value; {
 	case isClass, heedClass && definer(shape.Type, nameSetAttr) != object.ObjectType:
 	case !found.IsNil() && found.Type().Has(object.Heap):
+		c.Kind, c.Own = AttrUserDefined, &AttrCache{Shape: shape, Binding: c.Binding, Kind: AttrGeneric}
+		c.Own.planOwnStore(name)
+	case found.OrNone().Is(object.PropertyType):
+		c.Kind = AttrProperty
 	case !found.IsNil() && found.Type().Slots().DescrSet != nil:
 		c.planSlot(v)
+	default:
+		c.planOwnStore(name)
+	}
+	return c
+}
+
+func (c *AttrCache) planOwnStore(name *object.Str) {
+	switch shape := c.Shape; {
 	case shape.Offset(name) != 0:
 		c.Kind, c.Offset = AttrInline, shape.Offset(name)
 	case shape.Inline() && shape.With(name) != nil:
@@ -205,6 +241,13 @@ func planSet(v object.Value, name *object.Str, heedClass bool) *AttrCache {
 		c.Kind, c.Offset = AttrInline, c.Then.Offset(name)
 	case shape.Type.Has(object.HasDict):
 		c.Kind = AttrInDict
+	}
+}
+
+// storing returns the record that says where c, which is for a store, puts the attribute now.
+func (c *AttrCache) storing() *AttrCache {
+	if c.Kind == AttrUserDefined && c.Value.Type().Slots().DescrSet == nil {
+		return c.Own
 	}
 	return c
 }
@@ -252,6 +295,12 @@ func (c *AttrCache) Get(t *object.Thread, v object.Value, name *object.Str, meth
 		if x, self = undecorated(c.Value, c.Shape.Type.Value(), method); !x.IsNil() {
 			return x, self, nil
 		}
+	case AttrUserDefined:
+		if slots := c.Value.Type().Slots(); c.Own != nil && (slots.DescrSet == nil || slots.DescrGet == nil) {
+			return c.Own.Get(t, v, name, method)
+		}
+		x, err = object.BindFound(t, c.Value, v)
+		err = object.NoteAttribute(err, v, name)
 	case AttrOfClass:
 		return c.fromClass(t, v, name, method)
 	}
@@ -297,7 +346,7 @@ func undecorated(found, class object.Value, method bool) (x, self object.Value) 
 
 // Set stores the attribute through c, which holds for v.
 func (c *AttrCache) Set(t *object.Thread, v object.Value, name *object.Str, x object.Value) error {
-	switch c.Kind {
+	switch c = c.storing(); c.Kind {
 	case AttrInline:
 		lock := object.AttrLock(v)
 		t.Acquire(lock)
@@ -327,7 +376,7 @@ func (c *AttrCache) StoreInline(v, x object.Value) {
 // Swap is the Swapper of an attribute that c, which holds for v, would store.
 func (c *AttrCache) Swap(t *object.Thread, v object.Value, name *object.Str, old, x object.Value) (object.Value, error) {
 	// Another thread may add an attribute, or move them all to a dict.
-	for ; c.Kind == AttrInline; c = PlanSet(v, name) {
+	for c = c.storing(); c.Kind == AttrInline; c = PlanSet(v, name).storing() {
 		if current, held := c.swapInline(t, v, old, x); held {
 			return current, nil
 		}

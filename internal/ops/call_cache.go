@@ -22,6 +22,8 @@ const (
 	CallInit
 	// CallNew runs Function, the __new__ of a class whose __init__ does nothing.
 	CallNew
+	// CallInstance runs Function, the __call__ of instances with Shape. It has no Callee.
+	CallInstance
 )
 
 // CallCache is the immutable record of a call site's callee.
@@ -43,6 +45,7 @@ type CallCache struct {
 	New, Init *object.Native
 
 	Function *object.Function
+	Shape    *object.Shape
 	// Binding goes stale with any of a class's special methods.
 	Binding *object.Binding
 }
@@ -51,6 +54,7 @@ type CallCache struct {
 var NoCall = new(CallCache)
 
 var (
+	nameCall = object.Intern("__call__")
 	nameInit = object.Intern("__init__")
 	nameNew  = object.Intern("__new__")
 )
@@ -67,13 +71,15 @@ func PlanBound(method *object.Builtin, n int, kw *object.Tuple) *CallCache {
 	return c
 }
 
-// PlanCall works out how to call a class or an unbound built-in with n
+// PlanCall works out how to call a class, an instance of one or an unbound built-in with n
 // arguments, of which kw names the last. It returns nil for other callees,
 // which a cache should not keep alive.
 func PlanCall(callee object.Value, n int, kw *object.Tuple) *CallCache {
 	class, isClass := object.AsType(callee)
 	b, isBuiltin := object.AsBuiltin(callee)
-	if !isClass && (!isBuiltin || !b.Self.IsNil()) {
+	if !isClass && !isBuiltin && callee.Type().Has(object.Heap) {
+		return planInstance(callee.Shape())
+	} else if !isClass && (!isBuiltin || !b.Self.IsNil()) {
 		return nil
 	}
 	c := &CallCache{Callee: callee, Count: n, Places: [...]uint8{0, 1, 2, 3}}
@@ -92,6 +98,14 @@ func PlanCall(callee object.Value, n int, kw *object.Tuple) *CallCache {
 	case callee.Is(object.MethodDescriptorType):
 		c.Receiver = b.Owner
 		c.planDirect(b.Direct, object.Nil, kw)
+	}
+	return c
+}
+
+func planInstance(shape *object.Shape) *CallCache {
+	c := &CallCache{Shape: shape, Binding: shape.Type.Bind(nameCall)}
+	if fn, ok := object.AsFunction(c.Binding.Value().OrNone()); ok {
+		c.Kind, c.Function = CallInstance, fn
 	}
 	return c
 }

@@ -31,7 +31,7 @@ func builtinName(callee object.Value) string {
 
 // quickCalls holds the built-ins whose usual work costs less than a full call.
 var quickCalls = map[quickKey]object.DirectFunc{
-	{"builtins.len", 1}:        quickLen,
+	{"builtins.len", 1}:        Len,
 	{"builtins.isinstance", 2}: quickIsInstance,
 	{"builtins.abs", 1}:        quickAbs,
 	{"builtins.min", 2}:        quickExtreme(false),
@@ -49,7 +49,8 @@ var quickCalls = map[quickKey]object.DirectFunc{
 	{"tuple.__new__", 2}:       quickTupleNew,
 }
 
-func quickLen(t *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
+// Len is len(v), as a DirectFunc.
+func Len(t *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
 	if l, ok := object.ExactList(v); ok {
 		return object.SmallInt(l.Len()), nil
 	}

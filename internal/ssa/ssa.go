@@ -38,10 +38,11 @@ const (
 	Shl // b is below 64
 	Sar
 	Shr
-	Rotate // a, left by the constant b
-	Div    // signed; b is positive
-	Select // c if `a Cond b`, else d: words, and not by FEq
-	Cast   // the bits of a, in another class
+	Rotate  // a, left by the constant b
+	MulHigh // the upper word of the unsigned product
+	Div     // signed; b is positive
+	Select  // c if `a Cond b`, else d: words, and not by FEq
+	Cast    // the bits of a, in another class
 
 	AddChecked // a + b, or Exit if that overflows
 	SubChecked

@@ -80,24 +80,30 @@ func (s step) loadBuildClass() (object.Value, error) {
 var originals = object.NewPerRuntime[[2]object.Field]()
 
 func (s step) loadCommonConstant() (object.Value, error) {
-	switch s.arg() {
+	if v := CommonConstant(s.Runtime, s.arg()); !v.IsNil() {
+		return v, nil
+	}
+	return object.Alloc(s.py(), object.ObjectType), nil // identical to nothing
+}
+
+// CommonConstant returns the value of LOAD_COMMON_CONSTANT, or Nil if the program has replaced it before its first use.
+func CommonConstant(r *object.Runtime, which int) object.Value {
+	switch which {
 	case bytecode.CommonAssertionError:
-		return object.AssertionError.Value(), nil
+		return object.AssertionError.Value()
 	case bytecode.CommonNotImplementedError:
-		return object.NotImplementedError.Value(), nil
+		return object.NotImplementedError.Value()
 	case bytecode.CommonTuple:
-		return object.TupleType.Value(), nil
+		return object.TupleType.Value()
 	}
-	known := &originals.Get(s.py())[s.arg()-bytecode.CommonAll]
+	known := &originals.Of(r)[which-bytecode.CommonAll]
 	if known.Load().IsNil() {
-		name := object.Intern(pick(s.arg() == bytecode.CommonAll, "all", "any"))
-		b, ok := object.AsBuiltin(s.Runtime.Builtins.GetStr(name).OrNone())
-		if !ok || b.Name != name {
-			return object.Alloc(s.py(), object.ObjectType), nil // identical to nothing
+		name := object.Intern(pick(which == bytecode.CommonAll, "all", "any"))
+		if b, ok := object.AsBuiltin(r.Builtins.GetStr(name).OrNone()); ok && b.Name == name {
+			known.Store(b.Value())
 		}
-		known.Store(b.Value())
 	}
-	return known.Load(), nil
+	return known.Load()
 }
 
 func (s step) loadSuperAttr() (object.Value, error) {

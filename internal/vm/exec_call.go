@@ -64,7 +64,9 @@ func (t *thread) callUnplanned(f *Frame, in *instr, callee object.Value) error {
 		if fn, ok := object.AsFunction(method.Func); ok {
 			return t.callFrom(f, in, fn, method.Self, exitToCaller)
 		}
-	} else if in.callee() == ops.NoCall || t.sampled() {
+	} else if c := in.callee(); c.Kind == ops.CallInstance && c.Shape == callee.Shape() && c.Binding.Valid() {
+		return t.callFrom(f, in, c.Function, callee, exitToCaller)
+	} else if c == ops.NoCall || t.sampled() {
 		list, kw := f.arguments(in)
 		if c := ops.PlanCall(callee, len(list), kw); c != nil {
 			setCache(in, c)
@@ -119,7 +121,7 @@ func (t *thread) callGeneric(f *Frame, in *instr, callee object.Value, static *o
 	case err != nil:
 		return err
 	case v.IsNil():
-		return object.SystemError.Errorf("%s returned nothing without raising an exception", object.SafeRepr(&t.Thread, callee))
+		return ops.ReturnedNothing(&t.Thread, callee)
 	}
 	return t.finishCall(f, in, v)
 }
@@ -265,6 +267,11 @@ func (t *thread) leave(f *Frame, v object.Value) error {
 			t.pop(f)
 			return t.finishNew(caller, class, v)
 		}
+	case exitSpecial:
+		name := object.Unchecked[object.Str](f.kept)
+		t.result = v
+		t.pop(f)
+		return t.finishSpecial(caller, name, t.takeResult())
 	case exitForIter:
 		t.pop(f)
 		return nil

@@ -31,6 +31,8 @@ const (
 	SeenCatching
 	// SeenMethod is added to them when a call's callee was a bound Python function.
 	SeenMethod
+	// SeenOtherCallee is added to them when it was no Python function at all.
+	SeenOtherCallee
 )
 
 // ClassOf returns the class of a type's immediate or exact instances.
@@ -126,8 +128,14 @@ func (f *Frame) record(in *instr) {
 
 func (f *Frame) recordCallee(in *instr) {
 	callee, known := f.regs.get(in.b), &f.unit.originOf(in).seen
-	if method, ok := object.AsMethod(callee); ok && method.Func.Is(object.FunctionType) && atomic.LoadUint32(known)&uint32(SeenMethod) == 0 {
-		atomic.OrUint32(known, uint32(SeenMethod))
+	var seen Classes
+	if method, ok := object.AsMethod(callee); ok && method.Func.Is(object.FunctionType) {
+		seen = SeenMethod
+	} else if !callee.Is(object.FunctionType) {
+		seen = SeenOtherCallee
+	}
+	if uint32(seen)&^atomic.LoadUint32(known) != 0 {
+		atomic.OrUint32(known, uint32(seen))
 	}
 }
 

@@ -29,7 +29,7 @@ type Frame struct {
 	exit    exit
 	locals  object.Value // the namespace of a module or class body
 	handled *object.Exception
-	kept    object.Value // the instance being initialized, or the class being instantiated
+	kept    object.Value // the instance being initialized, the class being instantiated, or a method's name
 	object  *FrameObject
 }
 
@@ -42,6 +42,7 @@ const (
 	exitInit                 // the calling instruction's a gets the instance
 	exitNew                  // it may need its __init__ run
 	exitOperator             // it may be NotImplemented
+	exitSpecial              // it is that of the special method that kept names
 	exitForIter              // the frame is a generator's, resumed by OpForIter
 	exitSend                 // ... by OpSend
 	exitResumed              // ... by Go

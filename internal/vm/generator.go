@@ -3,6 +3,7 @@ package vm
 import (
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -22,6 +23,8 @@ type Generator struct {
 	// Extra belongs to the Python face of coroutines and asynchronous generators.
 	Extra   object.Field
 	watched bool
+	// poolWords is the size of the pool that it may go back to, or 0; see generator_reuse.go.
+	poolWords uint8
 }
 
 const generatorFlags = object.WeakRefable | object.WatchesItself
@@ -49,10 +52,14 @@ func init() {
 			Finalize: func(t *object.Thread, v object.Value) error { return object.Unchecked[Generator](v).finalize(t) },
 			Traverse: func(v object.Value, visit func(object.Value)) {
 				g := object.Unchecked[Generator](v)
+				expose(v)
 				visit(g.Name.Load())
 				visit(g.QualName.Load())
 				if visit(g.Extra.Load()); g.frame.fn != nil {
-					g.frame.traverse(visit)
+					g.frame.traverse(func(held object.Value) {
+						expose(held)
+						visit(held)
+					})
 				}
 				if g.frame.object != nil {
 					visit(g.frame.object.Value())
@@ -82,8 +89,8 @@ func generate(t *thread, f *Frame, _ *instr) error {
 	}
 	// One block of words holds it and its registers. None of its plain words can point into freed memory.
 	const size = int(unsafe.Sizeof(Generator{}) / unsafe.Sizeof(object.Nil))
-	words := make([]object.Value, size+u.capacity)
-	g, regs := (*Generator)(unsafe.Pointer(&words[0])), registers{unsafe.Pointer(&words[size])}
+	g := (*Generator)(blocks.Words(size + u.capacity))
+	regs := registers{unsafe.Add(unsafe.Pointer(g), unsafe.Sizeof(*g))}
 	for i, v := range f.regs.slice(u.firstTemp) {
 		if !v.IsNil() {
 			regs.set(reg(i), v)
@@ -140,6 +147,9 @@ func (g *Generator) letGo() { g.runner.Store(0) }
 
 // finish ends g, whose frame has been popped or never ran.
 func (g *Generator) finish() {
+	if g.frame.exit&exitSeen != 0 {
+		expose(g.Value())
+	}
 	clear(g.frame.regs.slice(g.frame.unit.size))
 	g.frame = Frame{}
 	g.letGo()
@@ -311,6 +321,7 @@ func (g *Generator) Delegate(t *object.Thread) object.Value {
 	t.Acquire(&g.lock)
 	if g.runner.Load() == 0 && g.frame.fn != nil {
 		own(t).result = g.delegate() // through the heap, as the register may lose it unseen
+		expose(own(t).result)
 	}
 	t.Release(&g.lock)
 	return own(t).takeResult()

@@ -25,8 +25,9 @@ func (f *Frame) feedsLoop() bool {
 
 // leaveLoop is OpLeaveLoop's handler.
 func leaveLoop(t *thread, f *Frame, in *instr) error {
-	if f.regs.get(in.b) == f.regs.get(in.c) {
+	if v := f.regs.get(in.b); v == f.regs.get(in.c) && v.Is(GeneratorType) {
 		t.closeLoop(f, in.c)
+		f.regs.set(in.b, Reuse(&t.Thread, object.Unchecked[Generator](v)))
 	}
 	return nil
 }

@@ -20,7 +20,10 @@ const (
 )
 
 // MaxPooledWords is the size of the largest object that machine code can allocate.
-const MaxPooledWords = 48
+const MaxPooledWords = 64
+
+// MaxOperands is how many values it can leave for a helper.
+const MaxOperands = 16
 
 // divert runs whatever the top frame should run as, until that is the interpreter or there is an error.
 func (t *thread) divert() error {
@@ -93,17 +96,30 @@ func RunHandler(ot *object.Thread) uintptr {
 	return t.onward(handlers[f.pc.opcode()](t, f, f.pc))
 }
 
-// FinishDirect is RunHandler for a call whose DirectFunc machine code has run already.
-func FinishDirect(ot *object.Thread, v object.Value, err error) uintptr {
+// Finish is RunHandler for an instruction whose work machine code has given to a function that has returned v and err.
+func Finish(ot *object.Thread, v object.Value, err error) uintptr {
 	t := own(ot)
-	return t.onward(t.finishDirect(t.frame, t.frame.pc, v, err))
+	f, in := t.frame, t.frame.pc
+	switch op := in.opcode(); {
+	case op >= OpForIter:
+		err = t.finishStep(f, in, v, object.Nil, err)
+	case err != nil, op == OpSetItem, op == OpSetListItem:
+	case v.IsNil():
+		return RunHandler(ot)
+	case op == OpCall:
+		err = t.finishCall(f, in, v)
+	case OpJumpTrue <= op && op <= OpJumpMixed:
+		err = t.jumpIf(f, in, v == object.Bool(jumpsOn(op, in.n)), nil)
+	default:
+		if f.regs.set(in.a, v); op == OpGetAttr && in.n != 0 {
+			f.regs.set(in.c, object.Nil)
+		}
+	}
+	return t.onward(err)
 }
 
-// FinishNext is RunHandler for a loop whose iterator's Next slot machine code has run already.
-func FinishNext(ot *object.Thread, item object.Value, err error) uintptr {
-	t := own(ot)
-	return t.onward(t.finishStep(t.frame, t.frame.pc, item, object.Nil, err))
-}
+// Operands returns the values that machine code has left for a helper, which must clear them.
+func Operands(t *object.Thread) *[MaxOperands]object.Value { return &own(t).operands }
 
 // Refill gives a pool more zeroed blocks, each of which starts with the address of the next, and returns the first.
 func Refill(t *object.Thread, words int) object.Value {

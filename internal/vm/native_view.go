@@ -37,8 +37,10 @@ type Instr struct {
 	Seen [2]Classes
 	// Shapes holds the shapes of the first, where its class does not say.
 	Shapes []*object.Shape
-	// Catches is set if it starts an exception handler that has run, and CallsMethods if it has called a bound Python function.
-	Catches, CallsMethods bool
+	// Catches is set if it starts an exception handler that has run.
+	Catches bool
+	// CallsMethods is set if it has called a bound Python function, and CallsOthers if it has called no Python function.
+	CallsMethods, CallsOthers bool
 	// Failures counts the compilations that it has spoilt, and LoopFailures those
 	// that assumed too much on entry to a loop that starts here.
 	Failures, LoopFailures int
@@ -79,7 +81,8 @@ func (u *unit) describe(i int) Instr {
 	seen := atomic.LoadUint32(&origin.seen)
 	out := Instr{
 		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
-		Seen: [2]Classes{Classes(seen) &^ (SeenCatching | SeenMethod), Classes(seen >> 16)}, Catches: Classes(seen)&SeenCatching != 0, CallsMethods: Classes(seen)&SeenMethod != 0,
+		Seen:    [2]Classes{Classes(seen) &^ (SeenCatching | SeenMethod | SeenOtherCallee), Classes(seen >> 16)},
+		Catches: Classes(seen)&SeenCatching != 0, CallsMethods: Classes(seen)&SeenMethod != 0, CallsOthers: Classes(seen)&SeenOtherCallee != 0,
 		Failures: int(origin.failures), LoopFailures: int(origin.loopFailures),
 		Live: origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
 	}
@@ -114,8 +117,11 @@ func (in *Instr) Operator() (op object.BinaryOp, inplace bool) {
 	return (&instr{n: uint16(in.N)}).operator()
 }
 
-// Test returns the comparison of OpJumpCompare or one of its forms, and the result that makes it jump.
-func (in *Instr) Test() (op object.CompareOp, sense bool) { return test(in.N).op(), test(in.N).sense() }
+// Comparison returns the operator of COMPARE_OP, or of OpJumpCompare or one of its forms.
+func (in *Instr) Comparison() object.CompareOp { return comparison(in.Op, in.K, in.N) }
+
+// JumpsOn returns the outcome of its test on which the instruction jumps.
+func (in *Instr) JumpsOn() bool { return jumpsOn(in.Op, uint16(in.N)) }
 
 // ClosesInTry reports whether closing the generator at this OpYield runs code.
 func (in *Instr) ClosesInTry() bool { return in.N&yieldInTry != 0 }
@@ -134,6 +140,7 @@ const (
 	ThreadYielded   = unsafe.Offsetof(thread{}.yielded) // 8 bits
 	ThreadChaos     = unsafe.Offsetof(thread{}.chaos)
 	ThreadPools     = unsafe.Offsetof(thread{}.pools)
+	ThreadOperands  = unsafe.Offsetof(thread{}.operands)
 	ThreadSinkFloor = unsafe.Offsetof(thread{}.sink) + unsafe.Offsetof(sink{}.floor)
 	ThreadSinkNext  = unsafe.Offsetof(thread{}.sink) + unsafe.Offsetof(sink{}.next)
 	ThreadSinkEnd   = unsafe.Offsetof(thread{}.sink) + unsafe.Offsetof(sink{}.end)
@@ -169,7 +176,8 @@ const (
 	GeneratorLock    = unsafe.Offsetof(Generator{}.lock)
 	GeneratorRunner  = unsafe.Offsetof(Generator{}.runner)
 	GeneratorFrame   = unsafe.Offsetof(Generator{}.frame)
-	GeneratorWatched = unsafe.Offsetof(Generator{}.watched) // 8 bits
+	GeneratorPool    = unsafe.Offsetof(Generator{}.poolWords) // 8 bits
+	GeneratorWatched = unsafe.Offsetof(Generator{}.watched)   // 8 bits
 )
 
 // Return says what becomes of a frame's result.
@@ -182,6 +190,7 @@ const (
 	FromInit  = exitInit
 	FromNew   = exitNew
 	Operator  = exitOperator
+	Special   = exitSpecial
 	ToForIter = exitForIter
 	ToSend    = exitSend
 	Resumed   = exitResumed

@@ -36,10 +36,12 @@ type thread struct {
 	tier *Tier
 	fuel int
 	// chaos counts down to the next guard that fails on purpose, in code compiled for that.
-	chaos   int
-	pools   [MaxPooledWords + 1]unsafe.Pointer // by size
-	failure error                              // on its way out of machine code
-	scratch execmem.Scratch
+	chaos int
+	pools [MaxPooledWords + 1]unsafe.Pointer // by size
+	// operands holds values on their way from machine code to a helper.
+	operands [MaxOperands]object.Value
+	failure  error // on its way out of machine code
+	scratch  execmem.Scratch
 
 	// The padding keeps the next allocation off this thread's cache lines.
 	_ [64]byte

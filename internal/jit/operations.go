@@ -1,0 +1,97 @@
+package jit
+
+import (
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// Calling Go for an instruction's work with its operands in hand, which spares its handler's decoding and dispatch.
+
+// plain returns a number that a Go function takes as it is.
+func (b *builder) plain(n int) value {
+	return value{knowledge: something.knowledge, ssa: b.number(n)}
+}
+
+// operate has fn do the current instruction's work. It returns the result, a bool for
+// a test, and an error. With Nil and no error it leaves the work to the handler.
+func (b *builder) operate(fn any, args ...value) {
+	b.callWith(args, func(words []*ssa.Value, resumed *ssa.Block) { b.callForResult(resumed, fn, words...) })
+}
+
+// test is operate for a test that jumps. One that only gives a value takes the generic way.
+func (b *builder) test(fn any, args ...value) {
+	if b.in().Target != 0 {
+		b.operate(fn, args...)
+	} else {
+		b.generic()
+	}
+}
+
+// callForResult ends this path with a call of fn, as operate describes it. The frame must have been saved.
+func (b *builder) callForResult(resumed *ssa.Block, fn any, args ...*ssa.Value) {
+	in, v := b.in(), b.callGo(ssa.Ref, 3, fn, args...)
+	trouble := b.integer(ssa.Or, b.secondResult(), b.load(ssa.Int, b.ofThread(vm.ThreadObserving)))
+	if in.Op == vm.OpCall || in.Op >= vm.OpForIter {
+		trouble = b.integer(ssa.Or, trouble, b.requests())
+	}
+	b.unless(b.isZero(trouble), sharedFinish, v)
+	b.unless(b.isZero(v).not(), sharedFinish, v)
+	b.unless(b.isZero(b.load(ssa.Int, field(b.runningFrame(), vm.FrameResume))).not(), sharedFinish, v)
+	if results := outputs(in); len(results) > 0 && results[0] != vm.NoReg {
+		b.storeFresh(b.register(int(in.A)), v)
+	}
+	if in.Op == vm.OpGetAttr && in.N != 0 {
+		b.store(b.register(int(in.C)), b.word(object.Nil))
+	} else if in.Target != 0 {
+		pc := b.address(b.top().Instrs[in.Target-1].Address)
+		if in.Op < vm.OpForIter {
+			pc = b.choose(equal(v, b.word(object.Bool(in.JumpsOn()))), pc, b.address(in.Address))
+		}
+		b.store(field(b.runningFrame(), vm.FramePC), pc)
+	}
+	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
+}
+
+// callFrameless takes the named built-in's frameless way if it has one that has not been declining,
+// and reports whether it has. then gets the result.
+func (b *builder) callFrameless(name string, args []value, then func(result value)) bool {
+	f, ok := ops.FindFrameless(name, len(args))
+	if !ok || b.in().Failures >= widenAfter {
+		return false
+	}
+	words := make([]*ssa.Value, object.MaxDirect)
+	for i := range words {
+		if words[i] = b.word(object.Nil); i < len(args) {
+			words[i] = b.ref(args[i])
+		}
+	}
+	if result := b.help(f.Func, words...); b.assuming(b.isZero(result).not()) {
+		if f.Writes {
+			b.layoutChanged()
+		}
+		then(typed(result, f.Returns))
+	}
+	return true
+}
+
+// framelessMethod is callFrameless for a special method of a built-in type.
+func (b *builder) framelessMethod(typ *object.Type, name *object.Str, args []value, then func(result value)) bool {
+	return !typ.Has(object.Heap) && b.callFrameless(typ.Name()+"."+name.String(), args, then)
+}
+
+// deciding returns what to do with a bool.
+func (b *builder) deciding(then outcome) func(value) {
+	return func(truth value) { b.decide(equal(b.ref(truth), b.word(object.True)), then) }
+}
+
+// recordedType returns the type of v, the recorded operand, if it has had only one, or nil. Nothing is guarded.
+func (b *builder) recordedType(v value, seen vm.Classes) *object.Type {
+	if shape := b.knownShape(v); shape != nil {
+		return shape.Type
+	} else if shapes := b.in().Shapes; seen&^vm.SeenBothInts == vm.SeenOther && len(shapes) == 1 {
+		return shapes[0].Type
+	}
+	return typeOfClass[seen]
+}
