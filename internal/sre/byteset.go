@@ -1,6 +1,7 @@
 package sre
 
 import (
+	"math"
 	"math/bits"
 	"unicode/utf8"
 
@@ -41,17 +42,44 @@ func (s byteSet) sharesByte(other byteSet) bool {
 	return false
 }
 
-// only returns the set's sole member.
-func (s byteSet) only() (b byte, ok bool) {
-	count := 0
+// without returns the bytes of s that other lacks.
+func (s byteSet) without(other byteSet) (rest byteSet) {
+	for i, word := range other.bits {
+		rest.bits[i] = s.bits[i] &^ word
+	}
+	return rest
+}
+
+func (s byteSet) otherBytes() byteSet { return everyByte.without(s) }
+
+func (s byteSet) count() (n int) {
+	for _, word := range s.bits {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
+func (s byteSet) members() (list []byte) {
 	for i, word := range s.bits {
-		if word != 0 {
-			b = byte(i*64 + bits.TrailingZeros64(word))
-			count += bits.OnesCount64(word)
+		for ; word != 0; word &= word - 1 {
+			list = append(list, byte(i*64+bits.TrailingZeros64(word)))
 		}
 	}
-	return b, count == 1 && !s.end
+	return list
 }
+
+// rows returns, for each value of an ASCII member's low half, a bit for its high half.
+func (s byteSet) rows() (rows [16]byte) {
+	for _, b := range s.members() {
+		rows[b&15] |= 1 << (b >> 4)
+	}
+	return rows
+}
+
+var (
+	everyByte  = byteSet{bits: [4]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}}
+	asciiOrEnd = byteSet{bits: [4]uint64{math.MaxUint64, math.MaxUint64}, end: true}
+)
 
 // Verdicts on the byte that starts a character.
 const (
@@ -65,24 +93,29 @@ type class struct {
 	verdicts [256]uint8
 	test     charTest
 	starts   byteSet
+	narrow   byteSet // the members that are one byte long
+	// takesAllWide says that every longer character is a member.
+	takesAllWide bool
 	// When a class rejects one byte value and accepts the others, a run ends at the next stop.
 	hasStop bool
 	stop    byte
 	plain   bool // it has no stop, and no verdict is undecided
 }
 
-func newClass(test charTest, enc Encoding) *class {
-	c := &class{test: test}
+// newClass is told whether the test may tell characters beyond ASCII apart.
+func newClass(test charTest, enc Encoding, discerns bool) *class {
+	c := &class{test: test, takesAllWide: enc == UTF8 && !discerns && test(utf8.RuneSelf)}
 	rejects := 0
 	for b := range c.verdicts {
 		switch {
 		case enc == UTF8 && b >= utf8.RuneSelf:
-			if !utf8.RuneStart(byte(b)) {
+			if !utf8.RuneStart(byte(b)) || !discerns && !c.takesAllWide {
 				continue
 			}
 			c.verdicts[b] = undecided
 		case test(rune(b)):
 			c.verdicts[b] = accepted
+			c.narrow.add(byte(b))
 		default:
 			rejects++
 			c.stop = byte(b)
@@ -91,8 +124,19 @@ func newClass(test charTest, enc Encoding) *class {
 		c.starts.add(byte(b))
 	}
 	c.hasStop = enc == Narrow && rejects == 1
-	c.plain = enc == Narrow && !c.hasStop
+	c.plain = c.isNarrow() && !c.hasStop
 	return c
+}
+
+// isNarrow reports whether every member is one byte long.
+func (c *class) isNarrow() bool { return c.narrow == c.starts }
+
+// bytes returns the bytes that only members hold.
+func (c *class) bytes() byteSet {
+	if c.takesAllWide {
+		return c.narrow.union(asciiOrEnd.otherBytes())
+	}
+	return c.narrow
 }
 
 // width returns the size of the character at pos if it is a member, and otherwise 0.

@@ -14,6 +14,8 @@ var categories = [...]charTest{
 	ucd.IsDecimal, ucd.IsSpace, isUnicodeWord, ucd.IsLinebreak,
 }
 
+const firstUnicodeCategory = 5
+
 func isASCIIDigit(r rune) bool  { return '0' <= r && r <= '9' }
 func isASCIISpace(r rune) bool  { return r == ' ' || '\t' <= r && r <= '\r' }
 func isASCIIWord(r rune) bool   { return IsCasedASCII(r) || isASCIIDigit(r) || r == '_' }

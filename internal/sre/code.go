@@ -3,7 +3,8 @@
 // [Compile] checks the library's code words and parses them into a tree. On first use with each
 // kind of subject, the tree becomes a program for a backtracking machine, in which every choice
 // is guarded by the set of bytes that could follow it, so that most choices are never recorded.
-// The machine keeps its choices on the heap and does not recurse.
+// The machine keeps its choices on the heap and does not recurse. A program that is used often
+// becomes machine code, which searches and passes over runs 16 bytes at a time.
 //
 // Locale-dependent patterns behave as in the "C" locale.
 package sre

@@ -1,7 +1,6 @@
 package sre
 
 import (
-	"math"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/wtf8"
@@ -25,39 +24,55 @@ func (o opening) before(follow byteSet) byteSet {
 
 type compiler struct {
 	*program
-	enc      Encoding
 	anything byteSet // everything that can follow a character
 	classes  map[*node]*class
 	openings map[*node]opening
-	steps    int // taken by secondBytes
+	certain  map[*node]bool // the marks that are
+	steps    int            // taken by secondBytes
 }
 
 func compile(p *Pattern, enc Encoding) *program {
 	c := compiler{
-		program:  &program{registers: 2*p.groups + 1},
-		enc:      enc,
-		anything: newClass(isAnything, enc).starts,
+		program:  &program{enc: enc, lastIndex: 2 * p.groups, registers: 2*p.groups + 1},
+		anything: newClass(isAnything, enc, false).starts,
 		classes:  map[*node]*class{},
 		openings: map[*node]opening{},
 	}
 	c.anything.end = true
+	c.planMarks(p)
 	c.sequence(p.items, c.anything)
 	c.emit(instruction{op: opSuccess})
 	c.planSearch(p)
 	return c.program
 }
 
+// planMarks finds the marks that every match passes, and that nothing reads before then.
+func (c *compiler) planMarks(p *Pattern) {
+	c.certain = map[*node]bool{}
+	certain := make([]bool, c.registers)
+	for _, n := range p.items {
+		if n.kind == nodeMark && !p.backrefs {
+			c.certain[n], certain[n.arg] = true, true
+		}
+	}
+	for register, is := range certain {
+		if !is {
+			c.uncertain = append(c.uncertain, register)
+		}
+	}
+}
+
 func (c *compiler) planSearch(p *Pattern) {
 	c.starts = c.openingOf(p.items).before(c.anything)
-	if b, ok := c.starts.only(); ok {
-		c.prefix = string([]byte{b})
+	if c.starts.count() == 1 && !c.starts.end {
+		c.prefix = string(c.starts.members())
 	}
-	seconds := c.secondBytes(0, 0)
+	c.seconds = c.secondBytes(0, 0)
 	for b := range c.openers {
 		if c.starts.has(byte(b)) {
 			c.openers[b] |= firstByte
 		}
-		if seconds.has(byte(b)) {
+		if c.seconds.has(byte(b)) {
 			c.openers[b] |= secondByte
 		}
 	}
@@ -97,6 +112,13 @@ func (c *compiler) secondBytes(pc, consumed int) (seconds byteSet) {
 			return own
 		case opClass:
 			own = in.class.starts
+		case opRun, opGreedyRun, opLazyRun:
+			if in.min == 0 || consumed == 0 && !in.class.isNarrow() {
+				return everyByte
+			} else if consumed == 1 || in.min > 1 {
+				return in.class.starts
+			}
+			return in.class.starts.union(c.secondBytes(pc+1, 1))
 		default:
 			return everyByte
 		}
@@ -110,8 +132,6 @@ func (c *compiler) secondBytes(pc, consumed int) (seconds byteSet) {
 }
 
 const maxPlanningSteps = 1000
-
-var everyByte = byteSet{bits: [4]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}}
 
 func (c *compiler) emit(in instruction) int {
 	c.code = append(c.code, in)
@@ -143,7 +163,7 @@ func (c *compiler) classOf(n *node) *class {
 		if n.kind == nodeLiteral {
 			test = equalTo(uint32(n.arg))
 		}
-		c.classes[n] = newClass(test, c.enc)
+		c.classes[n] = newClass(test, c.enc, n.discerns)
 	}
 	return c.classes[n]
 }
@@ -249,7 +269,7 @@ func (c *compiler) item(n *node, follow byteSet) {
 	case nodeAt:
 		c.emit(instruction{op: opAt, arg: n.arg})
 	case nodeMark:
-		c.emit(instruction{op: opMark, arg: n.arg})
+		c.emit(instruction{op: opMark, arg: n.arg, certain: c.certain[n]})
 	case nodeBackref:
 		c.emit(instruction{op: opBackref, arg: 2 * n.arg, rule: n.rule})
 	case nodeBranch:

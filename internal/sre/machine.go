@@ -47,9 +47,9 @@ func (m *Matcher) poll() bool {
 
 // attempt runs the program at start, accepting only a match that ends at or after minEnd.
 func (m *Matcher) attempt(start, minEnd int) bool {
-	lastIndex := 2 * m.pattern.groups
-	for i := range m.registers[:lastIndex+1] {
-		m.registers[i] = -1
+	lastIndex := m.program.lastIndex
+	for _, register := range m.program.uncertain {
+		m.registers[register] = -1
 	}
 	m.choices, m.trail = m.choices[:0], m.trail[:0]
 	code, text := m.program.code, m.text
@@ -92,8 +92,10 @@ func (m *Matcher) attempt(start, minEnd int) bool {
 				continue
 			}
 		case opGreedyRun:
-			if pos = m.greedyRun(pc, pos); pos >= 0 {
-				continue
+			if end, least := m.longestRun(in, pos); end >= 0 {
+				if pos = m.shorten(pc, end, least); pos >= 0 {
+					continue
+				}
 			}
 		case opLazyRun:
 			if end, count := in.class.span(text, pos, in.min); count == in.min {
@@ -106,7 +108,11 @@ func (m *Matcher) attempt(start, minEnd int) bool {
 				continue
 			}
 		case opMark:
-			if m.set(in.arg, pos); in.arg&1 != 0 {
+			if in.certain {
+				if m.registers[in.arg] = pos; in.arg&1 != 0 {
+					m.registers[lastIndex] = in.arg>>1 + 1
+				}
+			} else if m.set(in.arg, pos); in.arg&1 != 0 {
 				m.set(lastIndex, in.arg>>1+1)
 			}
 			continue
@@ -197,17 +203,16 @@ func (m *Matcher) backtrack() (pc, pos int) {
 	return 0, -1
 }
 
-func (m *Matcher) greedyRun(pc, pos int) int {
-	in := &m.program.code[pc]
+// longestRun returns the greatest end of a run, or -1, and its least.
+func (m *Matcher) longestRun(in *instruction, pos int) (end, least int) {
 	end, count := in.class.span(m.text, pos, in.max)
 	if m.work += count; count < in.min {
-		return -1
+		return -1, 0
 	}
-	least := pos + in.min
-	if end-pos != count {
+	if least = pos + in.min; end-pos != count {
 		least, _ = in.class.span(m.text, pos, in.min)
 	}
-	return m.shorten(pc, end, least)
+	return end, least
 }
 
 // shorten returns the last end of a greedy run, from end down to least, that the rest of the

@@ -1,6 +1,11 @@
 package sre
 
-import "github.com/gorgon-py/gorgon/internal/ucd"
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/gorgon-py/gorgon/internal/ucd"
+)
 
 type nodeKind uint8
 
@@ -35,6 +40,7 @@ type node struct {
 	arg      int
 	min, max int
 	test     charTest
+	discerns bool // test may tell characters beyond ASCII apart
 	bodies   [][]*node
 }
 
@@ -49,6 +55,7 @@ type parser struct {
 	depth    int
 	backrefs bool
 	invalid  bool
+	discerns bool // of the set being read
 }
 
 func (p *parser) require(ok bool) {
@@ -70,6 +77,12 @@ func (p *parser) words(n int) []uint32 {
 	}
 	p.pos += n
 	return p.code[p.pos-n : p.pos]
+}
+
+func (p *parser) codePoint() uint32 {
+	c := p.word()
+	p.discerns = p.discerns || c >= utf8.RuneSelf
+	return c
 }
 
 func (p *parser) below(limit int) int {
@@ -124,11 +137,13 @@ func (p *parser) itemsBefore(end int) (items []*node) {
 }
 
 func (p *parser) item() *node {
+	p.discerns = false
 	switch code := p.word(); code {
 	case codeFailure:
 		return &node{kind: nodeFail}
 	case codeLiteral:
-		return &node{kind: nodeLiteral, arg: int(p.word())}
+		arg := int(p.codePoint())
+		return &node{kind: nodeLiteral, arg: arg, discerns: p.discerns}
 	case codeAt:
 		return &node{kind: nodeAt, arg: p.below(atCount)}
 	case codeMark:
@@ -149,7 +164,8 @@ func (p *parser) item() *node {
 	case codeGroupRefExists:
 		return p.conditional()
 	default:
-		return &node{kind: nodeSet, test: p.character(code)}
+		test := p.character(code)
+		return &node{kind: nodeSet, test: test, discerns: p.discerns || caseRuleOf(code) == unicodeCase}
 	}
 }
 
@@ -241,9 +257,9 @@ func (p *parser) character(code uint32) charTest {
 	case codeCategory:
 		return p.category()
 	case codeLiteralIgnore, codeLiteralLocIgnore, codeLiteralUniIgnore:
-		return rule.apply(equalTo(p.word()))
+		return rule.apply(equalTo(p.codePoint()))
 	case codeNotLiteral, codeNotLiteralIgnore, codeNotLiteralLocIgnore, codeNotLiteralUniIgnore:
-		return rule.apply(equalTo(p.word())).negated()
+		return rule.apply(equalTo(p.codePoint())).negated()
 	case codeIn, codeInIgnore, codeInLocIgnore, codeInUniIgnore:
 		return rule.apply(p.set())
 	}
@@ -256,6 +272,7 @@ func (p *parser) category() charTest {
 	if p.invalid {
 		return isAnything
 	}
+	p.discerns = p.discerns || code/2 >= firstUnicodeCategory
 	if code%2 == 1 {
 		return categories[code/2].negated()
 	}
@@ -283,16 +300,20 @@ func (p *parser) set() charTest {
 func (p *parser) setMember(code uint32) charTest {
 	switch code {
 	case codeLiteral:
-		return equalTo(p.word())
+		return equalTo(p.codePoint())
 	case codeRange:
-		return between(p.word(), p.word())
+		return between(p.codePoint(), p.codePoint())
 	case codeRangeUniIgnore:
+		p.discerns = true
 		return between(p.word(), p.word()).orMapped(ucd.ToUpper)
 	case codeCategory:
 		return p.category()
 	case codeCharset:
-		return inBitmap(p.words(bitmapWords))
+		words := p.words(bitmapWords)
+		p.discerns = p.discerns || p.invalid || slices.Max(words[bitmapWords/2:]) != 0
+		return inBitmap(words)
 	case codeBigCharset:
+		p.discerns = true
 		count := int(p.word())
 		pages := p.words(256 / CodeSize)
 		for page := rune(0); page < 256 && !p.invalid; page++ {

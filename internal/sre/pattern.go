@@ -58,12 +58,25 @@ const (
 	FullMatch             // from the starting position to the end
 )
 
+// A Tier says when a program becomes machine code, where the build and the processor allow it.
+type Tier uint8
+
+// The tiers.
+const (
+	Never Tier = iota
+	WhenHot
+	AtOnce
+)
+
 // A Matcher applies one pattern to one subject at a time, and holds the last match.
 // Its zero value is ready for Reset. Reusing it saves allocations.
 type Matcher struct {
 	// Poll, if set, is called now and then during a long match, and stops it by returning false.
 	Poll func() bool
+	// Tier says when programs become machine code.
+	Tier Tier
 
+	nativeState
 	pattern    *Pattern
 	program    *program
 	text       string
@@ -101,7 +114,7 @@ func (m *Matcher) Release() {
 
 // Find looks for a match from pos, which is the offset of a character or of the subject's end.
 // With mustAdvance, an empty match at pos does not count.
-func (m *Matcher) Find(pos int, mode Mode, mustAdvance bool) (bool, error) {
+func (m *Matcher) Find(pos int, mode Mode, mustAdvance bool) (found bool, err error) {
 	m.err = nil
 	minEnd := 0
 	switch {
@@ -112,14 +125,25 @@ func (m *Matcher) Find(pos int, mode Mode, mustAdvance bool) (bool, error) {
 	case mustAdvance:
 		minEnd = pos + 1
 	}
+	last := len(m.text) - m.pattern.minLength
 	if mode != Search || m.program.anchored {
-		return m.attempt(pos, minEnd), m.err
+		last = pos
 	}
-	return m.search(pos, minEnd), m.err
+	n := m.program.native.Load()
+	switch {
+	case n != nil && n.pages != nil:
+		found = m.run(n, pos, last, minEnd)
+	case n == nil && m.Tier != Never && m.program.warm(last-pos, m.Tier == AtOnce):
+		return m.Find(pos, mode, mustAdvance)
+	case pos == last:
+		found = m.attempt(pos, minEnd)
+	default:
+		found = m.search(pos, last, minEnd)
+	}
+	return found, m.err
 }
 
-func (m *Matcher) search(pos, minEnd int) bool {
-	last := len(m.text) - m.pattern.minLength
+func (m *Matcher) search(pos, last, minEnd int) bool {
 	for pos <= last && m.err == nil {
 		if pos = m.program.nextStart(m.text, pos); pos < 0 {
 			break

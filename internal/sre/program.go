@@ -1,6 +1,9 @@
 package sre
 
-import "math"
+import (
+	"math"
+	"sync/atomic"
+)
 
 const unbounded = math.MaxInt
 
@@ -34,6 +37,7 @@ const (
 type instruction struct {
 	op          opcode
 	rule        caseRule
+	certain     bool // a mark that needs no undo, as the match will pass it again
 	arg, target int
 	min, max    int
 	text        string
@@ -46,11 +50,18 @@ type program struct {
 	code []instruction
 	// The registers are the marks, then the last group closed, then pairs for loops and cuts.
 	registers int
+	lastIndex int   // the register of the last group closed
+	uncertain []int // the registers that an attempt starts by clearing
+	enc       Encoding
+
+	heat   atomic.Int64
+	native atomic.Pointer[native]
 
 	// What a search knows about the places where a match can start.
 	anchored bool       // only at the subject's beginning
 	prefix   string     // only where this text is
 	starts   byteSet    // only before these
+	seconds  byteSet    // only before any byte and then one of these
 	openers  [256]uint8 // only before a firstByte and a secondByte
 	leadRun  *class     // not inside a run of this class at whose start the match failed
 }

@@ -86,7 +86,11 @@ func (m *Matcher) isAt(kind, pos int) bool {
 	unicode := kind >= atUniBoundary
 	before := pos > 0 && m.isWord(m.back(pos, 1), unicode)
 	after := pos < len(text) && m.isWord(pos, unicode)
-	return (before != after) == (kind == atBoundary || kind == atLocBoundary || kind == atUniBoundary)
+	return (before != after) == wantsBoundary(kind)
+}
+
+func wantsBoundary(kind int) bool {
+	return kind == atBoundary || kind == atLocBoundary || kind == atUniBoundary
 }
 
 func (m *Matcher) isWord(pos int, unicode bool) bool {

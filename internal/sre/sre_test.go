@@ -5,10 +5,14 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/oracle"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
@@ -37,8 +41,8 @@ func describe(m *Matcher, pos int, mode Mode, mustAdvance bool) []int {
 	return result
 }
 
-func runTrial(p *Pattern, text string, pos int, enc Encoding) trial {
-	var m Matcher
+func runTrial(p *Pattern, text string, pos int, enc Encoding, tier Tier) trial {
+	m := Matcher{Tier: tier}
 	m.Reset(p, text, enc)
 	result := trial{text, pos, describe(&m, pos, Match, false), describe(&m, pos, FullMatch, false), [][]int{}}
 	for match := describe(&m, pos, Search, false); len(match) > 0; {
@@ -48,9 +52,29 @@ func runTrial(p *Pattern, text string, pos int, enc Encoding) trial {
 	return result
 }
 
+// tiers has the interpreter first, since a program that has become machine code stays so.
+var tiers = []Tier{Never, AtOnce}
+
+// guardedPage returns a function that copies text to a distance before memory that cannot be read.
+func guardedPage(t *testing.T) func(text string, distance int) string {
+	size := os.Getpagesize()
+	memory, err := unix.Mmap(-1, 0, 2*size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err == nil {
+		t.Cleanup(func() { _ = unix.Munmap(memory) })
+		err = unix.Mprotect(memory[size:], unix.PROT_NONE)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(text string, distance int) string {
+		start := size - distance - len(text)
+		return unsafe.String(&memory[start], copy(memory[start:], text))
+	}
+}
+
 func TestRandomPatternsAgreeWithCPython(t *testing.T) {
 	cases := json.NewDecoder(bytes.NewReader(oracle.Run(t, casesProgram, nil)))
-	count := 0
+	count, atPageEnd := 0, guardedPage(t)
 	for ; cases.More(); count++ {
 		var c struct {
 			Source string
@@ -65,13 +89,15 @@ func TestRandomPatternsAgreeWithCPython(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", c.Source, err)
 		}
-		for _, want := range c.Trials {
-			for _, enc := range []Encoding{Narrow, UTF8} {
-				if enc == Narrow && !wtf8.IsASCII(want.Text) {
-					continue
-				}
-				if got := runTrial(p, want.Text, want.Pos, enc); !reflect.DeepEqual(got, want) {
-					t.Errorf("%s, encoding %d:\n got %#v\nwant %#v", c.Source, enc, got, want)
+		for _, tier := range tiers {
+			for _, want := range c.Trials {
+				for _, enc := range []Encoding{Narrow, UTF8} {
+					if enc == Narrow && !wtf8.IsASCII(want.Text) {
+						continue
+					}
+					if got := runTrial(p, atPageEnd(want.Text, count%40), want.Pos, enc, tier); !reflect.DeepEqual(got, want) {
+						t.Errorf("%s, encoding %d, tier %d:\n got %#v\nwant %#v", c.Source, enc, tier, got, want)
+					}
 				}
 			}
 		}
@@ -92,10 +118,12 @@ func TestPollInterruptsALongMatch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := Matcher{Poll: func() bool { return false }}
-	m.Reset(p, strings.Repeat("a", 100), Narrow)
-	if found, err := m.Find(0, Search, false); found || !errors.Is(err, ErrInterrupted) {
-		t.Errorf("Find = %v, %v", found, err)
+	for _, tier := range tiers {
+		m := Matcher{Poll: func() bool { return false }, Tier: tier}
+		m.Reset(p, strings.Repeat("a", 100), Narrow)
+		if found, err := m.Find(0, Search, false); found || !errors.Is(err, ErrInterrupted) {
+			t.Errorf("in tier %d, Find = %v, %v", tier, found, err)
+		}
 	}
 }
 
@@ -123,10 +151,12 @@ func FuzzCode(f *testing.F) {
 		}
 		text = strings.ToValidUTF8(text, "?")
 		for _, enc := range []Encoding{Narrow, UTF8} {
-			m := Matcher{Poll: func() bool { return false }}
-			m.Reset(p, text, enc)
-			if match := describe(&m, 0, Search, false); len(match) > 0 && slices.Max(match[1:]) > len(text) {
-				t.Errorf("spans %v lie outside %q", match[1:], text)
+			for _, tier := range tiers {
+				m := Matcher{Poll: func() bool { return false }, Tier: tier}
+				m.Reset(p, text, enc)
+				if match := describe(&m, 0, Search, false); len(match) > 0 && slices.Max(match[1:]) > len(text) {
+					t.Errorf("spans %v lie outside %q", match[1:], text)
+				}
 			}
 		}
 	})

@@ -6,9 +6,10 @@ import re
 from re import _compiler, _parser
 
 rng = random.Random(1)
-ATOMS = [*"aaabbcAé€ .", r"\n", r"\w", r"\W", r"\d", r"\s", "[ab]", "[^a]", "[a-cé]", "[^é\\n]", "[acEsé€ж]", "k", "ab"]
+ATOMS = [*"aaabbcAé€ .", r"\n", r"\w", r"\W", r"\d", r"\s", "[ab]", "[^a]", "[a-cé]", "[^é\\n]", "[acEsé€ж]", "k", "ab",
+         "abab", "aabbc"]
 ANCHORS = ["^", "$", r"\b", r"\B", r"\A", r"\Z", "", "(?<=a)", "(?<!b.)", "(?<=é)"]
-REPEATS = ["*", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}"]
+REPEATS = ["*", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}", "{1,20}"]
 FLAGS = [0, 0, 0, re.I, re.M, re.S, re.A, re.I | re.A]
 
 
@@ -42,7 +43,10 @@ def describe(match):
 
 
 def trial(pattern):
-    text = "".join(rng.choices(rng.choice(["ab", "aabbc A1\n", "aabéÉ€ ж\u212a"]), k=rng.randint(0, 8)))
+    # Long subjects fill vectors, but nested repeats would take too long on them.
+    longest = 8 if "(" in pattern.pattern else 40
+    alphabet = rng.choice(["ab", "a" * 20 + "b", "aabbc A1\n", "aabéÉ€ ж\u212a"])
+    text = "".join(rng.choices(alphabet, k=rng.randint(0, longest)))
     pos = rng.choice([0, 0, rng.randint(0, len(text))])
     return {
         "Text": text,
