@@ -55,6 +55,12 @@ func appendMagnitude(dst []byte, f float64, verb byte, precision int, flags Floa
 	start := len(dst)
 	switch verb {
 	case 'r':
+		if n, ok := shortest(f); ok {
+			if dst = n.append(dst); n.Decimals > 0 {
+				return dst
+			}
+			break
+		}
 		verb = 'f'
 		if f >= 1e16 || f != 0 && f < 1e-4 {
 			verb = 'e'
@@ -62,6 +68,12 @@ func appendMagnitude(dst []byte, f float64, verb byte, precision int, flags Floa
 		dst = strconv.AppendFloat(dst, f, verb, -1, 64)
 	case 'g':
 		dst = appendGeneral(dst, f, max(precision, 1), flags)
+	case 'f':
+		if n, ok := rounded(f, precision); ok {
+			dst = n.append(dst)
+			break
+		}
+		fallthrough
 	default:
 		dst = strconv.AppendFloat(dst, f, verb, precision, 64)
 	}

@@ -34,6 +34,13 @@ func (s *Spec) IsFloatType() bool {
 
 // AppendInt formats n, of the named type, with an integer presentation type.
 func (s *Spec) AppendInt(dst []byte, n int64, typeName string) ([]byte, error) {
+	if s.Type == 'd' && n >= 0 && s.Precision < 0 && s.Sign|s.Grouping == 0 && !s.NoNegZero && s.Width <= shortNumber {
+		if count := text.CountDigits(uint64(n)); s.Width <= count || s.Align == '=' && s.Fill == "0" {
+			return text.AppendDigits(dst, uint64(n), max(count, s.Width)), nil
+		} else if s.Align == '>' {
+			return text.AppendDigits(text.AppendRepeated(dst, s.Fill, s.Width-count), uint64(n), count), nil
+		}
+	}
 	base, err := s.intBase(typeName)
 	if err != nil {
 		return nil, err

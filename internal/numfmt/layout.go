@@ -25,6 +25,9 @@ func (s *Spec) layOut(dst []byte, head, digits, tail string, groupSize int) ([]b
 	if s.Width > maxLength {
 		return nil, errTooLong
 	}
+	if s.Grouping|s.FracGrouping == 0 && tail == "" {
+		return s.pad(dst, head, digits, len(head)+len(digits))
+	}
 	tail = groupFraction(tail, s.FracGrouping)
 	body := make([]byte, 0, shortNumber)
 	if s.Grouping != 0 && digits != "" {

@@ -8,6 +8,14 @@ import (
 
 // ParseFloat reads ASCII text as float(text) does, or fails with ErrSyntax.
 func ParseFloat(text string) (float64, error) {
+	unsigned, negative := cutSign(text)
+	if n, size := ScanShort(unsigned); size > 0 && size == len(unsigned) {
+		if f, ok := n.Float(); ok && negative {
+			return -f, nil
+		} else if ok {
+			return f, nil
+		}
+	}
 	text, ok := stripUnderscores(trimSpace(text), 10)
 	if f, rest, found := scanFloat(text); ok && found && rest == "" {
 		return f, nil

@@ -35,9 +35,7 @@ func MakeBytes(size int) (*Bytes, []byte) {
 		return EmptyBytes, nil
 	}
 	p := allocBytes(bytesSize + size)
-	data := (*byte)(unsafe.Add(p, bytesSize))
-	*(*Bytes)(p) = Bytes{Header: staticHeader(&bytesType.root), s: unsafe.String(data, size)}
-	return (*Bytes)(p), unsafe.Slice(data, size)
+	return (*Bytes)(p), placeText(p, &bytesType.root, bytesSize, size)
 }
 
 // NewBytes returns a copy of b.

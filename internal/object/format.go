@@ -1,9 +1,8 @@
 package object
 
 import (
-	"strconv"
-
 	"github.com/gorgon-py/gorgon/internal/numfmt"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 // Format is format(v, spec).
@@ -37,7 +36,9 @@ func FormatScalar(t *Thread, v Value, spec *Str) (Value, error) {
 }
 
 func formatScalar(t *Thread, v Value, spec *Str) (*Str, error) {
-	if spec.length == 0 {
+	if spec.length == 0 && v.IsSmall() {
+		return DecimalStr(v.Small()), nil
+	} else if spec.length == 0 {
 		return StrOf(t, v)
 	}
 	out, err := appendScalar(t, make([]byte, 0, 64), v, spec.s)
@@ -50,8 +51,10 @@ func formatScalar(t *Thread, v Value, spec *Str) (*Str, error) {
 // AppendFormat appends format(v, spec) to out.
 func AppendFormat(t *Thread, out []byte, v Value, spec string) ([]byte, error) {
 	if spec == "" && v.IsSmall() {
-		return strconv.AppendInt(out, int64(v.Small()), 10), nil
-	} else if spec != "" && isExactScalar(v) {
+		return text.AppendInt(out, v.Small()), nil
+	} else if s, ok := ExactStr(v); ok && spec == "" {
+		return append(out, s.s...), nil
+	} else if isExactScalar(v) && (spec != "" || !v.IsObject()) {
 		return appendScalar(t, out, v, spec)
 	}
 	s, err := Format(t, v, NewStr(spec))
@@ -61,23 +64,26 @@ func AppendFormat(t *Thread, out []byte, v Value, spec string) ([]byte, error) {
 	return append(out, s.s...), nil
 }
 
-func appendScalar(t *Thread, out []byte, v Value, text string) (_ []byte, err error) {
+func appendScalar(t *Thread, out []byte, v Value, source string) (_ []byte, err error) {
 	var spec numfmt.Spec
 	name := v.TypeName()
 	if s, ok := AsStr(v); ok {
-		if err = ParseSpec(t, &spec, text, name, 's', '<'); err == nil {
+		if err = ParseSpec(t, &spec, source, name, 's', '<'); err == nil {
 			content, length := s.Head(spec.Precision)
 			out, err = spec.AppendStr(out, content, length, name)
 		}
 	} else if IsInt(v) {
-		if err = ParseSpec(t, &spec, text, name, 'd', '>'); err == nil {
+		if err = ParseSpec(t, &spec, source, name, 'd', '>'); err == nil {
 			out, err = appendInt(t, out, v, &spec, name)
 		}
-	} else if err = ParseSpec(t, &spec, text, name, 0, '>'); err == nil {
+	} else if err = ParseSpec(t, &spec, source, name, 0, '>'); err == nil {
 		f, _ := AsFloat(v)
 		out, err = spec.AppendFloat(out, f, name)
 	}
-	return out, NumberError(err)
+	if err != nil {
+		return nil, NumberError(err)
+	}
+	return out, nil
 }
 
 // ParseSpec is spec.Parse, and refuses a result that the runtime has no room for.

@@ -31,7 +31,6 @@ const (
 	indexStride = 32
 	// A str of up to shortStr bytes is never a longStr.
 	shortStr = 128
-	strGroup = 256
 	strSize  = int(unsafe.Sizeof(Str{}))
 )
 
@@ -54,6 +53,10 @@ func NewStr(s string) *Str { return NewStrLen(s, wtf8.Count(s)) }
 // NewStrLen is NewStr for a caller that knows the length in code points.
 func NewStrLen(s string, length int) *Str {
 	switch {
+	case length > 1 && len(s) <= shortStr:
+		str, room := placeStr(allocBytes(strSize+len(s)), len(s), length)
+		copy(room, s)
+		return str
 	case len(s) == 1:
 		return latin1[s[0]]
 	case length == 1 && len(s) <= 3:
@@ -88,53 +91,19 @@ func MakeStr(size, length int) (*Str, []byte) {
 
 // placeStr lays out a str in zeroed memory that the collector does not scan.
 func placeStr(p unsafe.Pointer, size, length int) (*Str, []byte) {
-	str, text := (*Str)(p), (*byte)(unsafe.Add(p, strSize))
-	str.Header, str.s, str.length = staticHeader(&strType.root), unsafe.String(text, size), length
-	return str, unsafe.Slice(text, size)
+	(*Str)(p).length = length
+	return (*Str)(p), placeText(p, &strType.root, strSize, size)
 }
 
-// FillWithStrs makes items[i] a str holding texts[i]; ascii says that all are ASCII.
-// Short neighbours share an allocation of up to strGroup bytes, which lives as long as any of them.
-func FillWithStrs(items []Value, texts []string, ascii bool) {
-	var group unsafe.Pointer
-	used, size := 0, 0
-	for i, text := range texts {
-		length, need := len(text), groupedSize(text)
-		if !ascii {
-			length = wtf8.Count(text)
-		}
-		if need == 0 {
-			items[i] = NewStrLen(text, length).Value()
-			continue
-		}
-		if used == size {
-			used, size = 0, groupSize(texts[i:])
-			group = allocBytes(size)
-		}
-		str, room := placeStr(unsafe.Add(group, used), len(text), length)
-		copy(room, text)
-		items[i], used = str.Value(), used+need
-	}
+// placeText sets the shape and the content of a str or bytes, which lies after its struct. No write
+// barrier is needed, as neither is an allocation of its own.
+func placeText(p unsafe.Pointer, shape *Shape, structSize, size int) []byte {
+	content := unsafe.Add(p, structSize)
+	*(*[3]uintptr)(p) = [...]uintptr{uintptr(unsafe.Pointer(shape)), uintptr(content), uintptr(size)}
+	return unsafe.Slice((*byte)(content), size)
 }
 
-// groupedSize returns the room that text takes in a group, or 0 if it is better made alone.
-func groupedSize(text string) int {
-	if len(text) < 2 || len(text) > shortStr {
-		return 0
-	}
-	return (strSize + len(text) + 7) &^ 7
-}
-
-func groupSize(texts []string) (size int) {
-	for _, text := range texts {
-		need := groupedSize(text)
-		if size+need > strGroup {
-			break
-		}
-		size += need
-	}
-	return size
-}
+var _ [unsafe.Offsetof(Str{}.s)][unsafe.Offsetof(Bytes{}.s)]byte = [wordSize][wordSize]byte{}
 
 func newLongStr(s string, length int, memory backing) *Str {
 	long := &longStr{Str: Str{Header: staticHeader(&strType.root), s: s, length: length}, memory: memory}
@@ -335,6 +304,8 @@ func (s *Str) At(i int) rune {
 func (s *Str) Slice(start, stop int) *Str {
 	if stop-start == s.length {
 		return s.Exact()
+	} else if s.IsASCII() {
+		return s.part(s.s[start:stop], stop-start)
 	}
 	return s.part(s.s[s.Offset(start):s.Offset(stop)], stop-start)
 }

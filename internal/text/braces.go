@@ -2,6 +2,7 @@ package text
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/ucd"
@@ -23,12 +24,20 @@ type Piece struct {
 	SpecHasFields bool
 }
 
+// FirstBrace returns the offset of the first brace in template, or its length.
+func FirstBrace(template string) int {
+	for i := 0; i < len(template); i += 8 {
+		word := wordFrom(template, i)
+		if found := equalBytes(word, '{') | equalBytes(word, '}'); found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	return len(template)
+}
+
 // Parse fills the zero Piece p from the start of template, which must not be empty.
 func (p *Piece) Parse(template string) (rest string, err error) {
-	i := 0
-	for i < len(template) && template[i] != '{' && template[i] != '}' {
-		i++
-	}
+	i := FirstBrace(template)
 	if p.Literal = template[:i]; i == len(template) {
 		return "", nil
 	}

@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/ucd"
@@ -43,7 +44,13 @@ func (k Kind) AppendCase(b []byte, s string, conversion Case) []byte {
 // appendConvertedBeyondASCII appends s in lower, upper or folded case, but copies ASCII as it is.
 func appendConvertedBeyondASCII(b []byte, s string, conversion Case) []byte {
 	for i := 0; i < len(s); {
-		if s[i] < utf8.RuneSelf {
+		if i+8 <= len(s) {
+			word := wordAt(s, i)
+			ascii := bits.TrailingZeros64(word&highBits) / 8
+			if b, i = binary.LittleEndian.AppendUint64(b, word)[:len(b)+ascii], i+ascii; ascii == 8 {
+				continue
+			}
+		} else if s[i] < utf8.RuneSelf {
 			b, i = append(b, s[i]), i+1
 			continue
 		}
@@ -94,22 +101,49 @@ func convertASCII(b []byte, conversion Case) {
 	}
 }
 
+// letters has the high bit set in each byte of word that is one of the 26 from first on.
+func letters(word uint64, first byte) uint64 {
+	low := word &^ highBits
+	return (low + lowBits*uint64(0x80-first)) &^ (low + lowBits*uint64(0x80-first-26)) &^ word & highBits
+}
+
 // flipCase changes the case of the 26 letters that start at first.
 func flipCase(b []byte, first byte) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	// Adding these sets the high bit of each byte from the first letter on, or beyond the last.
-	toFirst, pastLast := ones*uint64(0x80-first), ones*uint64(0x80-first-26)
-	for ; len(b) >= 8; b = b[8:] {
-		word := binary.LittleEndian.Uint64(b)
-		low := word &^ highs
-		letters := (low + toFirst) &^ (low + pastLast) &^ word & highs
-		binary.LittleEndian.PutUint64(b, word^letters>>2)
+	if len(b) < 8 {
+		for i, c := range b {
+			b[i] ^= byte(letters(uint64(c), first) >> 2)
+		}
+		return
 	}
-	for i, c := range b {
-		if c-first < 26 {
-			b[i] ^= caseBit
+	for i, last := 0, len(b)-8; i < len(b); i += 8 {
+		part := b[min(i, last):] // a byte that is flipped is not flipped again
+		word := binary.LittleEndian.Uint64(part)
+		binary.LittleEndian.PutUint64(part, word^letters(word, first)>>2)
+	}
+}
+
+// Keeps reports whether the conversion is sure to leave ASCII text as it is.
+func (conversion Case) Keeps(s string) bool {
+	first := byte('A')
+	if conversion == Upper {
+		first = 'a'
+	} else if conversion > CaseFold {
+		return false
+	}
+	if len(s) < 8 {
+		for i := range len(s) {
+			if s[i]-first < 26 {
+				return false
+			}
+		}
+		return true
+	}
+	for i := 0; i < len(s); i += 8 {
+		if letters(wordAt(s, min(i, len(s)-8)), first) != 0 {
+			return false
 		}
 	}
+	return true
 }
 
 func appendUnicodeCase(b []byte, s string, conversion Case) []byte {

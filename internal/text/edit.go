@@ -28,8 +28,12 @@ func (k Kind) Count(s, sub string, limit int) int {
 	if limit >= len(s) {
 		return strings.Count(s, sub)
 	}
-	count := -1
-	Split(s, sub, limit, func(string) { count++ })
+	count := 0
+	for found := true; found && count < limit; {
+		if _, s, found = strings.Cut(s, sub); found {
+			count++
+		}
+	}
 	return count
 }
 
@@ -55,13 +59,12 @@ func (k Kind) AppendReplaced(b []byte, s, old, replacement string, count int) []
 }
 
 func replaceByte(b []byte, old, replacement byte, count int) {
-	for ; len(b) >= 8 && count >= 8; b = b[8:] {
-		word := binary.LittleEndian.Uint64(b)
-		found := equalBytes(word, old)
-		binary.LittleEndian.PutUint64(b, word^found>>7*uint64(old^replacement))
-		count -= bits.OnesCount64(found)
+	i := 0
+	for ; count >= len(b) && i+8 <= len(b); i += 8 {
+		word := binary.LittleEndian.Uint64(b[i:])
+		binary.LittleEndian.PutUint64(b[i:], word^equalBytes(word, old)>>7*uint64(old^replacement))
 	}
-	for i := 0; i < len(b) && count > 0; i++ {
+	for ; i < len(b) && count > 0; i++ {
 		if b[i] == old {
 			b[i], count = replacement, count-1
 		}
@@ -137,4 +140,14 @@ func (k Kind) Tabs(s string, tabSize int, emit func(run string, spaces int)) {
 		}
 		s = rest
 	}
+}
+
+// Put copies s to the start of room and returns the rest. The shortest strings skip the call to memmove.
+func Put(room []byte, s string) []byte {
+	if len(s) == 1 {
+		room[0] = s[0]
+	} else {
+		copy(room, s)
+	}
+	return room[len(s):]
 }

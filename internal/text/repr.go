@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -43,8 +44,9 @@ func (k Kind) appendQuoted(b []byte, s string, alwaysEscapeSingle bool) []byte {
 func (k Kind) AppendEscaped(b []byte, s string, quote byte) []byte {
 	plain := 0
 	for i := 0; i < len(s); {
-		if c := s[i]; classes[c]&printable != 0 && c != quote && c != '\\' {
-			i++
+		word := wordFrom(s, i)
+		found := ^bytesBelow(word, 0x7f)&highBits | bytesBelow(word, ' ') | equalBytes(word, quote) | equalBytes(word, '\\')
+		if i += bits.TrailingZeros64(found) / 8; found == 0 {
 			continue
 		}
 		r, size := k.First(s[i:])
@@ -59,25 +61,24 @@ func (k Kind) AppendEscaped(b []byte, s string, quote byte) []byte {
 
 // AppendEscape appends the shortest escape sequence that repr knows for r.
 func AppendEscape(b []byte, r rune) []byte {
-	if i := strings.IndexRune("\\'\"\t\n\r", r); i >= 0 {
-		return append(b, '\\', `\'"tnr`[i])
+	if r <= '\\' {
+		if i := Until("\\'\"\t\n\r", byte(r)); i < len(`\'"tnr`) {
+			return append(b, '\\', `\'"tnr`[i])
+		}
 	}
 	return AppendHexEscape(b, r)
 }
 
 // AppendHexEscape appends r as \xNN, \uNNNN or \UNNNNNNNN.
 func AppendHexEscape(b []byte, r rune) []byte {
-	letter, digits := byte('x'), 2
-	if r > 0xFFFF {
-		letter, digits = 'U', 8
-	} else if r > 0xFF {
-		letter, digits = 'u', 4
+	const hex = "0123456789abcdef"
+	switch {
+	case r <= 0xFF:
+		return append(b, '\\', 'x', hex[r>>4&15], hex[r&15])
+	case r <= 0xFFFF:
+		return append(b, '\\', 'u', hex[r>>12&15], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 	}
-	b = append(b, '\\', letter)
-	for shift := 4 * (digits - 1); shift >= 0; shift -= 4 {
-		b = append(b, "0123456789abcdef"[r>>shift&0xF])
-	}
-	return b
+	return append(b, '\\', 'U', '0', '0', hex[r>>20&15], hex[r>>16&15], hex[r>>12&15], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 }
 
 // ASCII escapes what is not ASCII in s, so ascii(x) is ASCII(repr(x)).

@@ -19,18 +19,35 @@ func Index(s, needle string) int {
 	if len(needle) != 1 {
 		return strings.Index(s, needle)
 	}
+	if i := Until(s, needle[0]); i < len(s) {
+		return i
+	}
+	return -1
+}
+
+func wordAt(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
+
+// Until returns the offset of the first c in s, or its length.
+func Until(s string, c byte) int {
 	if len(s) < 8 {
 		for i := range len(s) {
-			if s[i] == needle[0] {
+			if s[i] == c {
 				return i
 			}
 		}
-		return -1
+		return len(s)
 	}
-	if found := equalBytes(binary.LittleEndian.Uint64([]byte(s[:8])), needle[0]); found != 0 {
+	if found := equalBytes(wordAt(s, 0), c); found != 0 {
 		return bits.TrailingZeros64(found) / 8
 	}
-	return strings.IndexByte(s, needle[0])
+	second := min(8, len(s)-8)
+	if found := equalBytes(wordAt(s, second), c); found != 0 || len(s) <= 16 {
+		return second + bits.TrailingZeros64(found)/8
+	}
+	if i := strings.IndexByte(s[16:], c); i >= 0 {
+		return 16 + i
+	}
+	return len(s)
 }
 
 // IndexLineEnd returns the offset of the first carriage return or line feed in s, or -1.
@@ -54,6 +71,16 @@ func IndexLineEnd(s string) int {
 // ruling out blocks with the vectorized forward search.
 func LastIndex(s, needle string) int {
 	const firstBlock, largestBlock = 64, 1024
+	if len(needle) == 1 {
+		for near := len(s) - firstBlock; len(s) >= 8 && len(s) > near; s = s[:len(s)-8] {
+			if found := equalBytes(wordAt(s, len(s)-8), needle[0]); found != 0 {
+				return len(s) - 1 - bits.LeadingZeros64(found)/8
+			}
+		}
+		if len(s) < 8 {
+			return strings.LastIndexByte(s, needle[0])
+		}
+	}
 	for block := firstBlock; ; block = min(2*block, largestBlock) {
 		step := max(block, len(needle))
 		start := max(len(s)-len(needle)-step, 0)

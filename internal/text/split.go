@@ -1,7 +1,7 @@
 package text
 
 import (
-	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -9,153 +9,151 @@ import (
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
-// Split emits the parts of s around its first limit occurrences of sep, which
+// A Span is where a part of a string starts and ends.
+type Span struct{ Start, End int }
+
+// wordFrom returns up to eight bytes of s from i on, and letters in place of those that are missing.
+func wordFrom(s string, i int) uint64 {
+	if i+8 <= len(s) {
+		return wordAt(s, i)
+	}
+	return lastWord(s, i)
+}
+
+func lastWord(s string, i int) uint64 {
+	word := uint64('x' * lowBits)
+	if have := uint(len(s)-i) * 8; len(s) >= 8 {
+		return wordAt(s, len(s)-8)>>(64-have) | word<<have
+	}
+	for j := len(s) - 1; j >= i; j-- {
+		word = word<<8 | uint64(s[j])
+	}
+	return word
+}
+
+// bytesBelow has the high bit set in each byte of word that is less than the ASCII character c.
+func bytesBelow(word uint64, c byte) uint64 {
+	return ^(word&^highBits + lowBits*uint64(0x80-c) | word) & highBits
+}
+
+// leadBytes has the high bit set in each byte of word that starts a character beyond ASCII.
+func (k Kind) leadBytes(word uint64) uint64 {
+	if k != Str {
+		return 0
+	}
+	return word & (word << 1) & highBits
+}
+
+// Split appends the parts of s around its first limit occurrences of sep, which
 // must not be empty. A negative limit means all.
-func Split(s, sep string, limit int, emit func(string)) {
+func Split(parts []Span, s, sep string, limit int) []Span {
+	start := 0
+	if len(sep) == 1 && limit < 0 {
+		for i := 0; i < len(s); i += 8 {
+			for found := equalBytes(wordFrom(s, i), sep[0]); found != 0; found &= found - 1 {
+				if end := i + bits.TrailingZeros64(found)/8; end < len(s) {
+					parts, start = append(parts, Span{start, end}), end+1
+				}
+			}
+		}
+		limit = 0
+	}
 	for ; limit != 0; limit-- {
-		i := Index(s, sep)
+		i := Index(s[start:], sep)
 		if i < 0 {
 			break
 		}
-		emit(s[:i])
-		s = s[i+len(sep):]
+		parts, start = append(parts, Span{start, start + i}), start+i+len(sep)
 	}
-	emit(s)
+	return append(parts, Span{start, len(s)})
 }
 
-// RSplit is like Split but works, and emits, from the right.
-func RSplit(s, sep string, limit int, emit func(string)) {
+// RSplit is like Split but works, and appends, from the right.
+func RSplit(parts []Span, s, sep string, limit int) []Span {
 	for ; limit != 0; limit-- {
 		i := LastIndex(s, sep)
 		if i < 0 {
 			break
 		}
-		emit(s[i+len(sep):])
-		s = s[:i]
+		parts, s = append(parts, Span{i + len(sep), len(s)}), s[:i]
 	}
-	emit(s)
+	return append(parts, Span{0, len(s)})
 }
 
-// Fields emits the first limit words of s and then the rest. A negative limit means all.
-func (k Kind) Fields(s string, limit int, emit func(string)) {
-	for ; ; limit-- {
-		if s = s[k.spaceRun(s, true):]; s == "" {
-			return
+// Fields appends the first limit words of s and then the rest. A negative limit means all.
+func (k Kind) Fields(parts []Span, s string, limit int) []Span {
+	start := 0
+	for i := 0; i < len(s) && limit != 0; i += 8 {
+		word := wordFrom(s, i)
+		for found := bytesBelow(word, ' '+1) | k.leadBytes(word); found != 0 && limit != 0; found &= found - 1 {
+			end, size := i+bits.TrailingZeros64(found)/8, 1
+			if s[end] != ' ' {
+				var r rune
+				if r, size = k.First(s[end:]); !k.isSpace(r) {
+					continue
+				}
+			}
+			if end > start {
+				parts, limit = append(parts, Span{start, end}), limit-1
+			}
+			start = end + size
 		}
-		end := len(s)
-		if limit != 0 {
-			end = k.wordEnd(s)
-		}
-		emit(s[:end])
-		s = s[end:]
 	}
+	if limit == 0 {
+		start += k.spaceRun(s[start:], true)
+	}
+	if start < len(s) {
+		parts = append(parts, Span{start, len(s)})
+	}
+	return parts
 }
 
-// RFields is like Fields but works, and emits, from the right.
-func (k Kind) RFields(s string, limit int, emit func(string)) {
+// RFields is like Fields but works, and appends, from the right.
+func (k Kind) RFields(parts []Span, s string, limit int) []Span {
 	for ; ; limit-- {
 		if s = s[:k.lastSpaceRun(s, true)]; s == "" {
-			return
+			return parts
 		}
 		start := 0
 		if limit != 0 {
 			start = k.lastSpaceRun(s, false)
 		}
-		emit(s[start:])
-		s = s[:start]
+		parts, s = append(parts, Span{start, len(s)}), s[:start]
 	}
 }
 
-// Lines emits the lines of s.
-func (k Kind) Lines(s string, keepEnds bool, emit func(string)) {
-	for s != "" {
-		end, next := k.lineBreak(s)
-		if keepEnds {
-			end = next
-		}
-		emit(s[:end])
-		s = s[next:]
-	}
-}
-
-// lineBreak returns where the first line break of s starts and ends, or the length of s twice.
-func (k Kind) lineBreak(s string) (start, end int) {
-	for i := plainWords(s); i < len(s); i++ {
-		switch c := s[i]; {
-		case ' ' <= c && c < utf8.RuneSelf:
-		case c == '\r' && strings.HasPrefix(s[i+1:], "\n"):
-			return i, i + 2
-		case c == '\r' || c == '\n':
-			return i, i + 1
-		case k != Bytes && utf8.RuneStart(c):
-			if r, size := wtf8.Decode(s[i:]); ucd.IsLinebreak(r) {
-				return i, i + size
+// Lines appends the lines of s.
+func (k Kind) Lines(parts []Span, s string, keepEnds bool) []Span {
+	start := 0
+	for i := 0; i < len(s); i += 8 {
+		word := wordFrom(s, i)
+		for found := bytesBelow(word, ' ') | k.leadBytes(word); found != 0; found &= found - 1 {
+			end := i + bits.TrailingZeros64(found)/8
+			if next := end + k.lineBreak(s[end:]); next > end && end >= start {
+				if keepEnds {
+					end = next
+				}
+				parts, start = append(parts, Span{start, end}), next
 			}
 		}
 	}
-	return len(s), len(s)
+	if start < len(s) {
+		parts = append(parts, Span{start, len(s)})
+	}
+	return parts
 }
 
-// plainWords returns how many bytes of s, eight at a time, are ASCII from the space on.
-func plainWords(s string) (n int) {
-	const spaces, highs = 0x2020202020202020, 0x8080808080808080
-	for ; n+8 <= len(s); n += 8 {
-		if word := binary.LittleEndian.Uint64([]byte(s[n : n+8])); (word|(word-spaces))&highs != 0 {
-			break
+// lineBreak returns the size of the line break that starts s, or 0.
+func (k Kind) lineBreak(s string) int {
+	switch c := s[0]; {
+	case c == '\r' && strings.HasPrefix(s[1:], "\n"):
+		return 2
+	case c == '\r' || c == '\n':
+		return 1
+	case k != Bytes && utf8.RuneStart(c):
+		if r, size := wtf8.Decode(s); ucd.IsLinebreak(r) {
+			return size
 		}
 	}
-	return n
-}
-
-// Sides selects the ends of a string.
-type Sides uint8
-
-// The ends of a string.
-const (
-	Left Sides = 1 << iota
-	Right
-	Both = Left | Right
-)
-
-// Match reports whether s has affix at the side, which is Left or Right.
-func (side Sides) Match(s, affix string) bool {
-	if len(affix) > len(s) {
-		return false
-	} else if side == Right {
-		s = s[len(s)-len(affix):]
-	}
-	return affix == "" || s[0] == affix[0] && s[:len(affix)] == affix
-}
-
-// StripSpace removes white space from the given sides of s.
-func (k Kind) StripSpace(s string, sides Sides) string {
-	if sides&Left != 0 && s != "" && maySpace(s[0]) {
-		s = s[k.spaceRun(s, true):]
-	}
-	if sides&Right != 0 && s != "" && maySpace(s[len(s)-1]) {
-		s = s[:k.lastSpaceRun(s, true)]
-	}
-	return s
-}
-
-// maySpace reports whether c can be a byte of a white space character.
-func maySpace(c byte) bool { return int8(c) <= ' ' }
-
-// Strip removes the characters in chars from the given sides of s.
-func (k Kind) Strip(s, chars string, sides Sides) string {
-	for sides&Left != 0 && s != "" {
-		_, size := k.First(s)
-		if Index(chars, s[:size]) < 0 {
-			break
-		}
-		s = s[size:]
-	}
-	for sides&Right != 0 && s != "" {
-		_, size := k.Last(s)
-		if Index(chars, s[len(s)-size:]) < 0 {
-			break
-		}
-		s = s[:len(s)-size]
-	}
-	return s
+	return 0
 }

@@ -70,18 +70,6 @@ func (k Kind) isSpace(r rune) bool {
 	return k == Str && ucd.IsSpace(r)
 }
 
-// wordEnd returns how many leading bytes of s are not white space.
-func (k Kind) wordEnd(s string) int {
-	for i := range len(s) {
-		if c := s[i]; c == ' ' {
-			return i
-		} else if c < ' ' || c >= utf8.RuneSelf {
-			return i + k.spaceRun(s[i:], false)
-		}
-	}
-	return len(s)
-}
-
 // spaceRun returns how many leading bytes of s are white space, or are not.
 func (k Kind) spaceRun(s string, space bool) int {
 	for i := 0; i < len(s); {

@@ -3,6 +3,7 @@ package wtf8
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"unicode/utf8"
 )
@@ -42,6 +43,20 @@ func TestPositionsAgreeWithDecoding(t *testing.T) {
 		ascii := !slices.ContainsFunc(runes, func(r rune) bool { return r > 0x7F })
 		if Count(s) != len(runes) || Offset(s, n) != len(s) || IsASCII(s) != ascii {
 			t.Fatalf("%q: Count = %d, Offset(end) = %d, IsASCII = %v", s, Count(s), Offset(s, n), IsASCII(s))
+		}
+	}
+}
+
+func TestCountValidAgreesWithUTF8(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	pieces := strings.Fields("a plaintext é € \U0001f600 \ud7ff \U0010ffff \x80 \x8f \x90 \x9f \xa0 \xbf \xc1 \xc2 \xe0 \xed \xef \xf0 \xf4 \xf5")
+	for range 100_000 {
+		s, kinds := "", []int{7, len(pieces)}[rng.IntN(2)]
+		for range rng.IntN(8) {
+			s += pieces[rng.IntN(kinds)]
+		}
+		if count, valid := CountValid(s); valid != utf8.ValidString(s) || valid && count != utf8.RuneCountInString(s) {
+			t.Fatalf("CountValid(%q) = %d, %v", s, count, valid)
 		}
 	}
 }

@@ -55,3 +55,8 @@ csv.field_size_limit(3)
 assert list(csv.reader(["€€€,a"])) == [["€€€", "a"]]
 with raises(csv.Error, "field larger than field limit (3)"):
     list(csv.reader(["abcd,a"]))
+
+csv.field_size_limit(1000)
+for _ in range(400):
+    line = "".join(rng.choices(["ab", "é", ",", ",", '"', '""', '","', "long field of text"], k=rng.randrange(9)))
+    print(list(csv.reader([line + rng.choice(["", "\n", "\r\n"])])))

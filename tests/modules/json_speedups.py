@@ -77,3 +77,28 @@ try:
     json.dumps({"k": [1, {2}]})
 except TypeError as error:
     print(error.__notes__)
+
+# The decoder guesses keys from earlier objects, which must never show.
+rng = random.Random(8)
+KEYS = ['"a"', '"ab"', '"\\u0061"', '"a\\""', '"é"', '""', '"a\\\\"', *(f'"k{n}"' for n in range(9))]
+NUMBERS = "0 -0 -0.0 7 1.50 0.1 1e2 -12.5E-1 123456789012345678 1234567890123456789 9007199254740993.5".split()
+
+
+def document(depth):
+    if depth == 0 or rng.random() < 0.3:
+        return rng.choice(NUMBERS)
+    if rng.random() < 0.2:
+        return f"[{document(depth - 1)}, {document(depth - 1)}]"
+    keys = rng.choices(KEYS[:rng.choice([2, 7, 16])], k=rng.randrange(5))
+    return "{" + ",".join(f"{key}: {document(depth - 1)}" for key in keys) + "}"
+
+
+plain = json.JSONDecoder()
+plain.scan_once = json.scanner.py_make_scanner(plain)
+for _ in range(3000):
+    source = document(3)
+    assert repr(json.loads(source)) == repr(plain.decode(source)), source
+first, second, third = json.loads("[" + ", ".join(['{"p": 1, "q": 2}'] * 5) + "]")[2:]
+second["r"] = second.pop("p")
+assert first == third == {"p": 1, "q": 2} and second == {"q": 2, "r": 1}
+assert json.loads('[{"a": 1}]', object_hook=lambda d: json.loads('{"b": [2]}') | d) == [{"b": [2], "a": 1}]

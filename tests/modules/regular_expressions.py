@@ -26,3 +26,16 @@ with raises(TypeError, "cannot use a string pattern on a bytes-like object"):
 
 assert repr(re.compile("a", re.I | re.M)) == "re.compile('a', re.IGNORECASE|re.MULTILINE)"
 assert re.match(r"(?:a|ab)*c", "ab" * 100_000 + "c").end() == 200_001
+
+# A pattern that is used often becomes machine code, with the same results.
+for source, subject in [
+    (r"(\w+)@(\w+)(?:\.(\w+))*", "mail é.one@höst.example.org, two@x; " * 3),
+    (r"(?i)\b(\w)(.*?)\1\b", "Level and ÉtagÈre or été, " * 3),
+    (r"(?:(a)|ab)*c", "ab" * 5000 + "c"),
+    (rb"[\x80-\x9f]+|[^\xff]{9,20}", bytes(range(256))),
+]:
+    pattern = re.compile(source)
+    results = {repr([(m.regs, m.lastindex) for m in pattern.finditer(subject)]) for _ in range(420)}
+    assert len(results) == 1
+    print(*results)
+assert re.split("(a)|(b)", "1a2b") == ["1", "a", None, "2", None, "b", ""]

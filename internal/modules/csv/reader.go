@@ -11,15 +11,16 @@ import (
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
-// A reader keeps nothing between rows, so it needs no lock.
+// A reader keeps no text between rows.
 type reader struct {
 	object.Header
 	dialect *dialect
 	lines   object.Value
 	limit   *atomic.Int64
-	lineNum atomic.Int64
+	lock    object.Lock // for writing the following
+	lineNum object.Word
 	// lastRead holds the low halves of a thread's identifier and of the line number that it read.
-	lastRead atomic.Uint64
+	lastRead object.Word
 }
 
 var readerType = object.NewType[reader]("_csv.reader", object.ObjectType, object.Subclassable)
@@ -31,14 +32,14 @@ func init() {
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.ReadOnly("dialect", func(r *reader) object.Value { return r.dialect.Value() }),
-				bind.ReadOnly("line_num", func(r *reader) object.Value { return object.Int64(r.lineNum.Load()) }),
+				bind.ReadOnly("line_num", func(r *reader) object.Value { return object.Int(r.lineNum.Load()) }),
 			}
 		},
 	})
 }
 
 func newReader(t *object.Thread, iterable, base object.Value, options *object.Dict) (_ object.Value, err error) {
-	r := &reader{Header: readerType.ObjectHeader(), limit: &current.Get(t).Load().fieldLimit}
+	r := &reader{Header: readerType.ObjectHeader(), lock: t.NewLock(), limit: &current.Get(t).Load().fieldLimit}
 	if r.lines, err = object.Iter(t, iterable); err == nil {
 		r.dialect, err = dialectFor(t, base, options)
 	}
@@ -77,32 +78,52 @@ type rowParser struct {
 
 func nextRow(t *object.Thread, v object.Value) (object.Value, error) {
 	r := object.Unchecked[reader](v)
-	p := rowParser{dialect: r.dialect, t: t, limit: int(r.limit.Load()), row: object.NewListSized(t, 7)}
+	line, err := r.nextLine(t)
+	if line == nil {
+		return object.Nil, err
+	}
+	limit := int(r.limit.Load())
+	if r.dialect.isPlain() && line.Len() <= limit {
+		if row := r.dialect.plainRow(t, line); row != nil {
+			return row.Value(), nil
+		}
+	}
 	buffer := scratch.Bytes.Borrow()
 	defer buffer.Return()
-	p.field = buffer.Items
-	for {
-		before := r.lastRead.Load()
-		item, err := object.Next(t, r.lines)
-		if err != nil {
-			return object.Nil, err
-		}
-		if item.IsNil() {
-			return p.finish()
-		}
-		line, ok := object.AsStr(item)
-		if !ok {
-			return object.Nil, csvError.Errorf("iterator should return strings, not %s (the file should be opened in text mode)", item.TypeName())
-		}
-		// Other threads may read meanwhile. Only a read by this one can have come from the iterator.
-		read := t.Ident<<32 | uint64(uint32(r.lineNum.Add(1)))
-		if last := r.lastRead.Swap(read); last != before && last>>32 == read>>32 {
-			return object.Nil, csvError.Errorf("iterator has already advanced the reader")
-		}
+	p := rowParser{dialect: r.dialect, t: t, limit: limit, field: buffer.Items, row: object.NewListSized(t, 7)}
+	for line != nil {
 		if err := p.line(line.String()); err != nil || p.place == atRowStart {
 			return p.row.Value(), err
 		}
+		if line, err = r.nextLine(t); err != nil {
+			return object.Nil, err
+		}
 	}
+	return p.finish()
+}
+
+// nextLine returns nil at the end.
+func (r *reader) nextLine(t *object.Thread) (*object.Str, error) {
+	before := r.lastRead.Load()
+	item, err := object.Next(t, r.lines)
+	if err != nil || item.IsNil() {
+		return nil, err
+	}
+	line, ok := object.AsStr(item)
+	if !ok {
+		return nil, csvError.Errorf("iterator should return strings, not %s (the file should be opened in text mode)", item.TypeName())
+	}
+	t.Acquire(&r.lock)
+	number, last := r.lineNum.Load()+1, r.lastRead.Load()
+	read := int(t.Ident<<32) | int(uint32(number))
+	r.lineNum.Store(number)
+	r.lastRead.Store(read)
+	t.Release(&r.lock)
+	// Other threads may read meanwhile. Only a read by this one can have come from the iterator.
+	if last != before && last>>32 == read>>32 {
+		return nil, csvError.Errorf("iterator has already advanced the reader")
+	}
+	return line, nil
 }
 
 // finish ends a row that the data cuts short, if there is one.

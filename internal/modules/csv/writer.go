@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
@@ -72,6 +73,9 @@ func writeRow(t *object.Thread, w *writer, row object.Value) (object.Value, erro
 }
 
 func (d *dialect) appendValue(t *object.Thread, record []byte, field object.Value) (_ []byte, err error) {
+	if field.IsSmall() && !d.special['-'] && !slices.Contains(d.special['0':'9'+1], true) && !d.alwaysQuotes(field) {
+		return text.AppendInt(record, field.Small()), nil
+	}
 	s, ok := object.AsStr(field)
 	if field.IsNone() {
 		s = object.EmptyStr

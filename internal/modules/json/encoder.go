@@ -10,6 +10,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/scratch"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 // An encoder holds the settings of json.JSONEncoder, and never changes.
@@ -84,15 +85,18 @@ type writer struct {
 	level   int
 	open    []object.Value // the containers being written
 	entries []object.Pair  // of the open dicts
-
-	fewOpen    [4]object.Value
-	fewEntries [12]object.Pair
 }
 
+// idleWriters keep their stacks for a thread's next document.
+var idleWriters = object.NewPerThread[*writer]()
+
 func encodeDocument(t *object.Thread, e *encoder, v object.Value, level int) (object.Value, error) {
-	out := scratch.Bytes.Borrow()
-	w := writer{encoder: e, t: t, out: out.Items, level: max(level, 0)}
-	w.open, w.entries = w.fewOpen[:0], w.fewEntries[:0]
+	out, idle := scratch.Bytes.Borrow(), idleWriters.Get(t)
+	w := *idle
+	if *idle = nil; w == nil {
+		w = &writer{t: t}
+	}
+	w.encoder, w.out, w.level = e, out.Items, max(level, 0)
 	if !e.indent.IsNone() {
 		unit, ok := object.AsStr(e.indent)
 		if !ok {
@@ -106,11 +110,26 @@ func encodeDocument(t *object.Thread, e *encoder, v object.Value, level int) (ob
 	if err := w.value(v); err != nil {
 		return object.Nil, err
 	}
-	out.Items = w.out
+	out.Items, w.encoder, w.out = w.out, nil, nil
+	if cap(w.entries) <= mostKept {
+		*idle = w
+	}
 	return object.NewTuple(object.TakeStr(out).Value()).Value(), nil
 }
 
 func (w *writer) write(s string) { w.out = append(w.out, s...) }
+
+// separate writes a separator, which is seldom long enough to be worth a call to memmove.
+func (w *writer) separate(separator *object.Str) {
+	switch s := separator.String(); len(s) {
+	case 1:
+		w.out = append(w.out, s[0])
+	case 2:
+		w.out = append(w.out, s[0], s[1])
+	default:
+		w.write(s)
+	}
+}
 
 func (w *writer) value(v object.Value) error {
 	if s, ok := object.AsStr(v); ok {
@@ -130,6 +149,7 @@ func (w *writer) value(v object.Value) error {
 	}
 	w.open = append(w.open, v)
 	err := w.compound(v)
+	w.open[len(w.open)-1] = object.Nil
 	w.open = w.open[:len(w.open)-1]
 	w.t.Leave()
 	return err
@@ -181,7 +201,7 @@ func (w *writer) string(s *object.Str) error {
 func (w *writer) scalar(v object.Value) (done bool, err error) {
 	switch {
 	case v.IsSmall():
-		w.out = strconv.AppendInt(w.out, int64(v.Small()), 10)
+		w.out = text.AppendInt(w.out, v.Small())
 	case v == object.None:
 		w.write("null")
 	case v == object.True:
@@ -219,12 +239,8 @@ func (w *writer) float(v object.Value) error {
 }
 
 func (w *writer) newLine() {
-	if w.indent.IsNone() {
-		return
-	}
-	w.write("\n")
-	for range w.level {
-		w.write(w.unit)
+	if !w.indent.IsNone() {
+		w.out = text.AppendRepeated(append(w.out, '\n'), w.unit, w.level)
 	}
 }
 
@@ -233,23 +249,23 @@ func (w *writer) startItem(count int) {
 	if count == 0 {
 		w.level++
 	} else {
-		w.write(w.itemSeparator.String())
+		w.separate(w.itemSeparator)
 	}
 	w.newLine()
 }
 
-func (w *writer) end(closer string, count int) {
+func (w *writer) end(closer byte, count int) {
 	if count > 0 {
 		w.level--
 		w.newLine()
 	}
-	w.write(closer)
+	w.out = append(w.out, closer)
 }
 
-func (w *writer) array(v object.Value) error {
+func (w *writer) array(v object.Value) (err error) {
 	w.write("[")
 	count := 0
-	err := object.Each(w.t, v, func(item object.Value) error {
+	write := func(item object.Value) error {
 		w.startItem(count)
 		if err := w.value(item); err != nil {
 			return object.AddNote(w.t, err, "when serializing %s item %d", v.Type().FullName(), count)
@@ -257,9 +273,16 @@ func (w *writer) array(v object.Value) error {
 		if count++; len(w.out) > w.t.Runtime.MaxAlloc {
 			return object.NoMemory()
 		}
-		return nil
-	})
-	w.end("]", count)
+		return w.t.Poll()
+	}
+	if list, ok := object.ExactList(v); ok {
+		for item := list.Get(0); err == nil && !item.IsNil(); item = list.Get(count) {
+			err = write(item)
+		}
+	} else {
+		err = object.Each(w.t, v, write)
+	}
+	w.end(']', count)
 	return err
 }
 
@@ -282,14 +305,19 @@ func (w *writer) dict(d *object.Dict) error {
 		if err := w.key(entry.Key); err != nil {
 			return err
 		}
-		w.write(w.keySeparator.String())
+		w.separate(w.keySeparator)
 		if err := w.value(entry.Value); err != nil {
 			return object.AddNote(w.t, err, "when serializing %s item %s", d.Type().FullName(), object.SafeRepr(w.t, entry.Key))
 		}
 	}
-	w.entries = w.entries[:base]
-	w.end("}", count)
+	w.popEntries(base)
+	w.end('}', count)
 	return nil
+}
+
+func (w *writer) popEntries(base int) {
+	clear(w.entries[base:])
+	w.entries = w.entries[:base]
 }
 
 func isKey(v object.Value) bool {
@@ -328,7 +356,7 @@ func (w *writer) pushEntries(d *object.Dict) error {
 			return strings.Compare(object.Unchecked[object.Str](a.Key).String(), object.Unchecked[object.Str](b.Key).String())
 		})
 	default:
-		w.entries = w.entries[:base]
+		w.popEntries(base)
 		return w.pushItems(d)
 	}
 	return nil

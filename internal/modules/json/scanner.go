@@ -1,13 +1,11 @@
 package json
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 // A scanner holds a decoder's settings, and never changes.
@@ -61,20 +59,23 @@ type decoder struct {
 	doc    *object.Str
 	text   string
 	pos    int
-	items  []object.Value // of the open arrays and objects
-	buffer []byte         // for strings with escapes
-	keys   *keyCache
+	memory *keyMemory
+	buffers
 }
 
-// A keyCache remembers recent keys, so that similar objects share them and their hashes.
-type keyCache [512]*object.Str
+// buffers are what a thread keeps from one document to the next.
+type buffers struct {
+	values  []object.Value // of the open arrays and objects
+	keys    []*object.Str  // of the open objects
+	escaped []byte         // the latest string that had escapes
+}
 
-const maxCachedKey = 64
+const mostKept = 1 << 15 // items in a buffer
 
-var (
-	threadKeys = object.NewPerThread[keyCache]()
-	itemPool   scratch.Pool[object.Value]
-)
+var threadDecoding = object.NewPerThread[struct {
+	keyMemory
+	idle buffers
+}]()
 
 func scanOnce(t *object.Thread, s *scanner, text object.Value, index int) (object.Value, error) {
 	doc, err := stringArgument(text)
@@ -86,12 +87,13 @@ func scanOnce(t *object.Thread, s *scanner, text object.Value, index int) (objec
 	case index >= doc.Len():
 		return object.Nil, object.Raise(t, object.StopIteration.Value(), object.Int(index))
 	}
-	d := decoder{scanner: s, t: t, doc: doc, text: doc.String(), pos: doc.Offset(index), keys: threadKeys.Get(t)}
-	items := itemPool.Borrow()
-	d.items = items.Items
-	v, err := d.value()
-	items.Items = d.items
-	items.Return()
+	kept := threadDecoding.Get(t)
+	d := decoder{s, t, doc, doc.String(), doc.Offset(index), &kept.keyMemory, kept.idle}
+	kept.idle = buffers{} // a hook may decode too
+	v, err := d.value(&kept.top)
+	if max(cap(d.values), cap(d.escaped)) <= mostKept {
+		kept.idle = d.buffers
+	}
 	return d.withEnd(v, err)
 }
 
@@ -139,18 +141,17 @@ func (d *decoder) accept(word string) bool {
 	return found
 }
 
-func (d *decoder) value() (object.Value, error) {
+// value reads any value. If that is or holds an object, guess is the first shape of the last one in such a place.
+func (d *decoder) value(guess **shape) (object.Value, error) {
 	switch c := d.at(d.pos); {
 	case c == '"':
 		d.pos++
-		text, err := d.string()
-		return object.NewStr(text).Value(), err
+		s, err := d.str()
+		return s.Value(), err
 	case isDigit(c) || c == '-' && isDigit(d.at(d.pos+1)):
 		return d.number()
-	case c == '{':
-		return d.nested((*decoder).object, " while decoding a JSON object from a unicode string")
-	case c == '[':
-		return d.nested((*decoder).array, " while decoding a JSON array from a unicode string")
+	case c == '{' || c == '[':
+		return d.nested(c, guess)
 	case d.accept("true"):
 		return object.True, nil
 	case d.accept("false"):
@@ -166,7 +167,11 @@ func (d *decoder) value() (object.Value, error) {
 	return object.Nil, object.Raise(d.t, object.StopIteration.Value(), d.index(d.pos))
 }
 
-func (d *decoder) nested(read func(d *decoder, base int) (object.Value, error), where string) (object.Value, error) {
+func (d *decoder) nested(opener byte, guess **shape) (v object.Value, err error) {
+	where := " while decoding a JSON array from a unicode string"
+	if opener == '{' {
+		where = " while decoding a JSON object from a unicode string"
+	}
 	if err := d.t.Poll(); err != nil {
 		return object.Nil, err
 	}
@@ -174,10 +179,15 @@ func (d *decoder) nested(read func(d *decoder, base int) (object.Value, error), 
 		return object.Nil, err
 	}
 	d.pos++
-	base := len(d.items)
-	v, err := read(d, base)
-	clear(d.items[base:])
-	d.items = d.items[:base]
+	values, keys := len(d.values), len(d.keys)
+	if opener == '{' {
+		v, err = d.object(guess)
+		clear(d.keys[keys:])
+	} else {
+		v, err = d.array(guess)
+	}
+	clear(d.values[values:])
+	d.values, d.keys = d.values[:values], d.keys[:keys]
 	d.t.Leave()
 	return v, err
 }
@@ -204,83 +214,94 @@ func (d *decoder) opens(closer byte) bool {
 	return false
 }
 
-func (d *decoder) push() error {
-	v, err := d.value()
-	d.items = append(d.items, v)
-	return err
-}
-
-func (d *decoder) array(base int) (_ object.Value, err error) {
+func (d *decoder) array(guess **shape) (object.Value, error) {
+	base := len(d.values)
 	for more := d.opens(']'); more; {
-		if err = d.push(); err == nil {
+		v, err := d.value(guess)
+		if err == nil {
+			d.values = append(d.values, v)
 			more, err = d.more(']', "array")
 		}
 		if err != nil {
 			return object.Nil, err
 		}
 	}
-	return object.NewList(d.t, d.items[base:]...).Value(), nil
+	return object.NewList(d.t, d.values[base:]...).Value(), nil
 }
 
-func (d *decoder) object(base int) (_ object.Value, err error) {
-	for more := d.opens('}'); more; {
-		if err = d.member(); err == nil {
+func (d *decoder) object(guess **shape) (_ object.Value, err error) {
+	var s *shape
+	count := 0
+	for more := d.opens('}'); more; count++ {
+		if s, err = d.key(s, count, guess); err == nil {
+			err = d.memberValue(s)
+		}
+		if err == nil {
 			more, err = d.more('}', "object")
 		}
 		if err != nil {
 			return object.Nil, err
 		}
 	}
-	items := d.items[base:]
+	keys, values := d.keys[len(d.keys)-count:], d.values[len(d.values)-count:]
 	if !d.pairsHook.IsNone() {
-		pairs := object.NewListSized(d.t, len(items)/2)
-		for i := 0; i < len(items); i += 2 {
-			pairs.Append(d.t, object.NewTuple(items[i:i+2]...).Value())
+		pairs, items := object.MakeList(d.t, count)
+		for i, key := range keys {
+			items[i] = object.NewTuple(key.Value(), values[i]).Value()
 		}
 		return object.Call(d.t, d.pairsHook, pairs.Value())
 	}
-	dict := object.NewDictSized(d.t, len(items)/2)
-	for i := 0; i < len(items); i += 2 {
-		dict.SetStr(d.t, object.Unchecked[object.Str](items[i]), items[i+1])
-	}
+	dict := s.newDict(d.t, keys, values)
 	if !d.objectHook.IsNone() {
 		return object.Call(d.t, d.objectHook, dict.Value())
 	}
 	return dict.Value(), nil
 }
 
-// member pushes a key and its value.
-func (d *decoder) member() error {
+// key pushes the key that follows count others, whose shape is given if it is known, and returns the new shape.
+func (d *decoder) key(before *shape, count int, first **shape) (s *shape, _ error) {
 	if d.at(d.pos) != '"' {
-		return d.errorAt(d.pos, "Expecting property name enclosed in double quotes")
+		return nil, d.errorAt(d.pos, "Expecting property name enclosed in double quotes")
 	}
-	d.pos++
-	key, err := d.string()
-	if err != nil {
-		return err
+	if d.pos++; count == 0 {
+		s = *first
+	} else if before != nil {
+		s = before.next
 	}
-	d.items = append(d.items, d.keys.get(key).Value())
+	if s.at(d.text[d.pos:]) {
+		d.keys = append(d.keys, s.key)
+		d.pos += len(s.key.String()) + 1
+		return s, nil
+	}
+	text, err := d.string()
+	key := d.memory.str(text)
+	d.keys = append(d.keys, key)
+	switch {
+	case err != nil:
+		return nil, err
+	case count == 0:
+		*first = d.memory.first(key)
+		return *first, nil
+	case before != nil && count < maxShapeKeys:
+		return d.memory.find(&before.next, key), nil
+	}
+	return nil, nil
+}
+
+// memberValue pushes the value after a key. s may be nil.
+func (d *decoder) memberValue(s *shape) error {
 	if d.skipSpace() != ':' {
 		return d.errorAt(d.pos, "Expecting ':' delimiter")
 	}
 	d.pos++
 	d.skipSpace()
-	return d.push()
-}
-
-func (c *keyCache) get(key string) *object.Str {
-	if len(key) > maxCachedKey {
-		return object.NewStr(key)
+	guess := &d.memory.other
+	if s != nil {
+		guess = &s.inner
 	}
-	// Two ways keep a pair of colliding keys from evicting each other.
-	ways := c[uint64(object.HashString(key))%uint64(len(c)/2)*2:][:2]
-	for _, s := range ways {
-		if s != nil && s.String() == key {
-			return s
-		}
-	}
-	ways[0], ways[1] = object.NewStr(key), ways[0]
-	return ways[0]
+	v, err := d.value(guess)
+	d.values = append(d.values, v)
+	return err
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }
@@ -292,7 +313,31 @@ func (d *decoder) skipDigits(offset int) int {
 	return offset
 }
 
+// shortNumber reads a number that has few digits and no exponent, or returns Nil.
+func (d *decoder) shortNumber() object.Value {
+	start, sign := d.pos, 1
+	if d.text[start] == '-' {
+		start, sign = start+1, -1
+	}
+	n, size := numfmt.ScanShort(d.text[start:])
+	switch {
+	case size == 0 || d.at(start+size)|0x20 == 'e' || d.text[start] == '0' && isDigit(d.at(start+1)):
+	case n.Decimals == 0 && d.parseInt == object.IntType.Value():
+		d.pos = start + size
+		return object.SmallInt(sign * int(n.Digits))
+	case n.Decimals > 0 && d.parseFloat == object.FloatType.Value():
+		if f, ok := n.Float(); ok {
+			d.pos = start + size
+			return object.Float(float64(sign) * f)
+		}
+	}
+	return object.Nil
+}
+
 func (d *decoder) number() (object.Value, error) {
+	if v := d.shortNumber(); !v.IsNil() {
+		return v, nil
+	}
 	start, end := d.pos, d.pos
 	if d.text[end] == '-' {
 		end++
@@ -317,10 +362,6 @@ func (d *decoder) number() (object.Value, error) {
 	if end != intEnd {
 		if parse = d.parseFloat; parse == object.FloatType.Value() {
 			return object.Float(numfmt.ParseDecimal(text)), nil
-		}
-	} else if parse == object.IntType.Value() {
-		if n, err := strconv.Atoi(text); err == nil {
-			return object.Int(n), nil
 		}
 	}
 	return object.Call(d.t, parse, object.NewStr(text).Value())

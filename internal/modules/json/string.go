@@ -22,15 +22,31 @@ const (
 	escapedBytes  = "\"\\\b\f\n\r\t/"
 )
 
+// letterFor and byteFor hold the short escapes, each way.
+var letterFor, byteFor = func() (letters, bytes [256]byte) {
+	for i, letter := range []byte(escapeLetters) {
+		letters[escapedBytes[i]], bytes[letter] = letter, escapedBytes[i]
+	}
+	return letters, bytes
+}()
+
 func needsEscape(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+
+// These mark, by their high bits, the bytes of a word that need an escape, or are from DEL on.
+// Borrows and carries spoil only the bytes after the first that is marked.
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+func escapedIn(word uint64) uint64 {
+	return ((word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) &^ word & highs
+}
+
+func beyondASCII(word uint64) uint64 { return (word | (word + ones)) & highs }
 
 // plainEnd returns the offset, from i on, of the first byte that needs an escape or is from DEL on.
 func plainEnd(s string, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(s); i += 8 {
-		// Borrows and carries spoil only the bytes after the first that is found.
 		word := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
-		if found := (word | (word + ones) | (word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) & highs; found != 0 {
+		if found := escapedIn(word) | beyondASCII(word); found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}
 	}
@@ -49,14 +65,24 @@ func scanString(t *object.Thread, source object.Value, index int, strict bool) (
 		return object.Nil, object.ValueError.Errorf("end is out of bounds")
 	}
 	d := decoder{scanner: &scanner{strict: strict}, t: t, doc: doc, text: doc.String(), pos: doc.Offset(index)}
+	s, err := d.str()
+	return d.withEnd(s.Value(), err)
+}
+
+// str is string, as a str.
+func (d *decoder) str() (*object.Str, error) {
+	if start, end := d.pos, plainEnd(d.text, d.pos); d.at(end) == '"' {
+		d.pos = end + 1
+		return object.NewStrLen(d.text[start:end], end-start), nil
+	}
 	s, err := d.string()
-	return d.withEnd(object.NewStr(s).Value(), err)
+	return object.NewStr(s), err
 }
 
 // string reads from after an opening quote. The result is valid until the next call.
 func (d *decoder) string() (string, error) {
 	start, run := d.pos, d.pos
-	d.buffer = d.buffer[:0]
+	d.escaped = d.escaped[:0]
 	for i, s := plainEnd(d.text, start), d.text; i < len(s); i = plainEnd(s, i) {
 		switch c := s[i]; {
 		case !needsEscape(c) || c < ' ' && !d.strict:
@@ -67,8 +93,8 @@ func (d *decoder) string() (string, error) {
 			if d.pos = i + 1; run == start {
 				return s[start:i], nil
 			}
-			d.buffer = append(d.buffer, s[run:i]...)
-			return text.View(d.buffer), nil
+			d.escaped = append(d.escaped, s[run:i]...)
+			return text.View(d.escaped), nil
 		case c != '\\':
 			return "", d.errorAt(i, "Invalid control character at")
 		case i+1 == len(s):
@@ -78,10 +104,10 @@ func (d *decoder) string() (string, error) {
 			if err != nil {
 				return "", err
 			}
-			if room := i - run + utf8.UTFMax; room > cap(d.buffer)-len(d.buffer) {
-				d.buffer = slices.Grow(d.buffer, max(room, len(d.buffer), 64))
+			if room := i - run + utf8.UTFMax; room > cap(d.escaped)-len(d.escaped) {
+				d.escaped = slices.Grow(d.escaped, max(room, len(d.escaped), 64))
 			}
-			d.buffer = wtf8.Append(append(d.buffer, s[run:i]...), r)
+			d.escaped = wtf8.Append(append(d.escaped, s[run:i]...), r)
 			i += size
 			run = i
 		}
@@ -92,8 +118,8 @@ func (d *decoder) string() (string, error) {
 func (d *decoder) escape(i int) (r rune, size int, err error) {
 	const width = len(`\uXXXX`)
 	if d.text[i+1] != 'u' {
-		if k := text.Index(escapeLetters, d.text[i+1:i+2]); k >= 0 {
-			return rune(escapedBytes[k]), 2, nil
+		if c := byteFor[d.text[i+1]]; c != 0 {
+			return rune(c), 2, nil
 		}
 		return 0, 0, d.errorAt(i, `Invalid \escape`)
 	}
@@ -132,20 +158,36 @@ func quoter(ascii bool) func(*object.Thread, object.Value) (object.Value, error)
 
 func appendQuoted(out []byte, s string, ascii bool) []byte {
 	out = append(out, '"')
-	run := 0
-	for i := plainEnd(s, 0); i < len(s); i = plainEnd(s, i) {
-		if !ascii && !needsEscape(s[i]) {
-			for i++; i < len(s) && s[i] >= utf8.RuneSelf; {
-				i++
-			}
-			continue
+	for s != "" {
+		var n int
+		if out, n = appendPlain(out, s, ascii); n == len(s) {
+			break
 		}
-		r, size := wtf8.Decode(s[i:])
-		out = appendEscape(append(out, s[run:i]...), r)
-		i += size
-		run = i
+		r, size := wtf8.Decode(s[n:])
+		out, s = appendEscape(out, r), s[n+size:]
 	}
-	return append(append(out, s[run:]...), '"')
+	return append(out, '"')
+}
+
+// appendPlain appends the start of s that needs no escape, and returns its size.
+func appendPlain(out []byte, s string, ascii bool) ([]byte, int) {
+	out = slices.Grow(out, len(s))
+	room, n, beyond := out[len(out):][:len(s)], 0, uint64(0)
+	if ascii {
+		beyond = highs
+	}
+	for ; n+8 <= len(s); n += 8 {
+		word := binary.LittleEndian.Uint64([]byte(s[n : n+8]))
+		binary.LittleEndian.PutUint64(room[n:], word)
+		if found := escapedIn(word) | beyondASCII(word)&beyond; found != 0 {
+			n += bits.TrailingZeros64(found) / 8
+			return out[:len(out)+n], n
+		}
+	}
+	for ; n < len(s) && !needsEscape(s[n]) && (s[n] < unicode.MaxASCII || !ascii); n++ {
+		room[n] = s[n]
+	}
+	return out[:len(out)+n], n
 }
 
 func appendEscape(out []byte, r rune) []byte {
@@ -154,8 +196,8 @@ func appendEscape(out []byte, r rune) []byte {
 		high, low := utf16.EncodeRune(r)
 		return appendEscape(appendEscape(out, high), low)
 	}
-	if k := strings.IndexByte(escapedBytes, byte(r)); r < utf8.RuneSelf && k >= 0 {
-		return append(out, '\\', escapeLetters[k])
+	if r < utf8.RuneSelf && letterFor[r] != 0 {
+		return append(out, '\\', letterFor[r])
 	}
 	return append(out, '\\', 'u', digits[r>>12], digits[r>>8&15], digits[r>>4&15], digits[r&15])
 }

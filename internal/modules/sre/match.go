@@ -1,36 +1,48 @@
 package sre
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
+// A match is allocated as Values. Immediate ints follow it: the span that was searched, then each group's.
 type match struct {
 	object.Header
-	pattern     *pattern
-	subject     object.Value
-	first       *span // of one for each group, by number
-	pos, endPos int
-	lastIndex   int
+	pattern *pattern
+	subject object.Value
+	state   object.Value // twice lastIndex, plus one if the subject is so long that a span takes two ints
 }
 
-func (m *match) spans() []span { return unsafe.Slice(m.first, m.pattern.groups+1) }
+const (
+	matchWords = int(unsafe.Sizeof(match{}) / unsafe.Sizeof(object.Nil))
+	searched   = -1 // as a group
+	offsetBits = 30
+)
 
-// allocMatch puts the spans, an array of type S, in the match's allocation.
-func allocMatch[S any]() *match {
-	whole := new(struct {
-		match
-		spans S
-	})
-	whole.first = (*span)(unsafe.Pointer(&whole.spans))
-	return &whole.match
+func (m *match) word(i int) int {
+	return (*object.Value)(unsafe.Add(unsafe.Pointer(m), (matchWords+i)*int(unsafe.Sizeof(object.Nil)))).Small()
 }
+
+func (m *match) span(group int) span {
+	if m.state.Small()&1 != 0 {
+		return span{Start: m.word(2*group + 2), End: m.word(2*group + 3)}
+	}
+	both := m.word(group + 1)
+	return span{Start: both>>offsetBits - 1, End: both&(1<<offsetBits-1) - 1}
+}
+
+func (m *match) lastIndex() int { return m.state.Small() >> 1 }
+
+func packed(s span) object.Value { return object.SmallInt((s.Start+1)<<offsetBits | (s.End + 1)) }
 
 // A span holds offsets, which are -1 for a group that took no part.
-type span struct{ start, end int }
+type span = text.Span
 
 var matchType = object.NewType[match]("re.Match", object.ObjectType, object.MappingOnly)
 
@@ -49,69 +61,75 @@ func matchMembers() []object.Member {
 		bind.Raw("group($self, /, *args)", selectGroups).Doc("Return the text of a group, by default the whole match, or a tuple for several."),
 		bind.F2("groups($self, /, default=None)", allGroups).Doc("Return the text of each group, with default for those that took no part."),
 		bind.F2("groupdict($self, /, default=None)", namedGroups).Doc("Return the text of each named group, with default for those that took no part."),
-		bind.F2("start($self, group=0, /)", locator(func(m *match, s span) object.Value { return m.index(s.start) })).Doc("Return where a group starts, or -1."),
-		bind.F2("end($self, group=0, /)", locator(func(m *match, s span) object.Value { return m.index(s.end) })).Doc("Return where a group ends, or -1."),
-		bind.F2("span($self, group=0, /)", locator((*match).indexes)).Doc("Return where a group starts and ends."),
+		bind.F2("start($self, group=0, /)", groupStart).Doc("Return where a group starts, or -1."),
+		bind.F2("end($self, group=0, /)", groupEnd).Doc("Return where a group ends, or -1."),
+		bind.F2("span($self, group=0, /)", groupSpan).Doc("Return where a group starts and ends."),
 		bind.F2("expand($self, /, template)", expand).Doc("Return a template with its references to groups filled in."),
 		bind.ReadOnly("string", func(m *match) object.Value { return m.subject }),
 		bind.ReadOnly("re", func(m *match) object.Value { return m.pattern.Value() }),
-		bind.ReadOnly("pos", func(m *match) object.Value { return m.index(m.pos) }),
-		bind.ReadOnly("endpos", func(m *match) object.Value { return m.index(m.endPos) }),
-		bind.ReadOnly("lastgroup", func(m *match) object.Value { return m.pattern.names.Get(m.lastIndex) }),
+		bind.ReadOnly("pos", func(m *match) object.Value { return m.index(m.span(searched).Start) }),
+		bind.ReadOnly("endpos", func(m *match) object.Value { return m.index(m.span(searched).End) }),
+		bind.ReadOnly("lastgroup", func(m *match) object.Value { return m.pattern.names.Get(m.lastIndex()) }),
 		bind.ReadOnly("lastindex", func(m *match) object.Value {
-			if m.lastIndex < 0 {
+			if m.lastIndex() < 0 {
 				return object.None
 			}
-			return object.Int(m.lastIndex)
+			return object.Int(m.lastIndex())
 		}),
 		bind.ReadOnly("regs", func(m *match) object.Value {
 			regs := object.MakeTuple(m.pattern.groups + 1)
-			for i, s := range m.spans() {
-				regs.Items()[i] = m.indexes(s)
+			for i := range regs.Items() {
+				regs.Items()[i] = m.indexes(m.span(i))
 			}
 			return regs.Value()
 		}),
 	)
 }
 
-func (s *search) newMatch(w *worker) (m *match) {
-	switch n := s.pattern.groups + 1; {
-	case n == 1:
-		m = allocMatch[[1]span]()
-	case n <= 3:
-		m = allocMatch[[3]span]()
-	case n <= 5:
-		m = allocMatch[[5]span]()
-	case n <= 10:
-		m = allocMatch[[10]span]()
-	default:
-		m = &match{first: &make([]span, n)[0]}
+func (s *search) newMatch(w *worker) *match {
+	count, wide := s.pattern.groups+2, 0
+	if len(s.text) >= 1<<offsetBits-1 {
+		wide = 1
 	}
-	m.Header, m.pattern, m.subject = matchType.ObjectHeader(), s.pattern, s.value
-	m.pos, m.endPos, m.lastIndex = s.pos, s.endPos, w.LastIndex()
-	spans := m.spans()
-	for i := range spans {
-		spans[i].start, spans[i].end = w.Span(i)
+	size := matchWords + count<<wide
+	words := unsafe.Slice((*object.Value)(blocks.Words(size)), size)
+	m, spans := (*match)(unsafe.Pointer(&words[0])), words[matchWords:]
+	*m = match{matchType.ObjectHeader(), s.pattern, s.value, object.SmallInt(2*w.LastIndex() + wide)}
+	for i, part := 0, (span{Start: s.pos, End: s.endPos}); ; i++ {
+		if wide == 0 {
+			spans[i] = packed(part)
+		} else {
+			spans[2*i], spans[2*i+1] = object.SmallInt(part.Start), object.SmallInt(part.End)
+		}
+		if i+1 == count {
+			return m
+		}
+		part.Start, part.End = w.Span(i)
 	}
-	return m
 }
 
 // index converts an offset, and leaves -1 as it is.
 func (m *match) index(offset int) object.Value {
-	if s, ok := object.AsStr(m.subject); ok && offset > 0 {
+	if s, ok := object.AsStr(m.subject); ok && !s.IsASCII() && offset > 0 {
 		offset = s.IndexAt(offset)
 	}
-	return object.Int(offset)
+	return object.SmallInt(offset)
 }
 
 func (m *match) indexes(s span) object.Value {
-	return collection.Tuple(m.index(s.start), m.index(s.end))
+	return collection.Tuple(m.index(s.Start), m.index(s.End))
 }
 
 // find returns the span of a group, given by number or name.
 func (m *match) find(t *object.Thread, group object.Value) (_ span, err error) {
+	if group.IsSmall() && uint(group.Small()) <= uint(m.pattern.groups) {
+		return m.span(group.Small()), nil
+	}
 	number := -1
 	if name, ok := object.ExactStr(group); ok {
+		if i := slices.Index(m.pattern.fewNames, name); i >= 0 {
+			return m.span(i), nil
+		}
 		group = m.pattern.numbers.GetStr(name)
 	} else if !group.IsSmall() && !object.HasIndex(group) && m.pattern.numbers.Len() > 0 {
 		group, err = m.pattern.numbers.Get(t, group)
@@ -126,21 +144,21 @@ func (m *match) find(t *object.Thread, group object.Value) (_ span, err error) {
 	} else if number < 0 || number > m.pattern.groups {
 		return span{}, object.IndexError.Errorf("no such group")
 	}
-	return m.spans()[number], nil
+	return m.span(number), nil
 }
 
 // text returns what a span holds now, for a mutable subject may have changed.
 func (m *match) text(t *object.Thread, s span, fallback object.Value) (object.Value, error) {
-	if s.start < 0 {
+	if s.Start < 0 {
 		return fallback, nil
 	} else if str, ok := object.AsStr(m.subject); ok {
-		return sliceStr(str, s.start, s.end), nil
+		return sliceStr(str, s.Start, s.End), nil
 	}
 	current, err := subjectOf(t, m.subject)
 	if err != nil {
 		return object.Nil, err
 	}
-	return current.slice(current.offset(s.start), current.offset(s.end)), nil
+	return current.slice(current.offset(s.Start), current.offset(s.End)), nil
 }
 
 func (m *match) group(t *object.Thread, group, fallback object.Value) (object.Value, error) {
@@ -157,7 +175,7 @@ func selectGroups(t *object.Thread, args []object.Value, kw *object.Tuple) (_ ob
 	case kw != nil:
 		return object.Nil, collection.NoKeywords("Match.group")
 	case len(groups) == 0:
-		return m.text(t, m.spans()[0], object.None)
+		return m.text(t, m.span(0), object.None)
 	case len(groups) == 1:
 		return m.group(t, groups[0], object.None)
 	}
@@ -169,14 +187,41 @@ func selectGroups(t *object.Thread, args []object.Value, kw *object.Tuple) (_ ob
 }
 
 func allGroups(t *object.Thread, m *match, fallback object.Value) (_ object.Value, err error) {
-	texts := object.MakeTuple(m.pattern.groups)
-	for i := 0; err == nil && i < texts.Len(); i++ {
-		texts.Items()[i], err = m.text(t, m.spans()[i+1], fallback)
+	texts, spans := object.MakeTuple(m.pattern.groups), make([]span, 0, fewGroups)
+	for i := range texts.Len() {
+		spans = append(spans, m.span(i+1))
 	}
-	return texts.Value(), err
+	return texts.Value(), m.fill(t, texts.Items(), spans, fallback)
+}
+
+const fewGroups = 12
+
+// fill makes texts[i] the text of spans[i].
+func (m *match) fill(t *object.Thread, texts []object.Value, spans []span, fallback object.Value) (err error) {
+	if s, ok := object.AsStr(m.subject); ok && !slices.Contains(spans, span{Start: -1, End: -1}) {
+		s.FillWithParts(texts, spans)
+		return nil
+	}
+	for i := 0; err == nil && i < len(spans); i++ {
+		texts[i], err = m.text(t, spans[i], fallback)
+	}
+	return err
 }
 
 func namedGroups(t *object.Thread, m *match, fallback object.Value) (object.Value, error) {
+	if p := m.pattern; p.template != nil {
+		spans := make([]span, 0, fewGroups)
+		for number, name := range p.fewNames {
+			if name != nil {
+				spans = append(spans, m.span(number))
+			}
+		}
+		texts := make([]object.Value, maxFewNames)[:len(spans)]
+		if err := m.fill(t, texts, spans, fallback); err != nil {
+			return object.Nil, err
+		}
+		return p.template.NewDict(t, texts).Value(), nil
+	}
 	texts := object.NewDictSized(t, m.pattern.numbers.Len())
 	for name, number := range m.pattern.numbers.All {
 		text, err := m.group(t, number, fallback)
@@ -190,16 +235,24 @@ func namedGroups(t *object.Thread, m *match, fallback object.Value) (object.Valu
 	return texts.Value(), nil
 }
 
-func locator(describe func(*match, span) object.Value) func(*object.Thread, *match, object.Value) (object.Value, error) {
-	return func(t *object.Thread, m *match, group object.Value) (object.Value, error) {
-		s, err := m.find(t, group)
-		return describe(m, s), err
-	}
+func groupStart(t *object.Thread, m *match, group object.Value) (object.Value, error) {
+	s, err := m.find(t, group)
+	return m.index(s.Start), err
+}
+
+func groupEnd(t *object.Thread, m *match, group object.Value) (object.Value, error) {
+	s, err := m.find(t, group)
+	return m.index(s.End), err
+}
+
+func groupSpan(t *object.Thread, m *match, group object.Value) (object.Value, error) {
+	s, err := m.find(t, group)
+	return m.indexes(s), err
 }
 
 func matchRepr(t *object.Thread, v object.Value) (object.Value, error) {
 	m := object.Unchecked[match](v)
-	text, err := m.text(t, m.spans()[0], object.None)
+	text, err := m.text(t, m.span(0), object.None)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -207,5 +260,5 @@ func matchRepr(t *object.Thread, v object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.Sprintf(t, "<re.Match object; span=%v, match=%s>", m.indexes(m.spans()[0]), shown)
+	return object.Sprintf(t, "<re.Match object; span=%v, match=%s>", m.indexes(m.span(0)), shown)
 }

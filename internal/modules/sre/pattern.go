@@ -7,6 +7,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/sre"
 )
 
@@ -18,7 +19,30 @@ type pattern struct {
 	flags, groups int
 	numbers       *object.Dict         // of the named groups
 	names         *object.Tuple        // by group number
+	fewNames      []*object.Str        // the same, interned or nil, unless there are many
+	template      *object.KeyTemplate  // for groupdict, if there are fewNames
 	firstTemplate object.Ref[template] // most patterns are used with one
+}
+
+const maxFewNames = 24
+
+// learnNames prepares to find groups by the address of a name.
+func (p *pattern) learnNames() {
+	if p.groups >= maxFewNames || p.numbers.Len() == 0 {
+		return
+	}
+	names, keys := make([]*object.Str, p.groups+1), []*object.Str{}
+	last := 0
+	for key, number := range p.numbers.All {
+		name, ok := object.ExactStr(key)
+		if !ok || !number.IsSmall() || number.Small() <= last || number.Small() > p.groups {
+			return
+		}
+		last = number.Small()
+		names[last] = name.Interned()
+		keys = append(keys, names[last])
+	}
+	p.fewNames, p.template = names, object.NewKeyTemplate(keys)
 }
 
 var patternType = object.NewType[pattern]("re.Pattern", object.ObjectType, object.WeakRefable)
@@ -75,25 +99,43 @@ func findAll(t *object.Thread, p *pattern, text object.Value, pos, endPos int) (
 	if err != nil {
 		return object.Nil, err
 	}
-	list := object.NewList(t)
-	defer t.Pop(t.Hold(list.Value())) // where a memory limit sees it grow
-	group := func(w *worker, number int) object.Value {
-		start, end := w.Span(number)
-		return s.slice(max(start, 0), max(end, 0))
-	}
-	_, err = s.each(t, 0, func(w *worker) error {
-		if p.groups <= 1 {
-			list.Append(t, group(w, p.groups))
-			return nil
+	found, width := spanPool.Borrow(), max(p.groups, 1)
+	defer found.Return()
+	var size tally
+	count, err := s.each(t, 0, func(w *worker) error {
+		for group := min(p.groups, 1); group <= p.groups; group++ {
+			start, end := w.Span(group)
+			found.Items = append(found.Items, span{Start: max(start, 0), End: max(end, 0)})
 		}
-		groups := object.MakeTuple(p.groups)
-		for i := range p.groups {
-			groups.Items()[i] = group(w, i+1)
-		}
-		list.Append(t, groups.Value())
-		return nil
+		return size.add(found.Items[len(found.Items)-width:])
 	})
-	return list.Value(), err
+	if err != nil {
+		return object.Nil, err
+	}
+	list, items := object.MakeList(t, count)
+	if width == 1 {
+		s.fill(items, found.Items)
+		return list.Value(), nil
+	}
+	for i := range items {
+		groups := object.MakeTuple(width)
+		s.fill(groups.Items(), found.Items[i*width:][:width])
+		items[i] = groups.Value()
+	}
+	return list.Value(), nil
+}
+
+var spanPool = scratch.Pool[span]{Inert: true}
+
+// A tally bounds the memory that the texts of some spans will take.
+type tally int
+
+func (size *tally) add(parts []span) error {
+	const overhead = 64
+	for _, part := range parts {
+		*size += tally(overhead + part.End - part.Start)
+	}
+	return object.CheckAlloc(int(*size), 1)
 }
 
 func split(t *object.Thread, p *pattern, text object.Value, limit int) (object.Value, error) {
@@ -102,19 +144,31 @@ func split(t *object.Thread, p *pattern, text object.Value, limit int) (object.V
 	if err != nil {
 		return object.Nil, err
 	}
-	list, done := object.NewList(t), 0
+	found, done := spanPool.Borrow(), 0
+	defer found.Return()
+	var size tally
+	var absent []int // the groups that took no part
 	_, err = s.each(t, limit, func(w *worker) error {
 		start, end := w.Span(0)
-		list.Append(t, s.slice(done, start))
-		done = end
-		for number := 1; number <= p.groups; number++ {
-			start, end = w.Span(number)
-			list.Append(t, s.sliceOr(start, end, object.None))
+		found.Items, done = append(found.Items, span{Start: done, End: start}), end
+		for group := 1; group <= p.groups; group++ {
+			if start, end = w.Span(group); start < 0 {
+				absent, start, end = append(absent, len(found.Items)), 0, 0
+			}
+			found.Items = append(found.Items, span{Start: start, End: end})
 		}
-		return nil
+		return size.add(found.Items[len(found.Items)-1-p.groups:])
 	})
-	list.Append(t, s.slice(done, len(s.text)))
-	return list.Value(), err
+	if err != nil {
+		return object.Nil, err
+	}
+	found.Add(span{Start: done, End: len(s.text)})
+	list, items := object.MakeList(t, len(found.Items))
+	s.fill(items, found.Items)
+	for _, i := range absent {
+		items[i] = object.None
+	}
+	return list.Value(), nil
 }
 
 // flagNames holds the name of each bit of a pattern's flags.

@@ -1,8 +1,6 @@
 package sre
 
 import (
-	"sync/atomic"
-
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -12,7 +10,8 @@ import (
 // A scanner gives one match at a time.
 type scanner struct {
 	object.Header
-	busy   atomic.Bool // guards search
+	lock   object.Lock // for busy
+	busy   bool        // guards search
 	search search
 }
 
@@ -32,19 +31,27 @@ func init() {
 }
 
 func newScanner(t *object.Thread, p *pattern, text object.Value, pos, endPos int) (object.Value, error) {
-	s := &scanner{Header: scannerType.ObjectHeader()}
+	s := &scanner{Header: scannerType.ObjectHeader(), lock: t.NewLock()}
 	return s.Value(), s.search.begin(t, p, text, pos, endPos)
 }
 
 func scan(mode sre.Mode) object.UnaryFunc {
 	return func(t *object.Thread, self object.Value) (object.Value, error) {
 		s := object.Unchecked[scanner](self)
-		if !s.busy.CompareAndSwap(false, true) {
+		if s.setBusy(t, true) {
 			return object.Nil, object.ValueError.Errorf("regular expression scanner already executing")
 		}
-		defer s.busy.Store(false)
-		return s.search.nextMatch(t, mode)
+		m, err := s.search.nextMatch(t, mode)
+		s.setBusy(t, false)
+		return m, err
 	}
+}
+
+func (s *scanner) setBusy(t *object.Thread, busy bool) (was bool) {
+	t.Acquire(&s.lock)
+	was, s.busy = s.busy, busy
+	t.Release(&s.lock)
+	return was
 }
 
 var scanOn = scan(sre.Search)

@@ -57,6 +57,7 @@ func compile(t *object.Thread, source object.Value, flags int32, words *object.L
 	if p.compiled, err = sre.Compile(p.code, groups); err != nil {
 		return object.Nil, object.RuntimeError.Errorf("%s", err)
 	}
+	p.learnNames()
 	return p.Value(), nil
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sre"
+	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 // A subject is a str or a bytes-like object, seen as bytes. Offsets count those, and indexes count
@@ -71,12 +72,15 @@ func (s *subject) like(text string) object.Value {
 	return object.NewBytesFromString(text).Value()
 }
 
-// sliceOr is slice, or fallback for a group that took no part.
-func (s *subject) sliceOr(start, end int, fallback object.Value) object.Value {
-	if start < 0 {
-		return fallback
+// fill makes texts[i] the text of parts[i].
+func (s *subject) fill(texts []object.Value, parts []span) {
+	if s.str != nil && len(parts) > 1 {
+		s.str.FillWithParts(texts, parts)
+		return
 	}
-	return s.slice(start, end)
+	for i, part := range parts {
+		texts[i] = s.slice(part.Start, part.End)
+	}
 }
 
 // A search is a pattern's progress through a subject.
@@ -137,6 +141,11 @@ func (s *search) worker(t *object.Thread) *worker {
 
 func newWorker(t *object.Thread, idle **worker) *worker {
 	w := &worker{idle: idle}
+	if tier := vm.Tiers.Of(t.Runtime); tier.Eager {
+		w.Tier = sre.AtOnce
+	} else if tier.Compile != nil {
+		w.Tier = sre.WhenHot
+	}
 	w.Poll = func() bool {
 		w.interruption = t.Poll()
 		return w.interruption == nil

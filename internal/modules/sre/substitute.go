@@ -149,7 +149,7 @@ func expand(t *object.Thread, m *match, replacement object.Value) (object.Value,
 	out := output{subject: s}
 	err = out.fill(t, tmpl, m.pattern.groups, func(group int) (int, int) {
 		// A mutable subject may have shrunk.
-		return min(m.spans()[group].start, len(s.text)), min(m.spans()[group].end, len(s.text))
+		return min(m.span(group).Start, len(s.text)), min(m.span(group).End, len(s.text))
 	})
 	return out.value(), err
 }

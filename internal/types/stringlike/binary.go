@@ -151,7 +151,7 @@ func concatBytes(t *object.Thread, self, v object.Value) (object.Value, error) {
 		return asBytes(self).Concat(tail).Value(), nil
 	}
 	result, room := s.alloc(t, size, size)
-	put(put(room, s.s), tail)
+	text.Put(text.Put(room, s.s), tail)
 	return result, nil
 }
 
@@ -166,12 +166,14 @@ func snapshot(t *object.Thread, self object.Value) string {
 }
 
 func decode(t *object.Thread, self, encodingValue, errorsValue object.Value) (object.Value, error) {
-	if b, ok := object.AsBytes(self); ok && isStrictUTF8(encodingValue, errorsValue) {
+	if b, ok := object.AsBytes(self); ok && keptBy(encodingValue, errorsValue) != keepsNothing {
 		ascii := wtf8.ASCIIPrefix(b.String())
 		if rest := b.String()[ascii:]; rest == "" {
 			return b.Decoded(ascii).Value(), nil
-		} else if utf8.ValidString(rest) {
-			return b.Decoded(ascii + wtf8.Count(rest)).Value(), nil
+		} else if keptBy(encodingValue, errorsValue) == keepsUTF8 {
+			if count, valid := wtf8.CountValid(rest); valid {
+				return b.Decoded(ascii + count).Value(), nil
+			}
 		}
 	}
 	encoding, errors, err := codecArguments(t, "decode", encodingValue, errorsValue)

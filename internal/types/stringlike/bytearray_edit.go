@@ -30,9 +30,13 @@ func apart(content string, memory []byte) string {
 
 func appendContent(t *object.Thread, a *object.ByteArray, content string) error {
 	t.Acquire(&a.Lock)
-	defer t.Release(&a.Lock)
 	end := len(a.Bytes())
-	return lockedSplice(a, end, end, content)
+	err := object.CheckAlloc(end+len(content), 1)
+	if err == nil {
+		copy(a.LockedResize(end + len(content))[end:], content) // which may be a's own, and is then left in place
+	}
+	t.Release(&a.Lock)
+	return err
 }
 
 func appendByte(t *object.Thread, a *object.ByteArray, item object.Value) (object.Value, error) {

@@ -30,6 +30,9 @@ func caseMembers() []object.Member {
 
 func caseMethod(name string, conversion text.Case) bind.Def {
 	return bind.F1(name+"($self, /)", func(t *object.Thread, self object.Value) (object.Value, error) {
+		if s, ok := object.ExactStr(self); ok && s.IsASCII() && conversion.Keeps(s.String()) {
+			return self, nil
+		}
 		s := open(t, self)
 		defer s.close(t)
 		if s.kind == text.Str {

@@ -21,6 +21,9 @@ func editMembers(fill string) []object.Member {
 }
 
 func replace(t *object.Thread, self, oldValue, newValue object.Value, limit int) (object.Value, error) {
+	if s, ok := object.ExactStr(self); ok && object.IsStr(oldValue) && object.IsStr(newValue) && text.Index(s.String(), asStr(oldValue).String()) < 0 {
+		return self, nil
+	}
 	old, err := operand(t, self, oldValue, "replace() argument 1")
 	if err != nil {
 		return object.Nil, err
@@ -33,6 +36,11 @@ func replace(t *object.Thread, self, oldValue, newValue object.Value, limit int)
 	defer s.close(t)
 	if len(old) > 1 && len(replacement) <= 4*len(old) && limit < 0 {
 		return s.replaceAll(t, old, replacement), nil
+	}
+	if len(old) == 1 && len(replacement) == 1 && limit < 0 && len(s.s) > 1 && text.Index(s.s, old) >= 0 {
+		result, room := s.alloc(t, len(s.s), s.length())
+		s.kind.AppendReplaced(room[:0], s.s, old, replacement, len(s.s))
+		return result, nil
 	}
 	count := s.kind.Count(s.s, old, limit)
 	if count == 0 {

@@ -2,6 +2,7 @@ package stringlike
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/scratch"
@@ -52,6 +53,13 @@ func (f *formatter) expand(t *object.Thread, out []byte, template string, levels
 		return nil, object.ValueError.Errorf("Max string recursion exceeded")
 	}
 	for template != "" {
+		if brace := text.FirstBrace(template); strings.HasPrefix(template[brace:], "{}") {
+			if out, err = f.appendNext(t, append(out, template[:brace]...)); err != nil {
+				return nil, err
+			}
+			template = template[brace+len("{}"):]
+			continue
+		}
 		var piece text.Piece
 		if template, err = piece.Parse(template); err != nil {
 			return nil, err
@@ -82,6 +90,18 @@ func (f *formatter) appendField(t *object.Thread, out []byte, piece *text.Piece,
 		spec = string(expanded)
 	}
 	if out, err = object.AppendFormat(t, out, v, spec); err != nil {
+		return nil, err
+	}
+	return out, object.CheckAlloc(len(out), 1)
+}
+
+// appendNext is appendField for the commonest field, which is empty.
+func (f *formatter) appendNext(t *object.Thread, out []byte) ([]byte, error) {
+	v, err := f.numbered(-1)
+	if err == nil {
+		out, err = object.AppendFormat(t, out, v, "")
+	}
+	if err != nil {
 		return nil, err
 	}
 	return out, object.CheckAlloc(len(out), 1)

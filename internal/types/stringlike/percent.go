@@ -14,9 +14,11 @@ func percentOperator(typ *object.Type) object.BinaryFunc {
 		if !template.Is(typ) && !typ.Accepts(template) {
 			return object.NotImplemented, nil
 		}
-		p := percentFormatter{kind: text.Bytes, template: snapshot(t, template)}
+		var p percentFormatter
 		if typ == object.StrType {
-			p.kind = text.Str
+			p.kind, p.template = text.Str, asStr(template).String()
+		} else {
+			p.kind, p.template = text.Bytes, snapshot(t, template)
 		}
 		p.setArguments(args)
 		out, err := p.expand(t, make([]byte, 0, shortResult))
@@ -66,8 +68,8 @@ func (p *percentFormatter) next() (v object.Value, err error) {
 
 func (p *percentFormatter) expand(t *object.Thread, out []byte) (_ []byte, err error) {
 	for rest := p.template; ; {
-		i := strings.IndexByte(rest, '%')
-		if i < 0 {
+		i := text.Until(rest, '%')
+		if i == len(rest) {
 			return append(out, rest...), p.checkAllUsed()
 		}
 		out, rest = append(out, rest[:i]...), rest[i+1:]
@@ -75,7 +77,9 @@ func (p *percentFormatter) expand(t *object.Thread, out []byte) (_ []byte, err e
 			out, rest = append(out, '%'), rest[1:]
 			continue
 		}
-		if rest, err = p.readDirective(t, rest); err != nil {
+		if rest != "" && (rest[0] == 's' || rest[0] == 'd') {
+			p.Directive, rest = text.Directive{Width: text.Absent, Precision: text.Absent, Verb: rune(rest[0])}, rest[1:]
+		} else if rest, err = p.readDirective(t, rest); err != nil {
 			return nil, err
 		}
 		if out, err = p.appendArgument(t, out, rest); err != nil {
@@ -160,6 +164,9 @@ func (p *percentFormatter) appendArgument(t *object.Thread, out []byte, rest str
 	}
 	if p.Precision > t.Runtime.MaxAlloc && !strings.ContainsRune("srabc", rune(p.Verb)) {
 		return nil, object.NoMemory()
+	}
+	if s, ok := object.ExactStr(v); ok && p.Verb == 's' && p.Precision < 0 && p.kind == text.Str {
+		return p.AppendText(out, s.String(), s.Len()), nil
 	}
 	switch p.Verb {
 	case 's', 'r', 'a':

@@ -19,7 +19,7 @@ func (p *percentFormatter) appendText(t *object.Thread, out []byte, v object.Val
 	case p.kind == text.Bytes && (p.Verb == 's' || p.Verb == 'b'):
 		return p.appendBytes(t, out, v)
 	case v.IsSmall() && p.Width < 0 && p.Precision < 0:
-		return strconv.AppendInt(out, int64(v.Small()), 10), nil
+		return text.AppendInt(out, v.Small()), nil
 	case p.kind == text.Bytes:
 		conversion = 'a'
 	}
@@ -55,8 +55,8 @@ func (p *percentFormatter) appendBytes(t *object.Thread, out []byte, v object.Va
 }
 
 func (p *percentFormatter) appendInteger(t *object.Thread, out []byte, v object.Value) (_ []byte, err error) {
-	if v.IsSmall() && p.Directive == (text.Directive{Width: text.Absent, Precision: text.Absent, Verb: 'd'}) {
-		return strconv.AppendInt(out, int64(v.Small()), 10), nil
+	if v.IsSmall() && p.Verb == 'd' && p.Width < 0 && p.Precision < 0 && !p.Plus && !p.Space {
+		return text.AppendInt(out, v.Small()), nil
 	}
 	base, prefix := 10, ""
 	switch p.Verb {

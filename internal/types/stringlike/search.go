@@ -67,6 +67,15 @@ const (
 func searchMethod(name string, which occurrences, mustFind bool) bind.Def {
 	what := name + "() argument 1"
 	return bind.F4(name+"($self, sub, start=None, end=None, /)", func(t *object.Thread, self, sub, start, end object.Value) (object.Value, error) {
+		if s, ok := object.AsStr(self); ok && which == first && s.IsASCII() && object.IsStr(sub) && end.IsNone() {
+			if rest, ok := asciiFrom(s, start); ok {
+				if i := text.Index(rest, asStr(sub).String()); i >= 0 {
+					return object.SmallInt(s.Len() - len(rest) + i), nil
+				} else if !mustFind {
+					return object.SmallInt(-1), nil
+				}
+			}
+		}
 		needle, err := toNeedle(t, self, sub, what)
 		if err != nil {
 			return object.Nil, err
@@ -99,7 +108,7 @@ func (s *subject) search(needle string, b bounds, which occurrences) int {
 	case which == all:
 		return s.kind.Count(content, needle, -1)
 	case which == first:
-		found = strings.Index(content, needle)
+		found = text.Index(content, needle)
 	default:
 		found = text.LastIndex(content, needle)
 	}
@@ -133,8 +142,12 @@ func oneByte(c byte) string { return text.View(identity[c:][:1]) }
 
 func affixTest(name, parameter string, side text.Sides) bind.Def {
 	return bind.F4(name+"($self, "+parameter+", start=None, end=None, /)", func(t *object.Thread, self, affix, start, end object.Value) (object.Value, error) {
-		if object.IsStr(self) && object.IsStr(affix) && start.IsNone() && end.IsNone() {
-			return object.Bool(side.Match(asStr(self).String(), asStr(affix).String())), nil
+		if s, ok := object.AsStr(self); ok && end.IsNone() {
+			if rest, ok := asciiFrom(s, start); ok {
+				if found, sure := hasStrAffix(rest, affix, side); sure {
+					return object.Bool(found), nil
+				}
+			}
 		}
 		b, err := toBounds(t, start, end)
 		if err != nil {
@@ -155,6 +168,31 @@ func affixTest(name, parameter string, side text.Sides) bind.Def {
 		}
 		return object.False, nil
 	})
+}
+
+// asciiFrom returns s[start:] if that needs no conversion of the index.
+func asciiFrom(s *object.Str, start object.Value) (rest string, ok bool) {
+	if start.IsNone() {
+		return s.String(), true
+	} else if start.IsSmall() && s.IsASCII() && uint(start.Small()) <= uint(s.Len()) {
+		return s.String()[start.Small():], true
+	}
+	return "", false
+}
+
+// hasStrAffix is sure unless it meets an affix that is not a str.
+func hasStrAffix(s string, affix object.Value, side text.Sides) (found, sure bool) {
+	if one, ok := object.AsStr(affix); ok {
+		return side.Match(s, one.String()), true
+	}
+	choices, ok := object.AsTuple(affix)
+	for i := 0; ok && i < choices.Len(); i++ {
+		var one *object.Str
+		if one, ok = object.AsStr(choices.At(i)); ok && side.Match(s, one.String()) {
+			return true, true
+		}
+	}
+	return false, ok
 }
 
 func hasAffix(t *object.Thread, self object.Value, affix string, b bounds, side text.Sides) bool {

@@ -94,8 +94,9 @@ func joinItems(t *object.Thread, iterable object.Value) (*scratch.Loan[object.Va
 func joinStr(t *object.Thread, separator *object.Str, iterable object.Value) (object.Value, error) {
 	if list, ok := object.ExactList(iterable); ok {
 		t.Acquire(&list.Lock)
-		defer t.Release(&list.Lock)
-		return joinStrItems(separator, list.LockedItems())
+		joined, err := joinStrItems(separator, list.LockedItems())
+		t.Release(&list.Lock)
+		return joined, err
 	}
 	if tuple, ok := object.ExactTuple(iterable); ok {
 		return joinStrItems(separator, tuple.Items())
@@ -126,25 +127,47 @@ func joinStrItems(separator *object.Str, items []object.Value) (object.Value, er
 	}
 	result, room := object.MakeStr(size, length)
 	for i, item := range items {
-		if i > 0 {
-			room = put(room, sep)
+		if i > 0 && sep != "" {
+			room = text.Put(room, sep)
 		}
-		room = put(room, object.Unchecked[object.Str](item).String())
+		room = text.Put(room, object.Unchecked[object.Str](item).String())
 	}
 	return result.Value(), nil
 }
 
-// put copies s to the start of room and returns the rest. The shortest strings skip the call to memmove.
-func put(room []byte, s string) []byte {
-	if len(s) == 1 {
-		room[0] = s[0]
-	} else if s != "" {
-		copy(room, s)
+// joinPlainBytes returns nil unless there are several items, all bytes, and the result is not large.
+func joinPlainBytes(sep string, items []object.Value) *object.Bytes {
+	size := -len(sep)
+	for _, item := range items {
+		b, ok := object.AsBytes(item)
+		if !ok || size >= object.LargeAlloc {
+			return nil
+		}
+		size += len(sep) + b.Len()
 	}
-	return room[len(s):]
+	if len(items) < 2 || size >= object.LargeAlloc {
+		return nil
+	}
+	result, room := object.MakeBytes(size)
+	for i, item := range items {
+		if i > 0 && sep != "" {
+			room = text.Put(room, sep)
+		}
+		room = text.Put(room, asBytes(item).String())
+	}
+	return result
 }
 
+var partPool scratch.Pool[string]
+
 func joinBytes(t *object.Thread, self, iterable object.Value) (object.Value, error) {
+	if list, ok := object.ExactList(iterable); ok && self.Is(object.BytesType) {
+		t.Acquire(&list.Lock)
+		joined := joinPlainBytes(asBytes(self).String(), list.LockedItems())
+		if t.Release(&list.Lock); joined != nil {
+			return joined.Value(), nil
+		}
+	}
 	itemLoan, err := joinItems(t, iterable)
 	if err != nil {
 		return object.Nil, err
@@ -171,9 +194,9 @@ func joinBytes(t *object.Thread, self, iterable object.Value) (object.Value, err
 	result, room := s.alloc(t, size, size)
 	for i, part := range parts {
 		if i > 0 {
-			room = put(room, s.s)
+			room = text.Put(room, s.s)
 		}
-		room = put(room, part)
+		room = text.Put(room, part)
 	}
 	return result, nil
 }

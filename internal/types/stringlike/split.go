@@ -22,15 +22,17 @@ func splitMembers() []object.Member {
 	}
 }
 
-// partPool lends the slices in which parts are gathered.
-var partPool scratch.Pool[string]
+var spanPool = scratch.Pool[text.Span]{Inert: true}
+
+// fewParts is how many parts can be gathered on the stack, and shortSubject a size that seldom has more.
+const fewParts, shortSubject = 24, 160
 
 func emptySeparator() error { return object.ValueError.Errorf("empty separator") }
 
 func splitMethod(name string, from text.Sides) bind.Def {
 	return bind.F3(name+"($self, /, sep=None, maxsplit=-1)", func(t *object.Thread, self, sep object.Value, limit int) (object.Value, error) {
 		if sep.IsNone() {
-			return split(t, self, "", limit, from), nil
+			return cut(t, self, splitting{limit: limit, from: from}), nil
 		}
 		separator, err := operand(t, self, sep, "")
 		switch {
@@ -41,51 +43,66 @@ func splitMethod(name string, from text.Sides) bind.Def {
 		case separator == "":
 			return object.Nil, emptySeparator()
 		}
-		return split(t, self, separator, limit, from), nil
+		return cut(t, self, splitting{separator: separator, limit: limit, from: from}), nil
 	})
 }
 
-// split splits at white space if separator is empty.
-func split(t *object.Thread, self object.Value, separator string, limit int, from text.Sides) object.Value {
-	s := open(t, self)
-	defer s.close(t)
-	parts := partPool.Borrow()
-	emit := parts.Add
+// A splitting says where to cut. With no side to start from, that is at line breaks.
+type splitting struct {
+	separator string
+	limit     int
+	from      text.Sides
+	keepEnds  bool
+}
+
+func (how splitting) appendParts(parts []text.Span, s *subject) []text.Span {
 	switch {
-	case separator == "" && from == text.Left:
-		s.kind.Fields(s.s, limit, emit)
-	case separator == "":
-		s.kind.RFields(s.s, limit, emit)
-	case from == text.Left:
-		text.Split(s.s, separator, limit, emit)
+	case how.from == 0:
+		return s.kind.Lines(parts, s.s, how.keepEnds)
+	case how.separator == "" && how.from == text.Left:
+		return s.kind.Fields(parts, s.s, how.limit)
+	case how.from == text.Left:
+		return text.Split(parts, s.s, how.separator, how.limit)
+	case how.separator == "":
+		parts = s.kind.RFields(parts, s.s, how.limit)
 	default:
-		text.RSplit(s.s, separator, limit, emit)
+		parts = text.RSplit(parts, s.s, how.separator, how.limit)
 	}
-	if from == text.Right {
-		slices.Reverse(parts.Items)
+	slices.Reverse(parts)
+	return parts
+}
+
+func cut(t *object.Thread, self object.Value, how splitting) (list object.Value) {
+	s := open(t, self)
+	if len(s.s) <= shortSubject || uint(how.limit) < fewParts && how.from != 0 {
+		list = s.list(t, how.appendParts(make([]text.Span, 0, fewParts), &s))
+	} else {
+		parts := spanPool.Borrow()
+		parts.Items = how.appendParts(parts.Items, &s)
+		list = s.list(t, parts.Items)
+		parts.Return()
 	}
-	return s.list(t, parts)
+	s.close(t)
+	return list
 }
 
 func splitLines(t *object.Thread, self object.Value, keepEnds bool) (object.Value, error) {
-	s := open(t, self)
-	defer s.close(t)
-	lines := partPool.Borrow()
-	s.kind.Lines(s.s, keepEnds, lines.Add)
-	return s.list(t, lines), nil
+	return cut(t, self, splitting{keepEnds: keepEnds}), nil
 }
 
-// list returns substrings as a list of results, and ends the loan.
-func (s *subject) list(t *object.Thread, parts *scratch.Loan[string]) object.Value {
-	list, items := object.MakeList(t, len(parts.Items))
-	if s.kind != text.Bytes && len(items) > 2 {
-		object.FillWithStrs(items, parts.Items, s.kind == text.ASCIIStr)
-	} else {
-		for i, part := range parts.Items {
-			items[i] = s.part(t, part)
+// list returns substrings as a list of results.
+func (s *subject) list(t *object.Thread, parts []text.Span) object.Value {
+	list, items := object.MakeList(t, len(parts))
+	switch {
+	case s.mutable || len(parts) == 1:
+		for i, part := range parts {
+			items[i] = s.part(t, s.s[part.Start:part.End])
 		}
+	case s.kind == text.Bytes:
+		asBytes(s.self).FillWithParts(items, parts)
+	default:
+		s.str().FillWithParts(items, parts)
 	}
-	parts.Return()
 	return list.Value()
 }
 
@@ -99,12 +116,15 @@ func partitionMethod(name string, from text.Sides) bind.Def {
 			return object.Nil, emptySeparator()
 		}
 		s := open(t, self)
-		defer s.close(t)
 		start, end := locateSeparator(s.s, separator, from)
 		if s.mutable || start == end {
 			sep = s.derived(t, s.s[start:end])
 		}
-		return object.NewTuple(s.part(t, s.s[:start]), sep, s.part(t, s.s[end:])).Value(), nil
+		parts := object.MakeTuple(3)
+		items := parts.Items()
+		items[0], items[1], items[2] = s.part(t, s.s[:start]), sep, s.part(t, s.s[end:])
+		s.close(t)
+		return parts.Value(), nil
 	})
 }
 

@@ -7,12 +7,16 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 func init() {
 	ops.AddQuickCall("str", 1, func(t *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
+		if v.IsSmall() {
+			return object.DecimalStr(v.Small()).Value(), nil
+		}
 		return newStr(t, object.StrType, v, object.Nil, object.Nil)
 	})
 	slots := object.Slots{
@@ -135,7 +139,7 @@ func decodeObject(t *object.Thread, source, encodingValue, errorsValue object.Va
 }
 
 func encode(t *object.Thread, s *object.Str, encodingValue, errorsValue object.Value) (object.Value, error) {
-	if isStrictUTF8(encodingValue, errorsValue) && (s.IsASCII() || !wtf8.HasSurrogate(s.String())) {
+	if keeps := keptBy(encodingValue, errorsValue); keeps != keepsNothing && s.IsASCII() || keeps == keepsUTF8 && !wtf8.HasSurrogate(s.String()) {
 		return s.Encoded().Value(), nil
 	}
 	encoding, errors, err := codecArguments(t, "encode", encodingValue, errorsValue)
@@ -149,9 +153,25 @@ func encode(t *object.Thread, s *object.Str, encodingValue, errorsValue object.V
 	return b.Value(), nil
 }
 
-// isStrictUTF8 recognizes the usual arguments of encode and decode.
-func isStrictUTF8(encoding, errors object.Value) bool {
-	return object.IsStr(encoding) && object.IsStr(errors) && asStr(encoding).String() == "utf-8" && asStr(errors).String() == "strict"
+// What a codec is known to leave as it is.
+const (
+	keepsNothing = iota
+	keepsASCII
+	keepsUTF8
+)
+
+// keptBy recognizes the usual arguments of encode and decode.
+func keptBy(encoding, errors object.Value) int {
+	if !object.IsStr(encoding) || !object.IsStr(errors) || asStr(errors).String() != "strict" {
+		return keepsNothing
+	}
+	switch asStr(encoding).String() {
+	case "utf-8", "utf8", "UTF-8":
+		return keepsUTF8
+	case "ascii", "latin-1", "latin1":
+		return keepsASCII
+	}
+	return keepsNothing
 }
 
 func newArguments(t *object.Thread, self object.Value) (object.Value, error) {
@@ -161,7 +181,9 @@ func newArguments(t *object.Thread, self object.Value) (object.Value, error) {
 }
 
 func strRepr(_ *object.Thread, v object.Value) (object.Value, error) {
-	return object.NewStrFromBytes(text.AppendRepr(make([]byte, 0, shortResult), asStr(v).String())).Value(), nil
+	out := scratch.Bytes.Borrow()
+	out.Items = text.AppendRepr(out.Items, asStr(v).String())
+	return object.TakeStr(out).Value(), nil
 }
 
 // compareContent compares bytes, which orders text by code point too.
@@ -202,7 +224,7 @@ func strContains(_ *object.Thread, self, v object.Value) (bool, error) {
 	if !ok {
 		return false, object.TypeError.Errorf("'in <string>' requires string as left operand, not %s", v.TypeName())
 	}
-	return strings.Contains(asStr(self).String(), sub.String()), nil
+	return text.Index(asStr(self).String(), sub.String()) >= 0, nil
 }
 
 func concatStr(_ *object.Thread, self, v object.Value) (object.Value, error) {

@@ -115,6 +115,8 @@ func (s *subject) part(t *object.Thread, substring string) object.Value {
 	switch {
 	case len(substring) == len(s.s) && (s.self.Is(object.StrType) || s.self.Is(object.BytesType)):
 		return s.self
+	case s.kind == text.ASCIIStr && len(substring) <= shortResult:
+		return object.NewStrLen(substring, len(substring)).Value()
 	case s.kind != text.Bytes:
 		return s.str().Part(substring).Value()
 	case s.mutable:
