@@ -96,20 +96,6 @@ func (a *ByteArray) LockedResize(size int) []byte {
 	return s.room[:size]
 }
 
-// LockedExtend is LockedResize by n more bytes, and returns only those.
-func (a *ByteArray) LockedExtend(n int) []byte {
-	s := a.store.Load()
-	if s == nil {
-		return a.LockedResize(n)
-	}
-	end := s.length.Load()
-	if n > len(s.room)-end {
-		return a.LockedResize(end + n)[end:]
-	}
-	s.length.Store(end + n)
-	return s.room[end : end+n]
-}
-
 // LockedSplice replaces the bytes from start to stop with data, which must not
 // be the array's own memory. The caller holds Lock and has checked the size.
 func (a *ByteArray) LockedSplice(start, stop int, data []byte) {

@@ -23,10 +23,9 @@ type buffer struct {
 	readable, writable bool
 
 	guard
-	in              []byte // ends at raw's position
-	used            int    // of in
-	out             []byte // starts at raw's position
-	inRoom, outRoom room
+	in   []byte // ends at raw's position
+	used int    // of in
+	out  []byte // starts at raw's position
 	listing
 }
 
@@ -145,14 +144,6 @@ func (b *buffered) lock(t *object.Thread) (*buffer, error) {
 		return nil, object.Raisef(t, object.RuntimeError, "reentrant call inside %v", b.Value())
 	}
 	return c, c.enter(t)
-}
-
-// idle returns the buffer if t may use it without its guard, or else nil.
-func (b *buffered) idle(t *object.Thread) *buffer {
-	if c := b.current.Load(); c != nil && unattended(t, &c.guard) {
-		return c
-	}
-	return nil
 }
 
 // lockOpen is lock for an operation, such as "read of", that needs an open stream.

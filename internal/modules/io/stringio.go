@@ -15,7 +15,6 @@ import (
 type stringIO struct {
 	memoryStream
 	text    []byte
-	lent    bool // text is shared with a str, so it may only be appended to
 	length  int  // in code points
 	mark    mark // the place last used, from which the next is found
 	newline newlineMode
@@ -96,22 +95,9 @@ func (s *stringIO) take(text string, size limit) object.Value {
 	if size >= 0 {
 		text = text[:wtf8.Offset(text, int(size))]
 	}
-	length := len(text)
-	if s.length != len(s.text) {
-		length = wtf8.Count(text)
-	}
-	taken := object.NewStrLen(text, length)
+	taken := object.NewStr(text)
 	s.position += taken.Len()
 	return taken.Value()
-}
-
-// leastLent is the size above which a StringIO shares its text with the str that it is given or gives.
-const leastLent = 256
-
-func (s *stringIO) unshare() {
-	if s.lent {
-		s.text, s.lent = slices.Clone(s.text), false
-	}
 }
 
 // put writes text at the position.
@@ -122,12 +108,9 @@ func (s *stringIO) put(text *object.Str) error {
 	if gap := s.position - s.length; gap > 0 {
 		s.text, s.length = append(s.text, make([]byte, gap)...), s.position
 	}
-	if s.text == nil && len(text.String()) > leastLent {
-		s.text, s.lent = bytesOf(text.String()), true
-	} else if s.position == s.length {
+	if s.position == s.length {
 		s.text = append(withRoom(s.text, len(text.String())), text.String()...)
 	} else {
-		s.unshare()
 		end := s.offset(s.position + text.Len())
 		start := s.offset(s.position)
 		s.text, s.mark = slices.Replace(s.text, start, end, bytesOf(text.String())...), mark{s.position, start}
@@ -173,7 +156,7 @@ func stringIOInit(t *object.Thread, s *stringIO, initial, newline object.Value) 
 	return orNone(err)
 }
 
-func (s *stringIO) clear() { s.text, s.length, s.position, s.mark, s.lent = nil, 0, 0, mark{}, false }
+func (s *stringIO) clear() { s.text, s.length, s.position, s.mark = nil, 0, 0, mark{} }
 
 func stringIOWrite(t *object.Thread, s *stringIO, v object.Value) (object.Value, error) {
 	text, ok := object.AsStr(v)
@@ -183,15 +166,8 @@ func stringIOWrite(t *object.Thread, s *stringIO, v object.Value) (object.Value,
 	if err := s.lockReady(t); err != nil {
 		return object.Nil, err
 	}
-	var err error
-	if content := text.String(); s.position == s.length && len(content) <= cap(s.text)-len(s.text) && !s.newline.universal && s.newline.ending == "\n" {
-		s.text, s.length = append(s.text, content...), s.length+text.Len()
-		s.position = s.length
-	} else {
-		err = s.write(text)
-	}
-	t.Release(&s.lock)
-	return object.SmallInt(text.Len()), err
+	defer t.Release(&s.lock)
+	return object.Int(text.Len()), s.write(text)
 }
 
 func stringIORead(t *object.Thread, s *stringIO, size limit) (object.Value, error) {
@@ -253,7 +229,6 @@ func stringIOTruncate(t *object.Thread, s *stringIO, given object.Value) (object
 	if size < s.length {
 		end := s.offset(size)
 		s.text, s.length, s.mark = s.text[:end], size, mark{size, end}
-		s.unshare()
 	}
 	return object.Int(size), nil
 }
@@ -263,8 +238,7 @@ func stringIOValue(t *object.Thread, s *stringIO) (object.Value, error) {
 		return object.Nil, err
 	}
 	defer t.Release(&s.lock)
-	s.lent = s.lent || len(s.text) > leastLent
-	return object.ShareStr(viewOf(s.text), s.length, cap(s.text)).Value(), nil
+	return object.NewStrLen(viewOf(s.text), s.length).Value(), nil
 }
 
 func stringIOClose(t *object.Thread, s *stringIO) (object.Value, error) {

@@ -117,33 +117,26 @@ func (m *match) index(offset int) object.Value {
 }
 
 func (m *match) indexes(s span) object.Value {
-	return object.NewPair(m.index(s.Start), m.index(s.End)).Value()
-}
-
-// plainGroup returns the number of a group that is given as a plain int or str, or else -1.
-func (p *pattern) plainGroup(group object.Value) int {
-	if name, ok := object.ExactStr(group); ok {
-		if i := slices.Index(p.fewNames, name); i >= 0 {
-			return i
-		}
-		group, _ = p.numbers.GetSimple(group)
-	}
-	if group.IsSmall() && uint(group.Small()) <= uint(p.groups) {
-		return group.Small()
-	}
-	return -1
+	return collection.Tuple(m.index(s.Start), m.index(s.End))
 }
 
 // find returns the span of a group, given by number or name.
 func (m *match) find(t *object.Thread, group object.Value) (_ span, err error) {
-	number := m.pattern.plainGroup(group)
-	if number >= 0 {
-		return m.span(number), nil
+	if group.IsSmall() && uint(group.Small()) <= uint(m.pattern.groups) {
+		return m.span(group.Small()), nil
 	}
-	if !object.HasIndex(group) && m.pattern.numbers.Len() > 0 {
+	number := -1
+	if name, ok := object.ExactStr(group); ok {
+		if i := slices.Index(m.pattern.fewNames, name); i >= 0 {
+			return m.span(i), nil
+		}
+		group = m.pattern.numbers.GetStr(name)
+	} else if !group.IsSmall() && !object.HasIndex(group) && m.pattern.numbers.Len() > 0 {
 		group, err = m.pattern.numbers.Get(t, group)
 	}
-	if err == nil && !group.IsNil() && object.HasIndex(group) {
+	if group.IsSmall() {
+		number = group.Small()
+	} else if err == nil && !group.IsNil() && object.HasIndex(group) {
 		number, err = object.Size(t, group, nil)
 	}
 	if err != nil {
@@ -154,24 +147,12 @@ func (m *match) find(t *object.Thread, group object.Value) (_ span, err error) {
 	return m.span(number), nil
 }
 
-// fixedText is text for a subject that cannot change, and Nil for any other.
-func (m *match) fixedText(s span, fallback object.Value) object.Value {
-	switch str, isStr := object.AsStr(m.subject); {
-	case s.Start < 0:
-		return fallback
-	case isStr:
-		return sliceStr(str, s.Start, s.End)
-	case m.subject.Is(object.BytesType):
-		whole := subject{value: m.subject, text: object.Unchecked[object.Bytes](m.subject).String()}
-		return whole.slice(s.Start, s.End)
-	}
-	return object.Nil
-}
-
 // text returns what a span holds now, for a mutable subject may have changed.
 func (m *match) text(t *object.Thread, s span, fallback object.Value) (object.Value, error) {
-	if text := m.fixedText(s, fallback); !text.IsNil() {
-		return text, nil
+	if s.Start < 0 {
+		return fallback, nil
+	} else if str, ok := object.AsStr(m.subject); ok {
+		return sliceStr(str, s.Start, s.End), nil
 	}
 	current, err := subjectOf(t, m.subject)
 	if err != nil {
@@ -213,7 +194,7 @@ func allGroups(t *object.Thread, m *match, fallback object.Value) (_ object.Valu
 	return texts.Value(), m.fill(t, texts.Items(), spans, fallback)
 }
 
-const fewGroups = 10
+const fewGroups = 12
 
 // fill makes texts[i] the text of spans[i].
 func (m *match) fill(t *object.Thread, texts []object.Value, spans []span, fallback object.Value) (err error) {
@@ -235,7 +216,7 @@ func namedGroups(t *object.Thread, m *match, fallback object.Value) (object.Valu
 				spans = append(spans, m.span(number))
 			}
 		}
-		texts := append(make([]object.Value, 0, fewGroups), make([]object.Value, len(spans))...)
+		texts := make([]object.Value, maxFewNames)[:len(spans)]
 		if err := m.fill(t, texts, spans, fallback); err != nil {
 			return object.Nil, err
 		}

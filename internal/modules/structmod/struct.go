@@ -7,7 +7,6 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/binfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // format is a compiled format string, and immutable.
@@ -46,17 +45,13 @@ func init() {
 			)
 		},
 	})
-	for n := 1; n <= object.MaxDirect; n++ {
-		ops.AddQuickCall("_struct.pack", n, quickPack(n, false))
-		ops.AddQuickCall("_struct.Struct.pack", n, quickPack(n, true))
-	}
 	object.RegisterModule("_struct", func(t *object.Thread, m *object.Module) error {
 		m.Add(t, operations("format", cachedFormat)...)
 		m.Add(t, structType, structError,
 			bind.Const("__doc__", "Converts between Python values and packed binary data, as format strings describe."),
 			bind.F1("calcsize(format, /)", withFormat(cachedFormat, func(f *format) object.Value { return object.Int(f.Size) })),
 			bind.F0("_clearcache()", func(t *object.Thread) (object.Value, error) {
-				*caches.Get(t) = cache{}
+				clear(*caches.Get(t))
 				return object.None, nil
 			}),
 		)
@@ -95,24 +90,6 @@ func variadic(name, first string, find source, run func(*object.Thread, *format,
 		}
 		return run(t, f, args[1:])
 	})
-}
-
-// quickPack is pack with n arguments, of which the first is a Struct or else a format string.
-func quickPack(n int, isMethod bool) object.DirectFunc {
-	find := cachedFormat
-	if isMethod {
-		find = formatOfStruct
-	}
-	return func(t *object.Thread, first, x, y, z object.Value) (object.Value, error) {
-		if isMethod && !first.Is(structType) {
-			return object.Nil, nil
-		}
-		f, err := find(t, first)
-		if err != nil {
-			return object.Nil, err
-		}
-		return pack(t, f, []object.Value{x, y, z}[:n-1])
-	}
 }
 
 func withBuffer(find source, run func(*object.Thread, *format, object.Value) (object.Value, error)) object.BinaryFunc {
@@ -158,48 +135,27 @@ func compile(text string) (*format, error) {
 	return &format{text, layout}, nil
 }
 
-// A cache is one thread's, so that looking a format up takes no lock.
-type cache struct {
-	byText map[string]*format
-	// recent spares constants the hashing of their text.
-	recent [8]struct {
-		source object.Value
-		format *format
-	}
-}
-
-var caches = object.NewPerThread[cache]()
+// caches are per thread, so that looking a format up takes no lock.
+var caches = object.NewPerThread[map[string]*format]()
 
 func cachedFormat(t *object.Thread, v object.Value) (*format, error) {
-	c := caches.Get(t)
-	recent := &c.recent[v.ID()*0x9E3779B97F4A7C15>>61]
-	if recent.source == v {
-		return recent.format, nil
-	}
-	f, err := c.find(t, v)
-	if err == nil && (v.Is(object.StrType) || v.Is(object.BytesType)) {
-		recent.source, recent.format = v, f
-	}
-	return f, err
-}
-
-func (c *cache) find(t *object.Thread, v object.Value) (*format, error) {
 	const capacity = 100
 	text, err := formatText(t, v)
 	if err != nil {
 		return nil, err
 	}
-	f := c.byText[text]
+	cache := caches.Get(t)
+	f := (*cache)[text]
 	if f != nil {
 		return f, nil
 	}
 	if f, err = compile(text); err != nil {
 		return nil, err
 	}
-	if c.byText == nil || len(c.byText) >= capacity {
-		c.byText = map[string]*format{}
+	if *cache == nil || len(*cache) >= capacity {
+		*cache = map[string]*format{}
 	}
-	c.byText[text] = f
+	(*cache)[text] = f
 	return f, nil
 }
 

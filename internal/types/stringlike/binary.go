@@ -57,9 +57,6 @@ func strByRepr(typeName string, repr object.UnaryFunc) object.UnaryFunc {
 }
 
 func toByte(t *object.Thread, v object.Value) (byte, error) {
-	if v.IsSmall() && uint(v.Small()) <= math.MaxUint8 {
-		return byte(v.Small()), nil
-	}
 	n, err := object.Size(t, v, nil)
 	if err == nil && uint(n) > math.MaxUint8 {
 		err = object.ValueError.Errorf("byte must be in range(0, 256)")
