@@ -20,8 +20,10 @@ func awaitGoCollector(t *object.Thread) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		t.Runtime.BeforeGoCollection()
 		runtime.GC()
 		awaitGoFinalizers()
+		t.Runtime.AfterGoCollection()
 	}()
 	<-done
 	t.Unblock()

@@ -27,6 +27,18 @@ type state struct {
 
 var states = object.NewPerRuntime[state]()
 
+// VM is what package vm, which sets it, knows about a thread besides its frames.
+var VM struct {
+	// Place identifies the instruction that t is running.
+	Place func(t *object.Thread) uintptr
+	// WatchGenerators has the unfinished generators that wait in nurseries watched.
+	WatchGenerators func(t *object.Thread)
+	// HasYoungGenerators reports whether there may be any. Any goroutine may call it.
+	HasYoungGenerators func(r *object.Runtime) bool
+	// AwaitsFinalizer reports whether v is a generator that is watched, or will be.
+	AwaitsFinalizer func(v object.Value) bool
+}
+
 // Start begins a runtime's time budgets, and its background search for cycles.
 func Start(r *object.Runtime) {
 	s := states.Of(r)
@@ -48,6 +60,12 @@ func afterCollection(pointer weak.Pointer[object.Runtime]) {
 	}
 	afterNextCollection(pointer)
 	s := states.Of(r)
+	if s.collectors.Load() == 0 { // reading a weak pointer during their collection would keep its object alive
+		r.AfterGoCollection()
+		if VM.HasYoungGenerators(r) {
+			r.Enqueue(VM.WatchGenerators)
+		}
+	}
 	survivors := s.old.Swap(r.EverWatched())
 	if survivors == s.searched.Load() || s.manual.Load() || s.collectors.Load() > 0 || !s.background.suffices() {
 		return
@@ -105,11 +123,32 @@ func Dropped(t *object.Thread, v object.Value) {
 		return
 	}
 	typ := v.Type()
-	observed := typ.Slots().Finalize != nil && t.Runtime.IsWatched(v) || typ.Has(object.WeaklyReferenced) && len(object.WeakRefsTo(t, v)) > 0
-	if observed && states.Get(t).prompt.suffices() {
-		settle(t, search{suspects: []object.Value{v}, budget: &states.Get(t).prompt})
+	observed := typ.Slots().Finalize != nil && (VM.AwaitsFinalizer(v) || t.Runtime.IsWatched(v)) ||
+		typ.Has(object.WeaklyReferenced) && object.HasWeakRefs(t, v)
+	if !observed || !states.Get(t).prompt.suffices() {
+		return
 	}
+	futile, place := futileSearches.Get(t), VM.Place(t)
+	if *futile == nil || len(*futile) > maxPlaces {
+		*futile = map[uintptr]int{}
+	}
+	streak := (*futile)[place] + 1
+	if streak < trustedStreak || streak&(streak-1) == 0 {
+		if found, _ := settle(t, search{suspects: []object.Value{v}, budget: &states.Get(t).prompt}); found > 0 {
+			streak = 0
+		}
+	}
+	(*futile)[place] = streak
 }
+
+// futileSearches counts, for each `del`, how often in a row it has dropped an
+// object that lived on. Past trustedStreak, it searches at powers of two only.
+var futileSearches = object.NewPerThread[map[uintptr]int]()
+
+const (
+	trustedStreak = 8
+	maxPlaces     = 1024
+)
 
 // Stalled is for a thread that has long been waiting for another. What it waits
 // for may be the work of a finalizer, such as a dropped generator's finally block.

@@ -105,6 +105,7 @@ const (
 
 // findGarbage returns the graph of what the dead objects that somebody observes can reach.
 func findGarbage(t *object.Thread, m *marking) *graph {
+	VM.WatchGenerators(t)
 	g := newGraph(m)
 	for _, v := range t.Runtime.Watched(math.MaxUint64) {
 		if !m.isLive(v) {

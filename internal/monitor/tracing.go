@@ -94,19 +94,19 @@ func trace(t *object.Thread, f *vm.Frame, e vm.Event) error {
 	frame := object.Unchecked[vm.FrameObject](f.Object(t))
 	name, arg := frameEvent(e)
 	if name != nameCall {
-		if function = frame.Trace.Load(); function.IsNilOrNone() {
+		if function = frame.Details().Trace.Load(); function.IsNilOrNone() {
 			return nil
 		}
 	}
 	switch e.Kind {
 	case vm.Line, vm.Jump:
 		// A loop within one line shows that line on each turn.
-		if frame.TraceLines.Load() == 0 || e.Kind == vm.Jump && (e.Target > e.Offset || f.LineAt(e.Offset) != f.LineAt(e.Target) || f.Line() < 0) {
+		if frame.Details().TraceLines.Load() == 0 || e.Kind == vm.Jump && (e.Target > e.Offset || f.LineAt(e.Offset) != f.LineAt(e.Target) || f.Line() < 0) {
 			return nil
 		}
 		name = nameLine
 	case vm.Instruction:
-		if frame.TraceOpcodes.Load() == 0 {
+		if frame.Details().TraceOpcodes.Load() == 0 {
 			return nil
 		}
 		name = nameOpcode
@@ -117,9 +117,9 @@ func trace(t *object.Thread, f *vm.Frame, e vm.Event) error {
 	next, err := object.Call(t, function, frame.Value(), name.Value(), arg)
 	if err != nil {
 		Tracer.Set(t, object.Nil)
-		frame.Trace.Store(object.Nil)
+		frame.Details().Trace.Store(object.Nil)
 	} else if !next.IsNone() {
-		frame.Trace.Store(next)
+		frame.Details().Trace.Store(next)
 	}
 	return err
 }

@@ -14,3 +14,20 @@ func (t *Thread) ReleaseHeld() {
 		release(t)
 	}
 }
+
+// BeforeGoCollection comes before one that must find all garbage.
+func (r *Runtime) BeforeGoCollection() {
+	r.armAll()
+	weakRefTables.Of(r).fadeAll(true)
+}
+
+// AfterGoCollection queues the callbacks of the weak references whose referents it found
+// dead, and leaves what the nurseries hold to the next one. Any goroutine may call it.
+func (r *Runtime) AfterGoCollection() {
+	table := weakRefTables.Of(r)
+	for _, ref := range table.sweep(r) {
+		r.Enqueue(ref.CallBack)
+	}
+	table.fadeAll(false)
+	r.armAll()
+}

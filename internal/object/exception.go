@@ -14,7 +14,8 @@ import (
 // may reach Python code. A Field that has no value is Nil.
 type Exception struct {
 	Header
-	Args                      Field // a tuple
+	// args is a tuple, or Nil for none, or a lone argument until somebody asks for the tuple.
+	args                      Field
 	Traceback, Context, Cause Field
 	SuppressContext           Word
 	// Fresh is 1 until the VM first sees the exception and sets its Context.
@@ -35,15 +36,61 @@ type Traceback struct {
 
 // AllocException is BaseException.__new__. t may be nil for a static class.
 func AllocException(t *Thread, cls *Type, args []Value) *Exception {
-	e := New[Exception](t, cls)
-	e.Args = FieldOf(NewTuple(args...).Value())
+	// One block holds the prefix, the struct and its fields. None of its plain words can pass for a pointer.
+	const words = (prefixSize + int(unsafe.Sizeof(Exception{}))) / int(wordSize)
+	fields := len(cls.layout.fields)
+	block := allocWords(words + fields)
+	e := (*Exception)(unsafe.Add(block, prefixSize))
+	if cls.initPrefixed(t, e.Value()); fields > 0 {
+		e.fields = RefOf(fieldAt(block, words))
+	}
+	if len(args) > 0 {
+		e.SetArgs(args)
+	}
+	if cls.Has(Heap) {
+		cls.watch(t, e.Value())
+	}
 	return e
+}
+
+// SetArgs sets e.args. It keeps the tuple that e has, if that will do.
+func (e *Exception) SetArgs(args []Value) {
+	if len(args) == 1 && !args[0].hasKind(kindTuple) {
+		e.args.Store(args[0])
+	} else if old, ok := AsTuple(e.args.Load().OrNone()); !ok || !slices.Equal(old.Items(), args) {
+		e.args.Store(NewTuple(args...).Value())
+	}
+}
+
+// SetArgTuple is SetArgs for a tuple that exists.
+func (e *Exception) SetArgTuple(args *Tuple) { e.args.Store(args.Value()) }
+
+// OnlyArg returns e's argument if it has exactly one, or Nil.
+func (e *Exception) OnlyArg() Value {
+	args := e.args.Load()
+	if args.IsNil() || !args.hasKind(kindTuple) {
+		return args
+	} else if tuple := (*Tuple)(args.p); tuple.Len() == 1 {
+		return tuple.At(0)
+	}
+	return Nil
 }
 
 // onlyStoresArgs reports whether calling the exception class amounts to AllocException.
 func (typ *Type) onlyStoresArgs() bool {
-	init := typ.Lookup(nameInit).OrNone()
-	return typ.layout == BaseException.layout && init == BaseException.Lookup(nameInit) && typ.Lookup(nameNew) == BaseException.Lookup(nameNew)
+	return typ.layout == BaseException.layout && typ.Lookup(nameInit) == plainMethods().init && typ.Lookup(nameNew) == plainMethods().new
+}
+
+type constructors struct{ init, new Value }
+
+var baseConstructors Ref[constructors]
+
+// plainMethods returns BaseException's __init__ and __new__.
+func plainMethods() *constructors {
+	if baseConstructors.Load() == nil {
+		baseConstructors.Store(&constructors{BaseException.Lookup(nameInit), BaseException.Lookup(nameNew)})
+	}
+	return baseConstructors.Load()
 }
 
 // NewException makes an instance of cls without calling __new__ or __init__.
@@ -90,13 +137,14 @@ func KeyErrorFor(key Value) error { return NewException(KeyError, key) }
 // OSErrorFrom converts an error of the host, with up to two file names. A Python
 // exception passes through.
 func OSErrorFrom(t *Thread, err error, filenames ...Value) error {
-	var errno syscall.Errno
 	if _, ok := err.(*Exception); ok {
 		return err
-	} else if !errors.As(err, &errno) {
+	}
+	errno, ok := errors.AsType[syscall.Errno](err)
+	if !ok {
 		return OSError.Errorf("%s", err)
 	}
-	args := []Value{Int(int(errno)), NewStr(Strerror(errno)).Value()}
+	args := append(make([]Value, 0, 5), Int(int(errno)), NewStr(Strerror(errno)).Value())
 	if len(filenames) > 0 {
 		args = append(args, filenames[0])
 	}
@@ -208,10 +256,16 @@ func (e *Exception) Error() string {
 
 // ArgTuple returns e.args.
 func (e *Exception) ArgTuple() *Tuple {
-	if args := e.Args.Load(); !args.IsNil() {
+	switch args := e.args.Load(); {
+	case args.IsNil():
+		return EmptyTuple
+	case args.hasKind(kindTuple):
 		return (*Tuple)(args.p)
+	default:
+		tuple := NewTuple(args)
+		e.args.CompareAndSwap(args, tuple.Value())
+		return tuple
 	}
-	return EmptyTuple
 }
 
 // Field returns the attribute that e's built-in class declares under name, such as "errno".
@@ -221,7 +275,7 @@ func (e *Exception) Field(name string) *Field {
 	if i < 0 {
 		panic(e.Type().Name() + " has no field " + name)
 	}
-	if e.fields.Load() == nil {
+	if e.fields.Load() == nil { // it came from Alloc
 		e.fields.CompareAndSwap(nil, (*Field)(allocWords(len(names))))
 	}
 	return fieldAt(unsafe.Pointer(e.fields.Load()), i)

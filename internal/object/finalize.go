@@ -11,25 +11,43 @@ import (
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
-// finalizerQueue carries work from Go's finalizers to Python threads.
+// finalizerQueue carries work from Go's finalizers to Python threads. Its
+// pointers to objects are untyped, so that a search for garbage doesn't follow them.
 type finalizerQueue struct {
 	mu   sync.Mutex
 	jobs []func(*Thread)
+	// dead holds the objects for which Go's finalizer has run.
+	dead []unsafe.Pointer
 	// claims counts the threads in RunFinalizersAfter.
 	claims int
-	// watched maps the address of each object that awaits finalization to its
-	// age. The addresses stay valid without keeping the objects alive: Go frees
-	// none before the job that its finalizer queues has removed the entry.
-	watched map[uintptr]uint64
+	// watched has the address of each object that awaits finalization. The addresses
+	// stay valid without keeping the objects alive: Go frees none that is in young or
+	// dead, or has a finalizer.
+	watched addressMap[watch]
 	births  uint64
+	young   Nursery[unsafe.Pointer]
+	// finalizers holds Go's finalizer for each size of prefix, in words.
+	finalizers [prefixSize/int(wordSize) + 1]func(*byte)
 }
+
+// A watch is an object's age, counted from 1, above a bit for whether it has been given Go's finalizer.
+type watch uint64
+
+const armed watch = 1
+
+func (w watch) age() uint64 { return uint64(w >> 1) }
 
 // Enqueue has one of r's threads run job at a poll. Any goroutine may call it.
 func (r *Runtime) Enqueue(job func(*Thread)) {
+	r.finalizers.mu.Lock()
+	r.finalizers.jobs = append(r.finalizers.jobs, job)
+	r.announceWork()
+}
+
+// announceWork unlocks the queue, to which one job or object has been added.
+func (r *Runtime) announceWork() {
 	q := &r.finalizers
-	q.mu.Lock()
-	q.jobs = append(q.jobs, job)
-	unclaimed := len(q.jobs) == 1 && q.claims == 0
+	unclaimed := len(q.jobs)+len(q.dead) == 1 && q.claims == 0
 	q.mu.Unlock()
 	if unclaimed {
 		r.RequestAny(sched.Finalize)
@@ -60,17 +78,21 @@ func (t *Thread) RunFinalizers() (ran int) {
 	defer func() { t.finalizing = false }()
 	for q := &t.Runtime.finalizers; ; {
 		q.mu.Lock()
-		jobs := q.jobs
-		q.jobs = nil
+		jobs, dead := q.jobs, q.dead
+		q.jobs, q.dead = nil, nil
 		q.mu.Unlock()
-		if len(jobs) == 0 {
+		if len(jobs)+len(dead) == 0 {
 			return ran
+		}
+		for i, p := range dead {
+			dead[i] = nil
+			Value{p}.finalizeUnreachable(t)
 		}
 		for i, job := range jobs {
 			jobs[i] = nil
 			job(t)
 		}
-		ran += len(jobs)
+		ran += len(jobs) + len(dead)
 	}
 }
 
@@ -78,30 +100,56 @@ func (t *Thread) RunFinalizers() (ran int) {
 func allocationOf(v Value) *byte { return (*byte)(unsafe.Add(v.p, -v.Type().prefixSize())) }
 
 // WatchLifetime has v's Finalize slot called once v is unreachable, however
-// often it is asked. It costs about 400 ns. New does it for the instances of
-// types that have the slot, unless they have the flag WatchesItself.
+// often it is asked. New does it for the instances of types that have the slot,
+// unless they have the flag WatchesItself.
 func (t *Thread) WatchLifetime(v Value) {
-	r, prefix := t.Runtime, v.Type().prefixSize()
-	q := &r.finalizers
+	q := &t.Runtime.finalizers
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.watched[uintptr(v.p)] != 0 {
+	if q.watched.get(uintptr(v.p)) != 0 {
 		return
 	}
-	if q.watched == nil {
-		q.watched = map[uintptr]uint64{}
-	}
 	q.births++
-	q.watched[uintptr(v.p)] = q.births
-	runtime.SetFinalizer(allocationOf(v), func(base *byte) {
-		r.Enqueue(Value{unsafe.Add(unsafe.Pointer(base), prefix)}.finalizeUnreachable)
-	})
+	q.watched.set(uintptr(v.p), watch(q.births<<1))
+	q.young.Add(v.p, 0, t.Runtime.arm)
+}
+
+// arm gives Go's finalizer to an object that leaves the nursery, if it still needs one.
+func (r *Runtime) arm(p unsafe.Pointer) {
+	q := &r.finalizers
+	w := q.watched.get(uintptr(p))
+	if w == 0 || w&armed != 0 {
+		return
+	}
+	q.watched.set(uintptr(p), w|armed)
+	prefix := Value{p}.Type().prefixSize()
+	finalizer := &q.finalizers[prefix/int(wordSize)]
+	if *finalizer == nil {
+		*finalizer = func(base *byte) {
+			r.died(unsafe.Add(unsafe.Pointer(base), prefix))
+		}
+	}
+	runtime.SetFinalizer(allocationOf(Value{p}), *finalizer)
+}
+
+func (r *Runtime) died(p unsafe.Pointer) {
+	q := &r.finalizers
+	q.mu.Lock()
+	q.dead = append(q.dead, p)
+	r.announceWork()
+}
+
+func (r *Runtime) armAll() {
+	r.finalizers.mu.Lock()
+	defer r.finalizers.mu.Unlock()
+	r.finalizers.young.Drain(r.arm)
 }
 
 // finalizeUnreachable follows Go's finalizer, before which Go has cleared its weak pointers to v.
 func (v Value) finalizeUnreachable(t *Thread) {
-	if !t.Runtime.IsWatched(v) {
-		return // a search got there first, and v may be alive again
+	defer t.Pop(t.Hold(v))
+	if !t.Runtime.finalizers.claimDead(v) {
+		return
 	}
 	var refs []*WeakRef
 	if v.Type().Has(WeakRefable) {
@@ -112,7 +160,7 @@ func (v Value) finalizeUnreachable(t *Thread) {
 	for i, r := range refs {
 		held[i] = r.Value()
 	}
-	FinalizeOnce(t, v)
+	finalize(t, v)
 	for _, r := range refs {
 		r.CallBack(t)
 	}
@@ -124,12 +172,22 @@ func (t *Thread) UnwatchLifetime(v Value) bool {
 	q := &t.Runtime.finalizers
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.watched[uintptr(v.p)] == 0 {
-		return false
+	w := q.watched.remove(uintptr(v.p))
+	if w&armed != 0 {
+		runtime.SetFinalizer(allocationOf(v), nil)
 	}
-	delete(q.watched, uintptr(v.p))
-	runtime.SetFinalizer(allocationOf(v), nil)
-	return true
+	return w != 0
+}
+
+// claimDead is UnwatchLifetime for an object whose finalizer Go has run. It reports
+// false if a search got there first, since when v may have come back to life.
+func (q *finalizerQueue) claimDead(v Value) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if v.Type().StaticBase().Has(WatchesItself) { // it may have been watched and armed anew
+		runtime.SetFinalizer(allocationOf(v), nil)
+	}
+	return q.watched.remove(uintptr(v.p)) != 0
 }
 
 // Watched returns the objects that await finalization, oldest first, among the first so many ever watched.
@@ -142,8 +200,8 @@ func (r *Runtime) Watched(first uint64) []Value {
 		age uint64
 	}
 	var entries []entry
-	for address, age := range q.watched {
-		if age <= first {
+	for address, w := range q.watched.all {
+		if age := w.age(); age <= first {
 			entries = append(entries, entry{*(*Value)(unsafe.Pointer(&address)), age})
 		}
 	}
@@ -163,10 +221,12 @@ func (r *Runtime) EverWatched() uint64 {
 }
 
 // IsWatched reports whether v awaits finalization.
-func (r *Runtime) IsWatched(v Value) bool {
+func (r *Runtime) IsWatched(v Value) bool { return r.watches(uintptr(v.p)) }
+
+func (r *Runtime) watches(address uintptr) bool {
 	r.finalizers.mu.Lock()
 	defer r.finalizers.mu.Unlock()
-	return r.finalizers.watched[uintptr(v.p)] != 0
+	return r.finalizers.watched.get(address) != 0
 }
 
 // FinalizeAll finalizes, oldest first, the watched objects that chosen accepts,
@@ -186,9 +246,14 @@ func FinalizeAll(t *Thread, chosen func(Value) bool) {
 // done, and reports its error as unraisable.
 func FinalizeOnce(t *Thread, v Value) {
 	defer t.Pop(t.Hold(v))
-	due := t.UnwatchLifetime(v)
-	if finalize := v.Type().Slots().Finalize; due && finalize != nil {
-		if err := finalize(t, v); err != nil {
+	if t.UnwatchLifetime(v) {
+		finalize(t, v)
+	}
+}
+
+func finalize(t *Thread, v Value) {
+	if slot := v.Type().Slots().Finalize; slot != nil {
+		if err := slot(t, v); err != nil {
 			culprit := v.Type().Lookup(nameDel)
 			Hooks.Unraisable(t, err, "Exception ignored while calling deallocator "+SafeRepr(t, culprit.OrNone()), Nil)
 		}

@@ -1,9 +1,10 @@
 package object
 
 import (
-	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 	"weak"
 )
 
@@ -31,28 +32,54 @@ func (typ *Type) Weak() weak.Pointer[Type] {
 // Referent returns what r refers to, or Nil if that is gone.
 func (r *WeakRef) Referent() Value {
 	if list := r.list.Load(); list != nil {
-		return list.referent.Value().Value()
+		return list.referent.get().Value()
 	}
 	return Nil
+}
+
+// A fading pointer is strong at first, which costs nothing, and weak once it has
+// faded. A search for garbage follows neither.
+type fading[T any] struct {
+	strong unsafe.Pointer
+	weak   weak.Pointer[T]
+}
+
+func fadingTo[T any](p *T) fading[T] { return fading[T]{strong: unsafe.Pointer(p)} }
+
+func (f *fading[T]) get() *T {
+	if p := atomic.LoadPointer(&f.strong); p != nil {
+		return (*T)(p)
+	}
+	return f.weak.Value()
+}
+
+func (f *fading[T]) fade() {
+	if f.strong != nil {
+		f.weak = weak.Make((*T)(f.strong))
+		atomic.StorePointer(&f.strong, nil)
+	}
 }
 
 // weakRefTable lists the weak references to each object, by its address. It holds
 // them weakly too, so a callback is called only if its reference outlives the referent.
 type weakRefTable struct {
-	mu      sync.Mutex
-	lists   map[uint64]*weakRefList
-	runtime weak.Pointer[Runtime] // for the lists, as making one is slow
+	mu    sync.Mutex
+	lists addressMap[*weakRefList]
+	young Nursery[*weakRefList]
+	// faded holds the lists whose referents Go may free, which sweep looks for.
+	faded []*weakRefList
 }
 
 type weakRefList struct {
 	// referent tells a list from a stale one for an earlier object at the address.
-	referent weak.Pointer[Header]
-	address  uint64
-	// runtime is weak because a cleanup, which holds the list, is a root for Go.
-	runtime weak.Pointer[Runtime]
-	// shared holds the plain reference and the plain proxy, which have no callback.
-	shared [2]weak.Pointer[WeakRef]
-	others []weak.Pointer[WeakRef] // oldest first
+	referent fading[Header]
+	address  uintptr
+	// shared holds the plain reference and the plain proxy. They keep nothing alive,
+	// so they fade only when somebody asks for a collection.
+	shared [2]fading[WeakRef]
+	others []fading[WeakRef] // oldest first
+	// retired is set once the references are cleared, and spared if a sweep has left that to a finalizer.
+	retired, spared bool
 }
 
 // Sharing says whether a weak reference may stand for all others of its kind.
@@ -74,10 +101,11 @@ func NewWeakRef(t *Thread, cls *Type, v, callback Value, sharing Sharing) *WeakR
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	list := table.find(v)
+	hasNews := list == nil || sharing == Unshared
 	if list == nil {
-		list = table.addList(t.Runtime, v)
+		list = table.addList(v)
 	} else if sharing != Unshared {
-		if existing := list.shared[sharing].Value(); existing != nil {
+		if existing := list.shared[sharing].get(); existing != nil {
 			return existing
 		}
 	}
@@ -86,79 +114,108 @@ func NewWeakRef(t *Thread, cls *Type, v, callback Value, sharing Sharing) *WeakR
 	if sharing == Unshared {
 		list.add(r)
 	} else {
-		list.shared[sharing] = weak.Make(r)
+		list.shared[sharing] = fadingTo(r)
+	}
+	if hasNews {
+		table.young.Add(list, 0, table.fade)
 	}
 	return r
 }
 
 func (table *weakRefTable) find(v Value) *weakRefList {
-	if list := table.lists[v.ID()]; list != nil && list.referent.Value() != nil {
+	if list := table.lists.get(uintptr(v.p)); list != nil && list.referent.get() != nil {
 		return list
 	}
 	return nil
 }
 
-func (table *weakRefTable) addList(r *Runtime, v Value) *weakRefList {
-	if table.lists == nil {
-		table.lists, table.runtime = map[uint64]*weakRefList{}, weak.Make(r)
-	}
+func (table *weakRefTable) addList(v Value) *weakRefList {
 	if !v.Type().Has(WeaklyReferenced) {
 		v.Type().SetFlags(WeaklyReferenced, true)
 	}
-	list := &weakRefList{referent: weak.Make((*Header)(v.p)), address: v.ID(), runtime: table.runtime}
-	table.lists[list.address] = list
-	runtime.AddCleanup((*Header)(v.p), (*weakRefList).referentDied, list)
+	list := &weakRefList{referent: fadingTo((*Header)(v.p)), address: uintptr(v.p)}
+	table.lists.set(list.address, list)
 	return list
 }
 
-func (list *weakRefList) add(r *WeakRef) {
-	if len(list.others) == cap(list.others) {
-		list.others = slices.DeleteFunc(list.others, func(p weak.Pointer[WeakRef]) bool { return p.Value() == nil })
-		list.others = slices.Grow(list.others, len(list.others))
-	}
-	list.others = append(list.others, weak.Make(r))
-}
-
-// live returns the shared references, then the others, newest first.
-func (list *weakRefList) live() (refs []*WeakRef) {
-	if list == nil {
-		return nil
-	}
-	keep := func(p weak.Pointer[WeakRef]) {
-		if r := p.Value(); r != nil && r.list.Load() != nil {
-			refs = append(refs, r)
-		}
-	}
-	keep(list.shared[SharedRef])
-	keep(list.shared[SharedProxy])
-	for _, p := range slices.Backward(list.others) {
-		keep(p)
-	}
-	return refs
-}
-
-// retire clears the references in list, and returns those that have a callback.
-func (table *weakRefTable) retire(list *weakRefList) []*WeakRef {
-	if table.lists[list.address] == list {
-		delete(table.lists, list.address)
-	}
-	return slices.DeleteFunc(list.live(), func(r *WeakRef) bool {
-		r.list.Store(nil)
-		return r.Callback.Load().IsNil()
-	})
-}
-
-func (list *weakRefList) referentDied() {
-	r := list.runtime.Value()
-	if r == nil {
+// fade lets go of a list's referent, and of the references that may lead to other objects.
+func (table *weakRefTable) fade(list *weakRefList) {
+	if list.retired {
 		return
 	}
-	table := weakRefTables.Of(r)
+	if list.referent.strong != nil {
+		list.referent.fade()
+		table.faded = append(table.faded, list)
+	}
+	for i := len(list.others) - 1; i >= 0 && list.others[i].strong != nil; i-- {
+		list.others[i].fade()
+	}
+}
+
+func (list *weakRefList) add(r *WeakRef) {
+	if n := len(list.others); n > 0 && n == cap(list.others) {
+		list.others = slices.DeleteFunc(list.others, func(p fading[WeakRef]) bool { return p.get() == nil })
+		list.others = slices.Grow(list.others, len(list.others))
+	}
+	list.others = append(list.others, fadingTo(r))
+}
+
+// live yields the shared references, then the others, newest first. list may be nil.
+func (list *weakRefList) live(yield func(*WeakRef) bool) {
+	if list == nil {
+		return
+	}
+	offer := func(p *fading[WeakRef]) bool {
+		r := p.get()
+		return r == nil || r.list.Load() == nil || yield(r)
+	}
+	more := offer(&list.shared[SharedRef]) && offer(&list.shared[SharedProxy])
+	for i := len(list.others) - 1; more && i >= 0; i-- {
+		more = offer(&list.others[i])
+	}
+}
+
+// retire clears the references in list, and appends those that have a callback to due.
+func (table *weakRefTable) retire(list *weakRefList, due []*WeakRef) []*WeakRef {
+	if table.lists.get(list.address) == list {
+		table.lists.remove(list.address)
+	}
+	for r := range list.live {
+		if r.list.Store(nil); !r.Callback.Load().IsNil() {
+			due = append(due, r)
+		}
+	}
+	list.retired, list.shared, list.others = true, [2]fading[WeakRef]{}, nil
+	return due
+}
+
+// sweep retires the lists of the objects that Go has found dead. Asking after each
+// collection costs less than a cleanup for each object would.
+func (table *weakRefTable) sweep(r *Runtime) (due []*WeakRef) {
 	table.mu.Lock()
-	refs := table.retire(list)
-	table.mu.Unlock()
-	for _, ref := range refs {
-		r.Enqueue(ref.CallBack)
+	defer table.mu.Unlock()
+	table.faded = slices.DeleteFunc(table.faded, func(list *weakRefList) bool {
+		switch {
+		case list.retired, list.referent.get() != nil:
+		case len(list.others) > 0 && !list.spared && r.watches(list.address):
+			list.spared = true // __del__ comes before the callbacks
+		default:
+			due = table.retire(list, due)
+		}
+		return list.retired
+	})
+	return due
+}
+
+// fadeAll empties the nursery. If thorough is set, the shared references fade too.
+func (table *weakRefTable) fadeAll(thorough bool) {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if table.young.Drain(table.fade); thorough {
+		for _, list := range slices.Backward(table.faded) {
+			list.shared[SharedRef].fade()
+			list.shared[SharedProxy].fade()
+		}
 	}
 }
 
@@ -167,8 +224,8 @@ func ClearWeakRefs(t *Thread, v Value) []*WeakRef {
 	table := weakRefTables.Get(t)
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	if list := table.lists[v.ID()]; list != nil {
-		return table.retire(list)
+	if list := table.lists.get(uintptr(v.p)); list != nil {
+		return table.retire(list, nil)
 	}
 	return nil
 }
@@ -188,7 +245,7 @@ func WeakRefsTo(t *Thread, v Value) []*WeakRef {
 	table := weakRefTables.Get(t)
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	return table.find(v).live()
+	return slices.Collect(table.find(v).live)
 }
 
 // EachWeakRef visits the runtime's weak references that are not cleared. visit must not make or clear any.
@@ -196,11 +253,22 @@ func EachWeakRef(t *Thread, visit func(r *WeakRef, referent Value)) {
 	table := weakRefTables.Get(t)
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	for _, list := range table.lists {
-		if referent := list.referent.Value(); referent != nil {
-			for _, r := range list.live() {
+	for _, list := range table.lists.all {
+		if referent := list.referent.get(); referent != nil {
+			for r := range list.live {
 				visit(r, referent.Value())
 			}
 		}
 	}
+}
+
+// HasWeakRefs reports whether WeakRefsTo would return any.
+func HasWeakRefs(t *Thread, v Value) bool {
+	table := weakRefTables.Get(t)
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	for range table.find(v).live {
+		return true
+	}
+	return false
 }

@@ -3,31 +3,46 @@ package vm
 import (
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
 // FrameObject is a frame as Python code sees it. It is made on demand, and takes
-// a copy of the Frame when the call ends.
+// a copy of the variables when the call ends. Every frame that an exception
+// passes needs one, so the variables and a traceback entry share its allocation.
 type FrameObject struct {
 	object.Header
 	Code     *object.Code
-	Globals  *object.Dict
-	Builtins object.Value
-	// Trace, TraceLines and TraceOpcodes are f_trace and its settings.
-	Trace                    object.Field
-	TraceLines, TraceOpcodes object.Word
+	Function *object.Function
 
-	// While the call lasts, one of these says who may touch frame; afterwards, lock does.
+	// While the call lasts, one of these says who may touch frame; afterwards, lock guards the variables.
 	owner     object.Ref[thread]
 	generator object.Ref[Generator]
 	lock      object.Lock
 	frame     *Frame
-	ended     Frame // the copy, whose only registers are the variables
 
-	back  *FrameObject // once the call has ended
-	lasti object.Word  // where an exception ended the call, or -1
-	extra object.Ref[object.Dict]
+	back    *FrameObject // once the call has ended
+	lasti   object.Word  // where the call ended, or -1
+	extra   object.Ref[object.Dict]
+	details object.Ref[FrameDetails]
+	entry   object.Traceback // unused while its Frame is Nil
+}
+
+// FrameDetails is the part of a FrameObject that few need.
+type FrameDetails struct {
+	// Trace, TraceLines and TraceOpcodes are f_trace and its settings.
+	Trace                    object.Field
+	TraceLines, TraceOpcodes object.Word
+	locals                   object.Value // of a module or class body that has ended
+}
+
+// Details returns o's, which it makes on first use.
+func (o *FrameObject) Details() *FrameDetails {
+	if o.details.Load() == nil {
+		o.details.CompareAndSwap(nil, &FrameDetails{TraceLines: object.WordOf(1)})
+	}
+	return o.details.Load()
 }
 
 // FrameType is the type of FrameObjects.
@@ -36,7 +51,10 @@ var FrameType = object.NewType[FrameObject]("frame", object.ObjectType, 0)
 func init() {
 	FrameType.Define(object.Spec{Slots: object.Slots{Traverse: func(v object.Value, visit func(object.Value)) {
 		o := object.Unchecked[FrameObject](v)
-		visit(o.Trace.Load())
+		if details := o.details.Load(); details != nil {
+			visit(details.Trace.Load())
+			visit(details.locals)
+		}
 		if extra := o.extra.Load(); extra != nil {
 			visit(extra.Value())
 		}
@@ -46,9 +64,8 @@ func init() {
 		if g := o.generator.Load(); g != nil {
 			visit(g.Value())
 		} else if o.owner.Load() == nil {
-			visit(o.ended.fn.Value())
-			visit(o.ended.locals)
-			for _, v := range o.ended.variables() {
+			visit(o.Function.Value())
+			for _, v := range o.variables() {
 				visit(v)
 			}
 		}
@@ -78,9 +95,10 @@ func (f *Frame) objectOn(t *thread) *FrameObject {
 	if f.object != nil {
 		return f.object
 	}
-	o := newFrameObject(len(f.unit.localNames))
-	o.Header, o.Code, o.Globals, o.Builtins = FrameType.ObjectHeader(), f.Code(), f.fn.Globals, f.fn.Builtins
-	o.TraceLines, o.frame, o.lasti = object.WordOf(1), f, object.WordOf(-1)
+	// None of its plain words can pass for a pointer.
+	o := (*FrameObject)(blocks.Words(frameObjectWords + len(f.unit.localNames)))
+	o.Header, o.Code, o.Function = FrameType.ObjectHeader(), f.Code(), f.fn
+	o.frame, o.lasti = f, object.WordOf(-1)
 	if f.isGenerator() {
 		o.generator.Store(f.generator())
 	} else {
@@ -90,40 +108,45 @@ func (f *Frame) objectOn(t *thread) *FrameObject {
 	return o
 }
 
-// newFrameObject returns one with room for a copy of that many variables, in the same allocation if they are few.
-func newFrameObject(variables int) *FrameObject {
-	switch {
-	case variables <= 4:
-		return frameObjectWith[[4]object.Value]()
-	case variables <= 10:
-		return frameObjectWith[[10]object.Value]()
-	case variables <= 22:
-		return frameObjectWith[[22]object.Value]()
+const frameObjectWords = int(unsafe.Sizeof(FrameObject{}) / unsafe.Sizeof(object.Nil))
+
+// variables returns the copy that follows o.
+func (o *FrameObject) variables() []object.Value {
+	n := len(o.Code.LocalsPlusNames)
+	if n == 0 {
+		return nil // a pointer past the end would keep a neighbour alive
 	}
-	return &FrameObject{ended: Frame{regs: registers{unsafe.Pointer(&make([]object.Value, variables)[0])}}}
+	return unsafe.Slice((*object.Value)(unsafe.Pointer(o)), frameObjectWords+n)[frameObjectWords:]
 }
 
-func frameObjectWith[Variables any]() *FrameObject {
-	whole := new(struct {
-		FrameObject
-		variables Variables
-	})
-	whole.ended.regs = registers{unsafe.Pointer(&whole.variables)}
-	return &whole.FrameObject
+// ended returns a frame whose only registers are the variables of the call, which has ended.
+func (o *FrameObject) ended() *Frame {
+	f := &Frame{fn: o.Function, unit: lowered(o.Code), object: o, regs: registers{unsafe.Pointer(unsafe.SliceData(o.variables()))}}
+	if details := o.details.Load(); details != nil {
+		f.locals = details.locals
+	}
+	return f
 }
 
 // detach gives o its own copy of f, whose call is ending on t.
 func (o *FrameObject) detach(t *thread, f *Frame) {
-	own := &o.ended
-	own.pc, own.fn, own.unit, own.locals, own.object = f.pc, f.fn, f.unit, f.locals, o
-	copy(own.variables(), f.variables())
-	o.frame = own
+	if o.lasti.Load() < 0 {
+		o.lasti.Store(f.Lasti())
+	}
+	if !f.locals.IsNil() {
+		o.Details().locals = f.locals
+	}
+	copy(o.variables(), f.variables())
+	o.frame = nil
 	if f.back != nil && !f.isGenerator() {
 		o.back = f.back.objectOn(t)
 	}
 	o.owner.Store(nil)
 	o.generator.Store(nil)
 }
+
+// runsOn reports whether t may use o's frame directly, as it is one of t's own and no generator's.
+func (o *FrameObject) runsOn(t *object.Thread) bool { return o.owner.Load() == own(t) }
 
 // visit runs fn on the frame while nothing else touches it. runner is the thread
 // that the frame is running on, or nil. fn must be short, and take no lock.
@@ -139,7 +162,7 @@ func (o *FrameObject) visit(t *object.Thread, fn func(f *Frame, runner *thread))
 			})
 		} else if o.generator.Load() == nil {
 			t.Acquire(&o.lock)
-			fn(o.frame, nil)
+			fn(o.ended(), nil)
 			t.Release(&o.lock)
 			return
 		}
@@ -161,24 +184,29 @@ func TopFrameOf(t, other *object.Thread) (frame object.Value) {
 
 // Lasti returns f_lasti.
 func (o *FrameObject) Lasti(t *object.Thread) int {
-	lasti := o.lasti.Load()
-	if lasti < 0 {
-		o.visit(t, func(f *Frame, _ *thread) { lasti = f.Lasti() })
+	if lasti := o.lasti.Load(); lasti >= 0 {
+		return lasti
+	} else if o.runsOn(t) {
+		return o.frame.Lasti()
 	}
+	var lasti int
+	o.visit(t, func(f *Frame, _ *thread) {
+		if lasti = o.lasti.Load(); f.pc != nil && lasti < 0 {
+			lasti = f.Lasti()
+		}
+	})
 	return lasti
 }
 
 // Line returns f_lineno, or -1.
-func (o *FrameObject) Line(t *object.Thread) (line int) {
-	if lasti := o.lasti.Load(); lasti >= 0 {
-		return lineAt(o.Code, lasti)
-	}
-	o.visit(t, func(f *Frame, _ *thread) { line = f.Line() })
-	return line
-}
+func (o *FrameObject) Line(t *object.Thread) int { return o.Code.LineAt(o.Lasti(t)) }
 
 // Back returns f_back, or nil.
-func (o *FrameObject) Back(t *object.Thread) (back *FrameObject) {
+func (o *FrameObject) Back(t *object.Thread) *FrameObject {
+	if o.runsOn(t) && o.frame.back != nil {
+		return o.frame.back.objectOn(own(t))
+	}
+	var back *FrameObject
 	o.visit(t, func(f *Frame, runner *thread) {
 		if back = o.back; runner != nil && f.back != nil {
 			back = f.back.objectOn(runner)
@@ -250,7 +278,7 @@ func (o *FrameObject) Clear(t *object.Thread) (err error) {
 		}
 		clear(f.variables())
 		o.extra.Store(nil)
-		o.Trace.Store(object.Nil)
+		o.Details().Trace.Store(object.Nil)
 	})
 	return err
 }

@@ -2,8 +2,10 @@ package vm
 
 import (
 	"sync"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
+	"github.com/gorgon-py/gorgon/internal/lifetime"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -27,94 +29,88 @@ func ResultIsAwaited(t *object.Thread) bool {
 
 // watch has g finalized once it is unreachable. The caller has g to itself.
 func (g *Generator) watch(t *thread) {
-	if g.watched {
-		return
-	}
-	if g.watched = true; g.Type() == CoroutineType {
-		t.nursery().add(&t.Thread, g)
-	} else {
-		t.WatchLifetime(g.Value())
+	if !g.watched {
+		g.watched = true
+		ownNursery.Get(&t.Thread).add(&t.Thread, g)
 	}
 }
 
-// nursery keeps a thread's recent coroutines alive in place of watching them. A
-// finalizer costs more than most coroutines do, and nearly all soon finish.
+// seemsWatched reports whether g has yet to finish, and must be finalized if it does not.
+// It takes no lock, so it may be out of date for another thread's generator.
+//
+//go:norace
+func (g *Generator) seemsWatched() bool { return g.watched && g.frame.fn != nil }
+
+// nursery keeps a thread's recent generators alive in place of watching them.
+// That costs more than most of them do, and nearly all soon finish.
 type nursery struct {
-	mu         sync.Mutex
-	young, old []*Generator
+	mu                     sync.Mutex
+	coroutines, generators object.Nursery[unsafe.Pointer] // untyped, so that a search for garbage doesn't follow them
+	listed                 bool
 }
-
-// nurserySize is how many coroutines make a generation.
-const nurserySize = 8192
 
 var (
-	ownNursery = object.NewPerThread[*nursery]()
-	nurseries  = object.NewPerRuntime[struct {
+	ownNursery = object.NewPerThread[nursery]()
+	// nurseries lists those that may not be empty, whose threads may have ended.
+	nurseries = object.NewPerRuntime[struct {
 		sync.Mutex
-		byThread map[*object.Thread]*nursery
+		list []*nursery
 	}]()
 )
 
 func init() {
-	object.OnCollection(func(t *object.Thread) { emptyNurseries(t, true) })
-}
-
-func (t *thread) nursery() *nursery {
-	own := ownNursery.Get(&t.Thread)
-	if *own == nil {
-		emptyNurseries(&t.Thread, false)
-		all := nurseries.Get(&t.Thread)
+	object.OnCollection(emptyNurseries)
+	lifetime.VM.WatchGenerators = emptyNurseries
+	lifetime.VM.HasYoungGenerators = func(r *object.Runtime) bool {
+		all := nurseries.Of(r)
 		all.Lock()
 		defer all.Unlock()
-		if all.byThread == nil {
-			all.byThread = map[*object.Thread]*nursery{}
-		}
-		*own = new(nursery)
-		all.byThread[&t.Thread] = *own
+		return len(all.list) > 0
 	}
-	return *own
+	lifetime.VM.AwaitsFinalizer = func(v object.Value) bool {
+		return (v.Is(GeneratorType) || v.Is(AsyncGeneratorType)) && object.Unchecked[Generator](v).seemsWatched()
+	}
+	lifetime.VM.Place = func(t *object.Thread) uintptr { return uintptr(unsafe.Pointer(own(t).frame.pc)) }
+}
+
+func watchUnfinished(t *object.Thread, p unsafe.Pointer) {
+	if g := (*Generator)(p); g.seemsWatched() {
+		t.WatchLifetime(g.Value())
+	}
 }
 
 func (n *nursery) add(t *object.Thread, g *Generator) {
-	var aged []*Generator
+	young, floor := &n.generators, 0
+	if g.Type() == CoroutineType { // few are ever dropped, so holding them costs no memory
+		young, floor = &n.coroutines, object.NurseryLimit
+	}
 	n.mu.Lock()
-	if n.young = append(n.young, g); len(n.young) == nurserySize {
-		aged, n.old, n.young = n.old, n.young, make([]*Generator, 0, nurserySize)
+	if last := young.Newest(); last != nil && !(*Generator)(*last).seemsWatched() {
+		*last = unsafe.Pointer(g)
+	} else {
+		young.Add(unsafe.Pointer(g), floor, func(old unsafe.Pointer) { watchUnfinished(t, old) })
 	}
-	n.mu.Unlock()
-	watchUnfinished(t, aged)
+	listed := n.listed
+	n.listed = true
+	if n.mu.Unlock(); !listed {
+		all := nurseries.Get(t)
+		all.Lock()
+		all.list = append(all.list, n)
+		all.Unlock()
+	}
 }
 
-func watchUnfinished(t *object.Thread, coroutines []*Generator) {
-	for _, g := range coroutines {
-		if !g.Finished(t) {
-			t.WatchLifetime(g.Value())
-		}
-	}
-}
-
-// emptyNurseries lets go of the coroutines of the threads that have ended, and of
-// the others' if asked to.
-func emptyNurseries(t *object.Thread, ofLiveThreads bool) {
-	var released []*Generator
-	all, live := nurseries.Get(t), map[*object.Thread]bool{}
+func emptyNurseries(t *object.Thread) {
+	all := nurseries.Get(t)
 	all.Lock()
-	if len(all.byThread) > 0 {
-		for _, other := range t.Runtime.Threads() {
-			live[other] = true
-		}
-	}
-	for owner, n := range all.byThread {
-		if !live[owner] {
-			delete(all.byThread, owner)
-		} else if !ofLiveThreads {
-			continue
-		}
+	defer all.Unlock()
+	age := func(p unsafe.Pointer) { watchUnfinished(t, p) }
+	for _, n := range all.list {
 		n.mu.Lock()
-		released = append(append(released, n.old...), n.young...)
-		n.old, n.young = nil, nil
+		n.coroutines.Drain(age)
+		n.generators.Drain(age)
+		n.listed = false
 		n.mu.Unlock()
 	}
-	all.Unlock()
-	watchUnfinished(t, released)
+	all.list = nil
 }

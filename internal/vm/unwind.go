@@ -58,22 +58,20 @@ func (t *thread) unwind(err error) error {
 		if !isAgain {
 			t.trace(f, e, lasti, unshared)
 		}
-		e = t.reportException(f, pick(isAgain, Reraise, Raise), int(origin.offset), e)
+		if t.reportsExceptions() {
+			e = t.reportException(f, pick(isAgain, Reraise, Raise), int(origin.offset), e)
+		}
 		if origin.catcher >= 0 && !t.SkipsHandlers {
-			t.leaveLoops(f, int(f.unit.catchers[origin.catcher].slot)-f.unit.firstTemp)
-			e = t.reportException(f, ExceptionHandled, int(f.unit.origins[f.unit.catchers[origin.catcher].start].offset), e)
-			if f.resume != 0 {
-				t.fuel = 0 // go back to machine code at the next loop
-			}
-			f.catch(f.unit.catchers[origin.catcher], e, lasti)
-			t.enterCatcher()
+			t.catch(f, &f.unit.catchers[origin.catcher], e, lasti)
 			return nil
 		}
 		t.leaveLoops(f, 0)
 		if f.object != nil {
 			f.object.lasti.Store(lasti)
 		}
-		e = t.reportException(f, PyUnwind, lasti, e)
+		if t.reportsExceptions() {
+			e = t.reportException(f, PyUnwind, lasti, e)
+		}
 		exit := f.exit &^ exitSeen
 		t.pop(f)
 		if exit == exitToGo || exit == exitResumed {
@@ -82,6 +80,9 @@ func (t *thread) unwind(err error) error {
 		isAgain, lasti, unshared = false, -1, false
 	}
 }
+
+// reportsExceptions saves a call of reportException, which mostly has nothing to do.
+func (t *thread) reportsExceptions() bool { return t.observing.Load() != 0 || len(t.nativeCalls) > 0 }
 
 // setContext links a newly raised exception to the one being handled.
 func (t *thread) setContext(e *object.Exception) {
@@ -94,16 +95,28 @@ func (t *thread) setContext(e *object.Exception) {
 	}
 }
 
+// addTraceback returns an entry for f, to go before e's others. f.pc says whether f will catch e.
 func (f *Frame) addTraceback(t *thread, e *object.Exception, lasti int) *object.Traceback {
-	return &object.Traceback{
-		Header: object.TracebackType.ObjectHeader(),
-		Next:   object.RefOf(object.Unchecked[object.Traceback](e.Traceback.Load())),
-		Frame:  f.objectOn(t).Value(), Lasti: lasti, Line: -1,
+	o, next := f.objectOn(t), e.Traceback.Load()
+	entry := &o.entry
+	// A frame that goes on running must not keep the frames that e has ended alive.
+	if !entry.Frame.IsNil() || !next.IsNil() && f.unit.originOf(f.pc).catcher >= 0 {
+		entry = new(object.Traceback)
 	}
+	entry.Header, entry.Frame, entry.Lasti, entry.Line = object.TracebackType.ObjectHeader(), o.Value(), lasti, -1
+	entry.Next.Store(object.Unchecked[object.Traceback](next))
+	return entry
 }
 
-func (f *Frame) catch(c catcher, e *object.Exception, lasti int) {
-	f.resume = 0
+// catch makes the top frame, f, go on at the handler c.
+func (t *thread) catch(f *Frame, c *catcher, e *object.Exception, lasti int) {
+	t.leaveLoops(f, int(c.slot)-f.unit.firstTemp)
+	if t.reportsExceptions() {
+		e = t.reportException(f, ExceptionHandled, int(f.unit.origins[c.start].offset), e)
+	}
+	if f.resume != 0 {
+		f.resume, t.fuel = 0, 0 // go back to machine code at the next loop
+	}
 	slot := c.slot
 	if c.lasti {
 		f.regs.set(slot, object.SmallInt(lasti))
@@ -111,6 +124,7 @@ func (f *Frame) catch(c catcher, e *object.Exception, lasti int) {
 	}
 	f.regs.set(slot, e.Value())
 	unseen(&f.pc, &f.unit.instrs[c.start-1])
+	t.enterCatcher()
 }
 
 // TracebackLine returns the line of a traceback's entry, or -1.
@@ -118,5 +132,5 @@ func TracebackLine(tb *object.Traceback) int {
 	if tb.Line >= 0 {
 		return tb.Line
 	}
-	return lineAt(FrameCode(tb.Frame), tb.Lasti)
+	return FrameCode(tb.Frame).LineAt(tb.Lasti)
 }

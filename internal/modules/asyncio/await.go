@@ -20,7 +20,7 @@ func init() {
 		Slots: object.Slots{Iter: object.Self, Next: advance},
 		Members: func() []object.Member {
 			return []object.Member{
-				bind.F2("send($self, value, /)", func(t *thread, self, _ value) (value, error) { return advance(t, self) }),
+				bind.F2("send($self, value, /)", send),
 				bind.F4("throw($self, type, value=?, traceback=?, /)", throw),
 				bind.F1("close($self, /)", func(_ *thread, a *awaiter) (value, error) {
 					a.future.Store(nil)
@@ -36,13 +36,21 @@ func awaitFuture(_ *thread, v value) (value, error) {
 	return (&awaiter{awaiterType.ObjectHeader(), object.RefOf(f)}).Value(), f.checkInitialized()
 }
 
+func send(t *thread, self, _ value) (value, error) {
+	v, err := advance(t, self)
+	if v.IsNil() && err == nil {
+		err = vm.Stop(object.None)
+	}
+	return v, err
+}
+
 func advance(t *thread, v value) (value, error) {
 	switch f := object.Unchecked[awaiter](v).future.Load(); {
 	case f == nil:
-		return object.Nil, vm.Stop(object.None)
+		return object.Nil, nil
 	case !f.isPending():
 		result, err := futureResult(t, f)
-		if err != nil {
+		if err != nil || result.IsNone() {
 			return object.Nil, err
 		}
 		return object.Nil, vm.Stop(result)

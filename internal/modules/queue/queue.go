@@ -2,6 +2,7 @@
 package queue
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -14,7 +15,8 @@ import (
 type simpleQueue struct {
 	object.Header
 	mu      sync.Mutex
-	items   []object.Value
+	items   []object.Value // from first on
+	first   int
 	getters sched.Waiters
 	sched.Resource
 }
@@ -65,16 +67,19 @@ func newQueue(t *object.Thread, cls *object.Type, args *object.Tuple, kwargs *ob
 func (q *simpleQueue) Len() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return len(q.items)
+	return len(q.items) - q.first
 }
 
 func put(t *object.Thread, q *simpleQueue, item object.Value) (object.Value, error) {
 	t.Approaching()
 	q.mu.Lock()
-	defer q.mu.Unlock()
 	t.Releasing(&q.Resource)
+	if len(q.items) == cap(q.items) && q.first > len(q.items)/2 {
+		q.items, q.first = slices.Delete(q.items, 0, q.first), 0
+	}
 	q.items = append(q.items, item)
 	q.getters.WakeOne()
+	q.mu.Unlock()
 	return object.None, nil
 }
 
@@ -106,13 +111,22 @@ func get(t *object.Thread, q *simpleQueue, block bool, timeout object.Value) (it
 // poll removes the first item, or returns Nil.
 func (q *simpleQueue) poll(t *object.Thread) object.Value {
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.lockedPop(t)
+	item := q.lockedPop(t)
+	q.mu.Unlock()
+	return item
 }
+
+// keptRoom is the most places that an empty queue keeps.
+const keptRoom = 4096
 
 func (q *simpleQueue) lockedPop(t *object.Thread) (item object.Value) {
 	if len(q.items) > 0 {
-		item, q.items[0], q.items = q.items[0], object.Nil, q.items[1:]
+		item, q.items[q.first] = q.items[q.first], object.Nil
+		if q.first++; q.first == len(q.items) {
+			if q.items, q.first = q.items[:0], 0; cap(q.items) > keptRoom {
+				q.items = nil
+			}
+		}
 		t.Acquired(&q.Resource, sched.Passing)
 	}
 	return item

@@ -2,8 +2,6 @@
 package exception
 
 import (
-	"slices"
-
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -43,13 +41,6 @@ func newException(t *object.Thread, args []object.Value, kw *object.Tuple) (obje
 	return object.AllocException(t, object.Unchecked[object.Type](args[0]), positional).Value(), nil
 }
 
-// storeArgs keeps the tuple that __new__ made, if it will do.
-func storeArgs(e *object.Exception, args []object.Value) {
-	if !slices.Equal(e.ArgTuple().Items(), args) {
-		e.Args.Store(object.NewTuple(args...).Value())
-	}
-}
-
 func noKeywords(cls *object.Type) error {
 	return object.TypeError.Errorf("%s() takes no keyword arguments", cls.Name())
 }
@@ -61,7 +52,7 @@ func initializer(parse func(t *object.Thread, e *object.Exception, args []object
 		if kw != nil {
 			return object.Nil, noKeywords(e.Type())
 		}
-		storeArgs(e, args[1:])
+		e.SetArgs(args[1:])
 		return object.None, parse(t, e, args[1:])
 	}))
 }
@@ -75,13 +66,11 @@ func repr(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func str(t *object.Thread, v object.Value) (object.Value, error) {
-	args := asException(v).ArgTuple()
-	shown := args.Value()
-	switch args.Len() {
-	case 0:
-		return object.EmptyStr.Value(), nil
-	case 1:
-		shown = args.At(0)
+	shown := asException(v).OnlyArg()
+	if shown.IsNil() {
+		if shown = asException(v).ArgTuple().Value(); object.Unchecked[object.Tuple](shown).Len() == 0 {
+			return object.EmptyStr.Value(), nil
+		}
 	}
 	s, err := object.StrOf(t, shown)
 	return s.Value(), err
@@ -156,7 +145,7 @@ func setArgs(t *object.Thread, e *object.Exception, v object.Value) error {
 	}
 	args, err := object.ToTuple(t, v)
 	if err == nil {
-		e.Args.Store(args.Value())
+		e.SetArgTuple(args)
 	}
 	return err
 }

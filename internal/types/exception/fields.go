@@ -68,7 +68,7 @@ func keywordInitializer(class string, fields ...string) object.Member {
 	signature := class + "($self, /, *args, " + strings.Join(fields, "=?, ") + "=?)"
 	return bind.Init(bind.Many(signature, func(_ *object.Thread, values []object.Value) (object.Value, error) {
 		e, args := asException(values[0]), object.Unchecked[object.Tuple](values[1])
-		e.Args.Store(args.Value())
+		e.SetArgTuple(args)
 		for i, name := range fields {
 			e.Set(name, values[2+i])
 		}

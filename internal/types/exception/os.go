@@ -73,7 +73,7 @@ func initOSError(t *object.Thread, args []object.Value, kw *object.Tuple) (objec
 }
 
 func fillOSError(t *object.Thread, e *object.Exception, args []object.Value) error {
-	storeArgs(e, args)
+	e.SetArgs(args)
 	if !hasErrno(args) {
 		return nil
 	}
@@ -89,7 +89,7 @@ func fillOSError(t *object.Thread, e *object.Exception, args []object.Value) err
 	if len(args) == 5 && !args[4].IsNone() {
 		e.Set("filename2", args[4])
 	}
-	storeArgs(e, args[:2])
+	e.SetArgs(args[:2])
 	return nil
 }
 

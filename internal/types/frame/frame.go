@@ -32,8 +32,8 @@ func frameMembers() []object.Member {
 		}),
 		bind.GetSet("f_lineno", func(t *object.Thread, f *frame) (object.Value, error) { return lineNumber(f.Line(t)), nil }, setLine),
 		attr("f_lasti", func(t *object.Thread, f *frame) object.Value { return object.Int(f.Lasti(t)) }),
-		attr("f_globals", func(_ *object.Thread, f *frame) object.Value { return f.Globals.Value() }),
-		attr("f_builtins", func(_ *object.Thread, f *frame) object.Value { return f.Builtins }),
+		attr("f_globals", func(_ *object.Thread, f *frame) object.Value { return f.Function.Globals.Value() }),
+		attr("f_builtins", func(_ *object.Thread, f *frame) object.Value { return f.Function.Builtins }),
 		attr("f_code", func(_ *object.Thread, f *frame) object.Value { return f.Code.Value() }),
 		attr("f_generator", func(_ *object.Thread, f *frame) object.Value {
 			if g := f.Generator(); g != nil {
@@ -41,9 +41,9 @@ func frameMembers() []object.Member {
 			}
 			return object.None
 		}),
-		bind.Field("f_trace", func(f *frame) *object.Field { return &f.Trace }),
-		flag("f_trace_lines", func(f *frame) *object.Word { return &f.TraceLines }),
-		flag("f_trace_opcodes", func(f *frame) *object.Word { return &f.TraceOpcodes }),
+		bind.Field("f_trace", func(f *frame) *object.Field { return &f.Details().Trace }),
+		flag("f_trace_lines", func(f *frame) *object.Word { return &f.Details().TraceLines }),
+		flag("f_trace_opcodes", func(f *frame) *object.Word { return &f.Details().TraceOpcodes }),
 	}
 }
 
