@@ -29,10 +29,10 @@ type signature struct {
 
 func parseSignature(declaration string) *signature {
 	name, list, _ := strings.Cut(strings.TrimSuffix(declaration, ")"), "(")
-	s := &signature{name: name, qualName: name, text: strings.ReplaceAll("("+list+")", "=?", "=<unrepresentable>")}
-	keywordOnly := false
-	for _, item := range splitParams(list) {
-		switch {
+	s := &signature{name: name, qualName: name, text: strings.ReplaceAll(declaration[len(name):], "=?", "=<unrepresentable>")}
+	s.params = make([]param, 0, strings.Count(list, ",")+1-strings.Count(list, ", /"))
+	for item, keywordOnly := "", false; list != ""; {
+		switch item, list = cutParam(list); {
 		case item == "/":
 			s.posOnly = len(s.params)
 		case strings.HasPrefix(item, "**"):
@@ -60,20 +60,17 @@ func (s *signature) addParam(item string, keywordOnly bool) {
 	}
 }
 
-// splitParams splits at commas outside quotes.
-func splitParams(list string) (items []string) {
-	start, quoted := 0, false
+// cutParam splits at the first comma outside quotes.
+func cutParam(list string) (item, rest string) {
+	quoted := false
 	for i := range len(list) {
 		if list[i] == '\'' {
 			quoted = !quoted
 		} else if list[i] == ',' && !quoted {
-			items, start = append(items, strings.TrimSpace(list[start:i])), i+1
+			return strings.TrimSpace(list[:i]), strings.TrimSpace(list[i+1:])
 		}
 	}
-	if last := strings.TrimSpace(list[start:]); last != "" {
-		items = append(items, last)
-	}
-	return items
+	return strings.TrimSpace(list), ""
 }
 
 func parseDefault(literal string) object.Value {
@@ -89,11 +86,12 @@ func parseDefault(literal string) object.Value {
 	case "sys.maxsize":
 		return object.Int(1<<63 - 1)
 	}
-	if n, err := strconv.ParseInt(literal, 0, 64); err == nil {
-		return object.Int64(n)
-	}
-	if f, err := strconv.ParseFloat(literal, 64); err == nil {
-		return object.Float(f)
+	if !strings.HasSuffix(literal, "'") {
+		if n, err := strconv.ParseInt(literal, 0, 64); err == nil {
+			return object.Int64(n)
+		} else if f, err := strconv.ParseFloat(literal, 64); err == nil {
+			return object.Float(f)
+		}
 	}
 	quoted, isBytes := strings.CutPrefix(literal, "b")
 	text, err := strconv.Unquote(`"` + strings.ReplaceAll(strings.Trim(quoted, "'"), `"`, `\"`) + `"`)

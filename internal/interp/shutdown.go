@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/modules/atexit"
+	"github.com/gorgon-py/gorgon/internal/modules/imp"
 	"github.com/gorgon-py/gorgon/internal/modules/signal"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/oscall"
@@ -15,6 +16,7 @@ import (
 func shutDown(t *object.Thread) (flushed bool) {
 	joinThreads(t)
 	atexit.Run(t)
+	imp.NoteUsage(t)
 	flushed = flushStreams(t)
 	stopDaemons(t)
 	signal.Uninstall(t)

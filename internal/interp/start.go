@@ -36,6 +36,7 @@ func start(t *object.Thread, table *signals.Table) error {
 			return err
 		}
 	}
+	imp.NoteUsage(t)
 	return nil
 }
 

@@ -16,11 +16,19 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func inflate(table string) string {
+	const ratio = 9 // more than any table's
+	var text strings.Builder
+	text.Grow(ratio * len(table))
+	must(io.Copy(&text, must(zlib.NewReader(strings.NewReader(table)))))
+	return text.String()
+}
+
 // rows yields the fields of each line of a compressed table.
 func rows(table string) iter.Seq[[]string] {
-	text := must(io.ReadAll(must(zlib.NewReader(strings.NewReader(table)))))
+	text := inflate(table)
 	return func(yield func([]string) bool) {
-		for line := range strings.SplitSeq(string(text), "\n") {
+		for line := range strings.SplitSeq(text, "\n") {
 			if !yield(strings.Split(line, ";")) {
 				return
 			}

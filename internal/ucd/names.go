@@ -1,8 +1,11 @@
 package ucd
 
 import (
+	"cmp"
 	_ "embed" // for the tables
 	"fmt"
+	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,25 +34,49 @@ func (run nameRun) name(r rune) string {
 	return fmt.Sprintf("%s%04X", run.prefix, r)
 }
 
+// A nameIndex finds the lines "code;name" of the table's text, and holds no pointers to make or to scan.
 type nameIndex struct {
-	names map[rune]string
-	codes map[string]rune
-	runs  []nameRun
+	text   string
+	lines  []nameLine // in order of code
+	byName []uint16   // an open-addressed set of indexes into lines, plus one
+	seed   maphash.Seed
+	runs   []nameRun
 }
 
-var names = sync.OnceValue(func() nameIndex {
-	const expectedNames = 50_000
-	index := nameIndex{names: make(map[rune]string, expectedNames), codes: make(map[string]rune, expectedNames)}
-	for row := range rows(namesTable) {
-		code, name := parseCode(row[0]), row[1]
-		if len(row) > 2 {
-			index.runs = append(index.runs, nameRun{code, parseCode(row[2]), name})
-			continue
+type nameLine struct {
+	code       rune
+	start, end int32 // of the name
+}
+
+var names = sync.OnceValue(func() *nameIndex {
+	index := &nameIndex{text: inflate(namesTable), byName: make([]uint16, 1<<17), seed: maphash.MakeSeed()}
+	index.lines = make([]nameLine, 0, strings.Count(index.text, "\n")+1)
+	end := -1
+	for line := range strings.SplitSeq(index.text, "\n") {
+		end += len(line) + 1
+		code, name, _ := strings.Cut(line, ";")
+		if prefix, last, isRun := strings.Cut(name, ";"); isRun {
+			index.runs = append(index.runs, nameRun{parseCode(code), parseCode(last), prefix})
+		} else {
+			index.lines = append(index.lines, nameLine{parseCode(code), int32(end - len(name)), int32(end)})
+			*index.slot(name) = uint16(len(index.lines))
 		}
-		index.names[code], index.codes[name] = name, code
 	}
 	return index
 })
+
+func (index *nameIndex) nameOn(line int) string {
+	return index.text[index.lines[line].start:index.lines[line].end]
+}
+
+// slot returns where a name is in byName, or would be.
+func (index *nameIndex) slot(name string) *uint16 {
+	for i := maphash.String(index.seed, name); ; i++ {
+		if slot := &index.byName[i%uint64(len(index.byName))]; *slot == 0 || index.nameOn(int(*slot)-1) == name {
+			return slot
+		}
+	}
+}
 
 // aliases maps the names of aliases and of named sequences to their text.
 var aliases = sync.OnceValue(func() map[string]string {
@@ -68,7 +95,10 @@ func Name(r rune) string {
 			return name
 		}
 	}
-	return index.names[r]
+	if line, found := slices.BinarySearchFunc(index.lines, r, func(l nameLine, r rune) int { return cmp.Compare(l.code, r) }); found {
+		return index.nameOn(line)
+	}
+	return ""
 }
 
 // Name returns the name of r, or "" if it has none in this version.
@@ -102,7 +132,7 @@ func (d Database) Lookup(name string) string {
 	return aliases()[name]
 }
 
-func (index nameIndex) code(name string) (rune, bool) {
+func (index *nameIndex) code(name string) (rune, bool) {
 	for _, run := range index.runs {
 		if hex, ok := strings.CutPrefix(name, run.prefix); ok {
 			if code, err := strconv.ParseInt(hex, 16, 32); err == nil && run.name(rune(code)) == name {
@@ -110,6 +140,8 @@ func (index nameIndex) code(name string) (rune, bool) {
 			}
 		}
 	}
-	r, ok := index.codes[name]
-	return r, ok
+	if line := *index.slot(name); line != 0 {
+		return index.lines[line-1].code, true
+	}
+	return 0, false
 }

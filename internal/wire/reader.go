@@ -61,10 +61,15 @@ func (r *Reader) fetch(n int, short Truncated) []byte {
 	return nil
 }
 
-func (r *Reader) byte(short Truncated) byte {
-	if len(r.Data) > 0 {
-		return r.Next(1)[0]
+func (r *Reader) byte(short Truncated) (b byte) {
+	if len(r.Data) == 0 {
+		return r.fetchByte(short)
 	}
+	b, r.Data = r.Data[0], r.Data[1:]
+	return b
+}
+
+func (r *Reader) fetchByte(short Truncated) byte {
 	if b := r.fetch(1, short); b != nil {
 		return b[0]
 	}

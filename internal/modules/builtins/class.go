@@ -123,6 +123,9 @@ func (c *classStatement) run(t *object.Thread) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
+	if d, ok := object.ExactDict(namespace); ok {
+		d.Expect(t, len(c.body.Code.Load().Complete().Names))
+	}
 	cell, err := vm.RunClassBody(t, c.body, namespace)
 	if err == nil && c.resolved != c.written {
 		err = object.SetItem(t, namespace, nameOrigBases.Value(), c.written.Value())

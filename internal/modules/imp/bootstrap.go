@@ -54,6 +54,12 @@ func frozenCode(t *object.Thread, name string) (*object.Code, error) {
 
 func frozenFilename(name string) string { return "<frozen " + frozen[name] + ">" }
 
+// earlyTypes are those whose namespaces start-up comes to need once importlib is running.
+var earlyTypes = []*object.Type{
+	object.TupleType, object.BytesType, object.IntType, object.SetType, object.FrozenSetType, object.CodeType,
+	object.ByteArrayType, object.RangeType, object.MappingProxyType, object.OSError,
+}
+
 // Anticipate has another core prepare the import system, and then the library's modules with the names.
 func Anticipate(t *object.Thread, names ...string) {
 	l := libraries.Get(t)
@@ -61,9 +67,12 @@ func Anticipate(t *object.Thread, names ...string) {
 		return
 	}
 	l.scout.send(func() {
-		for _, name := range [...]string{"_frozen_importlib", "_frozen_importlib_external", "_library_importer"} {
-			l.scout.visit(frozenFilename(name))
+		l.scout.visit(frozenFilename("_frozen_importlib"))
+		l.scout.visit(frozenFilename("_frozen_importlib_external"))
+		for _, typ := range earlyTypes {
+			typ.Dict()
 		}
+		l.scout.visit(frozenFilename("_library_importer"))
 		for _, name := range names {
 			l.scout.visitModule(l.scout.root, name)
 		}

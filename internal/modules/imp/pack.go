@@ -31,7 +31,7 @@ type slot struct{ key, offset, size, checksum uint32 }
 const (
 	headerSize = 64
 	slotSize   = 16
-	numSlots   = 2048
+	numSlots   = 4096
 	frontSize  = headerSize + numSlots*slotSize
 	// maxPackSize is several times that of the whole library. A larger pack is begun afresh.
 	maxPackSize = 64 << 20

@@ -12,8 +12,9 @@ import (
 )
 
 // A scout runs ahead of imports on another core. It follows a module's import statements into the
-// library's cache, and lowers the bodies of the modules and of their classes. It runs no Python
-// code, so a wrong guess costs only its own time, and it has no goroutine while it has no work.
+// library's cache, and lowers the bodies of the modules, their classes and their
+// usual functions. It runs no Python code, so a wrong guess costs only its own time, and
+// it has no goroutine while it has no work.
 type scout struct {
 	library *library
 	pack    *pack
@@ -21,10 +22,11 @@ type scout struct {
 	// thread belongs to no scheduler. Making constants needs one.
 	thread *object.Thread
 
-	mu      sync.Mutex
-	errands []func() // the last is the most urgent
-	busy    bool
-	modules map[string]*fetched // by file name
+	mu       sync.Mutex
+	errands  []func() // the last is the most urgent
+	busy     bool
+	modules  map[string]*fetched // by file name
+	compiled []*object.Code      // see NoteUsage
 }
 
 // fetched is a module that the scout or an import has come to.
@@ -89,7 +91,7 @@ func (s *scout) take(t *object.Thread, filename string) (code *object.Code) {
 		code = s.library.cached(t, filename)
 	}
 	if code != nil && first {
-		s.send(func() { s.explore(code) })
+		s.send(func() { s.prepare(code) })
 	}
 	return code
 }
@@ -120,9 +122,14 @@ func (s *scout) visit(filename string) bool {
 	})
 	if code != nil {
 		vm.LowerAhead(s.thread, code)
-		s.explore(code)
+		s.prepare(code)
 	}
 	return true
+}
+
+func (s *scout) prepare(module *object.Code) {
+	s.explore(module)
+	s.lowerUsed(module)
 }
 
 // visitModule visits the packages on the way to a module, and then that. It returns the folder if the last is a package.

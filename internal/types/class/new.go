@@ -204,7 +204,14 @@ func inherit(t *object.Thread, typ *object.Type) error {
 
 // announceNames calls __set_name__ on the attributes that have it.
 func announceNames(t *object.Thread, typ *object.Type) error {
-	for _, pair := range typ.Dict().Pairs(t) {
+	var named []object.Pair
+	for name, v := range typ.Dict().All {
+		// A class written in Python may gain the method from an earlier call.
+		if class := v.Type(); class != object.FunctionType && (class.Has(object.Heap) || !class.Lookup(nameSetName).IsNil()) {
+			named = append(named, object.Pair{Key: name, Value: v})
+		}
+	}
+	for _, pair := range named {
 		if _, err := object.CallSpecial(t, pair.Value, nameSetName, typ.Value(), pair.Key); err != nil {
 			return object.AddNote(t, err, "Error calling __set_name__ on '%s' instance %s in '%s'",
 				pair.Value.TypeName(), object.SafeRepr(t, pair.Key), typ.Name())
