@@ -43,7 +43,7 @@ func NoKeywords(name string) error {
 
 // Iterators returns iter() of each iterable.
 func Iterators(t *object.Thread, iterables []object.Value) (its []object.Value, err error) {
-	its = make([]object.Value, len(iterables))
+	its = object.MakeValues(len(iterables))
 	for i, iterable := range iterables {
 		if its[i], err = object.Iter(t, iterable); err != nil {
 			return nil, err
@@ -55,29 +55,14 @@ func Iterators(t *object.Thread, iterables []object.Value) (its []object.Value, 
 // Holds returns bool(predicate(item)). A predicate of None stands for the item itself.
 func Holds(t *object.Thread, predicate, item object.Value) (holds bool, err error) {
 	if !predicate.IsNone() {
-		if item, err = object.Call(t, predicate, item); err != nil {
+		if item, err = object.Call1(t, predicate, item); err != nil {
 			return false, err
 		}
 	}
-	return object.Truth(t, item)
-}
-
-// NextWhere returns the iterator's next item for which Holds is as wanted.
-func NextWhere(t *object.Thread, it, predicate object.Value, wanted bool) (object.Value, error) {
-	for {
-		item, err := object.Advance(t, it)
-		if err != nil || item.IsNil() {
-			return object.Nil, err
-		}
-		if holds, err := Holds(t, predicate, item); err != nil {
-			return object.Nil, err
-		} else if holds == wanted {
-			return item, nil
-		}
-		if err := t.Poll(); err != nil {
-			return object.Nil, err
-		}
+	if item.IsSmall() || item == object.True || item == object.False {
+		return item != object.SmallInt(0) && item != object.False, nil
 	}
+	return object.Truth(t, item)
 }
 
 // UnexpectedKeyword returns the error for giving a function a keyword other than those allowed.

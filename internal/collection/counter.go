@@ -40,6 +40,18 @@ func (c *Counter) Next(t *object.Thread) (object.Value, error) {
 	}
 }
 
+// Fill is Next for as many immediate ints as fit.
+func (c *Counter) Fill(t *object.Thread, into []object.Value) (n int) {
+	t.Acquire(&c.lock)
+	next := c.next.Load()
+	for ; n < len(into) && next.IsSmall() && c.Step.IsSmall(); n++ {
+		into[n], next = next, object.Int(next.Small()+c.Step.Small())
+	}
+	c.next.Store(next)
+	t.Release(&c.lock)
+	return n
+}
+
 // PairsAsTuples derives a Next slot from a NextPair slot.
 func PairsAsTuples(nextPair func(*object.Thread, object.Value) (a, b object.Value, err error)) object.UnaryFunc {
 	return func(t *object.Thread, v object.Value) (object.Value, error) {
@@ -47,6 +59,6 @@ func PairsAsTuples(nextPair func(*object.Thread, object.Value) (a, b object.Valu
 		if err != nil || b.IsNil() {
 			return a, err
 		}
-		return Tuple(a, b), nil
+		return object.NewPair(a, b), nil
 	}
 }

@@ -52,6 +52,11 @@ func (c *Cursor) Next(t *object.Thread) (item object.Value, err error) {
 		c.taken++
 		return c.batch[c.taken-1], nil
 	}
+	if c.list != nil && i&pollMask != pollMask {
+		if item = c.list.Peek(i); !item.IsNil() {
+			return item, nil
+		}
+	}
 	return c.fetch(t, i)
 }
 
@@ -87,16 +92,26 @@ func (c *Cursor) Exhausted() bool {
 // OpenItems starts at the first of items.
 func (c *Cursor) OpenItems(items []object.Value) { c.items = items }
 
+// Rest returns the items that are left in a list, tuple or snapshot. Those of a list must be read
+// as Peek reads them.
+func (c *Cursor) Rest() []object.Value {
+	items := c.items
+	if c.list != nil {
+		items = c.list.LockedItems()
+	}
+	return items[min(c.index, len(items)):]
+}
+
+// Skip passes over n of Rest.
+func (c *Cursor) Skip(n int) { c.index += n }
+
 // TakeSmall passes over the immediate ints that come next in a list, tuple or snapshot, and
 // returns how many there were, with the least, the greatest and the sum. It takes only ints so
 // small that the sum cannot overflow.
 func (c *Cursor) TakeSmall() (count, least, greatest, sum int) {
-	items := c.items
-	if c.list != nil {
-		items = c.list.LockedItems() // read as Peek reads them
-	}
+	items := c.Rest()
 	least, greatest = math.MaxInt, math.MinInt
-	for i := c.index; i < len(items); i++ {
+	for i := range items {
 		item := (*object.Field)(&items[i]).Load()
 		n := item.Small()
 		if n != int(int32(n)) || !item.IsSmall() {

@@ -4,9 +4,17 @@ import "github.com/gorgon-py/gorgon/internal/object"
 
 var nameKeys = object.Intern("keys")
 
+// DefaultDict is set by the module collections, so that a dict can reach its __missing__ directly.
+var DefaultDict struct {
+	Type    *object.Type
+	Missing object.BinaryFunc
+}
+
 // UpdateDict sets in d the entries of a mapping or the pairs of an iterable.
 func UpdateDict(t *object.Thread, d *object.Dict, source object.Value) error {
-	if !source.Is(object.DictType) {
+	if typ := source.Type(); !typ.Has(object.Heap|object.HasDict) && (typ == object.ListType || typ == object.TupleType || typ.Slots().NextPair != nil) {
+		return setPairs(t, d, source)
+	} else if typ != object.DictType {
 		if keys, err := object.LookupAttr(t, source, nameKeys); err != nil {
 			return err
 		} else if keys.IsNil() {
@@ -28,10 +36,11 @@ func sequenceLength(v object.Value) int {
 
 func setPairs(t *object.Thread, d *object.Dict, iterable object.Value) error {
 	d.Expect(t, sequenceLength(iterable))
-	it, err := object.Iter(t, object.Settled(t, iterable))
+	var pairs object.Source
+	err := pairs.Open(t, object.Settled(t, iterable))
 	for i := 0; err == nil; i++ {
 		var key, value object.Value
-		if key, value, err = object.NextPair(t, it); err != nil || key.IsNil() {
+		if key, value, err = pairs.NextPair(t); err != nil || key.IsNil() {
 			break
 		}
 		if value.IsNil() {
@@ -71,7 +80,7 @@ func splitPair(t *object.Thread, item object.Value, index int) (key, value objec
 
 // FromKeys is cls.fromkeys(iterable, value).
 func FromKeys(t *object.Thread, cls, iterable, value object.Value) (object.Value, error) {
-	result, err := object.Call(t, cls)
+	result, err := object.Call0(t, cls)
 	if err != nil {
 		return object.Nil, err
 	}

@@ -35,6 +35,18 @@ func Find(t *object.Thread, items Items, x object.Value, start, stop int) (int, 
 	return -1, nil
 }
 
+// FindInList is Find for the items of a list.
+func FindInList(t *object.Thread, l *object.List, x object.Value, start, stop int) (int, error) {
+	if items := l.LockedItems(); start < min(stop, len(items)) { // read as Peek reads them
+		items = items[start:min(stop, len(items))]
+		passed, sure := object.QuickIndex(items, x)
+		if start += passed; sure && passed < len(items) {
+			return start, nil
+		}
+	}
+	return Find(t, l.Get, x, start, stop)
+}
+
 // Contains reports whether an item equals x.
 func Contains(t *object.Thread, items Items, x object.Value) (bool, error) {
 	i, err := Find(t, items, x, 0, math.MaxInt)

@@ -44,36 +44,70 @@ func Sort(t *object.Thread, items []object.Value, key object.Value, reverse bool
 	if key.IsNone() {
 		return sortByKeys(t, items, items, reverse, true)
 	}
-	keys := valuePool.BorrowSized(len(items))
-	defer keys.Return()
+	var keys []object.Value
+	if len(items) <= fewItems {
+		keys = t.Push(len(items))
+		defer t.Pop(keys)
+	} else {
+		loan := valuePool.BorrowSized(len(items))
+		defer loan.Return()
+		keys = loan.Items
+	}
 	for i, item := range items {
-		if keys.Items[i], err = object.Call(t, key, item); err != nil {
+		if keys[i], err = object.Call1(t, key, item); err != nil {
 			return err
 		}
 	}
-	return sortByKeys(t, items, keys.Items, reverse, true)
+	return sortByKeys(t, items, keys, reverse, true)
 }
 
-// sortInts sorts immediate ints that are few or in order already. It needs no permutation,
-// as equal ones cannot be told apart.
-func sortInts(items []object.Value, reverse bool) (done bool) {
-	for i, item := range items {
-		if !item.IsSmall() || len(items) > 12 && i > 0 && (item.Word() < items[i-1].Word()) != reverse {
+const fewItems = 12
+
+// isFew reports whether sorting in place costs less than ranking would.
+func isFew(keys []object.Value) bool {
+	return len(keys) <= fewItems/2 || len(keys) <= fewItems && !keys[0].IsObject()
+}
+
+// sortFew sorts by insertion for as long as that needs no Python code, and reports whether it finished.
+// keys may be items.
+func sortFew(items, keys []object.Value, reverse bool) bool {
+	for i := 1; i < len(items); i++ {
+		item, key, at, ok := items[i], keys[i], i, true
+		for ; at > 0; at-- {
+			a, b := key, keys[at-1]
+			if reverse {
+				a, b = b, a
+			}
+			less, immediate := object.LessImmediate(a, b)
+			if !immediate {
+				var order int
+				order, ok = object.QuickOrder(a, b)
+				less = ok && order < 0
+			}
+			if !less {
+				break
+			}
+			items[at], keys[at] = items[at-1], keys[at-1]
+		}
+		if items[at], keys[at] = item, key; !ok {
 			return false
 		}
 	}
-	for i := 1; i < len(items) && len(items) <= 12; i++ {
-		item, at := items[i], i
-		for ; at > 0 && (item.Word() < items[at-1].Word()) != reverse; at-- {
-			items[at] = items[at-1]
+	return true
+}
+
+// areOrderedInts reports whether items are immediate ints that are in order already.
+func areOrderedInts(items []object.Value, reverse bool) bool {
+	for i, item := range items {
+		if !item.IsSmall() || i > 0 && item != items[i-1] && (item.Word() < items[i-1].Word()) != reverse {
+			return false
 		}
-		items[at] = item
 	}
 	return true
 }
 
 func sortByKeys(t *object.Thread, items, keys []object.Value, reverse, mayPoll bool) error {
-	if len(items) < 2 || &items[0] == &keys[0] && sortInts(items, reverse) {
+	if isFew(keys) && sortFew(items, keys, reverse) || areOrderedInts(keys, reverse) {
 		return nil
 	}
 	loan := orderPool.BorrowSized(2 * len(items))

@@ -21,7 +21,13 @@ func NewDict(t *Thread) *Dict { return NewDictSized(t, 0) }
 
 // NewDictSized returns an empty dict with room for n entries.
 func NewDictSized(t *Thread, n int) *Dict {
-	return &Dict{Header: staticHeader(&dictType.root), Lock: t.NewLock(), table: RefOf(newDictTable(n))}
+	return newDictWith(t, newDictTable(n), 0)
+}
+
+func newDictWith(t *Thread, tab *DictTable, length int) *Dict {
+	d := NewWords[Dict]()
+	d.Header, d.Lock, d.table, d.length = staticHeader(&dictType.root), t.NewLock(), RefOf(tab), WordOf(length)
+	return d
 }
 
 // NewSharedDict returns an empty dict that no thread owns, for one that many will write.
@@ -102,7 +108,11 @@ func (d *Dict) add(key, v Value, hash int64) {
 		tab = tab.clone(d.Len(), roomToGrow(d.Len())-d.Len())
 		d.table.Store(tab)
 	}
-	tab.add(key, v, hash)
+	// This is tab.add, written out: the call would cost more than the work.
+	pos := tab.Used()
+	tab.Entry(pos).publish(key, v, hash)
+	storeIndex(tab.freeIndex(hash), int32(pos+1))
+	tab.used.Store(pos + 1)
 	d.length.Store(d.Len() + 1)
 }
 
@@ -157,8 +167,16 @@ func (d *Dict) Get(t *Thread, key Value) (Value, error) {
 
 // GetHashed is Get for a caller that knows the hash.
 func (d *Dict) GetHashed(t *Thread, key Value, hash int64) (Value, error) {
+	tab := d.Table()
+	if pos := tab.seek(key, hash, nil); pos == absent {
+		return Nil, nil
+	} else if pos >= 0 {
+		if v := tab.Entry(pos).Value.Load(); !v.IsNil() {
+			return v, nil
+		}
+	}
 	for {
-		tab := d.Table()
+		tab = d.Table()
 		switch pos, err := tab.find(t, key, hash); {
 		case err != nil:
 			return Nil, err
@@ -332,7 +350,7 @@ func (d *Dict) Pairs(t *Thread) []Pair {
 }
 
 // Copy returns a plain dict with the same entries.
-func (d *Dict) Copy(t *Thread) *Dict { return d.copyInto(t, NewDict(t)) }
+func (d *Dict) Copy(t *Thread) *Dict { return d.copyInto(t, newDictWith(t, nil, 0)) }
 
 // SharedCopy is Copy for a dict that no thread owns, such as a class's namespace.
 func (d *Dict) SharedCopy(t *Thread) *Dict { return d.copyInto(t, NewSharedDict()) }

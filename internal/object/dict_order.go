@@ -57,7 +57,7 @@ func (d *Dict) MoveToEnd(t *Thread, key Value, hash int64, last bool) (Value, er
 
 func (d *Dict) moveToBack(pos int) {
 	tab := d.Table()
-	if pos == tab.last() {
+	if pos == tab.Used()-1 || pos == tab.last() {
 		return
 	}
 	if tab.isFull() {

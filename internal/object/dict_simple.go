@@ -19,6 +19,10 @@ func (tab *DictTable) seekSimple(key Value, items []Value) (pos int, hash int64)
 	if !ok {
 		return unsure, 0
 	}
+	// Most keys are the very object that the first probe finds.
+	if pos = tab.position(uint64(hash)); pos == absent || pos >= 0 && tab.Entry(pos).Key.Load() == key && !key.IsNil() {
+		return pos, hash
+	}
 	return tab.seek(key, hash, items), hash
 }
 
@@ -60,6 +64,12 @@ func (d *Dict) SetSimple(t *Thread, key, v Value, items ...Value) bool {
 		return false
 	}
 	tab := d.Table()
+	if !key.IsNil() {
+		if hash, ok := knownHash(key); ok && tab.position(uint64(hash)) == absent {
+			d.add(key, v, hash)
+			return true
+		}
+	}
 	pos, hash := tab.seekSimple(key, items)
 	if pos >= 0 {
 		tab.Entry(pos).Value.Store(v)
@@ -83,4 +93,36 @@ func (d *Dict) SetDefaultSimple(t *Thread, key, v Value) Value {
 		return v
 	}
 	return Nil
+}
+
+// MoveToEndSimple makes a key the last, and otherwise is GetSimple.
+func (d *Dict) MoveToEndSimple(t *Thread, key Value, items ...Value) (Value, bool) {
+	if !t.Owns(&d.Lock) {
+		return Nil, false
+	}
+	pos, _ := d.Table().seekSimple(key, items)
+	if pos < 0 {
+		return Nil, pos == absent
+	}
+	v := d.Table().Entry(pos).Value.Load()
+	d.moveToBack(pos)
+	return v, true
+}
+
+// CountSimple adds 1 to the value of a key, which is 0 if it is missing, and reports whether it has.
+func (d *Dict) CountSimple(t *Thread, key Value) bool {
+	if !t.Owns(&d.Lock) {
+		return false
+	}
+	tab := d.Table()
+	pos, hash := tab.seekSimple(key, nil)
+	if pos == absent {
+		d.add(key, SmallInt(1), hash)
+	} else if pos == unsure || !tab.Entry(pos).Value.Load().IsSmall() {
+		return false
+	} else {
+		count := &tab.Entry(pos).Value
+		count.Store(Int(count.Load().Small() + 1))
+	}
+	return true
 }

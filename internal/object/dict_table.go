@@ -206,12 +206,15 @@ func (tab *DictTable) seek(key Value, hash int64, items []Value) int {
 // add appends an entry for a key that is absent. There must be room.
 func (tab *DictTable) add(key, value Value, hash int64) {
 	pos := tab.used.Load()
-	e := tab.Entry(pos)
+	tab.Entry(pos).publish(key, value, hash)
+	storeIndex(tab.freeIndex(hash), int32(pos+1))
+	tab.used.Store(pos + 1)
+}
+
+func (e *DictEntry) publish(key, value Value, hash int64) {
 	e.hash.Store(int(hash))
 	e.Value.Store(value)
 	e.Key.Store(key)
-	storeIndex(tab.freeIndex(hash), int32(pos+1))
-	tab.used.Store(pos + 1)
 }
 
 func (tab *DictTable) freeIndex(hash int64) *int32 {
@@ -227,10 +230,8 @@ func (tab *DictTable) remove(pos int) { tab.retire(pos, deletedIndex) }
 
 // move copies a live entry to an unused position, and leaves a tombstone.
 func (tab *DictTable) move(from, to int) {
-	pair, e := tab.Entry(from).pair(), tab.Entry(to)
-	e.hash.Store(int(pair.Hash))
-	e.Value.Store(pair.Value)
-	e.Key.Store(pair.Key)
+	pair := tab.Entry(from).pair()
+	tab.Entry(to).publish(pair.Key, pair.Value, pair.Hash)
 	tab.used.Store(max(tab.Used(), to+1))
 	tab.first.Store(min(tab.first.Load(), to))
 	tab.retire(from, int32(to+1))

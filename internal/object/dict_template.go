@@ -38,7 +38,7 @@ func (k *KeyTemplate) NewDict(t *Thread, values []Value) *Dict {
 	for i, v := range values[:n] {
 		entries[i] = DictEntry{models[i].hash, models[i].Key, FieldOf(v)}
 	}
-	return &Dict{staticHeader(&dictType.root), t.NewLock(), RefOf(tab), WordOf(n)}
+	return newDictWith(t, tab, n)
 }
 
 // newUnindexedTable returns a table of which only the entries are set. There are n or more.

@@ -25,7 +25,7 @@ func (part DictPart) Of(pair Pair) Value {
 func (part DictPart) Snapshot(t *Thread, d *Dict) []Value {
 	t.Acquire(&d.Lock)
 	defer t.Release(&d.Lock)
-	items := make([]Value, d.Len())
+	items := MakeValues(d.Len())
 	part.fill(items, d.Table())
 	return items
 }

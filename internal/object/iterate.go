@@ -52,7 +52,13 @@ func Next(t *Thread, it Value) (Value, error) {
 // can carry a value. Iterators nest without limit, so it counts as recursion.
 func Advance(t *Thread, it Value) (item Value, err error) {
 	if it.hasShape(&ListIteratorType.root) {
-		return nextInList(t, it)
+		list := (*SeqIterator)(it.p)
+		if seq, i := list.Seq.Load(), list.Index.Load(); !seq.IsNil() {
+			if item = (*List)(seq.p).Peek(i); !item.IsNil() {
+				list.Index.Store(i + 1)
+				return item, nil
+			}
+		}
 	}
 	next := it.Type().Slots().Next
 	if next == nil {
@@ -176,11 +182,11 @@ func Collect(t *Thread, iterable Value) ([]Value, error) {
 		return items, nil
 	}
 	if iterable.Is(RangeType) {
-		if n, err := Len(t, iterable); err != nil {
+		list, err := rangeToList(t, iterable)
+		if err != nil {
 			return nil, err
-		} else if n > MaxItems {
-			return nil, NoMemory()
 		}
+		return list.LockedItems(), nil
 	}
 	it, err := Iter(t, iterable)
 	if err != nil {
@@ -214,9 +220,23 @@ func Gather(t *Thread, iterable Value) (*scratch.Loan[Value], error) {
 }
 
 // drain lends an iterator's items to take, a batch at a time, so that a short result is allocated once.
-func drain(t *Thread, it Value, take func(batch []Value)) (err error) {
-	batch, tally := batches.Borrow(), t.BeginTally()
-	for ended := false; err == nil && !ended; batch.Items = batch.Items[:0] {
+func drain(t *Thread, it Value, take func(batch []Value)) error {
+	if err := t.Enter(" while iterating"); err != nil {
+		return err
+	}
+	first := t.Push(fewItems)
+	n, ended, err := nextFew(t, it, first)
+	if t.Leave(); ended {
+		take(first[:n])
+		t.Pop(first[:n])
+		return err
+	}
+	batch := batches.Borrow()
+	batch.Items = append(batch.Items, first[:n]...)
+	t.Pop(first[:n])
+	tally := t.BeginTally()
+	tally.Add(t, batch.Items...)
+	for ; err == nil && !ended; batch.Items = batch.Items[:0] {
 		ended, err = addBatch(t, it, batch, &tally)
 		take(batch.Items)
 		clear(batch.Items)
@@ -226,15 +246,17 @@ func drain(t *Thread, it Value, take func(batch []Value)) (err error) {
 	return err
 }
 
+// fewItems is how many are taken from an iterator between polls.
+const fewItems = 64
+
 // addBatch adds some thousands of an iterator's items to batch, unless it ends first.
 func addBatch(t *Thread, it Value, batch *scratch.Loan[Value], tally *Tally) (ended bool, err error) {
 	if err := t.Enter(" while iterating"); err != nil {
 		return true, err
 	}
 	for limit := len(batch.Items) + 4096; err == nil && !ended && len(batch.Items) < limit; {
-		const few = 32
-		n, room := 0, slices.Grow(batch.Items, few)
-		n, ended, err = nextFew(t, it, room[len(room):][:few])
+		n, room := 0, slices.Grow(batch.Items, fewItems)
+		n, ended, err = nextFew(t, it, room[len(room):][:fewItems])
 		tally.Add(t, room[len(room):][:n]...)
 		if batch.Items = room[:len(room)+n]; err == nil && !ended {
 			err = t.Poll()
@@ -255,11 +277,19 @@ func nextFew(t *Thread, it Value, into []Value) (n int, ended bool, err error) {
 	if IsGenerator(it) {
 		return NextAhead(t, it, AheadOfAnything, into)
 	}
-	next := Advance
+	next, fill := Advance, (func(*Thread, Value, []Value) int)(nil)
 	if typ := it.Type(); !typ.Has(Heap) {
-		next = typ.Slots().Next
+		next, fill = typ.Slots().Next, typ.Slots().Fill
 	}
-	for ; n < len(into); n++ {
+	for misses := 0; n < len(into); n++ {
+		if fill != nil && misses < 2 {
+			filled := fill(t, it, into[n:])
+			if n += filled; n == len(into) {
+				break
+			} else if filled == 0 {
+				misses++
+			}
+		}
 		item, err := next(t, it)
 		if err != nil && !ErrorIs(err, StopIteration) {
 			return n, true, err
@@ -310,6 +340,11 @@ func ToList(t *Thread, iterable Value) (*List, error) {
 		defer t.Release(&items.Lock)
 		return NewList(t, items.LockedItems()...), nil
 	}
+	if typ := iterable.Type(); !typ.Has(Heap) && typ.Slots().Next != nil && typ.Slots().Len == nil {
+		return drainToList(t, iterable)
+	} else if typ == RangeType {
+		return rangeToList(t, iterable)
+	}
 	if s, ok := ExactStr(iterable); ok {
 		list, items := MakeList(t, s.Len())
 		s.FillWithChars(items)
@@ -343,6 +378,21 @@ func ToList(t *Thread, iterable Value) (*List, error) {
 		return list, list.extendByIterating(t, iterable)
 	}
 	return drainToList(t, iterable)
+}
+
+func rangeToList(t *Thread, v Value) (*List, error) {
+	r := (*Range)(v.p)
+	if !r.Start.IsSmall() || !r.Stop.IsSmall() || !r.Step.IsSmall() || !r.Length.IsSmall() {
+		list := NewList(t)
+		return list, list.extendByIterating(t, v)
+	} else if r.Length.Small() > MaxItems || CheckAlloc(r.Length.Small(), int(wordSize)) != nil {
+		return nil, NoMemory()
+	}
+	list, items := MakeList(t, r.Length.Small())
+	for i, n, step := 0, r.Start.Small(), r.Step.Small(); i < len(items); i, n = i+1, n+step {
+		items[i] = SmallInt(n)
+	}
+	return list, nil
 }
 
 func drainToList(t *Thread, iterable Value) (list *List, err error) {

@@ -1,5 +1,7 @@
 package object
 
+import "unsafe"
+
 // The iterators that the VM advances itself. Threads that share one may see an
 // item twice or miss one, as on free-threaded CPython.
 
@@ -12,7 +14,9 @@ type SeqIterator struct {
 
 // NewSeqIterator returns an iterator of one of the types whose struct is SeqIterator.
 func NewSeqIterator(typ *Type, seq Value) Value {
-	return (&SeqIterator{Header: typ.ObjectHeader(), Seq: FieldOf(seq)}).Value()
+	it := NewWords[SeqIterator]()
+	it.Header, it.Seq = typ.ObjectHeader(), FieldOf(seq)
+	return it.Value()
 }
 
 // ListReverseIteratorType is the type of reversed(list). Its Index counts down.
@@ -20,7 +24,9 @@ var ListReverseIteratorType = NewType[SeqIterator]("list_reverseiterator", Objec
 
 // NewReverseIterator returns reversed(l).
 func NewReverseIterator(l *List) Value {
-	return (&SeqIterator{ListReverseIteratorType.ObjectHeader(), FieldOf(l.Value()), WordOf(l.Len() - 1)}).Value()
+	it := NewSeqIterator(ListReverseIteratorType, l.Value())
+	(*SeqIterator)(it.p).Index = WordOf(l.Len() - 1)
+	return it
 }
 
 // RangeIterator iterates over a range whose items and length all fit Go's int.
@@ -32,18 +38,20 @@ type RangeIterator struct {
 
 // NewRangeIterator returns an iterator over length ints.
 func NewRangeIterator(start, step, length int) Value {
-	return (&RangeIterator{Header: RangeIteratorType.ObjectHeader(), Start: start, Step: step, Length: length}).Value()
+	it := (*RangeIterator)(allocBytes(int(unsafe.Sizeof(RangeIterator{})))) // it points only at a static shape
+	it.Header, it.Start, it.Step, it.Length = RangeIteratorType.ObjectHeader(), start, step, length
+	return it.Value()
 }
 
 // Self is the Iter slot of iterators.
 func Self(_ *Thread, v Value) (Value, error) { return v, nil }
 
 func init() {
-	ListIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInList}})
-	ListReverseIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: previousInList}})
-	TupleIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInTuple}})
+	ListIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInList, Fill: fillFromSequence}})
+	ListReverseIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: previousInList, Fill: fillBackward}})
+	TupleIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInTuple, Fill: fillFromSequence}})
 	SeqIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextBySubscript}})
-	RangeIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInRange}})
+	RangeIteratorType.Define(Spec{Slots: Slots{Iter: Self, Next: nextInRange, Fill: fillFromRange}})
 }
 
 // advance moves to the next index, or ends the iteration if item is Nil.
@@ -113,4 +121,38 @@ func nextInRange(_ *Thread, v Value) (Value, error) {
 	}
 	it.Index.Store(i + 1)
 	return Int(it.Start + i*it.Step), nil
+}
+
+func fillFromSequence(_ *Thread, v Value, into []Value) (n int) {
+	it := (*SeqIterator)(v.p)
+	if seq, i := it.Seq.Load(), it.Index.Load(); !seq.IsNil() {
+		n = copyItems(into, seq, i)
+		it.Index.Store(i + n)
+	}
+	return n
+}
+
+func fillBackward(_ *Thread, v Value, into []Value) (n int) {
+	it := (*SeqIterator)(v.p)
+	seq, i := it.Seq.Load(), it.Index.Load()
+	for ; !seq.IsNil() && n < len(into); n++ {
+		item := (*List)(seq.p).Peek(i - n)
+		if item.IsNil() {
+			break
+		}
+		into[n] = item
+	}
+	it.Index.Store(i - n)
+	return n
+}
+
+func fillFromRange(_ *Thread, v Value, into []Value) int {
+	it := (*RangeIterator)(v.p)
+	first := it.Index.Load()
+	n := max(min(len(into), it.Length-first), 0)
+	it.Index.Store(first + n)
+	for i := range n {
+		into[i] = Int(it.Start + (first+i)*it.Step)
+	}
+	return n
 }

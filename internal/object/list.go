@@ -38,8 +38,10 @@ func newStore(length, capacity int) *listStore {
 	if capacity == 0 {
 		return noItems
 	}
-	if capacity <= 30 { // every even number of words is a size class
-		capacity += capacity & 1
+	if capacity <= 62 {
+		if capacity += capacity & 1; capacity > 30 { // up to there, every even number of words is a size class
+			capacity |= 2
+		}
 		return initStore(allocWords(storeWords+capacity), length, capacity)
 	}
 	// Growing a slice reveals how much the allocation's size class really holds.
@@ -73,9 +75,9 @@ func makeList(t *Thread, n, capacity int) (l *List, items []Value) {
 		p := allocWords(listWords + storeWords + capacity)
 		l, s = (*List)(p), initStore(unsafe.Add(p, listWords*int(wordSize)), n, capacity)
 	} else {
-		l, s = new(List), newStore(n, capacity)
+		l, s = NewWords[List](), newStore(n, capacity)
 	}
-	*l = List{staticHeader(&listType.root), t.NewLock(), RefOf(s)}
+	l.Header, l.Lock, l.store = staticHeader(&listType.root), t.NewLock(), RefOf(s)
 	return l, s.items(n)
 }
 
@@ -232,6 +234,16 @@ func (l *List) LockedSwap(i, j int) {
 	(*Field)(&items[j]).Store(a)
 }
 
+// LockedReverse reverses the items. The caller holds Lock.
+func (l *List) LockedReverse() {
+	items := l.LockedItems()
+	for i, j := 0, len(items)-1; i < j; i, j = i+1, j-1 {
+		a, b := items[i], items[j]
+		(*Field)(&items[i]).Store(b)
+		(*Field)(&items[j]).Store(a)
+	}
+}
+
 // LockedReplace gives the list a copy of items, all at once even for readers that take no lock.
 // With no items, it has no capacity either. The caller holds Lock.
 func (l *List) LockedReplace(items []Value) { l.publish(items, len(items)) }
@@ -240,7 +252,9 @@ func (l *List) LockedReplace(items []Value) { l.publish(items, len(items)) }
 func (l *List) Snapshot(t *Thread) []Value {
 	t.Acquire(&l.Lock)
 	defer t.Release(&l.Lock)
-	return slices.Clone(l.LockedItems())
+	items := MakeValues(l.Len())
+	copy(items, l.LockedItems())
+	return items
 }
 
 // Tuple returns the items as they were at one moment.
@@ -269,7 +283,7 @@ func (l *List) LockedSplice(start, stop int, others []Value) {
 		s = l.reserve(n)
 	}
 	items := s.items(max(n, old))
-	if n != old {
+	if n != old && stop != old {
 		copyFields(items[start+len(others):], items[stop:old])
 	}
 	copyFields(items[start:], others)

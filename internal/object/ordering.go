@@ -10,29 +10,49 @@ func Less(t *Thread, a, b Value) (bool, error) {
 	if less, ok := LessImmediate(a, b); ok {
 		return less, nil
 	}
-	if order, ok := QuickOrder(a, b); ok {
-		return order < 0, nil
+	s, other := a.Shape(), b.Shape()
+	if s.kind > kindPlain {
+		if order, ok := QuickOrder(a, b); ok {
+			return order < 0, nil
+		}
 	}
-	if s := a.Shape(); s == b.Shape() && !s.Type.Has(Heap) && s.Type.Slots().Compare != nil {
-		return lessBySlot(t, a, b)
+	if s.Type == other.Type {
+		return lessInType(t, a, b)
 	}
 	return CompareBool(t, a, b, Lt)
 }
 
-// lessBySlot is Less for two objects of one built-in type.
-func lessBySlot(t *Thread, a, b Value) (bool, error) {
+// lessInType is Less for two objects of one type.
+func lessInType(t *Thread, a, b Value) (_ bool, err error) {
 	if err := t.Enter(" in comparison"); err != nil {
 		return false, err
 	}
-	less, err := a.Type().Slots().Compare(t, a, b, Lt)
+	less := NotImplemented
+	if typ := a.Type(); !typ.Has(Heap) && typ.Slots().Compare != nil {
+		less, err = typ.Slots().Compare(t, a, b, Lt)
+	} else if method := typ.Lookup(CompareNames[Lt]); !method.IsNil() && method.hasShape(&functionType.root) {
+		if less, err = Call2(t, method, a, b); err == nil && less == NotImplemented {
+			less, err = compareReflected(t, a, b)
+		}
+	}
 	t.Leave()
 	switch {
 	case err != nil || less == False:
 		return false, err
+	case less == True:
+		return true, nil
 	case less == NotImplemented:
 		return CompareBool(t, a, b, Lt)
 	}
 	return Truth(t, less)
+}
+
+// compareReflected is the rest of a < b once a's method has declined.
+func compareReflected(t *Thread, a, b Value) (Value, error) {
+	if greater, err := b.Type().Slots().Compare(t, b, a, Gt); err != nil || greater != NotImplemented {
+		return greater, err
+	}
+	return compareByDefault(a, b, Lt)
 }
 
 // LessImmediate is a < b for two immediate ints or two immediate floats.

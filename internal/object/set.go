@@ -9,8 +9,8 @@ type Set struct {
 	lock   Lock
 	table  Ref[setTable] // read it through storage
 	length Word
-	adds   Word // how many keys have ever been added
-	memo   Word // a frozenset's hash, or 0; where a set's next pop starts looking
+	adds   Word // goes up with each key that is added, from countTag
+	finger Word // where the next pop starts looking
 }
 
 var setType, frozenSetType Type
@@ -37,7 +37,9 @@ func NewSet(t *Thread) *Set { return NewSetOf(t, &setType) }
 // NewSetOf returns an empty instance of cls, which is set, frozenset or a subclass.
 func NewSetOf(t *Thread, cls *Type) *Set {
 	if cls == &setType || cls == &frozenSetType {
-		return &Set{Header: staticHeader(&cls.root), lock: t.NewLock(), table: RefOf(noKeys)}
+		s := NewWords[Set]()
+		s.Header, s.lock, s.table, s.adds = staticHeader(&cls.root), t.NewLock(), RefOf(noKeys), WordOf(countTag)
+		return s
 	}
 	s := New[Set](t, cls)
 	s.lock = t.NewLock()
@@ -86,10 +88,12 @@ func hashSoughtKey(t *Thread, key Value) (int64, error) {
 
 // Hash returns the hash of a frozenset.
 func (s *Set) Hash() int64 {
-	hash := int64(s.memo.Load())
+	tab := s.storage()
+	hash := int64(tab.frozenHash.Load())
 	if hash == 0 {
-		hash = s.hashOfKeys()
-		s.memo.Store(int(hash))
+		if hash = s.hashOfKeys(); tab != noKeys {
+			tab.frozenHash.Store(int(hash))
+		}
 	}
 	return hash
 }
@@ -170,7 +174,12 @@ func (s *Set) occupy(slot int, key Value, hash int64) {
 	} else if tab.fill != n {
 		slot = tab.reusable(hash, slot)
 	}
-	tab.put(slot, key, hash)
+	if !knowsHash(key) {
+		tab.keepHash(slot, hash)
+	}
+	if tab.key(slot).Store(key); tab.setTag(slot, tagOf(hash)) == 0 {
+		tab.fill++
+	}
 	s.adds.Store(s.adds.Load() + 1)
 	s.length.Store(n + 1)
 	if tab.crowdedBy(tab.fill) {
@@ -262,11 +271,11 @@ func (s *Set) Pop(t *Thread) Value {
 		return Nil
 	}
 	tab := s.storage()
-	for i := s.memo.Load(); ; i++ {
+	for i := s.finger.Load(); ; i++ {
 		i &= tab.mask
 		if key := tab.key(i).Load(); isLive(key) {
 			s.vacate(i)
-			s.memo.Store(i + 1)
+			s.finger.Store(i + 1)
 			return key
 		}
 	}
@@ -315,7 +324,7 @@ func (s *Set) Next(c *SetCursor) Value {
 // Keys returns the keys as they were at one moment.
 func (s *Set) Keys(t *Thread) []Value {
 	tab, n := s.stable(t)
-	keys := make([]Value, n)
+	keys := MakeValues(n)
 	tab.copyKeys(keys)
 	return keys
 }

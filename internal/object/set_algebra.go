@@ -1,5 +1,7 @@
 package object
 
+import "math/bits"
+
 // These operations reuse the hashes that sets and dicts have stored. One that changes a set by
 // another is atomic unless comparing their keys runs Python code.
 
@@ -72,12 +74,7 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		}
 	}
 	if tuple, ok := ExactTuple(iterable); ok {
-		for _, key := range tuple.Items()[s.addSimpleItems(t, tuple.Items()):] {
-			if err := s.Add(t, key); err != nil {
-				return err
-			}
-		}
-		return nil
+		return s.addItems(t, tuple.Items())
 	}
 	if d, ok := ExactDict(iterable); ok {
 		t.Acquire(&s.lock)
@@ -99,9 +96,34 @@ func (s *Set) merge(t *Thread, other *Set) error {
 		return nil
 	}
 	s.reserve(length)
-	for key, hash := range source.all {
-		if err := s.insert(t, key, hash); err != nil {
-			return err
+	return s.changeBy(t, source, true, false)
+}
+
+// changeBy goes through the keys of a stable table, and may add those that a locked set lacks, and
+// remove those that it has.
+func (s *Set) changeBy(t *Thread, source *setTable, add, remove bool) (err error) {
+	for start := 0; start <= source.mask; start += 64 {
+		for live := source.liveFrom(start); live != 0; live &= live - 1 {
+			from := start + bits.TrailingZeros64(live)
+			key := source.key(from).Load()
+			if !isLive(key) {
+				continue // a comparison has removed it
+			}
+			hash, known := knownHash(key)
+			if !known {
+				hash = source.hashAt(from, key)
+			}
+			slot, sure := s.storage().seek(key, hash)
+			if !sure {
+				if slot, err = s.locate(t, key, hash); err != nil {
+					return err
+				}
+			}
+			if slot < 0 && add {
+				s.occupy(^slot, key, hash)
+			} else if slot >= 0 && remove {
+				s.vacate(slot)
+			}
 		}
 	}
 	return nil
@@ -239,12 +261,7 @@ func (s *Set) subtract(t *Thread, other *Set) (err error) {
 	}
 	source, _ := s.lockBeside(t, other)
 	defer t.Release(&s.lock)
-	for key, hash := range source.all {
-		if _, err := s.remove(t, key, hash); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.changeBy(t, source, false, true)
 }
 
 // SymmetricDifference returns the keys that are in either s or an iterable, and not in both.
@@ -274,12 +291,7 @@ func (s *Set) SymmetricDifferenceUpdate(t *Thread, iterable Value) error {
 	}
 	source, _ := s.lockBeside(t, other)
 	defer t.Release(&s.lock)
-	for key, hash := range source.all {
-		if err := s.toggle(t, key, hash); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.changeBy(t, source, true, true)
 }
 
 func (s *Set) toggle(t *Thread, key Value, hash int64) error {
@@ -339,4 +351,27 @@ func (s *Set) IsSubset(t *Thread, iterable Value) (bool, error) {
 	}
 	common, err := s.Intersection(t, iterable)
 	return err == nil && common.Len() == s.Len(), err
+}
+
+// CommonKeys returns the set of the keys of d that other has too.
+func (d *Dict) CommonKeys(t *Thread, other *Dict) (*Set, error) {
+	result, keys, n := NewSet(t), DictKeys.Snapshot(t, d), 0
+	for _, key := range keys {
+		if v, err := other.Get(t, key); err != nil {
+			return nil, err
+		} else if !v.IsNil() {
+			keys[n] = key
+			n++
+		}
+	}
+	return result, result.addItems(t, keys[:n])
+}
+
+func (s *Set) addItems(t *Thread, items []Value) error {
+	for _, key := range items[s.addSimpleItems(t, items):] {
+		if err := s.Add(t, key); err != nil {
+			return err
+		}
+	}
+	return nil
 }

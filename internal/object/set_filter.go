@@ -107,26 +107,14 @@ func (s *Set) addDistinct(key Value, hash int64, n int) {
 	s.occupy(s.table.Load().unused(hash), key, hash)
 }
 
-// An unhashed set is a few plain strs and immediate ints that get a table only once one is needed.
+// An unhashed set is plain strs and immediate ints that get a table only once one is needed.
 // Of many results of & and -, only the size or truth is. The keys follow it, and end with a Nil.
 // It keeps them alive for good, which nobody can observe.
-type unhashedSet[Keys any] struct {
-	Set
-	keys Keys //nolint:unused // reached through unhashed
-}
-
-const mostUnhashed = 17
+const mostUnhashed = 4096
 
 func (tab *setTable) unhashedSubset(t *Thread, typ *Type, kept []uint64, n int) (s *Set) {
-	switch {
-	case n < 4:
-		s = &new(unhashedSet[[4]Value]).Set
-	case n < 10:
-		s = &new(unhashedSet[[10]Value]).Set
-	default:
-		s = &new(unhashedSet[[mostUnhashed + 1]Value]).Set
-	}
-	s.Header, s.lock, s.length = staticHeader(&typ.root), t.NewLock(), WordOf(n)
+	s = (*Set)(allocWords(int(unsafe.Sizeof(*s)/wordSize) + n + 1))
+	s.Header, s.lock, s.length, s.adds = staticHeader(&typ.root), t.NewLock(), WordOf(n), WordOf(countTag)
 	n = 0
 	for i, live := range kept {
 		for ; live != 0; live, n = live&(live-1), n+1 {
@@ -149,7 +137,7 @@ func (s *Set) storage() *setTable {
 	return tab
 }
 
-// hashKeys gives an unhashedSet its table. Any reader may, so the first to finish wins.
+// hashKeys gives an unhashed set its table. Any reader may, so the first to finish wins.
 func (s *Set) hashKeys() *setTable {
 	n := 0
 	for !s.unhashed(n).IsNil() {

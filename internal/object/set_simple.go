@@ -17,6 +17,10 @@ func (s *Set) seekSimple(key Value) (slot int, hash int64, sure bool) {
 
 // ContainsSimple is Contains.
 func (s *Set) ContainsSimple(key Value) (found, sure bool) {
+	if hash, known := knownHash(key); known {
+		slot, sure := s.storage().seek(key, hash)
+		return slot >= 0, sure
+	}
 	slot, _, sure := s.seekSimple(key)
 	return slot >= 0, sure
 }
@@ -35,6 +39,13 @@ func (s *Set) ContainsItems(items []Value) (found, sure bool) {
 func (s *Set) AddSimple(t *Thread, key Value) bool {
 	if !t.Owns(&s.lock) {
 		return false
+	}
+	if hash, known := knownHash(key); known {
+		slot, sure := s.storage().seek(key, hash)
+		if slot < 0 && sure {
+			s.occupy(^slot, key, hash)
+		}
+		return sure
 	}
 	slot, hash, sure := s.seekSimple(key)
 	if slot < 0 && sure {
@@ -118,9 +129,15 @@ func (s *Set) everyIsSimple(t *Thread, iterable Value, wanted bool) (holds, sure
 		for live := source.liveFrom(start); live != 0; live &= live - 1 {
 			from := start + bits.TrailingZeros64(live)
 			key := source.key(from).Load()
-			if wanted && tab.key(from&tab.mask).Load() == key {
-				continue
-			} else if slot, sure := tab.seek(key, source.hashAt(from, key)); !sure || slot >= 0 != wanted {
+			hash, known := knownHash(key)
+			if !known {
+				hash = source.hashAt(from, key)
+			}
+			if tab.key(int(hash)&tab.mask).Load() == key {
+				if !wanted {
+					return false, true
+				}
+			} else if slot, sure := tab.seek(key, hash); !sure || slot >= 0 != wanted {
 				return false, sure
 			}
 		}

@@ -18,8 +18,9 @@ type setTable struct {
 	keys *Field // Nil if never used, or removedKey
 	tags *Word  // eight to a word, and one word more
 	// hashes is nil until a key needs it: plain strs and immediate ints know theirs.
-	hashes Ref[Word]
-	fill   int // keys and tombstones
+	hashes     Ref[Word]
+	fill       int  // keys and tombstones
+	frozenHash Word // of a frozenset, or 0
 }
 
 const (
@@ -149,6 +150,13 @@ func firstStop(home, mask int, tags, tag uint64) int {
 // to. It is not sure where Python code might run.
 func (tab *setTable) seek(key Value, hash int64) (slot int, sure bool) {
 	home := int(hash) & tab.mask
+	if key.IsSmall() { // ints seldom collide, so these branches are predictable
+		if k := tab.key(home).Load(); k == key {
+			return home, true
+		} else if k.IsNil() {
+			return ^home, true
+		}
+	}
 	slot = firstStop(home, tab.mask, tab.tagsFrom(home), tagOf(hash))
 	if k := tab.key(slot).Load(); k == key {
 		return slot, true
@@ -233,26 +241,12 @@ func (tab *setTable) setTag(slot int, tag uint64) (old uint64) {
 	return old
 }
 
-// put stores a key in a free slot.
-func (tab *setTable) put(slot int, key Value, hash int64) {
-	if !knowsHash(key) {
-		tab.keepHash(slot, hash)
-	}
-	tab.key(slot).Store(key)
-	if tab.setTag(slot, tagOf(hash)) == 0 {
-		tab.fill++
-	}
-}
-
 func (tab *setTable) keepHash(slot int, hash int64) {
 	if tab.hashes.Load() == nil {
 		tab.hashes.Store(&make([]Word, tab.mask+1)[0])
 	}
 	wordAt(tab.hashes.Load(), slot).Store(int(hash))
 }
-
-// add is put for a table without tombstones that lacks key.
-func (tab *setTable) add(key Value, hash int64) { tab.put(tab.unused(hash), key, hash) }
 
 func (tab *setTable) vacate(slot int) {
 	tab.setTag(slot, removedTag)
@@ -298,13 +292,14 @@ func (tab *setTable) rehashed(n int) *setTable {
 			key := tab.key(from).Load()
 			hash, known := knownHash(key)
 			if !known {
-				next.add(key, tab.hashAt(from, key))
-				continue
+				hash = tab.hashAt(from, key)
 			}
-			// This is add, written out: the calls would cost more than the work.
 			slot := int(hash) & next.mask
 			if !next.key(slot).Load().IsNil() {
 				slot = next.unused(hash)
+			}
+			if !known && !knowsHash(key) {
+				next.keepHash(slot, hash)
 			}
 			next.key(slot).Store(key)
 			next.setTag(slot, tagOf(hash))

@@ -20,6 +20,9 @@ type Slots struct {
 	Len       func(t *Thread, v Value) (int, error)
 	// Call takes arguments as CallKw does.
 	Call func(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error)
+	// Apply is an optional Call of a static type for one argument, or for two if y is not Nil.
+	// It declines by returning Nil.
+	Apply func(t *Thread, callee, x, y Value) (Value, error)
 	// Compare returns NotImplemented for what it cannot compare.
 	Compare func(t *Thread, a, b Value, op CompareOp) (Value, error)
 
@@ -44,7 +47,9 @@ type Slots struct {
 	Next UnaryFunc
 	// NextPair is an optional Next for callers that unpack two values. It
 	// returns the two without a tuple, or the whole item and Nil.
-	NextPair            func(t *Thread, v Value) (a, b Value, err error)
+	NextPair func(t *Thread, v Value) (a, b Value, err error)
+	// Fill is optional, for a static type; see the function of that name.
+	Fill                func(t *Thread, v Value, into []Value) int
 	Await, AIter, ANext UnaryFunc
 
 	Neg, Pos, Abs, Invert UnaryFunc

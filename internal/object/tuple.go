@@ -38,12 +38,26 @@ func NewTuple(items ...Value) *Tuple {
 
 // NewPair returns the tuple (x, y).
 func NewPair(x, y Value) Value {
-	return (&pairTuple{Tuple{staticHeader(&tupleType.root), count{2 | countTag}}, x, y}).Value()
+	pair := NewWords[pairTuple]()
+	pair.Header, pair.length, pair.x, pair.y = staticHeader(&tupleType.root), count{2 | countTag}, x, y
+	return pair.Value()
 }
 
 type pairTuple struct {
 	Tuple
 	x, y Value
+}
+
+// NewWords is a faster new(T), for a T whose words are all pointers, Values, Locks or counts of items.
+// The collector takes each of them for a pointer.
+func NewWords[T any]() *T { return (*T)(allocWords(int(unsafe.Sizeof(*(*T)(nil)) / wordSize))) }
+
+// MakeValues is a faster make([]Value, n).
+func MakeValues(n int) []Value {
+	if n == 0 {
+		return nil
+	}
+	return unsafe.Slice((*Value)(allocWords(n)), n)
 }
 
 // fill is copy for memory that nobody else sees yet. A loop is faster for a few items.

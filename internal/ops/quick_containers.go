@@ -14,6 +14,13 @@ func init() {
 	AddQuickCall("set", 0, func(t *object.Thread, _, _, _, _ object.Value) (object.Value, error) {
 		return object.NewSet(t).Value(), nil
 	})
+	AddQuickCall("frozenset", 1, converting(func(t *object.Thread, iterable object.Value) (*object.Set, error) {
+		if iterable.Is(object.FrozenSetType) {
+			return object.Unchecked[object.Set](iterable), nil
+		}
+		s := object.NewSetOf(t, object.FrozenSetType)
+		return s, s.Update(t, iterable)
+	}))
 	AddQuickCall("set", 1, converting(func(t *object.Thread, iterable object.Value) (*object.Set, error) {
 		s := object.NewSet(t)
 		return s, s.Update(t, iterable)

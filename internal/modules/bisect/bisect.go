@@ -53,7 +53,7 @@ func keyOf(t *object.Thread, key, item object.Value) (object.Value, error) {
 	if key.IsNone() {
 		return item, nil
 	}
-	return object.Call(t, key, item)
+	return object.Call1(t, key, item)
 }
 
 // precedes reports whether x goes before the item at index i.

@@ -20,7 +20,7 @@ func init() {
 	ops.AddQuickCall("enumerate", 2, quickEnumerate)
 	enumerateType.Define(object.Spec{
 		Doc:   "An iterator of (count, item) pairs, counting from start.",
-		Slots: object.Slots{Iter: object.Self, Next: collection.PairsAsTuples(nextCounted), NextPair: nextCounted},
+		Slots: object.Slots{Iter: object.Self, Next: collection.PairsAsTuples(nextCounted), NextPair: nextCounted, Fill: fillCounted},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.New(bind.F3("enumerate($type, /, iterable, start=0)", newEnumerator)),
@@ -40,10 +40,10 @@ func quickEnumerate(t *object.Thread, iterable, start, _, _ object.Value) (_ obj
 	} else if !start.IsSmall() {
 		return object.Nil, nil
 	}
-	e := new(struct {
+	e := object.NewWords[struct {
 		enumerator
 		room object.SeqIterator
-	})
+	}]()
 	e.Header = enumerateType.ObjectHeader()
 	e.count.Init(t, start, object.SmallInt(1))
 	e.source, err = ops.IterIn(t, iterable, &e.room)
@@ -68,4 +68,14 @@ func nextCounted(t *object.Thread, v object.Value) (count, item object.Value, er
 	}
 	count, err = e.count.Next(t)
 	return count, item, err
+}
+
+func fillCounted(t *object.Thread, v object.Value, into []object.Value) int {
+	e := object.Unchecked[enumerator](v)
+	n := object.Fill(t, e.source, into)
+	for i, item := range into[:n] {
+		count, _ := e.count.Next(t) // adding ints cannot fail
+		into[i] = object.NewPair(count, item)
+	}
+	return n
 }

@@ -42,7 +42,7 @@ func makeIterator(t *object.Thread, source, sentinel object.Value) (object.Value
 // seekTruth returns any, or with false all.
 func seekTruth(sought bool) object.UnaryFunc {
 	return func(t *object.Thread, iterable object.Value) (object.Value, error) {
-		if list, ok := object.ExactList(iterable); ok && list.Len() < 64 {
+		if list, ok := object.ExactList(iterable); ok {
 			if result := seekPlainTruth(list, sought); !result.IsNil() {
 				return result, nil
 			}
@@ -164,12 +164,14 @@ func (e extremum) of(t *object.Thread, items *collection.Cursor, key object.Valu
 		}
 		rank, better := item, true
 		if !key.IsNone() {
-			if rank, err = object.Call(t, key, item); err != nil {
+			if rank, err = object.Call1(t, key, item); err != nil {
 				return object.Nil, err
 			}
 		}
 		if !best.IsNil() {
-			if order, ok := object.QuickOrder(rank, bestRank); ok {
+			if object.IsIntWord(rank.Word() & bestRank.Word()) {
+				better = e.better.Holds(rank.Small() - bestRank.Small())
+			} else if order, ok := object.QuickOrder(rank, bestRank); ok {
 				better = e.better.Holds(order)
 			} else if better, err = object.CompareBool(t, rank, bestRank, e.better); err != nil {
 				return object.Nil, err

@@ -4,6 +4,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // A reverser subscripts a sequence from its last index down.
@@ -19,6 +20,12 @@ var (
 )
 
 func init() {
+	ops.AddQuickCall("reversed", 1, func(_ *object.Thread, seq, _, _, _ object.Value) (object.Value, error) {
+		if list, ok := object.ExactList(seq); ok {
+			return object.NewReverseIterator(list), nil
+		}
+		return object.Nil, nil
+	})
 	reversedType.Define(object.Spec{
 		Doc:   "An iterator over a sequence from its end.",
 		Slots: object.Slots{Iter: object.Self, Next: nextReversed},

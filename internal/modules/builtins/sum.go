@@ -99,14 +99,28 @@ func (s *summation) addInts(t *object.Thread) {
 // compensated is a float sum with Neumaier's correction for rounding.
 type compensated struct{ sum, lost float64 }
 
-func (c *compensated) add(x float64) {
+func (c compensated) plus(x float64) compensated {
 	next := c.sum + x
 	if math.Abs(c.sum) >= math.Abs(x) {
-		c.lost += (c.sum - next) + x
-	} else {
-		c.lost += (x - next) + c.sum
+		return compensated{next, c.lost + ((c.sum - next) + x)}
 	}
-	c.sum = next
+	return compensated{next, c.lost + ((x - next) + c.sum)}
+}
+
+func (c *compensated) add(x float64) { *c = c.plus(x) }
+
+// addImmediates adds the leading items that are immediate floats, and returns how many.
+func (c *compensated) addImmediates(items []object.Value) (n int) {
+	local := *c // stays in registers
+	for ; n < len(items); n++ {
+		word := (*object.Field)(&items[n]).Load().Word()
+		if !object.IsFloatWord(word) {
+			break
+		}
+		local = local.plus(object.WordFloat(word))
+	}
+	*c = local
+	return n
 }
 
 func (c compensated) total() float64 {
@@ -134,6 +148,7 @@ func (s *summation) realOf(item object.Value) (f float64, ok bool) {
 func (s *summation) addFloats(t *object.Thread) {
 	var c compensated
 	c.sum, _ = object.AsFloat(s.total)
+	s.items.Skip(c.addImmediates(s.items.Rest()))
 	for {
 		item := s.next(t)
 		f, ok := s.realOf(item)

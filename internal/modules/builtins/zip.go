@@ -24,6 +24,7 @@ var (
 
 func init() {
 	ops.AddQuickCall("zip", 2, zipTwo)
+	ops.AddQuickCall("map", 2, mapOne)
 	const strictDoc = "\nIt ends with the shortest iterable; with strict, one that ends early is a ValueError."
 	zipType.Define(object.Spec{
 		Doc:     "An iterator of tuples that hold an item from each iterable." + strictDoc,
@@ -84,16 +85,28 @@ func newZip(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Val
 
 // zipTwo makes the commonest zip in one allocation.
 func zipTwo(t *object.Thread, a, b, _, _ object.Value) (_ object.Value, err error) {
-	z := new(struct {
+	z := object.NewWords[struct {
 		lockstep
 		pair [2]object.Value
 		room [2]object.SeqIterator
-	})
+	}]()
 	z.Header, z.sources = zipType.ObjectHeader(), z.pair[:]
 	if z.pair[0], err = ops.IterIn(t, a, &z.room[0]); err == nil {
 		z.pair[1], err = ops.IterIn(t, b, &z.room[1])
 	}
 	return z.Value(), err
+}
+
+// mapOne makes the commonest map in one allocation.
+func mapOne(t *object.Thread, function, iterable, _, _ object.Value) (_ object.Value, err error) {
+	m := object.NewWords[struct {
+		lockstep
+		one  [1]object.Value
+		room object.SeqIterator
+	}]()
+	m.Header, m.function, m.sources = mapType.ObjectHeader(), function, m.one[:]
+	m.one[0], err = ops.IterIn(t, iterable, &m.room)
+	return m.Value(), err
 }
 
 func newMap(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -150,6 +163,13 @@ func (l *lockstep) unevenError(i int, how string) error {
 
 func nextZipped(t *object.Thread, v object.Value) (object.Value, error) {
 	l := object.Unchecked[lockstep](v)
+	if len(l.sources) == 2 {
+		a, b, err := nextZippedPair(t, v)
+		if b.IsNil() {
+			return object.Nil, err
+		}
+		return object.NewPair(a, b), nil
+	}
 	tuple := object.MakeTuple(len(l.sources))
 	if ok, err := l.fill(t, tuple.Items()); !ok {
 		return object.Nil, err
@@ -170,6 +190,13 @@ func nextZippedPair(t *object.Thread, v object.Value) (a, b object.Value, err er
 
 func nextMapped(t *object.Thread, v object.Value) (result object.Value, err error) {
 	l := object.Unchecked[lockstep](v)
+	if len(l.sources) == 1 {
+		item, err := object.Advance(t, l.sources[0])
+		if err != nil || item.IsNil() {
+			return object.Nil, err
+		}
+		return object.Call1(t, l.function, item)
+	}
 	args := t.Push(len(l.sources))
 	ok, err := l.fill(t, args)
 	if ok {

@@ -29,7 +29,9 @@ func countElements(t *object.Thread, mapping, iterable object.Value) (object.Val
 		direct = direct && mapping.Type().Lookup(name) == object.DictType.Lookup(name)
 	}
 	return object.None, object.EachAtOnce(t, iterable, func(key object.Value) error {
-		if direct {
+		if direct && d.CountSimple(t, key) {
+			return nil
+		} else if direct {
 			return countInDict(t, d, key)
 		}
 		count, err := object.CallMethod(t, mapping, nameGet, key, object.Int(0))

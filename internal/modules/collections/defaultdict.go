@@ -17,6 +17,14 @@ var (
 )
 
 func init() {
+	collection.DefaultDict.Type = defaultDictType
+	collection.DefaultDict.Missing = func(t *object.Thread, d, key object.Value) (object.Value, error) {
+		if err := t.Enter(" while calling a Python object"); err != nil {
+			return object.Nil, err
+		}
+		defer t.Leave()
+		return makeMissing(t, object.Unchecked[defaultDict](d), key)
+	}
 	slots := object.Slots{Repr: defaultDictRepr}
 	slots.Binary[object.Or] = defaultDictUnion
 	defaultDictType.Define(object.Spec{
@@ -46,6 +54,9 @@ func initDefaultDict(t *object.Thread, args []object.Value, kw *object.Tuple) (o
 		return object.Nil, object.TypeError.Errorf("first argument must be callable or None")
 	}
 	object.Unchecked[defaultDict](self).factory.Store(factory)
+	if len(args) == 0 {
+		return object.None, nil
+	}
 	return object.CallFoundKw(t, object.DictType.Lookup(nameInit), self, args, kw)
 }
 
@@ -54,7 +65,7 @@ func makeMissing(t *object.Thread, d *defaultDict, key object.Value) (object.Val
 	if factory.IsNilOrNone() {
 		return object.Nil, object.KeyErrorFor(key)
 	}
-	value, err := object.Call(t, factory)
+	value, err := object.Call0(t, factory)
 	if err != nil {
 		return object.Nil, err
 	}

@@ -34,13 +34,13 @@ func (r *ring) copyTo(dst []object.Value) []object.Value {
 	return dst
 }
 
-func (r *ring) items() []object.Value { return r.copyTo(make([]object.Value, r.len())) }
+func (r *ring) items() []object.Value { return r.copyTo(object.MakeValues(r.len())) }
 
 func (r *ring) resize(slots int) {
 	if slots > object.MaxItems {
 		panic(object.NoMemory())
 	}
-	r.slots, r.head = r.copyTo(make([]object.Value, slots)), 0
+	r.slots, r.head = r.copyTo(object.MakeValues(slots)), 0
 }
 
 // An end is the left or the right of a deque.

@@ -34,7 +34,7 @@ func reduce(t *object.Thread, function, iterable, result object.Value) (object.V
 		case result.IsNil():
 			result = item
 		case !item.IsNil():
-			result, err = object.Call(t, function, result, item)
+			result, err = object.Call2(t, function, result, item)
 		}
 		if err != nil || item.IsNil() {
 			return result, err

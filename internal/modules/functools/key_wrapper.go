@@ -16,7 +16,7 @@ var keyWrapperType = object.NewType[keyWrapper]("functools.KeyWrapper", object.O
 
 func init() {
 	keyWrapperType.Define(object.Spec{
-		Slots: object.Slots{Call: wrapKey, Compare: compareKeys},
+		Slots: object.Slots{Call: wrapKey, Apply: wrapOperand, Compare: compareKeys},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.Field("obj", func(k *keyWrapper) *object.Field { return &k.operand }),
@@ -32,13 +32,22 @@ func cmpToKey(_ *object.Thread, compare object.Value) (object.Value, error) {
 	return (&keyWrapper{Header: keyWrapperType.ObjectHeader(), compare: compare}).Value(), nil
 }
 
-func wrapKey(_ *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
+func wrapKey(t *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if len(args) > 1 {
 		return object.Nil, object.TypeError.Errorf("K() takes at most 1 argument (%d given)", len(args))
 	} else if len(args) == 0 || kw != nil && object.Unchecked[object.Str](kw.At(0)).String() != "obj" {
 		return object.Nil, object.TypeError.Errorf("K() missing required argument 'obj' (pos 1)")
 	}
-	return (&keyWrapper{keyWrapperType.ObjectHeader(), object.Unchecked[keyWrapper](callee).compare, object.FieldOf(args[0])}).Value(), nil
+	return wrapOperand(t, callee, args[0], object.Nil)
+}
+
+func wrapOperand(_ *object.Thread, callee, operand, extra object.Value) (object.Value, error) {
+	if !extra.IsNil() {
+		return object.Nil, nil
+	}
+	key := object.NewWords[keyWrapper]()
+	key.Header, key.compare, key.operand = keyWrapperType.ObjectHeader(), object.Unchecked[keyWrapper](callee).compare, object.FieldOf(operand)
+	return key.Value(), nil
 }
 
 func compareKeys(t *object.Thread, a, b object.Value, op object.CompareOp) (object.Value, error) {
@@ -50,9 +59,11 @@ func compareKeys(t *object.Thread, a, b object.Value, op object.CompareOp) (obje
 	if x.IsNil() || y.IsNil() {
 		return object.Nil, object.AttributeError.Errorf("object")
 	}
-	order, err := object.Call(t, key.compare, x, y)
+	order, err := object.Call2(t, key.compare, x, y)
 	if err != nil {
 		return object.Nil, err
+	} else if order.IsSmall() {
+		return object.Bool(op.Holds(order.Small())), nil
 	}
 	return object.Compare(t, order, object.Int(0), op)
 }

@@ -14,8 +14,24 @@ type cache struct {
 	results            *object.Dict
 	limit              int // or unbounded
 	typed              bool
-	hits, misses       atomic.Int64
+	hits, misses       tally
 }
+
+// A tally spares the thread that owns the results an atomic addition.
+type tally struct {
+	owners object.Word
+	others atomic.Int64
+}
+
+func (c *cache) note(t *object.Thread, in *tally) {
+	if t.Owns(&c.results.Lock) {
+		in.owners.Store(in.owners.Load() + 1)
+	} else {
+		in.others.Add(1)
+	}
+}
+
+func (in *tally) total() object.Value { return object.Int(in.owners.Load() + int(in.others.Load())) }
 
 const unbounded = -1
 
@@ -68,7 +84,7 @@ func newCache(t *object.Thread, cls *object.Type, function, maxSize object.Value
 
 func (c *cache) key(args []object.Value, kw *object.Tuple) object.Value {
 	if kw == nil && !c.typed {
-		if len(args) == 1 && (args[0].Is(object.IntType) || args[0].Is(object.StrType)) {
+		if isOwnKey(args) {
 			return args[0]
 		}
 		return object.NewTuple(args...).Value()
@@ -88,7 +104,7 @@ func (c *cache) key(args []object.Value, kw *object.Tuple) object.Value {
 }
 
 func (c *cache) compute(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	c.misses.Add(1)
+	c.note(t, &c.misses)
 	if err := t.Enter(" while calling a Python object"); err != nil {
 		return object.Nil, err
 	}
@@ -108,6 +124,11 @@ func callCached(t *object.Thread, callee object.Value, args []object.Value, kw *
 	if c.limit == 0 {
 		return c.compute(t, args, kw)
 	}
+	if kw == nil && !c.typed {
+		if result, done, err := c.callSimply(t, args); done {
+			return result, err
+		}
+	}
 	key := c.key(args, kw)
 	hash, err := object.Hash(t, key)
 	if err != nil {
@@ -117,16 +138,46 @@ func callCached(t *object.Thread, callee object.Value, args []object.Value, kw *
 	if err != nil {
 		return object.Nil, err
 	} else if !result.IsNil() {
-		c.hits.Add(1)
+		c.note(t, &c.hits)
 		return result, nil
 	}
 	if result, err = c.compute(t, args, kw); err == nil {
 		err = c.results.SetHashed(t, key, hash, result)
 	}
-	if c.limit != unbounded {
+	c.trim(t)
+	return result, err
+}
+
+func (c *cache) trim(t *object.Thread) {
+	if c.limit != unbounded && c.results.Len() > c.limit {
 		c.results.TrimFront(t, c.limit)
 	}
-	return result, err
+}
+
+// callSimply is callCached for arguments that can be sought with no Python code, and no tuple.
+func (c *cache) callSimply(t *object.Thread, args []object.Value) (result object.Value, done bool, err error) {
+	var key object.Value
+	if isOwnKey(args) {
+		key = args[0]
+	}
+	if c.limit == unbounded {
+		result, done = c.results.GetSimple(key, args...)
+	} else {
+		result, done = c.results.MoveToEndSimple(t, key, args...)
+	}
+	if !result.IsNil() {
+		c.note(t, &c.hits)
+	} else if done {
+		if result, err = c.compute(t, args, nil); err == nil {
+			err = c.results.Set(t, c.key(args, nil), result)
+		}
+		c.trim(t)
+	}
+	return result, done, err
+}
+
+func isOwnKey(args []object.Value) bool {
+	return len(args) == 1 && (args[0].Is(object.IntType) || args[0].Is(object.StrType))
 }
 
 func cacheInfo(t *object.Thread, c *cache) (object.Value, error) {
@@ -134,12 +185,16 @@ func cacheInfo(t *object.Thread, c *cache) (object.Value, error) {
 	if c.limit != unbounded {
 		limit, size = object.Int(c.limit), min(size, c.limit) // another thread may be about to trim
 	}
-	return object.Call(t, c.infoType, object.Int64(c.hits.Load()), object.Int64(c.misses.Load()), limit, object.Int(size))
+	return object.Call(t, c.infoType, c.hits.total(), c.misses.total(), limit, object.Int(size))
 }
 
 func clearCache(t *object.Thread, c *cache) (object.Value, error) {
 	c.results.Clear(t)
-	c.hits.Store(0)
-	c.misses.Store(0)
+	t.Acquire(&c.results.Lock) // so that no other thread owns it
+	for _, in := range []*tally{&c.hits, &c.misses} {
+		in.owners.Store(0)
+		in.others.Store(0)
+	}
+	t.Release(&c.results.Lock)
 	return object.None, nil
 }

@@ -131,6 +131,9 @@ func plainPartial(v object.Value) *partialState {
 func callPartial(t *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	s := object.Unchecked[partial](callee).state.Load()
 	given, values := object.SplitArgs(args, kw)
+	if s.args.Len() == 1 && len(args) == 1 && kw == nil && s.holes == 0 && s.keywords.Len() == 0 && s.function.Is(object.BuiltinType) {
+		return object.Call2(t, s.function, s.args.At(0), args[0])
+	}
 	if len(given) < s.holes {
 		return object.Nil, object.TypeError.Errorf("missing positional arguments in 'partial' call; expected at least %d, got %d", s.holes, len(given))
 	}

@@ -5,6 +5,7 @@ import "github.com/gorgon-py/gorgon/internal/object"
 func init() {
 	for _, typ := range []*object.Type{productType, combinationsType, multisetsType, permutationsType} {
 		typ.Define(object.Spec{Slots: object.Slots{NextPair: nextArrangedPair}})
+		defineFill(typ, (*arranger).fill)
 	}
 }
 

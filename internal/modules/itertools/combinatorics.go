@@ -1,8 +1,6 @@
 package itertools
 
 import (
-	"slices"
-
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -17,6 +15,10 @@ type arranger struct {
 	indexes []int // what each place picks next; a permutation keeps its unused indexes after them
 	done    bool
 	advance func(*arranger) bool
+
+	// These save allocations when they are enough.
+	fewPools   [2][]object.Value
+	fewIndexes [8]int
 }
 
 var (
@@ -54,8 +56,10 @@ func newArranger(t *object.Thread, cls *object.Type, pools [][]object.Value, pla
 		return nil, object.NoMemory()
 	}
 	a := object.New[arranger](t, cls)
-	a.lock, a.pools, a.places, a.done, a.advance = t.NewLock(), pools, places, !possible, advance
-	if possible {
+	a.lock, a.pools, a.places, a.done, a.advance = t.NewLock(), append(a.fewPools[:0], pools...), places, !possible, advance
+	if indexes <= len(a.fewIndexes) {
+		a.indexes = a.fewIndexes[:indexes]
+	} else if possible {
 		a.indexes = make([]int, indexes)
 	}
 	return a, nil
@@ -84,12 +88,13 @@ func newProduct(t *object.Thread, cls *object.Type, iterables *object.Tuple, rep
 	if repeat > 0 && iterables.Len() > object.MaxItems/repeat {
 		return object.Nil, object.OverflowError.Errorf("repeat argument too large")
 	}
-	pools, possible := make([][]object.Value, min(iterables.Len(), places)), true
-	for i := range pools {
-		if pools[i], err = object.Collect(t, iterables.At(i)); err != nil {
+	pools, possible := make([][]object.Value, 0, 4), true
+	for _, iterable := range iterables.Items()[:min(iterables.Len(), places)] {
+		items, err := object.Collect(t, iterable)
+		if err != nil {
 			return object.Nil, err
 		}
-		possible = possible && len(pools[i]) > 0
+		pools, possible = append(pools, items), possible && len(items) > 0
 	}
 	return started(newArranger(t, cls, pools, places, places, possible, (*arranger).nextProduct))
 }
@@ -115,26 +120,33 @@ func newPermutations(t *object.Thread, cls *object.Type, items pool, length obje
 }
 
 func nextArrangement(t *object.Thread, v object.Value) (object.Value, error) {
-	a := object.Unchecked[arranger](v)
+	var one [1]object.Value
+	object.Unchecked[arranger](v).fill(t, one[:])
+	return one[0], nil
+}
+
+func (a *arranger) fill(t *object.Thread, into []object.Value) (n int) {
 	t.Acquire(&a.lock)
-	defer t.Release(&a.lock)
-	if a.done {
-		return object.Nil, nil
-	}
-	tuple, turn := object.MakeTuple(a.places), 0
-	for place, items := 0, tuple.Items(); place < len(items); place++ {
-		items[place] = a.pools[turn][a.indexes[place]]
-		if turn++; turn == len(a.pools) {
-			turn = 0
+	for size := 0; n < len(into) && !a.done && size < object.LargeAlloc/8; n, size = n+1, size+a.places {
+		tuple := object.MakeTuple(a.places)
+		for place, items, turn := 0, tuple.Items(), 0; place < len(items); place++ {
+			items[place] = a.pools[turn][a.indexes[place]]
+			if turn++; turn == len(a.pools) {
+				turn = 0
+			}
 		}
+		into[n], a.done = tuple.Value(), !a.advance(a)
 	}
-	a.done = !a.advance(a)
-	return tuple.Value(), nil
+	t.Release(&a.lock)
+	return n
 }
 
 func (a *arranger) nextProduct() bool {
-	for place := a.places - 1; place >= 0; place-- {
-		if a.indexes[place]++; a.indexes[place] < len(a.pools[place%len(a.pools)]) {
+	for place, turn := a.places-1, 0; place >= 0; place-- {
+		if turn--; turn < 0 {
+			turn = len(a.pools) - 1
+		}
+		if a.indexes[place]++; a.indexes[place] < len(a.pools[turn]) {
 			return true
 		}
 		a.indexes[place] = 0
@@ -165,7 +177,11 @@ func (a *arranger) nextAscending(gap int) bool {
 func (a *arranger) nextPermutation() bool {
 	for place := a.places - 1; place >= 0; place-- {
 		own, unused := a.indexes[place], a.indexes[place+1:]
-		if i, _ := slices.BinarySearch(unused, own); i < len(unused) {
+		if len(unused) > 0 && unused[len(unused)-1] > own {
+			i := min(own, len(unused)-1) // no more than own are less than it
+			for i > 0 && unused[i-1] > own {
+				i--
+			}
 			a.indexes[place], unused[i] = unused[i], own
 			return true
 		}

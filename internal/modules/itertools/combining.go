@@ -6,35 +6,37 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 type accumulate struct {
 	object.Header
-	source         iterator
+	source         object.Source
 	function       object.Value
 	total, initial object.Field
 }
 
 type batched struct {
 	object.Header
-	source object.Field // Nil once exhausted
+	source object.Source
 	size   int
 	strict bool
 }
 
 type chain struct {
 	object.Header
-	iterables, current object.Field
+	iterables, current object.Source
 }
 
 type pairwise struct {
 	object.Header
-	source, previous object.Field
+	source   object.Source
+	previous object.Field
 }
 
 type zipLongest struct {
 	object.Header
-	sources []object.Field // each Nil once exhausted
+	sources []object.Source
 	filler  object.Value
 }
 
@@ -48,12 +50,14 @@ var (
 )
 
 func init() {
+	defineFill(chainType, (*chain).fill)
+	defineFill(pairwiseType, (*pairwise).fill)
 	define(accumulateType, nextTotal, bind.F4("accumulate($type, /, iterable, func=None, *, initial=None)", newAccumulate),
 		"Give the running sums of the items, or the running results of func.")
 	define(batchedType, nextBatch, bind.F4("batched($type, /, iterable, n, *, strict=False)", newBatched),
 		"Give the items in tuples of n. The last may be shorter, unless strict is true.")
 	define(chainType, nextChained, byPosition(chainType, "/, *iterables", 0, math.MaxInt, func(t *object.Thread, cls *object.Type, args []object.Value) (object.Value, error) {
-		return newChain(t, cls, iterator{object.NewSeqIterator(object.TupleIteratorType, collection.Tuple(args...))})
+		return newChain(t, cls, collection.Tuple(args...))
 	}), "Give the items of each iterable in turn.",
 		bind.F2("from_iterable($type, iterable, /)", newChain).Doc("Chain the iterables that an iterable gives."), bind.ClassGetItem())
 	define(pairwiseType, collection.PairsAsTuples(nextNeighbours), byPosition(pairwiseType, "iterable, /", 1, 1, newPairwise), "Give each item with the one after it.")
@@ -63,7 +67,7 @@ func init() {
 		"Zip until the longest iterable ends, with fillvalue for those that have ended.")
 }
 
-func newAccumulate(t *object.Thread, cls *object.Type, source iterator, function, initial object.Value) (object.Value, error) {
+func newAccumulate(t *object.Thread, cls *object.Type, source object.Source, function, initial object.Value) (object.Value, error) {
 	a := object.New[accumulate](t, cls)
 	a.source, a.function, a.initial = source, function, object.FieldOf(initial)
 	return a.Value(), nil
@@ -76,13 +80,13 @@ func nextTotal(t *object.Thread, v object.Value) (object.Value, error) {
 		a.total.Store(initial)
 		return initial, nil
 	}
-	item, err := a.source.next(t)
+	item, err := a.source.Next(t)
 	switch total := a.total.Load(); {
 	case item.IsNil() || total.IsNil():
 	case a.function.IsNone():
-		item, err = object.Binary(t, total, item, object.Add)
+		item, err = ops.Binary(t, total, item, object.Add, false)
 	default:
-		item, err = object.Call(t, a.function, total, item)
+		item, err = object.Call2(t, a.function, total, item)
 	}
 	if err == nil && !item.IsNil() {
 		a.total.Store(item)
@@ -94,21 +98,26 @@ func newBatched(t *object.Thread, cls *object.Type, iterable object.Value, size 
 	if size < 1 {
 		return object.Nil, object.ValueError.Errorf("n must be at least one")
 	}
-	source, err := object.Iter(t, iterable)
-	if err != nil {
-		return object.Nil, err
-	}
 	b := object.New[batched](t, cls)
-	b.source, b.size, b.strict = object.FieldOf(source), size, strict
-	return b.Value(), nil
+	b.size, b.strict = size, strict
+	return b.Value(), b.source.Open(t, iterable)
 }
 
 func nextBatch(t *object.Thread, v object.Value) (object.Value, error) {
 	b := object.Unchecked[batched](v)
-	items, tally := make([]object.Value, 0, 32), t.BeginTally()
+	items := make([]object.Value, 0, 32)
+	if b.size <= cap(items) && b.source.IsOpen() {
+		whole := object.MakeTuple(b.size)
+		n := b.source.Fill(t, whole.Items())
+		if n == b.size {
+			return whole.Value(), nil
+		}
+		items = append(items, whole.Items()[:n]...)
+	}
+	tally := t.BeginTally()
 	defer tally.End(t)
 	for len(items) < b.size {
-		item, err := nextOrDrop(t, &b.source)
+		item, err := b.source.NextOrDrop(t)
 		if err == nil {
 			err = t.Poll()
 		}
@@ -125,56 +134,59 @@ func nextBatch(t *object.Thread, v object.Value) (object.Value, error) {
 	return collection.Tuple(items...), nil
 }
 
-func newChain(t *object.Thread, cls *object.Type, iterables iterator) (object.Value, error) {
+func newChain(t *object.Thread, cls *object.Type, iterables object.Value) (object.Value, error) {
 	c := object.New[chain](t, cls)
-	c.iterables.Store(iterables.Value)
-	return c.Value(), nil
+	return c.Value(), c.iterables.Open(t, iterables)
 }
+
+func (c *chain) fill(t *object.Thread, into []object.Value) int { return c.current.Fill(t, into) }
 
 func nextChained(t *object.Thread, v object.Value) (object.Value, error) {
 	c := object.Unchecked[chain](v)
 	for {
-		if current := c.current.Load(); !current.IsNil() {
-			if item, err := object.Next(t, current); err != nil || !item.IsNil() {
-				return item, err
-			}
-			c.current.CompareAndSwap(current, object.Nil)
+		if item, err := c.current.Next(t); err != nil || !item.IsNil() {
+			return item, err
 		}
+		c.current.Drop()
 		if err := t.Poll(); err != nil {
 			return object.Nil, err
 		}
-		iterable, err := nextOrDrop(t, &c.iterables)
+		iterable, err := c.iterables.NextOrDrop(t)
 		if iterable.IsNil() {
 			return object.Nil, err
 		}
-		current, err := object.Iter(t, iterable)
-		if err != nil {
-			c.iterables.Store(object.Nil)
+		if err := c.current.Open(t, iterable); err != nil {
+			c.iterables.Drop()
 			return object.Nil, err
 		}
-		c.current.Store(current)
 	}
 }
 
 func newPairwise(t *object.Thread, cls *object.Type, args []object.Value) (object.Value, error) {
-	source, err := object.Iter(t, args[0])
-	if err != nil {
-		return object.Nil, err
-	}
 	p := object.New[pairwise](t, cls)
-	p.source.Store(source)
-	return p.Value(), nil
+	return p.Value(), p.source.Open(t, args[0])
+}
+
+func (p *pairwise) fill(t *object.Thread, into []object.Value) (n int) {
+	if previous := p.previous.Load(); !previous.IsNil() {
+		n = p.source.Fill(t, into)
+		for i, item := range into[:n] {
+			into[i], previous = object.NewPair(previous, item), item
+		}
+		p.previous.Store(previous)
+	}
+	return n
 }
 
 func nextNeighbours(t *object.Thread, v object.Value) (first, second object.Value, err error) {
 	p := object.Unchecked[pairwise](v)
 	if first = p.previous.Load(); first.IsNil() {
-		if first, err = nextOrDrop(t, &p.source); first.IsNil() {
+		if first, err = p.source.NextOrDrop(t); first.IsNil() {
 			return object.Nil, object.Nil, err
 		}
 		p.previous.Store(first)
 	}
-	second, err = nextOrDrop(t, &p.source)
+	second, err = p.source.NextOrDrop(t)
 	if p.previous.Store(second); second.IsNil() {
 		first = object.Nil
 	}
@@ -183,11 +195,14 @@ func nextNeighbours(t *object.Thread, v object.Value) (first, second object.Valu
 
 func nextStarMapped(t *object.Thread, v object.Value) (object.Value, error) {
 	s := object.Unchecked[stage](v)
-	item, second, err := object.NextPair(t, s.source.Value)
+	item, second, err := s.source.NextPair(t)
 	if err != nil || item.IsNil() {
 		return object.Nil, err
 	} else if !second.IsNil() {
-		return object.Call(t, s.function, item, second)
+		return object.Call2(t, s.function, item, second)
+	}
+	if pair, ok := object.ExactTuple(item); ok && pair.Len() == 2 {
+		return object.Call2(t, s.function, pair.Get(0), pair.Get(1))
 	}
 	args, err := object.Collect(t, item)
 	if err != nil {
@@ -196,12 +211,11 @@ func nextStarMapped(t *object.Thread, v object.Value) (object.Value, error) {
 	return object.CallKw(t, s.function, args, nil)
 }
 
-func newZipLongest(t *object.Thread, cls *object.Type, iterables *object.Tuple, filler object.Value) (object.Value, error) {
-	sources, err := collection.Iterators(t, iterables.Items())
+func newZipLongest(t *object.Thread, cls *object.Type, iterables *object.Tuple, filler object.Value) (_ object.Value, err error) {
 	z := object.New[zipLongest](t, cls)
-	z.filler = filler
-	for _, source := range sources {
-		z.sources = append(z.sources, object.FieldOf(source))
+	z.sources, z.filler = make([]object.Source, iterables.Len()), filler
+	for i := 0; err == nil && i < len(z.sources); i++ {
+		err = z.sources[i].Open(t, iterables.At(i))
 	}
 	return z.Value(), err
 }
@@ -210,10 +224,10 @@ func nextLongest(t *object.Thread, v object.Value) (object.Value, error) {
 	z := object.Unchecked[zipLongest](v)
 	tuple, ended := object.MakeTuple(len(z.sources)), true
 	for i := range z.sources {
-		item, err := nextOrDrop(t, &z.sources[i])
+		item, err := z.sources[i].NextOrDrop(t)
 		if err != nil {
 			for i := range z.sources {
-				z.sources[i].Store(object.Nil)
+				z.sources[i].Drop()
 			}
 			return object.Nil, err
 		}

@@ -8,7 +8,7 @@ import (
 
 type groupBy struct {
 	object.Header
-	source   iterator
+	source   object.Source
 	function object.Value
 	// item has been read and not yet given out, or is Nil. key is its key.
 	item, key object.Field
@@ -36,7 +36,7 @@ func init() {
 	}), "")
 }
 
-func newGroupBy(t *object.Thread, cls *object.Type, source iterator, function object.Value) (object.Value, error) {
+func newGroupBy(t *object.Thread, cls *object.Type, source object.Source, function object.Value) (object.Value, error) {
 	g := object.New[groupBy](t, cls)
 	g.source, g.function = source, function
 	return g.Value(), nil
@@ -44,9 +44,9 @@ func newGroupBy(t *object.Thread, cls *object.Type, source iterator, function ob
 
 // read moves to the next item and returns its key, or Nil at the end or with an error.
 func (g *groupBy) read(t *object.Thread) (key object.Value, err error) {
-	item, err := g.source.next(t)
+	item, err := g.source.Next(t)
 	if key = item; !item.IsNil() && !g.function.IsNone() {
-		key, err = object.Call(t, g.function, item)
+		key, err = object.Call1(t, g.function, item)
 	}
 	if err != nil || item.IsNil() {
 		return object.Nil, err

@@ -13,7 +13,7 @@ type count struct {
 
 type cycle struct {
 	object.Header
-	source object.Field // Nil once its items are all saved
+	source object.Source
 	saved  *object.List
 	index  object.Word
 }
@@ -32,6 +32,9 @@ var (
 )
 
 func init() {
+	defineFill(countType, (*count).Fill)
+	defineFill(cycleType, (*cycle).fill)
+	defineFill(repeatType, (*repeat).fill)
 	define(countType, nextCount, bind.F3("count($type, /, start=0, step=1)", newCount), "Count from start by step, without end.")
 	countType.Define(object.Spec{Slots: object.Slots{Repr: countRepr}})
 	define(cycleType, nextCycle, byPosition(cycleType, "iterable, /", 1, 1, newCycle), "Give the items of an iterable again and again.")
@@ -75,25 +78,44 @@ func countRepr(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func newCycle(t *object.Thread, cls *object.Type, args []object.Value) (object.Value, error) {
-	source, err := object.Iter(t, args[0])
-	if err != nil {
-		return object.Nil, err
-	}
 	c := object.New[cycle](t, cls)
-	c.source, c.saved = object.FieldOf(source), object.NewList(t)
-	return c.Value(), nil
+	c.saved = object.NewList(t)
+	return c.Value(), c.source.Open(t, args[0])
+}
+
+func (c *cycle) fill(t *object.Thread, into []object.Value) int {
+	if c.source.IsOpen() {
+		n := c.source.Fill(t, into)
+		t.Acquire(&c.saved.Lock)
+		defer t.Release(&c.saved.Lock)
+		c.saved.LockedSplice(c.saved.Len(), c.saved.Len(), into[:n])
+		return n
+	}
+	i, length := c.index.Load(), c.saved.Len()
+	if length == 0 {
+		return 0
+	}
+	for n := range into {
+		if i >= length {
+			i = 0
+		}
+		into[n] = c.saved.Get(i)
+		i++
+	}
+	c.index.Store(i)
+	return len(into)
 }
 
 func nextCycle(t *object.Thread, v object.Value) (object.Value, error) {
 	c := object.Unchecked[cycle](v)
-	if source := c.source.Load(); !source.IsNil() {
-		if item, err := object.Next(t, source); err != nil {
+	if c.source.IsOpen() {
+		if item, err := c.source.Next(t); err != nil {
 			return object.Nil, err
 		} else if !item.IsNil() {
 			c.saved.Append(t, item)
 			return item, nil
 		}
-		c.source.Store(object.Nil)
+		c.source.Drop()
 	}
 	i := c.index.Load()
 	if i >= c.saved.Len() {
@@ -129,6 +151,19 @@ func nextRepeat(t *object.Thread, v object.Value) (item object.Value, _ error) {
 	}
 	t.Release(&r.lock)
 	return item, nil
+}
+
+func (r *repeat) fill(t *object.Thread, into []object.Value) int {
+	t.Acquire(&r.lock)
+	if n := r.remaining.Load(); n >= 0 {
+		into = into[:min(len(into), n)]
+		r.remaining.Store(n - len(into))
+	}
+	t.Release(&r.lock)
+	for i := range into {
+		into[i] = r.item
+	}
+	return len(into)
 }
 
 func repeatLength(_ *object.Thread, r *repeat) (object.Value, error) {

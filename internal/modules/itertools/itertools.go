@@ -46,30 +46,9 @@ func byPosition(typ *object.Type, parameters string, least, most int, construct 
 	})
 }
 
-// An iterator is a parameter that takes any iterable.
-type iterator struct{ object.Value }
-
-// FromValue calls iter.
-func (it *iterator) FromValue(t *object.Thread, v object.Value, _ string) (err error) {
-	it.Value, err = object.Iter(t, v)
-	return err
-}
-
-// next returns the next item, or Nil at the end or with an error.
-func (it iterator) next(t *object.Thread) (object.Value, error) {
-	item, err := object.Next(t, it.Value)
-	if err != nil {
-		return object.Nil, err
-	}
-	return item, nil
-}
-
-// nextOrDrop is next for an iterator that is dropped when it ends or fails.
-func nextOrDrop(t *object.Thread, source *object.Field) (item object.Value, err error) {
-	if it := source.Load(); !it.IsNil() {
-		if item, err = (iterator{it}).next(t); item.IsNil() {
-			source.Store(object.Nil)
-		}
-	}
-	return item, err
+// defineFill gives an iterator type its Fill slot.
+func defineFill[T any](typ *object.Type, fill func(*T, *object.Thread, []object.Value) int) {
+	typ.Define(object.Spec{Slots: object.Slots{Fill: func(t *object.Thread, v object.Value, into []object.Value) int {
+		return fill(object.Unchecked[T](v), t, into)
+	}}})
 }

@@ -10,20 +10,20 @@ import (
 type stage struct {
 	object.Header
 	function object.Value
-	source   iterator
+	source   object.Source
 	switched object.Word // 1 once the predicate of dropwhile or takewhile has been false
 }
 
 type compress struct {
 	object.Header
-	data, selectors iterator
+	data, selectors object.Source
 }
 
 type islice struct {
 	object.Header
-	source      object.Field // Nil once exhausted
-	stop, step  int          // stop is -1 for no end
-	taken, next object.Word  // indexes in the source
+	source      object.Source
+	stop, step  int         // stop is -1 for no end
+	taken, next object.Word // indexes in the source
 }
 
 var (
@@ -35,6 +35,7 @@ var (
 )
 
 func init() {
+	defineFill(isliceType, (*islice).fill)
 	defineStage(dropWhileType, "predicate", nextAfterDropping, "Give the items from the first for which predicate is false.")
 	defineStage(takeWhileType, "predicate", nextWhileTaking, "Give the items before the first for which predicate is false.")
 	defineStage(filterFalseType, "function", nextFalse, "Give the items for which function is false, or the false items if it is None.")
@@ -47,21 +48,17 @@ func defineStage(typ *object.Type, parameter string, next object.UnaryFunc, doc 
 }
 
 func newStage(t *object.Thread, cls *object.Type, args []object.Value) (object.Value, error) {
-	source, err := object.Iter(t, args[1])
-	if err != nil {
-		return object.Nil, err
-	}
 	s := object.New[stage](t, cls)
-	s.function, s.source = args[0], iterator{source}
-	return s.Value(), nil
+	s.function = args[0]
+	return s.Value(), s.source.Open(t, args[1])
 }
 
 // nextTested returns the next item, and switches if the predicate is false for it.
 func (s *stage) nextTested(t *object.Thread) (item object.Value, holds bool, err error) {
-	if item, err = s.source.next(t); item.IsNil() {
+	if item, err = s.source.Next(t); item.IsNil() {
 		return item, false, err
 	}
-	verdict, err := object.Call(t, s.function, item)
+	verdict, err := object.Call1(t, s.function, item)
 	if err == nil {
 		holds, err = object.Truth(t, verdict)
 	}
@@ -81,7 +78,7 @@ func nextAfterDropping(t *object.Thread, v object.Value) (object.Value, error) {
 			return object.Nil, err
 		}
 	}
-	return s.source.next(t)
+	return s.source.Next(t)
 }
 
 func nextWhileTaking(t *object.Thread, v object.Value) (object.Value, error) {
@@ -98,10 +95,19 @@ func nextWhileTaking(t *object.Thread, v object.Value) (object.Value, error) {
 
 func nextFalse(t *object.Thread, v object.Value) (object.Value, error) {
 	s := object.Unchecked[stage](v)
-	return collection.NextWhere(t, s.source.Value, s.function, false)
+	for {
+		item, err := s.source.Next(t)
+		if item.IsNil() {
+			return object.Nil, err
+		} else if holds, err := collection.Holds(t, s.function, item); !holds {
+			return item, err
+		} else if err := t.Poll(); err != nil {
+			return object.Nil, err
+		}
+	}
 }
 
-func newCompress(t *object.Thread, cls *object.Type, data, selectors iterator) (object.Value, error) {
+func newCompress(t *object.Thread, cls *object.Type, data, selectors object.Source) (object.Value, error) {
 	c := object.New[compress](t, cls)
 	c.data, c.selectors = data, selectors
 	return c.Value(), nil
@@ -110,15 +116,15 @@ func newCompress(t *object.Thread, cls *object.Type, data, selectors iterator) (
 func nextSelected(t *object.Thread, v object.Value) (object.Value, error) {
 	c := object.Unchecked[compress](v)
 	for {
-		item, err := c.data.next(t)
+		item, err := c.data.Next(t)
 		if item.IsNil() {
 			return object.Nil, err
 		}
-		selector, err := c.selectors.next(t)
+		selector, err := c.selectors.Next(t)
 		if selector.IsNil() {
 			return object.Nil, err
 		}
-		if selected, err := object.Truth(t, selector); selected || err != nil {
+		if selected, err := collection.Holds(t, object.None, selector); selected || err != nil {
 			return item, err
 		} else if err := t.Poll(); err != nil {
 			return object.Nil, err
@@ -144,7 +150,7 @@ func newISlice(t *object.Thread, cls *object.Type, args []object.Value) (object.
 		copy(bounds[:], args[1:])
 	}
 	var start, step int
-	var source object.Value
+	var source object.Source
 	stop, err := sliceBound(t, bounds[1], -1, 0, "Stop argument"+valid)
 	if err == nil {
 		start, err = sliceBound(t, bounds[0], 0, 0, "Indices"+valid)
@@ -153,20 +159,20 @@ func newISlice(t *object.Thread, cls *object.Type, args []object.Value) (object.
 		step, err = sliceBound(t, bounds[2], 1, 1, "Step for islice() must be a positive integer or None.")
 	}
 	if err == nil {
-		source, err = object.Iter(t, args[0])
+		err = source.Open(t, args[0])
 	}
 	if err != nil {
 		return object.Nil, err
 	}
 	s := object.New[islice](t, cls)
-	s.source, s.next, s.stop, s.step = object.FieldOf(source), object.WordOf(start), stop, step
+	s.source, s.next, s.stop, s.step = source, object.WordOf(start), stop, step
 	return s.Value(), nil
 }
 
 func nextInSlice(t *object.Thread, v object.Value) (object.Value, error) {
 	s := object.Unchecked[islice](v)
 	for s.taken.Load() < s.next.Load() {
-		if skipped, err := nextOrDrop(t, &s.source); skipped.IsNil() {
+		if skipped, err := s.source.NextOrDrop(t); skipped.IsNil() {
 			return object.Nil, err
 		}
 		s.taken.Store(s.taken.Load() + 1)
@@ -175,9 +181,9 @@ func nextInSlice(t *object.Thread, v object.Value) (object.Value, error) {
 		}
 	}
 	if s.stop >= 0 && s.taken.Load() >= s.stop {
-		s.source.Store(object.Nil)
+		s.source.Drop()
 	}
-	item, err := nextOrDrop(t, &s.source)
+	item, err := s.source.NextOrDrop(t)
 	s.taken.Store(s.taken.Load() + 1)
 	next := s.next.Load() + s.step
 	if next < 0 || s.stop >= 0 && next > s.stop {
@@ -185,4 +191,17 @@ func nextInSlice(t *object.Thread, v object.Value) (object.Value, error) {
 	}
 	s.next.Store(next)
 	return item, err
+}
+
+func (s *islice) fill(t *object.Thread, into []object.Value) int {
+	taken := s.taken.Load()
+	if s.step != 1 || taken != s.next.Load() {
+		return 0
+	} else if s.stop >= 0 {
+		into = into[:max(min(len(into), s.stop-taken), 0)]
+	}
+	n := s.source.Fill(t, into)
+	s.taken.Store(taken + n)
+	s.next.Store(taken + n)
+	return n
 }

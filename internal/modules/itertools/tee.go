@@ -1,8 +1,6 @@
 package itertools
 
 import (
-	"sync/atomic"
-
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -18,15 +16,16 @@ type tee struct {
 }
 
 type teeSource struct {
-	iterator
-	reading atomic.Bool
+	items   object.Source
+	lock    object.Lock
+	reading bool // guarded by lock
 }
 
 // A teeBlock is an object, so that a long chain of them is traversed without recursion.
 type teeBlock struct {
 	object.Header
 	next  object.Ref[teeBlock]
-	items [62]object.Field
+	items [30]object.Field
 }
 
 var (
@@ -35,19 +34,29 @@ var (
 )
 
 func init() {
-	define(teeType, nextInTee, bind.F2("_tee($type, iterable, /)", func(_ *object.Thread, _ *object.Type, source iterator) (object.Value, error) {
-		return newTee(source).Value(), nil
+	define(teeType, nextInTee, bind.F2("_tee($type, iterable, /)", func(t *object.Thread, _ *object.Type, iterable object.Value) (object.Value, error) {
+		it, err := newTee(t, iterable)
+		return it.Value(), err
 	}), "An iterator that can be copied.",
 		bind.F1("__copy__($self, /)", func(_ *object.Thread, original *tee) (object.Value, error) { return original.clone().Value(), nil }))
 }
 
-func newTeeBlock() *teeBlock { return &teeBlock{Header: teeBlockType.ObjectHeader()} }
+func newTeeBlock() *teeBlock {
+	block := object.NewWords[teeBlock]()
+	block.Header = teeBlockType.ObjectHeader()
+	return block
+}
 
-func newTee(source iterator) *tee {
-	if source.Is(teeType) {
-		return object.Unchecked[tee](source.Value).clone()
+func newTee(t *object.Thread, iterable object.Value) (*tee, error) {
+	it, err := object.Iter(t, iterable)
+	if err != nil {
+		return new(tee), err
+	} else if it.Is(teeType) {
+		return object.Unchecked[tee](it).clone(), nil
 	}
-	return &tee{Header: teeType.ObjectHeader(), source: &teeSource{iterator: source}, block: object.RefOf(newTeeBlock())}
+	source := &teeSource{lock: t.NewLock()}
+	source.items.Follow(it)
+	return &tee{Header: teeType.ObjectHeader(), source: source, block: object.RefOf(newTeeBlock())}, nil
 }
 
 func (it *tee) clone() *tee {
@@ -62,12 +71,13 @@ func makeTees(t *object.Thread, iterable object.Value, n int) (object.Value, err
 	} else if err := object.CheckAlloc(n, 64); err != nil {
 		return object.Nil, err
 	}
-	source, err := object.Iter(t, iterable)
+	first, err := newTee(t, iterable)
 	if err != nil {
 		return object.Nil, err
 	}
-	first, tees := newTee(iterator{source}), object.MakeTuple(n)
-	for i := range n {
+	tees := object.MakeTuple(n)
+	tees.Items()[0] = first.Value()
+	for i := 1; i < n; i++ {
 		tees.Items()[i] = first.clone().Value()
 	}
 	return tees.Value(), nil
@@ -94,13 +104,20 @@ func nextInTee(t *object.Thread, v object.Value) (item object.Value, err error) 
 
 // fill reads the next item into place, unless another thread just has.
 func (s *teeSource) fill(t *object.Thread, place *object.Field) (item object.Value, err error) {
-	if !s.reading.CompareAndSwap(false, true) {
+	if s.setReading(t, true) {
 		return object.Nil, object.RuntimeError.Errorf("cannot re-enter the tee iterator")
 	}
-	defer s.reading.Store(false)
+	defer s.setReading(t, false)
 	if item = place.Load(); item.IsNil() {
-		item, err = s.next(t)
+		item, err = s.items.Next(t)
 		place.Store(item)
 	}
 	return item, err
+}
+
+func (s *teeSource) setReading(t *object.Thread, reading bool) (was bool) {
+	t.Acquire(&s.lock)
+	was, s.reading = s.reading, reading
+	t.Release(&s.lock)
+	return was
 }

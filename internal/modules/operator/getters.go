@@ -7,6 +7,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // A getter is an attrgetter, an itemgetter or a methodcaller.
@@ -16,6 +17,9 @@ type getter struct {
 	keywords *object.Tuple
 	paths    [][]*object.Str // of an attrgetter: each argument, split at its dots; nil if none has any
 	few      [2]object.Value
+	// cache serves an attrgetter of one plain name, or a methodcaller.
+	cache object.Ref[ops.AttrCache]
+	uses  object.Word
 }
 
 var (
@@ -25,15 +29,16 @@ var (
 )
 
 func init() {
-	defineGetter(attrGetterType, bind.Raw("attrgetter($type, attr, /, *attrs)", newAttrGetter), selector((*getter).attribute),
+	defineGetter(attrGetterType, bind.Raw("attrgetter($type, attr, /, *attrs)", newAttrGetter), getAttributes,
 		"A callable that returns an attribute of its argument, or a tuple of several.\nThe names may be dotted.")
-	defineGetter(itemGetterType, bind.Raw("itemgetter($type, item, /, *items)", newItemGetter), selector((*getter).item),
+	defineGetter(itemGetterType, bind.Raw("itemgetter($type, item, /, *items)", newItemGetter), getItems,
 		"A callable that returns an item of its argument, or a tuple of several.")
-	defineGetter(methodCallerType, bind.Raw("methodcaller($type, name, /, *args, **kwargs)", newMethodCaller), (*getter).callMethod,
+	defineGetter(methodCallerType, bind.Raw("methodcaller($type, name, /, *args, **kwargs)", newMethodCaller), callMethod,
 		"A callable that calls a method of its argument, with the given arguments.")
 }
 
-type application = func(g *getter, t *object.Thread, operand object.Value) (object.Value, error)
+// An application is a getter's Apply slot.
+type application = func(t *object.Thread, callee, operand, extra object.Value) (object.Value, error)
 
 func defineGetter(typ *object.Type, constructor bind.Def, apply application, doc string) {
 	call := func(t *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
@@ -44,11 +49,11 @@ func defineGetter(typ *object.Type, constructor bind.Def, apply application, doc
 		} else if err := t.Enter(" while calling a Python object"); err != nil {
 			return object.Nil, err
 		}
-		result, err := apply(object.Unchecked[getter](callee), t, args[0])
+		result, err := apply(t, callee, args[0], object.Nil)
 		t.Leave()
 		return result, err
 	}
-	typ.Define(object.Spec{Doc: doc, Slots: object.Slots{Call: call, Repr: getterRepr}, Members: func() []object.Member {
+	typ.Define(object.Spec{Doc: doc, Slots: object.Slots{Call: call, Apply: apply, Repr: getterRepr}, Members: func() []object.Member {
 		return []object.Member{
 			bind.New(constructor),
 			bind.F1("__reduce__($self, /)", reduceGetter),
@@ -60,7 +65,8 @@ func defineGetter(typ *object.Type, constructor bind.Def, apply application, doc
 }
 
 func newGetter(typ *object.Type, args []object.Value, kw *object.Tuple) *getter {
-	g := &getter{Header: typ.ObjectHeader(), keywords: kw}
+	g := object.NewWords[getter]()
+	g.Header, g.keywords, g.cache = typ.ObjectHeader(), kw, object.RefOf(ops.NoAttrs)
 	g.args = append(g.few[:0], args...)
 	return g
 }
@@ -108,20 +114,64 @@ func newMethodCaller(_ *object.Thread, args []object.Value, kw *object.Tuple) (o
 	return newGetter(methodCallerType, args[1:], kw).Value(), nil
 }
 
-// selector returns an application that picks one part of the operand for each argument.
-func selector(pick func(g *getter, t *object.Thread, operand object.Value, i int) (object.Value, error)) application {
-	return func(g *getter, t *object.Thread, operand object.Value) (_ object.Value, err error) {
-		if len(g.args) == 1 {
-			return pick(g, t, operand, 0)
+// each returns a tuple of one part of the operand for each argument.
+func (g *getter) each(t *object.Thread, operand object.Value, pick func(g *getter, t *object.Thread, operand object.Value, i int) (object.Value, error)) (_ object.Value, err error) {
+	parts := object.MakeTuple(len(g.args))
+	for i := range g.args {
+		if parts.Items()[i], err = pick(g, t, operand, i); err != nil {
+			return object.Nil, err
 		}
-		parts := object.MakeTuple(len(g.args))
-		for i := range g.args {
-			if parts.Items()[i], err = pick(g, t, operand, i); err != nil {
-				return object.Nil, err
-			}
-		}
-		return parts.Value(), nil
 	}
+	return parts.Value(), nil
+}
+
+func getItems(t *object.Thread, callee, operand, extra object.Value) (object.Value, error) {
+	switch g := object.Unchecked[getter](callee); {
+	case !extra.IsNil():
+		return object.Nil, nil
+	case len(g.args) == 1:
+		return g.item(t, operand, 0)
+	default:
+		return g.each(t, operand, (*getter).item)
+	}
+}
+
+func getAttributes(t *object.Thread, callee, operand, extra object.Value) (object.Value, error) {
+	switch g := object.Unchecked[getter](callee); {
+	case !extra.IsNil():
+		return object.Nil, nil
+	case len(g.args) > 1:
+		return g.each(t, operand, (*getter).attribute)
+	case g.paths != nil:
+		return g.attribute(t, operand, 0)
+	default:
+		x, _, err := g.lookUp(t, operand, false)
+		return x, err
+	}
+}
+
+// usesBeforeCaching is about as many plain lookups as it costs to plan one.
+const usesBeforeCaching = 16
+
+// lookUp is AttrCache.Get for the attribute that the first argument names. Only the first shape is
+// cached, so that operands of several classes do not keep replacing the record.
+func (g *getter) lookUp(t *object.Thread, operand object.Value, method bool) (x, self object.Value, err error) {
+	name, cache := object.Unchecked[object.Str](g.args[0]), g.cache.Load()
+	if cache.Shape == operand.Shape() && cache.Holds(operand) {
+		return cache.Get(t, operand, name, method)
+	}
+	if uses := g.uses.Load(); uses < usesBeforeCaching {
+		g.uses.Store(uses + 1)
+	} else if (cache == ops.NoAttrs || !cache.Binding.Valid()) && g.args[0].Is(object.StrType) {
+		g.cache.Store(ops.PlanGet(operand, name))
+	}
+	if typ := operand.Type(); method && typ.HasGenericGetAttr() {
+		if found := typ.Lookup(name); !found.IsNil() && object.BindsAsMethod(found) && object.OwnAttr(operand, name).IsNil() {
+			return found, operand, nil
+		}
+	}
+	x, err = object.GetAttr(t, operand, name)
+	return x, object.Nil, err
 }
 
 func (g *getter) item(t *object.Thread, operand object.Value, i int) (object.Value, error) {
@@ -144,15 +194,21 @@ func (g *getter) attribute(t *object.Thread, operand object.Value, i int) (_ obj
 	return operand, err
 }
 
-func (g *getter) callMethod(t *object.Thread, operand object.Value) (object.Value, error) {
-	if g.keywords == nil {
-		return object.CallMethod(t, operand, object.Unchecked[object.Str](g.args[0]), g.args[1:]...)
+func callMethod(t *object.Thread, callee, operand, extra object.Value) (object.Value, error) {
+	if !extra.IsNil() {
+		return object.Nil, nil
 	}
-	method, err := object.GetAttr(t, operand, object.Unchecked[object.Str](g.args[0]))
-	if err != nil {
+	g := object.Unchecked[getter](callee)
+	switch method, self, err := g.lookUp(t, operand, true); {
+	case err != nil:
 		return object.Nil, err
+	case self.IsNil():
+		return object.CallKw(t, method, g.args[1:], g.keywords)
+	case len(g.args) == 1:
+		return object.Call1(t, method, self)
+	default:
+		return object.CallPrepended(t, method, self, g.args[1:], g.keywords)
 	}
-	return object.CallKw(t, method, g.args[1:], g.keywords)
 }
 
 func getterRepr(t *object.Thread, v object.Value) (object.Value, error) {

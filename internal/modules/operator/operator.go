@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 func init() {
@@ -33,10 +34,10 @@ func arithmetic() (members []object.Member) {
 	} {
 		members = append(members,
 			same(bind.F2(o.name+"(a, b, /)", func(t *object.Thread, a, b object.Value) (object.Value, error) {
-				return object.Binary(t, a, b, o.op)
+				return ops.Binary(t, a, b, o.op, false)
 			}), "a "+o.symbol+" b"),
 			same(bind.F2(o.inplace+"(a, b, /)", func(t *object.Thread, a, b object.Value) (object.Value, error) {
-				return object.Inplace(t, a, b, o.op)
+				return ops.Binary(t, a, b, o.op, true)
 			}), "a "+o.symbol+"= b"),
 		)
 	}

@@ -67,6 +67,9 @@ func updater(name string) object.NativeFunc {
 		if err == nil && len(sources) == 1 {
 			err = collection.UpdateDict(t, d, sources[0])
 		}
+		if len(keywords) > 0 {
+			d.Expect(t, len(keywords))
+		}
 		for i := 0; err == nil && i < len(keywords); i++ {
 			err = d.Set(t, kw.At(i), keywords[i])
 		}
@@ -113,7 +116,9 @@ func snapshot(t *object.Thread, v object.Value) []object.Value {
 
 func getItem(t *object.Thread, v, key object.Value) (object.Value, error) {
 	value, err := dictOf(v).Get(t, key)
-	if value.IsNil() && err == nil && !v.Is(object.DictType) {
+	if value.IsNil() && err == nil && v.Type() == collection.DefaultDict.Type {
+		return collection.DefaultDict.Missing(t, v, key)
+	} else if value.IsNil() && err == nil && !v.Is(object.DictType) {
 		value, err = object.CallSpecial(t, v, nameMissing, key)
 	}
 	if value.IsNil() && err == nil {

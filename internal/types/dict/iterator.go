@@ -47,8 +47,9 @@ func iteratorMembers() []object.Member {
 }
 
 func newIterator(d *object.Dict, part object.DictPart) object.Value {
-	n := object.WordOf(d.Len())
-	return (&iterator{Header: iteratorTypes[part].ObjectHeader(), dict: object.RefOf(d), remaining: n, length: n, part: part}).Value()
+	it, n := object.NewWords[iterator](), object.WordOf(d.Len())
+	it.Header, it.dict, it.remaining, it.length, it.part = iteratorTypes[part].ObjectHeader(), object.RefOf(d), n, n, part
+	return it.Value()
 }
 
 func newReverseIterator(d *object.Dict, part object.DictPart) object.Value {

@@ -37,7 +37,9 @@ func viewMembers(setLike bool) []object.Member {
 
 func viewMaker(part object.DictPart) func(*object.Thread, *object.Dict) (object.Value, error) {
 	return func(_ *object.Thread, d *object.Dict) (object.Value, error) {
-		return (&object.DictView{Header: object.DictViewTypes[part].ObjectHeader(), Dict: d, Part: part}).Value(), nil
+		view := object.NewWords[object.DictView]()
+		view.Header, view.Dict, view.Part = object.DictViewTypes[part].ObjectHeader(), d, part
+		return view.Value(), nil
 	}
 }
 
@@ -161,6 +163,13 @@ func viewIntersection(t *object.Thread, view, other object.Value) (object.Value,
 	}
 	if s, ok := object.AsSet(other); ok && other.Is(object.SetType) && viewOf(view).Dict.Len() <= s.Len() {
 		result, err := s.Intersection(t, view)
+		if err != nil {
+			return object.Nil, err
+		}
+		return result.Value(), nil
+	}
+	if keys := object.DictViewTypes[object.DictKeys]; view.Is(keys) && other.Is(keys) {
+		result, err := viewOf(other).Dict.CommonKeys(t, viewOf(view).Dict)
 		if err != nil {
 			return object.Nil, err
 		}

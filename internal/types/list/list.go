@@ -2,6 +2,7 @@
 package list
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -92,7 +93,8 @@ func reversed(_ *object.Thread, l *object.List) (object.Value, error) {
 }
 
 func contains(t *object.Thread, v, x object.Value) (bool, error) {
-	return collection.Contains(t, listOf(v).Get, x)
+	i, err := collection.FindInList(t, listOf(v), x, 0, math.MaxInt)
+	return i >= 0 && err == nil, err
 }
 
 func concat(t *object.Thread, a, b object.Value) (object.Value, error) {
@@ -165,7 +167,7 @@ func extend(t *object.Thread, l *object.List, iterable object.Value) (object.Val
 }
 
 func index(t *object.Thread, l *object.List, x object.Value, start, stop collection.Bound) (object.Value, error) {
-	i, err := collection.Find(t, l.Get, x, start.In(l.Len()), stop.In(l.Len()))
+	i, err := collection.FindInList(t, l, x, start.In(l.Len()), stop.In(l.Len()))
 	if i < 0 {
 		err = object.ValueError.Errorf("list.index(x): x not in list")
 	}
@@ -190,7 +192,7 @@ func remove(t *object.Thread, l *object.List, x object.Value) (object.Value, err
 	removed := false
 	t.Acquire(&l.Lock)
 	defer t.Release(&l.Lock)
-	for i := 0; !removed; i++ {
+	for i, _ := object.QuickIndex(l.LockedItems(), x); !removed; i++ {
 		item := l.Get(i)
 		if item.IsNil() {
 			return object.Nil, object.ValueError.Errorf("list.remove(x): x not in list")
@@ -214,9 +216,7 @@ func remove(t *object.Thread, l *object.List, x object.Value) (object.Value, err
 
 func reverse(t *object.Thread, l *object.List) (object.Value, error) {
 	t.Acquire(&l.Lock)
-	for i, j := 0, l.Len()-1; i < j; i, j = i+1, j-1 {
-		l.LockedSwap(i, j)
-	}
+	l.LockedReverse()
 	t.Release(&l.Lock)
 	return object.None, nil
 }

@@ -76,6 +76,9 @@ func iterate(_ *object.Thread, v object.Value) (object.Value, error) {
 func snapshot(_ *object.Thread, v object.Value) []object.Value { return tupleOf(v).Items() }
 
 func contains(t *object.Thread, v, x object.Value) (bool, error) {
+	if i, sure := object.QuickIndex(tupleOf(v).Items(), x); sure {
+		return i < tupleOf(v).Len(), nil
+	}
 	return collection.Contains(t, tupleOf(v).Get, x)
 }
 
