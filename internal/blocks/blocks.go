@@ -83,21 +83,22 @@ func refill(words int, scanned bool) unsafe.Pointer {
 // first word of each points to the next, or is nil, and the others are zero.
 func Chain(n int) unsafe.Pointer {
 	first := allocate(n, true)
-	var run [runLength]unsafe.Pointer
-	count := 0
-	if takesRuns && 2 <= n && n <= maxWords && !isMarking() {
-		procPin()
-		count = takeRun(n, true, &run)
-		procUnpin()
-	} else {
-		for ; count < runLength/4; count++ {
-			run[count] = allocate(n, true)
+	if !takesRuns || isMarking() || n < 2 || n > maxWords {
+		last := first
+		for range runLength / 4 {
+			*(*unsafe.Pointer)(last) = allocate(n, true)
+			last = *(*unsafe.Pointer)(last)
 		}
+		return first
 	}
-	for last := first; count > 0; last = run[count] {
-		count--
-		*(*unsafe.Pointer)(last) = run[count]
+	var run [runLength]unsafe.Pointer
+	procPin()
+	count := takeRun(n, true, &run)
+	for i := 1; i < count; i++ { // there are several only if the collector is not marking
+		*(*uintptr)(run[i]) = uintptr(run[i-1])
 	}
+	*(*unsafe.Pointer)(first) = run[count-1]
+	procUnpin()
 	return first
 }
 

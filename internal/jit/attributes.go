@@ -320,7 +320,7 @@ func (b *builder) setAttr() {
 		switch c.Kind {
 		case ops.AttrProperty:
 			if setter := b.accessor(&object.Unchecked[object.Property](c.Value).Setter); setter != nil {
-				b.invokeThen(setter, args, nil, vm.Special, constantValue(nameSet.Value()), done)
+				b.invokeThen(knownCallee(setter), args, nil, vm.Special, constantValue(nameSet.Value()), done)
 				return
 			}
 		case ops.AttrUserDefined:

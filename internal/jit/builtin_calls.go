@@ -16,13 +16,17 @@ func (b *builder) callBound(c *ops.CallCache, callee value, list []vm.Reg) {
 		return
 	}
 	native := object.Unchecked[object.Builtin](c.Callee).Native
+	bound := object.BuiltinType
+	if c.Callee.Is(object.WrapperDescriptorType) {
+		bound = object.MethodWrapperType
+	}
 	var receiver value
 	if callee.virtual != 0 && b.knownShape(callee).Type == object.BuiltinType {
 		parts := b.objects[callee.virtual-1].words
 		b.require(parts[1], opaque(native).constant)
 		receiver = parts[2]
 	} else {
-		w := b.exactly(callee, object.BuiltinType)
+		w := b.exactly(callee, bound)
 		b.guard(equal(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Native))), embed(b, native)))
 		receiver = valueOf(b.present(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(anyBuiltin.Self)))))
 	}

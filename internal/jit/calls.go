@@ -2,9 +2,7 @@ package jit
 
 import (
 	"slices"
-	"unsafe"
 
-	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -31,7 +29,10 @@ func (b *builder) callOn(list []vm.Reg) {
 	if fn, ok := object.AsFunction(callee.constant.OrNone()); ok {
 		b.callKnown(fn, list)
 		return
-	} else if callee.virtual != 0 && b.callVirtual(&b.objects[callee.virtual-1], list) {
+	} else if callee.virtual != 0 && b.knownShape(callee).Type == object.FunctionType {
+		b.callFunctionAs(b.newCallee(callee), b.gather(list))
+		return
+	} else if callee.virtual != 0 && b.callVirtualMethod(&b.objects[callee.virtual-1], b.gather(list)) {
 		return
 	}
 	if c.Kind == ops.CallInstance && c.Binding.Valid() && in.Failures == 0 && callee.choices == nil {
@@ -65,6 +66,8 @@ func (b *builder) callOn(list []vm.Reg) {
 		b.callBuiltin(c, &arguments{b, b.gather(list), list, in.Seen})
 	case c == ops.NoCall && callee.known && ops.PlanCall(callee.constant, len(list), in.Keywords) != nil:
 		b.unreached()
+	case in.Model != nil && in.Failures == 0:
+		b.callLike(in.Model, callee, b.gather(list))
 	case in.CallsOthers && c.Function == nil:
 		b.callAny(list)
 	case c == ops.NoCall && in.Keywords == nil:
@@ -74,14 +77,7 @@ func (b *builder) callOn(list []vm.Reg) {
 	}
 }
 
-// callVirtual calls a bound method or a function that has just been made, and reports whether it can.
-func (b *builder) callVirtual(callee *virtual, list []vm.Reg) bool {
-	if callee.shape.Type == object.FunctionType {
-		return b.makeExpressionGenerator(callee, b.gather(list))
-	}
-	return b.callVirtualMethod(callee, b.gather(list))
-}
-
+// callVirtualMethod calls a bound method that has just been made, and reports whether it can.
 func (b *builder) callVirtualMethod(callee *virtual, args []value) bool {
 	if callee.shape.Type != object.MethodType {
 		return false
@@ -99,26 +95,33 @@ func (b *builder) callKnown(fn *object.Function, list []vm.Reg) {
 
 // invoke translates the current instruction as a call of fn, inline if it can.
 func (b *builder) invoke(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value) {
-	b.invokeThen(fn, args, keywords, returns, kept, b.produce)
+	b.invokeThen(knownCallee(fn), args, keywords, returns, kept, b.produce)
+}
+
+// callFunctionAs is invoke for an ordinary call.
+func (b *builder) callFunctionAs(fn callee, args []value) {
+	b.invokeThen(fn, args, b.in().Keywords, vm.ToCaller, dead.value, b.produce)
 }
 
 // invokeThen is invoke for a call whose result, if it is inlined, goes to then.
-func (b *builder) invokeThen(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value, then func(value)) {
+func (b *builder) invokeThen(fn callee, args []value, keywords *object.Tuple, returns vm.Return, kept value, then func(value)) {
 	if b.inline(fn, args, keywords, returns, kept, then) {
 		return
 	}
-	callee, params := b.bind(fn, args, keywords)
-	if callee == nil {
+	code, params := b.bind(fn, args, keywords)
+	if code == nil {
 		b.generic()
 		return
-	} else if returns == vm.ToCaller && b.makeGenerator(fn, callee, params, cellsOf(fn)) {
+	} else if returns == vm.ToCaller && b.makeGenerator(fn, code, params) {
 		return
 	}
-	b.native.Embedded = append(b.native.Embedded, callee.Listing)
-	b.callWith(append(params, kept), func(words []*ssa.Value, _ *ssa.Block) {
-		b.callFunction(embed(b, fn), b.address(callee.Address), b.address(callee.FrameBytes), b.address(callee.Instrs[0].Address), words[:len(params)], func(frame *ssa.Value) {
-			for i := callee.Code.ArgCount + callee.Code.KwOnlyArgCount; i < len(params); i++ { // no register of the caller keeps these alive
-				b.storeFresh(field(b.load(ssa.Int, field(frame, vm.FrameRegs)), 8*i), words[i])
+	b.native.Embedded = append(b.native.Embedded, code.Unit)
+	b.callWith(append(params, kept, fn.value), func(words []*ssa.Value, _ *ssa.Block) {
+		b.callFunction(words[len(params)+1], b.address(code.Address), b.address(code.FrameBytes), b.address(code.Instrs[0].Address), words[:len(params)], func(frame *ssa.Value) {
+			for i, param := range params {
+				if i >= code.Code.ArgCount+code.Code.KwOnlyArgCount || !fn.value.known && !slices.Contains(args, param) { // no register of the caller keeps it alive
+					b.storeFresh(field(b.load(ssa.Int, field(frame, vm.FrameRegs)), 8*i), words[i])
+				}
 			}
 			if returns != vm.ToCaller {
 				b.store(field(frame, vm.FrameExit).sized(1), b.number(int(returns)))
@@ -129,77 +132,6 @@ func (b *builder) invokeThen(fn *object.Function, args []value, keywords *object
 			}
 		})
 	})
-}
-
-func cellsOf(fn *object.Function) (cells []value) {
-	for i := 0; fn.Closure != nil && i < fn.Closure.Len(); i++ {
-		cells = append(cells, constantValue(fn.Closure.At(i)))
-	}
-	return cells
-}
-
-// bind returns fn's code and a value for each of its parameters, or nil if the
-// call needs more than that. It guards what it takes from the function.
-func (b *builder) bind(fn *object.Function, args []value, keywords *object.Tuple) (*source, []value) {
-	code := fn.Code.Load()
-	callee := b.sourceOf(code)
-	var names []object.Value
-	if keywords != nil {
-		names = keywords.Items()
-	}
-	positional := len(args) - len(names)
-	named, extra := code.ArgCount+code.KwOnlyArgCount, args[min(code.ArgCount, positional):positional]
-	takesExtra, takesKeywords := code.Flags&bytecode.FlagVarArgs != 0, code.Flags&bytecode.FlagVarKeywords != 0
-	if callee == nil || len(extra) > 0 && (!takesExtra || tupleWords+len(extra) > vm.MaxPooledWords) {
-		return nil, nil
-	}
-	params := make([]value, code.TotalArgs())
-	if copy(params, args[:positional-len(extra)]); takesExtra {
-		params[named] = b.newTuple(extra)
-	}
-	var otherNames []object.Value
-	var others []value
-	for i, name := range names {
-		if at := slices.Index(code.LocalsPlusNames[:named], object.Unchecked[object.Str](name).String()); at < code.PosOnlyArgCount && takesKeywords {
-			otherNames, others = append(otherNames, name), append(others, args[positional+i])
-		} else if at < code.PosOnlyArgCount || params[at].class != ssa.Void {
-			return nil, nil
-		} else {
-			params[at] = args[positional+i]
-		}
-	}
-	if ok := true; takesKeywords {
-		if params[len(params)-1], ok = b.newDict(otherNames, others); !ok {
-			return nil, nil
-		}
-	}
-	for i := range params {
-		if params[i].class == ssa.Void && !b.bindDefault(fn, code, i, &params[i]) {
-			return nil, nil
-		}
-	}
-	b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, fn), unsafe.Offsetof(fn.Code))), embed(b, code)))
-	return callee, params
-}
-
-// bindDefault gives the parameter with index i its default, and reports whether it has one.
-func (b *builder) bindDefault(fn *object.Function, code *object.Code, i int, param *value) bool {
-	holder := &fn.Defaults
-	if i >= code.ArgCount {
-		holder = &fn.KwDefaults
-	}
-	defaults, name := holder.Load().OrNone(), object.Intern(code.LocalsPlusNames[i])
-	tuple, isTuple := object.AsTuple(defaults)
-	d, isDict := object.ExactDict(defaults)
-	if isTuple && i >= code.ArgCount-tuple.Len() {
-		*param = constantValue(tuple.At(i - code.ArgCount + tuple.Len()))
-	} else if isDict && !d.GetStr(name).IsNil() && b.in().Failures == 0 {
-		*param = b.fixedItem(d, name)
-	} else {
-		return false
-	}
-	b.guard(equal(b.loadFixed(ssa.Ref, field(embed(b, holder), 0)), b.word(defaults)))
-	return true
 }
 
 var nameCall = object.Intern("__call__")

@@ -27,14 +27,21 @@ func (s *source) start() int {
 }
 
 // makeGenerator translates a call of a generator function or an awaited coroutine function, and reports whether it can.
-func (b *builder) makeGenerator(fn *object.Function, callee *source, params, cells []value) bool {
+func (b *builder) makeGenerator(fn callee, callee *source, params []value) bool {
 	f := b.top()
 	next, typ, start := &f.Instrs[f.at+1], vm.GeneratorType, callee.start()
 	awaited := f.following(bytecode.GetAwaitable, b.in().A) != nil
 	words, flags := int((unsafe.Sizeof(vm.Generator{})+callee.FrameBytes)/8)-1, callee.Code.Flags
-	if b.in().Op != vm.OpCall || start == 0 || words >= vm.MaxPooledWords || len(cells) != callee.Code.CountSlots(bytecode.KindFree) ||
+	if b.in().Op != vm.OpCall || start == 0 || words >= vm.MaxPooledWords ||
 		flags&bytecode.FlagGenerator == 0 && (flags&bytecode.FlagCoroutine == 0 || !awaited) {
 		return false
+	}
+	free := callee.Code.CountSlots(bytecode.KindFree)
+	cells := b.cells(fn, free)
+	if len(cells) != free {
+		return false
+	} else if fn.value.virtual != 0 && callee.Code.Name == "<genexpr>" { // nothing else sees that function, so its model can stand in for it
+		fn = knownCallee(fn.Function)
 	}
 	if flags&bytecode.FlagCoroutine != 0 {
 		typ = vm.CoroutineType
@@ -55,7 +62,7 @@ func (b *builder) makeGenerator(fn *object.Function, callee *source, params, cel
 			regs[in.A] = b.newCell(cmp.Or(regs[in.A], b.word(object.Nil)))
 		}
 	}
-	g, result := typed(b.allocateGenerator(typ, words, fn, callee, start, regs), typ), b.in().A
+	g, result := typed(b.allocateGenerator(typ, words, b.ref(fn.value), callee, start, regs), typ), b.in().A
 	loops := next.Op == vm.OpGetIter && f.takes(f.at+1, next.B, result) // the loop alone has it, and closes it
 	delegates := awaited || f.following(bytecode.GetYieldFromIter, result) != nil
 	if loops || delegates || next.Op >= vm.OpForIter && f.takes(f.at+1, next.B, result) || b.consumes(f.at+1, result) {
@@ -120,16 +127,16 @@ func (b *builder) reuseGenerator(r vm.Reg) {
 }
 
 // allocateGenerator does what the VM's handler of OpGenerate does.
-func (b *builder) allocateGenerator(typ *object.Type, words int, fn *object.Function, callee *source, start int, regs []*ssa.Value) *ssa.Value {
-	b.native.Embedded = append(b.native.Embedded, callee.Listing)
+func (b *builder) allocateGenerator(typ *object.Type, words int, fn *ssa.Value, callee *source, start int, regs []*ssa.Value) *ssa.Value {
+	b.native.Embedded = append(b.native.Embedded, callee.Unit)
 	var layout vm.Generator
-	details := b.load(ssa.Ref, field(embed(b, fn), unsafe.Offsetof(fn.Details)))
+	details := b.load(ssa.Ref, field(fn, unsafe.Offsetof(anyFunction.Details)))
 	g := b.allocate(words)
 	first, ofFrame := b.compute(ssa.Add, ssa.Ref, g, b.number(int(unsafe.Sizeof(layout)))), func(offset uintptr) place { return field(g, vm.GeneratorFrame+offset) }
 	b.store(field(g, 0), embed(b, typ.RootShape()))
 	b.store(field(g, vm.GeneratorLock), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
 	b.storeSeen(field(g, unsafe.Offsetof(layout.Code)), embed(b, callee.Code))
-	b.storeSeen(ofFrame(vm.FrameFunction), embed(b, fn))
+	b.storeSeen(ofFrame(vm.FrameFunction), fn)
 	b.store(ofFrame(vm.FrameUnit), b.address(callee.Address))
 	b.store(ofFrame(vm.FramePC), b.address(callee.Instrs[start].Address))
 	b.store(ofFrame(vm.FrameRegs), first)
@@ -146,19 +153,4 @@ func (b *builder) allocateGenerator(typ *object.Type, words int, fn *object.Func
 		}
 	}
 	return g
-}
-
-// makeExpressionGenerator calls the function just made for a generator expression, and reports whether it can.
-// Nothing else sees that function, so one with no closure stands in for it.
-func (b *builder) makeExpressionGenerator(made *virtual, args []value) bool {
-	word := func(offset uintptr) value { return made.words[offset/8] }
-	code, _ := object.AsCode(word(unsafe.Offsetof(anyFunction.Code)).constant)
-	callee := b.sourceOf(code)
-	if code.Name != "<genexpr>" || callee == nil || callee.SimpleArgs != len(args) || b.in().Keywords != nil {
-		return false
-	}
-	fn := object.New[object.Function](nil, object.FunctionType)
-	fn.Code, fn.Globals, fn.Builtins = object.RefOf(code), b.top().fn.Globals, word(unsafe.Offsetof(anyFunction.Builtins)).constant
-	cells, _ := b.tupleItems(word(unsafe.Offsetof(anyFunction.Closure)))
-	return b.makeGenerator(fn, callee, args, cells)
 }

@@ -13,20 +13,49 @@ import (
 
 func (b *builder) send() {
 	in := b.in()
-	b.byClass(b.get(in.B), in.Seen[0], vm.SeenGenerator|vm.SeenOther, func(typ *object.Type) {
+	b.byClass(b.get(in.B), in.Seen[0], vm.SeenGenerator|iterators, func(typ *object.Type) {
 		if typ == vm.GeneratorType || typ == vm.CoroutineType {
-			b.resumeGenerator(vm.ToSend, b.get(in.C))
+			b.resumeGenerator(vm.ToSend, b.get(in.B), b.get(in.C))
+		} else if typ == object.ListIteratorType || typ == object.TupleIteratorType || typ == object.RangeIteratorType {
+			b.sendToIterator(typ)
 		} else {
 			b.generic()
 		}
 	})
 }
 
-func (b *builder) resumeGenerator(returns vm.Return, sent value) {
-	b.callThen([]value{b.get(b.in().B), sent}, func(words []*ssa.Value, _ *ssa.Block) {
+// sendToIterator translates a step of `yield from` over a sequence or a range, but for the last.
+func (b *builder) sendToIterator(typ *object.Type) {
+	it, sent := b.ref(b.get(b.in().B)), b.ref(b.get(b.in().C))
+	b.try(func(a *attempt) {
+		if a.need(equal(sent, b.word(object.None))); typ == object.RangeIteratorType {
+			b.produce(a.stepRange(it, b.generic))
+			return
+		}
+		item, take := a.peek(it, false)
+		take()
+		b.produce(item)
+	})
+}
+
+// resumeByCall translates next(g), g.__next__() and g.send(v).
+func (b *builder) resumeByCall(a *arguments, sends bool) bool {
+	if len(a.values) == 0 || len(a.values) > 2 || sends && len(a.values) != 2 || a.classes(0) != vm.SeenGenerator {
+		return false
+	}
+	sent := constantValue(object.None)
+	if sends {
+		sent = a.values[1]
+	}
+	b.resumeGenerator(vm.ToSend, typed(b.exactly(a.values[0], vm.GeneratorType), vm.GeneratorType), sent)
+	return true
+}
+
+func (b *builder) resumeGenerator(returns vm.Return, generator, sent value) {
+	byCall := b.in().Op == vm.OpCall
+	b.callThen([]value{generator, sent}, func(words []*ssa.Value, _ *ssa.Block) {
 		g := words[0]
 		frame, depth := b.emit(ssa.Add, ssa.Int, g, b.number(int(vm.GeneratorFrame))), b.load(ssa.Int, b.ofThread(vm.ThreadDepth))
-		b.provided(equal(words[1], b.word(object.None)))
 		b.provided(equal(b.load(ssa.Int, field(g, vm.GeneratorLock)), b.load(ssa.Int, b.ofThread(sched.TokenOffset))))
 		b.provided(b.isZero(b.load(ssa.Int, field(g, vm.GeneratorRunner))))
 		b.provided(b.isZero(b.load(ssa.Int, field(frame, vm.FrameFunction))).not())
@@ -34,12 +63,17 @@ func (b *builder) resumeGenerator(returns vm.Return, sent value) {
 		b.provided(b.isZero(b.requests()))
 		exit := field(frame, vm.FrameExit).sized(1)
 		b.provided(condition{ssa.Le, b.load(ssa.Int, exit), b.number(int(vm.Resumed))})
+		if !sent.constant.IsNone() {
+			b.provided(b.isZero(b.either(equal(words[1], b.word(object.None)), false, given(b.number(0)), func() *ssa.Value {
+				return b.choose(b.isAt(frame, vm.OpGenerate), b.number(1), b.number(0)) // it has not started
+			})))
+		}
 		b.store(field(g, vm.GeneratorRunner), b.threadValue)
 		b.store(exit, b.number(int(returns)))
-		if returns == vm.ToSend {
+		if returns == vm.ToSend && !byCall {
 			b.store(field(frame, vm.FrameDraining).sized(1), b.isDraining())
 		}
-		b.store(b.resultRegister(frame), b.word(object.None))
+		b.storeFresh(b.resultRegister(frame), words[1])
 		b.pushFrame(frame, depth)
 		b.transfer(frame)
 	}, func(jumps bool) {
@@ -47,6 +81,11 @@ func (b *builder) resumeGenerator(returns vm.Return, sent value) {
 			b.reuseGenerator(in.B)
 		}
 	})
+}
+
+// isAt tests the form of a frame's current instruction.
+func (b *builder) isAt(frame *ssa.Value, op vm.Opcode) condition {
+	return equal(b.load(ssa.Int, field(b.load(ssa.Int, field(frame, vm.FramePC)), vm.InstrOp).sized(4)), b.number(int(op)))
 }
 
 func (b *builder) ofGenerator(offset uintptr) place {
@@ -60,6 +99,9 @@ func (b *builder) leaveGenerator(w *ssa.Value, yields bool, settle func(frame *s
 	exit := b.load(ssa.Int, field(frame, vm.FrameExit).sized(1))
 	for _, returns := range []vm.Return{vm.ToForIter, vm.Resumed, vm.ToSend} {
 		b.when(equal(exit, b.number(int(returns))), func() {
+			if returns == vm.ToSend && !yields {
+				b.when(b.isAt(b.load(ssa.Int, field(frame, vm.FrameBack)), vm.OpCall), b.generic)
+			}
 			var caller *ssa.Value
 			if returns == vm.ToForIter && !yields {
 				caller = b.unlinkFrame()

@@ -16,8 +16,8 @@ type needsFrame struct{}
 
 // site is a call of one function at one instruction of the function being compiled.
 type site struct {
-	at int
-	fn *object.Function
+	at   int
+	code *object.Code
 }
 
 const (
@@ -28,9 +28,9 @@ const (
 )
 
 // inline translates a call of fn in place, and reports whether that has ended the path.
-func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tuple, returns vm.Return, kept value, then func(value)) (done bool) {
-	where := site{b.frames[0].at, fn}
-	if !b.inlined() && b.notInlined[where] || !b.mayInline(fn) {
+func (b *builder) inline(fn callee, args []value, keywords *object.Tuple, returns vm.Return, kept value, then func(value)) (done bool) {
+	where := site{b.frames[0].at, fn.Code.Load()}
+	if !b.inlined() && b.notInlined[where] || !b.mayInline(fn.Function) {
 		return false
 	}
 	callee, params := b.bind(fn, args, keywords)
@@ -43,12 +43,13 @@ func (b *builder) inline(fn *object.Function, args []value, keywords *object.Tup
 		before, b.repeatable, b.restarts = b.clone(), maxRepeated, nil
 		defer b.checkpoint(where, before)()
 	}
-	f := &frame{source: callee, fn: fn, regs: b.slots.Take(callee.Size), returns: returns, kept: kept}
+	f := &frame{source: callee, fn: fn.Function, regs: b.slots.Take(callee.Size + 1), returns: returns, kept: kept}
 	for r := range f.regs {
 		if f.regs[r] = dead; r < len(params) {
-			f.regs[r] = slot{params[r], true}
+			f.regs[r] = slot{b.current(params[r]), true}
 		}
 	}
+	f.regs[callee.Size] = slot{b.current(fn.value), true}
 	b.inlinedInstrs += len(callee.Instrs)
 	b.frames, b.region = append(b.frames, f), &region{waiting: map[int][]*state{}}
 	b.goTo(1)

@@ -174,7 +174,7 @@ func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 		b.stepSequence(it, typ)
 		return
 	case typ == object.RangeIteratorType:
-		step = func(a *attempt) value { return a.stepRange(it) }
+		step = func(a *attempt) value { return a.stepRange(it, a.next) }
 	case typ == ops.Iterators.Enumerate.Type:
 		step = func(a *attempt) value { return a.stepEnumerate(it) }
 	case typ == ops.Iterators.Zip.Type:
@@ -208,11 +208,11 @@ func (b *builder) stepBySlot(typ *object.Type) {
 
 var nameNext = object.Intern("__next__")
 
-func (a *attempt) stepRange(it *ssa.Value) value {
+func (a *attempt) stepRange(it *ssa.Value, ended func()) value {
 	var r object.RangeIterator
 	position := field(it, unsafe.Offsetof(r.Index))
 	index := a.load(ssa.Int, position)
-	a.when(condition{ssa.Ge, index, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Length)))}, a.next)
+	a.when(condition{ssa.Ge, index, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Length)))}, ended)
 	a.store(position, a.plus(index, 1))
 	distance := a.integer(ssa.Mul, index, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Step))))
 	return valueOf(a.integer(ssa.Add, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Start))), distance))

@@ -93,7 +93,7 @@ func (b *builder) forIter() {
 	b.byClass(b.get(in.B), seen&^vm.SeenInt, handled, func(typ *object.Type) {
 		switch v := b.get(in.B); typ {
 		case vm.GeneratorType:
-			b.resumeGenerator(vm.ToForIter, constantValue(object.None))
+			b.resumeGenerator(vm.ToForIter, v, constantValue(object.None))
 		case object.ListType, object.TupleType, object.RangeType:
 			b.stepCounted(v, typ)
 		default:

@@ -79,6 +79,9 @@ func (b *builder) areInts(x, y value) condition {
 
 func (b *builder) binary() {
 	in := b.in()
+	if b.wrapAround() {
+		return
+	}
 	op, inplace := in.Operator()
 	o := b.expect(b.get(in.B), b.right())
 	if (op == object.Add || op == object.Sub || op == object.Mul) && (o.left|o.right)&^numbers == vm.SeenSingleton && in.Failures < widenAfter {

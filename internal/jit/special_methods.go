@@ -31,7 +31,7 @@ func (b *builder) pythonMethod(typ *object.Type, name *object.Str) *object.Funct
 func (b *builder) special(typ *object.Type, name *object.Str, args []value, then func(result value)) bool {
 	fn := b.pythonMethod(typ, name)
 	if fn != nil {
-		b.invokeThen(fn, args, nil, vm.Special, constantValue(name.Value()), then)
+		b.invokeThen(knownCallee(fn), args, nil, vm.Special, constantValue(name.Value()), then)
 	}
 	return fn != nil
 }

@@ -23,8 +23,9 @@ type state struct {
 
 type frame struct {
 	*source
-	fn   *object.Function
-	at   int
+	fn *object.Function
+	at int
+	// regs holds the registers. In an inlined frame one more follows them, for the function.
 	regs []slot
 	// For an inlined frame: what becomes of its result, and the instance or class that goes with that.
 	returns vm.Return
@@ -161,11 +162,11 @@ type exitWriter struct {
 func (b *builder) newExit(cause vm.Cause) *ssa.Exit {
 	w := exitWriter{builder: b, out: &vm.Exit{Native: b.native, Cause: cause}, sources: map[value]vm.Source{}}
 	for depth, f := range b.frames {
-		described := vm.ExitFrame{Listing: f.Listing, Function: f.fn, At: f.at, Return: f.returns}
+		described := vm.ExitFrame{Unit: f.Unit, At: f.at, Return: f.returns}
 		if depth > 0 {
-			described.Kept = w.source(f.kept)
+			described.Function, described.Kept = w.source(f.regs[f.Size].value), w.source(f.kept)
 		}
-		for r, s := range f.regs {
+		for r, s := range f.regs[:f.Size] {
 			if s.dirty {
 				described.Regs = append(described.Regs, vm.Assignment{Index: r, Source: w.source(s.value)})
 			}

@@ -323,7 +323,7 @@ func (b *builder) byClass(v value, seen, handled vm.Classes, body func(typ *obje
 			shapes = append(shapes, typeOfClass[class].RootShape())
 		}
 	}
-	others := seen&^handled != 0 || seen == 0
+	others := seen&^(handled&^vm.SeenBigInt) != 0 || seen == 0
 	if unlisted := seen & handled & (vm.SeenOther | vm.SeenNamedTuple); unlisted != 0 {
 		recorded := b.in().Shapes
 		if known := b.knownShape(v); known != nil {

@@ -38,8 +38,10 @@ func (b *builder) isNamedConstant(v object.Value) bool {
 	if s, ok := object.ExactStr(v); name == nil || v.IsObject() && !v.IsNone() && !v.Is(object.BoolType) && (!ok || s.Len() > longestStr) {
 		return false
 	}
-	return name.String() == strings.ToUpper(name.String())
+	return isInCapitals(name)
 }
+
+func isInCapitals(name *object.Str) bool { return name.String() == strings.ToUpper(name.String()) }
 
 func (b *builder) hasTable(d *object.Dict, table *object.DictTable) {
 	b.guard(equal(b.loadLayout(ssa.Ref, field(embed(b, d), object.DictTableOffset)), embed(b, table)))
@@ -91,21 +93,16 @@ func (b *builder) setGlobal() {
 
 func (b *builder) copyFree() {
 	in, f := b.in(), b.top()
-	if b.inlined() {
-		cells := cellsOf(f.fn)
-		if len(cells) != in.N {
-			panic(needsFrame{})
-		}
-		for i, cell := range cells {
-			b.set(in.A+vm.Reg(i), cell)
-		}
-	} else {
-		fn := b.load(ssa.Int, field(b.runningFrame(), vm.FrameFunction))
-		cells := b.present(b.load(ssa.Ref, field(fn, unsafe.Offsetof(f.fn.Closure))))
-		b.guard(equal(b.tupleLength(cells), b.number(in.N)))
-		for i := range in.N {
-			b.set(in.A+vm.Reg(i), valueOf(b.tupleItem(cells, b.number(i))))
-		}
+	fn := f.regs[len(f.regs)-1].value
+	if !b.inlined() {
+		fn = valueOf(b.load(ssa.Ref, field(b.runningFrame(), vm.FrameFunction)))
+	}
+	cells := b.cells(callee{f.fn, fn}, in.N)
+	if len(cells) != in.N {
+		panic(needsFrame{})
+	}
+	for i, cell := range cells {
+		b.set(in.A+vm.Reg(i), cell)
 	}
 	b.next()
 }

@@ -109,9 +109,19 @@ func (s *state) replaceVirtual(id int, v value) {
 	}
 }
 
+func materialized(id int) expression { return expression{op: ssa.Store, aux: int64(id)} }
+
+// current returns v, or the real object if v describes a virtual one that has since been allocated.
+func (b *builder) current(v value) value {
+	if v.virtual != 0 && b.lookUp(materialized(v.virtual)) != nil {
+		return valueOf(b.materialize(v.virtual))
+	}
+	return v
+}
+
 // materialize allocates a virtual object, unless it has been already.
 func (b *builder) materialize(id int) *ssa.Value {
-	key := expression{op: ssa.Store, aux: int64(id)}
+	key := materialized(id)
 	if w := b.lookUp(key); w != nil { // the caller has held on to an old description
 		return w
 	}

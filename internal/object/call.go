@@ -18,10 +18,26 @@ func Callable(v Value) bool { return v.Type().Slots().Call != nil }
 
 // Call calls callee with positional arguments. It allocates nothing.
 func Call(t *Thread, callee Value, args ...Value) (Value, error) {
+	if fn, ok := AsFunction(callee); ok && len(args) <= 3 {
+		if result, err := CallPlainly(t, fn, argument(args, 0), argument(args, 1), argument(args, 2)); !result.IsNil() || err != nil {
+			return result, err
+		}
+	}
 	pushed := t.prepend(callee, args) // nothing else may keep the callee alive
 	result, err := CallKw(t, callee, pushed[1:], nil)
 	t.Pop(pushed)
 	return result, err
+}
+
+// CallPlainly is the shortest way into a function that takes up to three arguments as they are. The
+// first Nil ends them. It declines with Nil and no error. The VM sets it.
+var CallPlainly func(t *Thread, fn *Function, a, b, c Value) (Value, error)
+
+func argument(args []Value, i int) Value {
+	if i < len(args) {
+		return args[i]
+	}
+	return Nil
 }
 
 // CallPrepended is CallKw with first before args.
@@ -103,6 +119,11 @@ func CallFound(t *Thread, found, self Value, args ...Value) (Value, error) {
 
 // CallFoundKw is CallFound with keyword arguments.
 func CallFoundKw(t *Thread, found, self Value, args []Value, kw *Tuple) (result Value, err error) {
+	if fn, ok := AsFunction(found); ok && kw == nil && len(args) < 3 {
+		if result, err = CallPlainly(t, fn, self, argument(args, 0), argument(args, 1)); !result.IsNil() || err != nil {
+			return result, err
+		}
+	}
 	pushed := t.prepend(self, args)
 	if BindsAsMethod(found) {
 		result, err = CallKw(t, found, pushed, kw)

@@ -10,6 +10,8 @@ type Binding struct {
 	plain bool
 	value Field
 	name  *Str
+	// Records is for the inline caches that see too many types to keep their own.
+	Records Ref[struct{}]
 }
 
 // Valid reports whether the binding still holds.

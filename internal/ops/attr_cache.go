@@ -1,6 +1,11 @@
 package ops
 
-import "github.com/gorgon-py/gorgon/internal/object"
+import (
+	"cmp"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
 
 // AttrKind says how an attribute of objects with some shape is found or stored.
 type AttrKind uint8
@@ -40,6 +45,7 @@ type AttrCache struct {
 	Shape   *object.Shape
 	Binding *object.Binding
 	Kind    AttrKind
+	length  uint8 // of the chain
 	Offset  uintptr
 	Value   object.Value
 	Key     object.Value
@@ -74,23 +80,17 @@ func (c *AttrCache) HasKind(kind AttrKind) bool {
 }
 
 // Full reports whether the chain takes no more shapes.
-func (c *AttrCache) Full() bool {
-	n := 0
-	for ; c.Next != nil; c = c.Next {
-		n++
-	}
-	return n >= maxChain
-}
+func (c *AttrCache) Full() bool { return c.length >= maxChain }
 
 // Before makes the new record c the head of a copy of chain, less what c
 // replaces, what is stale and what no longer fits.
 func (c *AttrCache) Before(chain *AttrCache) *AttrCache {
 	last := c
-	for n := 1; chain.Next != nil && n < maxChain; chain = chain.Next {
+	for c.length = 1; chain.Next != nil && c.length < maxChain; chain = chain.Next {
 		if chain.Shape != c.Shape && chain.Binding.Valid() {
 			kept := *chain
 			last.Next, last = &kept, &kept
-			n++
+			c.length++
 		}
 	}
 	last.Next = NoAttrs
@@ -131,6 +131,24 @@ func PlanGet(v object.Value, name *object.Str) *AttrCache {
 			c.Kind, c.Value, c.Binding, c.Also = AttrOfClass, v, class.Bind(name), c.Binding
 		}
 	}
+	return c
+}
+
+// SharedGet is PlanGet for a site whose own chain is full. It keeps records with v's class, for all such sites.
+func SharedGet(v object.Value, name *object.Str) *AttrCache {
+	shape := v.Shape()
+	if _, isClass := object.AsType(v); isClass {
+		return NoAttrs
+	}
+	records := &shape.Type.Bind(name).Records
+	chain := cmp.Or((*AttrCache)(unsafe.Pointer(records.Load())), NoAttrs)
+	if c := chain.Find(shape); c.Holds(v) {
+		return c
+	} else if chain.Full() {
+		return NoAttrs
+	}
+	c := PlanGet(v, name).Before(chain)
+	records.Store((*struct{})(unsafe.Pointer(c)))
 	return c
 }
 

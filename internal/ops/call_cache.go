@@ -62,8 +62,8 @@ var (
 // PlanBound is PlanCall for a built-in method that is bound to an instance. The record does not keep that alive.
 func PlanBound(method *object.Builtin, n int, kw *object.Tuple) *CallCache {
 	c := &CallCache{Bound: true}
-	if method.Owner != nil && method.Value().Is(object.BuiltinType) {
-		if unbound, ok := object.AsBuiltin(method.Owner.Lookup(method.Name).OrNone()); ok && unbound.Native == method.Native && unbound.Value().Is(object.MethodDescriptorType) {
+	if method.Owner != nil {
+		if unbound, ok := object.AsBuiltin(method.Owner.Lookup(method.Name).OrNone()); ok && unbound.Native == method.Native && object.BindsAsMethod(unbound.Value()) {
 			c = PlanCall(unbound.Value(), n+1, kw)
 			c.Bound = true
 		}

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"unsafe"
+
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
@@ -8,7 +10,35 @@ import (
 
 // The ways into Python code from Go.
 
-func init() { object.FunctionType.Define(object.Spec{Slots: object.Slots{Call: callFunction}}) }
+func init() {
+	object.FunctionType.Define(object.Spec{Slots: object.Slots{Call: callFunction}})
+	object.CallPlainly = callPlainly
+}
+
+func callPlainly(ot *object.Thread, fn *object.Function, a, b, c object.Value) (object.Value, error) {
+	const heldBytes = 3 * unsafe.Sizeof(a)
+	t, u := own(ot), lowered(fn.Code.Load())
+	count := pick(a.IsNil(), 0, pick(b.IsNil(), 1, pick(c.IsNil(), 2, 3)))
+	if u == nil || u.simpleArgs != count || t.Top+heldBytes+max(u.frameBytes, heldBytes) >= t.Limit || !t.room(u) || t.Enter("") != nil {
+		return object.Nil, nil
+	}
+	// The function may replace its parameters, and a search for live objects must still find the arguments.
+	held := registers{t.TopPointer()}
+	held.set(0, a)
+	held.set(1, b)
+	held.set(2, c)
+	t.Top += heldBytes
+	regs := registers{t.TopPointer()}
+	regs.setWord(0, a.Word())
+	regs.setWord(1, b.Word())
+	regs.setWord(2, c.Word())
+	t.noteCall()
+	t.launch(fn, u, exitToGo)
+	err := t.execute()
+	t.Leave()
+	*(*[3]uintptr)(held.p), t.Top = [3]uintptr{}, uintptr(held.p)
+	return t.takeResult(), err
+}
 
 func callFunction(ot *object.Thread, callee object.Value, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	t, fn := own(ot), object.Unchecked[object.Function](callee)

@@ -275,6 +275,12 @@ func (t *thread) leave(f *Frame, v object.Value) error {
 	case exitForIter:
 		t.pop(f)
 		return nil
+	case exitSend:
+		if caller.pc.opcode() == OpCall {
+			t.result = v
+			t.pop(f)
+			return t.finishResuming(caller, t.takeResult())
+		}
 	}
 	caller.regs.set(caller.pc.a, v)
 	t.pop(f)

@@ -197,6 +197,9 @@ func (t *thread) attrCache(f *Frame, in *instr, v object.Value, plan func(object
 func getAttr(t *thread, f *Frame, in *instr) error {
 	v, method := f.regs.get(in.b), in.n != 0
 	c := t.attrCache(f, in, v, ops.PlanGet)
+	if c == ops.NoAttrs {
+		c = ops.SharedGet(v, f.name(in))
+	}
 	if c.Kind == ops.AttrProperty && !method {
 		if getter, ok := object.AsFunction(object.Unchecked[object.Property](c.Value).Getter.Load().OrNone()); ok {
 			return t.callInline(getter, exitToCaller, v)

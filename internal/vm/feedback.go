@@ -3,6 +3,7 @@ package vm
 import (
 	"slices"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -25,15 +26,42 @@ const (
 	SeenListIterator
 	SeenSingleton // None, True or False
 	SeenOther
+	SeenBigInt // an int that is not immediate
 	// SeenBothInts is added to the first operand's classes when both were ints at once.
 	SeenBothInts
-	// SeenCatching is added to them when an exception has been caught at the instruction.
-	SeenCatching
-	// SeenMethod is added to them when a call's callee was a bound Python function.
-	SeenMethod
-	// SeenOtherCallee is added to them when it was no Python function at all.
-	SeenOtherCallee
 )
+
+// feedback is what the compiler of machine code learns of an instruction; see Instr.
+type feedback struct {
+	seen                   uint32 // the classes of two operands
+	flags                  uint32
+	failures, loopFailures uint8
+	shapes                 object.Ref[[]*object.Shape]
+	model                  object.Ref[object.Function] // or manyFunctions
+}
+
+// The flags of feedback.
+const (
+	hasCaught = 1 << iota
+	hasCalledMethod
+	hasCalledOther
+)
+
+var manyFunctions = new(object.Function)
+
+func (b *feedback) add(flag uint32) {
+	if atomic.LoadUint32(&b.flags)&flag == 0 {
+		atomic.OrUint32(&b.flags, flag)
+	}
+}
+
+// feedbackAt returns the feedback of the instruction with an index.
+func (u *unit) feedbackAt(i int) *feedback {
+	if u.feedback.Load() == nil {
+		u.feedback.CompareAndSwap(nil, &make([]feedback, len(u.instrs))[0])
+	}
+	return &unsafe.Slice(u.feedback.Load(), len(u.instrs))[i]
+}
 
 // ClassOf returns the class of a type's immediate or exact instances.
 func ClassOf(typ *object.Type) Classes {
@@ -69,13 +97,22 @@ func classOf(v object.Value) Classes {
 	if v.IsNil() {
 		return 0
 	}
-	class := ClassOf(v.Type())
-	return pick(v.IsObject() && class&(SeenInt|SeenFloat) != 0, SeenOther, class)
+	switch class := ClassOf(v.Type()); {
+	case v.IsObject() && class == SeenInt:
+		return SeenBigInt
+	case v.IsObject() && class == SeenFloat:
+		return SeenOther
+	default:
+		return class
+	}
 }
 
 // sample records the current instruction's operands. Once there is machine code, its exits tell of any change.
-func (f *Frame) sample() {
-	if f.unit.nativeEntry.Load() == 0 || atomic.LoadUint32(&f.unit.originOf(f.pc).seen) == 0 {
+func (t *thread) sample(f *Frame) {
+	switch u := f.unit; {
+	case u.feedback.Load() == nil && (t.fuel >= rareFuel || needsNamespace(u.code) && u.compilations.heat.Load() == 0) && !t.tier.Eager:
+		// Most code never gets hot, so only a rare sample is the first.
+	case u.nativeEntry.Load() == 0 || atomic.LoadUint32(&u.feedbackAt(u.indexOf(f.pc)).seen) == 0:
 		f.record(f.pc)
 	}
 }
@@ -111,11 +148,11 @@ func (f *Frame) record(in *instr) {
 	if x.IsSmall() && y.IsSmall() {
 		seen |= uint32(SeenBothInts)
 	}
-	origin := f.unit.originOf(in)
-	if classOf(x)&(SeenOther|SeenNamedTuple) != 0 {
-		origin.recordShape(x.Shape())
+	noted := f.unit.feedbackAt(f.unit.indexOf(in))
+	if Classes(seen)&(SeenOther|SeenNamedTuple) != 0 {
+		noted.recordShape(x.Shape())
 	}
-	if known := &origin.seen; seen&^atomic.LoadUint32(known) != 0 && atomic.OrUint32(known, seen) == 0 {
+	if known := &noted.seen; seen&^atomic.LoadUint32(known) != 0 && atomic.OrUint32(known, seen) == 0 {
 		// The first form was only a guess, so it must not pass for evidence.
 		own := in.opcode()
 		if OpJumpCompare <= own && own <= OpJumpMixed {
@@ -127,29 +164,49 @@ func (f *Frame) record(in *instr) {
 }
 
 func (f *Frame) recordCallee(in *instr) {
-	callee, known := f.regs.get(in.b), &f.unit.originOf(in).seen
-	var seen Classes
-	if method, ok := object.AsMethod(callee); ok && method.Func.Is(object.FunctionType) {
-		seen = SeenMethod
-	} else if !callee.Is(object.FunctionType) {
-		seen = SeenOtherCallee
+	callee, noted := f.regs.get(in.b), f.unit.feedbackAt(f.unit.indexOf(in))
+	fn, isFunction := object.AsFunction(callee)
+	method, isMethod := object.AsMethod(callee)
+	switch model := noted.model.Load(); {
+	case isMethod && method.Func.Is(object.FunctionType):
+		noted.add(hasCalledMethod)
+	case !isFunction:
+		noted.add(hasCalledOther)
+	case model == nil:
+		model = NewModel(fn.Code.Load(), fn.Globals, fn.Builtins)
+		model.Defaults.Store(blankDefaults(fn))
+		noted.model.Store(model)
+	case model != manyFunctions && (model.Code.Load() != fn.Code.Load() || model.Globals != fn.Globals):
+		noted.model.Store(manyFunctions)
 	}
-	if uint32(seen)&^atomic.LoadUint32(known) != 0 {
-		atomic.OrUint32(known, uint32(seen))
+}
+
+// blankDefaults returns as many Nones as fn has defaults, or Nil. The real ones must be free to go.
+func blankDefaults(fn *object.Function) object.Value {
+	if defaults, ok := object.AsTuple(fn.Defaults.Load().OrNone()); ok {
+		return object.NewTuple(slices.Repeat([]object.Value{object.None}, defaults.Len())...).Value()
 	}
+	return object.Nil
 }
 
 // MaxRecordedShapes is the number at which an instruction counts as seeing any shape.
 const MaxRecordedShapes = 8
 
-func (o *origin) recordShape(shape *object.Shape) {
+func (b *feedback) recordShape(shape *object.Shape) {
 	var shapes []*object.Shape
-	old := o.shapes.Load()
+	old := b.shapes.Load()
 	if old != nil {
 		shapes = *old
 	}
 	if len(shapes) < MaxRecordedShapes && !slices.Contains(shapes, shape) {
 		more := append(slices.Clip(shapes), shape)
-		o.shapes.CompareAndSwap(old, &more)
+		b.shapes.CompareAndSwap(old, &more)
 	}
+}
+
+// NewModel returns a function that stands, for the compiler, for all those that have the same code and namespaces.
+func NewModel(code *object.Code, globals *object.Dict, builtins object.Value) *object.Function {
+	f := object.New[object.Function](nil, object.FunctionType)
+	f.Code, f.Globals, f.Builtins = object.RefOf(code), globals, builtins
+	return f
 }

@@ -71,6 +71,8 @@ const (
 	fullFuel = 1021
 	// Operands are recorded for the last stretch of the fuel.
 	recordingFuel = 256
+	// Calls of Python functions, which have a fast path, are recorded for a shorter one.
+	rareFuel = 32
 	// A compilation waits until it is likely to pay: for heat in proportion to the unit's
 	// length, or for exits in proportion to the work that the last one took.
 	baseHeat      = 4
@@ -177,8 +179,8 @@ func (t *thread) countExit(native *Native, root *Frame) {
 func (t *thread) enterCatcher() {
 	f := t.frame
 	at, native := f.unit.indexOf(f.pc)+1, f.unit.compilations.current.Load()
-	if seen := &f.unit.origins[at].seen; atomic.LoadUint32(seen)&uint32(SeenCatching) == 0 {
-		atomic.OrUint32(seen, uint32(SeenCatching))
+	if f.unit.feedback.Load() != nil {
+		f.unit.feedbackAt(at).add(hasCaught)
 	}
 	if native == nil || t.Requested() { // only the interpreter polls at a back edge, outside the try
 		return
@@ -192,8 +194,8 @@ func (n *Native) blameExits(total int64) {
 	blamed := map[*uint8]bool{}
 	for _, e := range n.Exits {
 		last := &e.Frames[len(e.Frames)-1]
-		origin := &last.Listing.unit.origins[last.At]
-		count := pick(e.Cause == LoopEntry, &origin.loopFailures, &origin.failures)
+		noted := last.Unit.feedbackAt(last.At)
+		count := pick(e.Cause == LoopEntry, &noted.loopFailures, &noted.failures)
 		if e.taken.Load() > total/8 && !blamed[count] && e.Cause != Unreached {
 			blamed[count], *count = true, min(*count+1, 100)
 		}

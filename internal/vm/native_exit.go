@@ -38,12 +38,12 @@ const (
 
 // ExitFrame is a frame at an exit.
 type ExitFrame struct {
-	Listing  *Listing
-	Function *object.Function
+	Unit *unit
+	// Function and Kept are for the inlined frames.
+	Function, Kept Source
 	// At is the instruction to run next or, in a caller, the one that is under way.
 	At     int
 	Return Return
-	Kept   Source
 	// Regs holds the registers that are not up to date.
 	Regs []Assignment
 }
@@ -110,13 +110,13 @@ func (t *thread) takeExit(e *Exit, pins *[execmem.NumPins]object.Value) {
 	root := t.frame
 	for i := range e.Frames {
 		described := &e.Frames[i]
-		u := described.Listing.unit
+		u := described.Unit
 		if i > 0 {
 			t.noteCall()
 			t.growFrames()
 			t.Push(u.capacity)
 			t.Top -= u.frameBytes
-			t.launch(described.Function, u, described.Return)
+			t.launch(object.Unchecked[object.Function](fetch(described.Function)), u, described.Return)
 			t.frame.kept = fetch(described.Kept)
 		}
 		f := t.frame

@@ -41,6 +41,8 @@ type Instr struct {
 	Catches bool
 	// CallsMethods is set if it has called a bound Python function, and CallsOthers if it has called no Python function.
 	CallsMethods, CallsOthers bool
+	// Model has the code and namespaces of all that it has called, and as many defaults, or is nil.
+	Model *object.Function
 	// Failures counts the compilations that it has spoilt, and LoopFailures those
 	// that assumed too much on entry to a loop that starts here.
 	Failures, LoopFailures int
@@ -60,7 +62,8 @@ type Listing struct {
 	Address, FrameBytes uintptr
 	// Drained is set if a consumer has let the generator run ahead.
 	Drained bool
-	unit    *unit
+	// Unit keeps the code at Address alive.
+	Unit *unit
 }
 
 // List returns the register code of code, or nil if it has never run.
@@ -77,16 +80,18 @@ func List(code *object.Code) *Listing {
 }
 
 func (u *unit) describe(i int) Instr {
-	in, origin := &u.instrs[i], &u.origins[i]
-	seen := atomic.LoadUint32(&origin.seen)
+	in, origin, noted := &u.instrs[i], &u.origins[i], u.feedbackAt(i)
+	seen, flags := atomic.LoadUint32(&noted.seen), atomic.LoadUint32(&noted.flags)
 	out := Instr{
 		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
-		Seen:    [2]Classes{Classes(seen) &^ (SeenCatching | SeenMethod | SeenOtherCallee), Classes(seen >> 16)},
-		Catches: Classes(seen)&SeenCatching != 0, CallsMethods: Classes(seen)&SeenMethod != 0, CallsOthers: Classes(seen)&SeenOtherCallee != 0,
-		Failures: int(origin.failures), LoopFailures: int(origin.loopFailures),
+		Seen: [2]Classes{Classes(uint16(seen)), Classes(seen >> 16)}, Failures: int(noted.failures), LoopFailures: int(noted.loopFailures),
+		Catches: flags&hasCaught != 0, CallsMethods: flags&hasCalledMethod != 0, CallsOthers: flags&hasCalledOther != 0,
 		Live: origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
 	}
-	if shapes := origin.shapes.Load(); shapes != nil {
+	if model := noted.model.Load(); model != manyFunctions && flags&(hasCalledMethod|hasCalledOther) == 0 {
+		out.Model = model
+	}
+	if shapes := noted.shapes.Load(); shapes != nil {
 		out.Shapes = *shapes
 	}
 	switch op := out.Op; {
@@ -164,8 +169,9 @@ const (
 	FrameExit     = unsafe.Offsetof(Frame{}.exit)     // 8 bits
 
 	InstrSize     = unsafe.Sizeof(instr{})
-	InstrResult   = unsafe.Offsetof(instr{}.a) // 16 bits
-	InstrDistance = unsafe.Offsetof(instr{}.k) // 32 bits, signed
+	InstrOp       = unsafe.Offsetof(instr{}.op) // 32 bits
+	InstrResult   = unsafe.Offsetof(instr{}.a)  // 16 bits
+	InstrDistance = unsafe.Offsetof(instr{}.k)  // 32 bits, signed
 
 	UnitSimpleArgs  = unsafe.Offsetof(unit{}.simpleArgs)
 	UnitFrameBytes  = unsafe.Offsetof(unit{}.frameBytes)

@@ -327,7 +327,7 @@ dispatch:
 
 	case OpCall:
 		fn, ok := object.AsFunction(r.get(in.b))
-		if !ok || in.k != 0 {
+		if !ok || in.k != 0 || t.fuel < rareFuel {
 			break
 		}
 		u, first := lowered(fn.Code.Load()), r.firstArgument(in)
@@ -444,7 +444,7 @@ dispatch:
 
 	unseen(&f.pc, in)
 	if t.fuel < recordingFuel {
-		t.frame.sample()
+		t.sample(t.frame)
 	}
 	f = t.frame
 	if err = handlers[f.pc.opcode()](t, f, f.pc); err == nil {

@@ -72,3 +72,12 @@ func jumpsOn(op Opcode, n uint16) bool {
 	}
 	return test(n).sense()
 }
+
+// finishResuming ends a call such as next(g), for which machine code has resumed a generator that has now returned v.
+func (t *thread) finishResuming(f *Frame, v object.Value) error {
+	callee, _ := object.AsBuiltin(f.regs.get(f.pc.b))
+	if list, _ := f.arguments(f.pc); callee.Owner == nil && len(list) == 2 {
+		return f.give(f.pc, f.regs.get(list[1]), nil)
+	}
+	return Stop(v)
+}

@@ -31,6 +31,7 @@ type unit struct {
 	resumeOffset int // of the first RESUME, before which nothing is traced
 
 	observed     object.Ref[observedForm] // of an ordinary unit, once needed
+	feedback     object.Ref[feedback]     // the first of one for each instruction, once any is recorded
 	compilations compilations
 	drained      atomic.Bool
 	observation  *observation // of an observed unit
@@ -43,11 +44,6 @@ type origin struct {
 	catcher int32 // or -1
 	// live has a bit for each of the first temporaries that holds something needed.
 	live uint64
-
-	// What the compiler of machine code learns from; see Instr.
-	seen                   uint32
-	failures, loopFailures uint8
-	shapes                 object.Ref[[]*object.Shape]
 }
 
 // catcher is an exception handler.

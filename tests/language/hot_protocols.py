@@ -219,3 +219,52 @@ edges = [sign * (base + delta) for sign in (1, -1) for base in (0, 48, 1_000_000
 print(zlib.crc32(repr([divides(n) for n in edges * 2]).encode()))
 for SIDE in 5, -5, 2.5:
     print(divides(-1234))
+
+MASK, PRIME = (1 << 64) - 1, 0x100000001B3
+
+
+def mixes(h, n):
+    return ((h ^ n) * PRIME) & MASK, (h * 6364136223846793005 + n) % (1 << 64), ((h << 13) - n * h) & 0xFFFFFFFF, (h * h | n) % 1024, (h * h) & -2
+
+
+outcomes(mixes, (MASK - 5, 7), (-MASK, -1), (3, 1 << 200), (-(1 << 200) - 1, 1 << 63), (True, 2), (1.5, 1), (Colour.RED, 1))
+MASK = -1
+print(mixes(1 << 70, 1))
+
+
+def make_scaler(factor):
+    def scale(x, offset=factor):
+        return x * factor // offset
+    return scale
+
+
+def applies(factor, function):
+    def twice(x, by=factor):
+        return function(x) * by
+    return twice(1), twice(2, by=3), make_scaler(factor)(5), (lambda: factor)(), function(4, offset=2)
+
+
+altered = make_scaler(2)
+altered.__defaults__ = 7, 1
+outcomes(applies, (2, make_scaler(3)), (0, make_scaler(3)), (1, make_scaler(0)), (2, altered), (2, lambda x, offset=0: x), (2, abs))
+
+
+def adds_up(limit):
+    total = 0
+    while total < limit:
+        total += (yield total) or 1
+    return "full"
+
+
+def resumes(limit, first):
+    g = adds_up(limit)
+    step = g.__next__
+    return g.send(first), next(g), g.send(2), step(), next(g, "default"), next(g, "default")
+
+
+def delegates(items):
+    yield from items
+
+
+outcomes(resumes, (9, None), *[(limit, None) for limit in range(7)], (9, 1))
+outcomes(lambda *each: [list(delegates(items)) for items in each], ([1, 2], (3,), range(2)), ([], (), range(0)), ("ab", {1: 2}))

@@ -1,0 +1,10 @@
+package object
+
+// LowBits returns the last 64 bits of the int v, in two's complement.
+func LowBits(v Value) uint64 {
+	if n, ok := AsInt64(v); ok {
+		return uint64(n)
+	}
+	big := (*BoxedInt)(v.p).big
+	return uint64(big.Bits()[0]) * uint64(big.Sign())
+}
