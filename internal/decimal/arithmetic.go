@@ -3,6 +3,7 @@ package decimal
 import (
 	"math"
 	"math/big"
+	"math/bits"
 )
 
 // Plus is 0 + x.
@@ -39,13 +40,13 @@ func (c *Context) SetSum(z, x, y *Number, subtract bool) (status Status) {
 		return status
 	}
 	negativeA, negativeB := x.Negative, y.Negative != subtract
-	if negativeA == negativeB && x.Exponent == y.Exponent {
-		return c.setRounded(z, x.coefficient.add(y.coefficient), x.Exponent, negativeA)
-	} else if x.Exponent < y.Exponent {
+	if x.Exponent < y.Exponent {
 		x, y, negativeA, negativeB = y, x, negativeB, negativeA
 	}
 	a, b, exponent := x.coefficient, y.coefficient, y.Exponent
-	if exponent != x.Exponent && !a.isZero() {
+	if gap := x.Exponent - exponent; gap <= wordDigits && a.isWord() && b.isWord() {
+		a.hi, a.lo = bits.Mul64(a.lo, smallPowers[gap].lo)
+	} else if exponent != x.Exponent && !a.isZero() {
 		digits := a.digits()
 		// A y that lies wholly below what the sum keeps has the same effect as any other such.
 		if edge := x.Exponent - 1 + min(0, digits-c.Precision-1); exponent < edge && y.Adjusted() < edge {

@@ -1,6 +1,10 @@
 package decimal
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+	"math/bits"
+)
 
 func (x *Number) sign() int {
 	if x.IsZero() {
@@ -107,4 +111,17 @@ func (c *Context) choose(x, y Number, wanted int, byMagnitude bool) (Number, Sta
 		return c.Round(x)
 	}
 	return c.Round(y)
+}
+
+// Billionths returns x times 10**9, if that is an int64.
+func (x *Number) Billionths() (n int64, ok bool) {
+	zeros := x.Exponent + 9
+	if x.Form != Finite || !x.coefficient.isWord() || uint(zeros) > wordDigits {
+		return 0, false
+	}
+	hi, lo := bits.Mul64(x.coefficient.lo, smallPowers[zeros].lo)
+	if n = int64(lo); x.Negative {
+		n = -n
+	}
+	return n, hi == 0 && lo <= math.MaxInt64
 }

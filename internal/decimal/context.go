@@ -75,6 +75,9 @@ func (c *Context) Etiny() int { return c.Emin - c.Precision + 1 }
 // Etop is the exponent of the greatest number.
 func (c *Context) Etop() int { return c.Emax - c.Precision + 1 }
 
+// IsModest reports whether arithmetic on small numbers stays far from [MaxDigits].
+func (c *Context) IsModest() bool { return c.Precision <= widePrecision }
+
 func (c *Context) maxExponent() int {
 	if c.Clamp {
 		return c.Etop()
@@ -189,8 +192,14 @@ func (n natural) round(count int, mode Rounding, negative bool) (natural, Status
 	if count > smallDigits {
 		count = min(count, n.digits()+1)
 	}
-	unit := powerOfTen(count)
-	kept, rest := n.divMod(unit)
+	var kept, rest, unit natural
+	if count <= wordDigits && n.isWord() {
+		unit.lo = smallPowers[count].lo
+		kept.lo, rest.lo = n.lo/unit.lo, n.lo%unit.lo
+	} else {
+		unit = powerOfTen(count)
+		kept, rest = n.divMod(unit)
+	}
 	if rest.isZero() {
 		return kept, Rounded
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 type variable struct {
@@ -32,6 +33,14 @@ var (
 )
 
 func init() {
+	get := ops.Frameless{Func: func(t *object.Thread, v, fallback, _, _ object.Value) object.Value {
+		if !v.Is(variableType) {
+			return object.Nil
+		}
+		return object.Unchecked[variable](v).valueOr(t, fallback)
+	}}
+	ops.AddFrameless("_contextvars.ContextVar.get", 1, get)
+	ops.AddFrameless("_contextvars.ContextVar.get", 2, get)
 	variableType.Define(object.Spec{
 		Doc:   "A variable whose value depends on the current context.",
 		Slots: object.Slots{Repr: variableRepr},
@@ -87,8 +96,13 @@ func newVariable(t *object.Thread, _ *object.Type, name, fallback object.Value) 
 	return (&variable{variableType.ObjectHeader(), name, fallback, serials.Get(t).Add(1)}).Value(), nil
 }
 
+// valueOr returns Nil if v has neither a value nor a default, and fallback is Nil.
+func (v *variable) valueOr(t *object.Thread, fallback object.Value) object.Value {
+	return firstSet(current(t).bindings.Load().get(v), firstSet(fallback, v.fallback))
+}
+
 func variableGet(t *object.Thread, v *variable, fallback object.Value) (object.Value, error) {
-	value := firstSet(current(t).bindings.Load().get(v), firstSet(fallback, v.fallback))
+	value := v.valueOr(t, fallback)
 	if value.IsNil() {
 		return object.Nil, object.NewException(object.LookupError, v.Value())
 	}

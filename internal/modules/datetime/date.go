@@ -3,13 +3,20 @@ package datetime
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
 type date struct {
 	object.Header
+	calendarDay
+}
+
+type calendarDay struct {
 	ordinal    int32
 	year       int16
 	month, day int8
@@ -63,13 +70,24 @@ func dateMembers() []object.Member {
 
 func (d *date) civil() civil { return civil{int(d.year), int(d.month), int(d.day)} }
 
-func (d *date) set(c civil) {
-	d.ordinal, d.year, d.month, d.day = int32(c.ordinal()), int16(c.year), int8(c.month), int8(c.day)
+func (c civil) at(ordinal int) calendarDay {
+	return calendarDay{int32(ordinal), int16(c.year), int8(c.month), int8(c.day)}
+}
+
+func dayOf(ordinal int) calendarDay { return civilOf(ordinal).at(ordinal) }
+
+func newPlainDate(day calendarDay) object.Value {
+	d := (*date)(blocks.Bytes(int(unsafe.Sizeof(date{})))) // the type needs no pointer to keep it alive
+	d.Header, d.calendarDay = dateType.ObjectHeader(), day
+	return d.Value()
 }
 
 func allocDate(t *object.Thread, cls *object.Type, c civil) object.Value {
+	if cls == dateType {
+		return newPlainDate(c.at(c.ordinal()))
+	}
 	d := object.New[date](t, cls)
-	d.set(c)
+	d.calendarDay = c.at(c.ordinal())
 	return d.Value()
 }
 
@@ -115,13 +133,11 @@ func (c *civil) read(t *object.Thread, args []object.Value) error {
 }
 
 func (c *civil) readRequired(t *object.Thread, args []object.Value) error {
-	err := c.read(t, args)
-	for i, name := range [...]string{"year", "month", "day"} {
-		if err == nil && args[i].IsNil() {
-			err = object.TypeError.Errorf("function missing required argument '%s' (pos %d)", name, i+1)
-		}
+	if err := c.read(t, args); err != nil || !args[0].IsNil() && !args[1].IsNil() && !args[2].IsNil() {
+		return err
 	}
-	return err
+	missing := slices.Index(args, object.Nil)
+	return object.TypeError.Errorf("function missing required argument '%s' (pos %d)", [...]string{"year", "month", "day"}[missing], missing+1)
 }
 
 func replaceDate(t *object.Thread, args []object.Value) (object.Value, error) {

@@ -26,7 +26,11 @@ func init() {
 	slots := object.Slots{Repr: dateTimeRepr, Str: callingMethod("isoformat", str(" ")), Compare: compareDateTimes, Hash: hashDateTime}
 	slots.Binary[object.Add], slots.Binary[object.Sub] = addToDateTime, subtractFromDateTime
 	collection.RankBy(dateTimeType, func(v object.Value) (int64, object.Value) {
-		return object.Unchecked[dateTime](v).wall(), object.Unchecked[dateTime](v).at.tz
+		moment := object.Unchecked[dateTime](v)
+		if moment.at.tz.Is(timeZoneType) {
+			return moment.wall() - asTimeZone(moment.at.tz).micros, utc.Value()
+		}
+		return moment.wall(), moment.at.tz
 	})
 	collection.RankBy(dateType, func(v object.Value) (int64, object.Value) {
 		return int64(object.Unchecked[date](v).ordinal), object.None
@@ -45,7 +49,7 @@ func dateTimeMembers() []object.Member {
 		bind.F4("combine($type, /, date, time, tzinfo=?)", combine),
 		bind.F2("fromisoformat($type, string, /)", dateTimeFromISO),
 		strptime("datetime"),
-		method("date", func(v *dateTime) object.Value { return allocDate(nil, dateType, v.civil()) }),
+		method("date", (*dateTime).plainDate),
 		method("time", func(v *dateTime) object.Value {
 			return allocTime(nil, timeType, dayTime{v.at.micros, object.None, v.at.fold})
 		}),
@@ -69,10 +73,20 @@ func dateTimeMembers() []object.Member {
 
 func asDateTime(v object.Value) (*dateTime, bool) { return object.Cast[dateTime](v, dateTimeType) }
 
+func (v *dateTime) plainDate() object.Value { return newPlainDate(v.calendarDay) }
+
+func newPlainDateTime(day calendarDay, at dayTime) *dateTime {
+	v := new(dateTime)
+	v.Header, v.calendarDay, v.at.micros, v.at.tz, v.at.fold = dateTimeType.ObjectHeader(), day, at.micros, at.tz, at.fold
+	return v
+}
+
 func allocDateTime(t *object.Thread, cls *object.Type, c civil, at dayTime) *dateTime {
+	if cls == dateTimeType {
+		return newPlainDateTime(c.at(c.ordinal()), at)
+	}
 	v := object.New[dateTime](t, cls)
-	v.set(c)
-	v.at = at
+	v.calendarDay, v.at = c.at(c.ordinal()), at
 	return v
 }
 
@@ -159,8 +173,8 @@ func compareDateTimes(t *object.Thread, a, b object.Value, op object.CompareOp) 
 	if !ok {
 		return object.NotImplemented, nil
 	}
-	if x.at.tz == y.at.tz {
-		return object.Bool(op.Holds(cmp.Compare(x.wall(), y.wall()))), nil
+	if micros, ok := quickDistance(x, y); ok {
+		return object.Bool(op.Holds(int(micros))), nil
 	}
 	ahead, comparable, err := relativeOffset(t, x, y)
 	if err == nil && !comparable {
@@ -193,8 +207,27 @@ func hashDateTime(t *object.Thread, self object.Value) (int64, error) {
 	return hashMoment(v.wall() - offset.micros), err
 }
 
+// moved is shifted with a plain datetime for a result, or nil if that is out of range.
+func (v *dateTime) moved(days int, micros int64, tz object.Value) *dateTime {
+	carry, micros := splitDays(v.at.micros + micros)
+	day := v.calendarDay
+	if days += carry; days != 0 {
+		ordinal := int(day.ordinal) + days
+		if !isOrdinal(ordinal) {
+			return nil
+		}
+		day = dayOf(ordinal)
+	}
+	return newPlainDateTime(day, dayTime{micros: micros, tz: tz})
+}
+
 // shifted returns the wall time some days and microseconds after v's, in the zone tz.
 func (v *dateTime) shifted(t *object.Thread, days int, micros int64, tz object.Value) (object.Value, error) {
+	if v.Value().Is(dateTimeType) {
+		if moved := v.moved(days, micros, tz); moved != nil {
+			return moved.Value(), nil
+		}
+	}
 	ordinal, micros := splitDays(v.wall() + micros)
 	if err := checkOrdinal(ordinal + days); err != nil {
 		return object.Nil, err
@@ -203,7 +236,9 @@ func (v *dateTime) shifted(t *object.Thread, days int, micros int64, tz object.V
 }
 
 func addToDateTime(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if _, ok := asDelta(a); ok {
+	if v := quickShift(a, b, 1); !v.IsNil() {
+		return v, nil
+	} else if _, ok := asDelta(a); ok {
 		a, b = b, a
 	}
 	v, isDateTime := asDateTime(a)
@@ -214,6 +249,9 @@ func addToDateTime(t *object.Thread, a, b object.Value) (object.Value, error) {
 }
 
 func subtractFromDateTime(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if v := quickSubtract(a, b); !v.IsNil() {
+		return v, nil
+	}
 	x, ok := asDateTime(a)
 	if !ok {
 		return object.NotImplemented, nil

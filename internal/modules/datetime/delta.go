@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -43,6 +46,9 @@ func deltaMembers() []object.Member {
 		intAttribute("seconds", (*delta).seconds),
 		intAttribute("microseconds", (*delta).microseconds),
 		bind.F1("total_seconds($self, /)", func(t *object.Thread, d *delta) (object.Value, error) {
+			if seconds := d.quickSeconds(); !seconds.IsNil() {
+				return seconds, nil
+			}
 			return object.Binary(t, d.total(), object.Int(second), object.TrueDiv)
 		}),
 		method("__reduce__", func(d *delta) object.Value { return tuple(d.Type().Value(), tuple(d.parts()...)) }),
@@ -55,7 +61,9 @@ func deltaMembers() []object.Member {
 // makeDelta carries whole days out of micros, and does not check the range.
 func makeDelta(days int, micros int64) *delta {
 	carry, micros := splitDays(micros)
-	return &delta{deltaType.ObjectHeader(), days + carry, micros}
+	d := (*delta)(blocks.Bytes(int(unsafe.Sizeof(delta{})))) // the type needs no pointer to keep it alive
+	d.Header, d.days, d.micros = deltaType.ObjectHeader(), days+carry, micros
+	return d
 }
 
 func (d *delta) checked() (object.Value, error) {
@@ -81,6 +89,14 @@ func (d *delta) total() object.Value {
 	}
 	n := new(big.Int).Mul(big.NewInt(int64(d.days)), big.NewInt(day))
 	return object.Big(n.Add(n, big.NewInt(d.micros)))
+}
+
+// quickSeconds is total_seconds if a float holds the microseconds exactly, or else Nil.
+func (d *delta) quickSeconds() object.Value {
+	if max(d.days, -d.days) >= 1<<53/day {
+		return object.Nil
+	}
+	return object.Float(float64(int64(d.days)*day+d.micros) / second)
 }
 
 // fromTotal is the inverse of total.
@@ -122,23 +138,47 @@ func newDelta(t *object.Thread, args []object.Value) (object.Value, error) {
 	return v, err
 }
 
-// sumSmall adds amounts of the units, if they are all ints and far from overflowing.
+// sumSmall adds amounts of the units, if they are all plain numbers and far from overflowing.
 func sumSmall(amounts []object.Value) (total object.Value, ok bool) {
-	var sum int64
+	const limit = math.MaxInt64 / 16
+	sum, leftover := int64(0), 0.0
 	for i, amount := range amounts {
-		if !amount.IsSmall() {
+		if amount == object.SmallInt(0) {
+			continue
+		}
+		unit := units[i].micros
+		if amount.IsSmall() && math.Abs(float64(amount.Small()))*float64(unit) < limit {
+			sum += int64(amount.Small()) * unit
+		} else if f, ok := object.AsFloat(amount); ok && math.Abs(f)*float64(unit) < limit {
+			whole, micros, rest := splitAmount(f, unit)
+			sum, leftover = sum+int64(whole)*unit+micros, leftover+rest
+		} else {
 			return object.Nil, false
 		}
-		micros, fits := arith.Mul(int64(amount.Small()), units[i].micros)
-		if limit := math.MaxInt64 / int64(len(units)); !fits || micros < -limit || micros > limit {
-			return object.Nil, false
-		}
-		sum += micros
+	}
+	if leftover != 0 {
+		sum += roundLeftover(leftover, uint(sum&1))
 	}
 	return object.Int64(sum), true
 }
 
-// sumAny adds amounts of the units. It rounds once, half to even, after adding the fractions of a microsecond.
+// splitAmount divides so many units into whole ones, further microseconds, and a fraction of a microsecond.
+func splitAmount(f float64, unit int64) (whole float64, micros int64, rest float64) {
+	whole, fraction := math.Modf(f)
+	further, rest := math.Modf(fraction * float64(unit))
+	return whole, int64(further), rest
+}
+
+// roundLeftover rounds the fractions of a microsecond, so that a tie makes their sum with an odd or even number even.
+func roundLeftover(leftover float64, odd uint) int64 {
+	rounded := math.Round(leftover)
+	if math.Abs(rounded-leftover) == 0.5 {
+		rounded = math.RoundToEven(leftover+float64(odd)) - float64(odd)
+	}
+	return int64(rounded)
+}
+
+// sumAny adds amounts of the units. It rounds once, after adding the fractions of a microsecond.
 func sumAny(amounts []object.Value) (object.Value, error) {
 	sum, leftover := new(big.Int), 0.0
 	for i, amount := range amounts {
@@ -147,10 +187,9 @@ func sumAny(amounts []object.Value) (object.Value, error) {
 			if err := checkFinite(f, "cannot convert float %s to integer", "infinity"); err != nil {
 				return object.Nil, err
 			}
-			integer, fraction := math.Modf(f)
-			micros, rest := math.Modf(fraction * float64(units[i].micros))
+			integer, micros, rest := splitAmount(f, units[i].micros)
 			whole, leftover = arith.FloatToBig(integer), leftover+rest
-			sum.Add(sum, big.NewInt(int64(micros)))
+			sum.Add(sum, big.NewInt(micros))
 		} else if object.IsInt(amount) {
 			whole = object.BigOf(amount)
 		} else {
@@ -158,11 +197,7 @@ func sumAny(amounts []object.Value) (object.Value, error) {
 		}
 		sum.Add(sum, new(big.Int).Mul(whole, big.NewInt(units[i].micros)))
 	}
-	rounded := math.Round(leftover)
-	if odd := float64(sum.Bit(0)); math.Abs(rounded-leftover) == 0.5 {
-		rounded = math.RoundToEven(leftover+odd) - odd
-	}
-	return object.Big(sum.Add(sum, big.NewInt(int64(rounded)))), nil
+	return object.Big(sum.Add(sum, big.NewInt(roundLeftover(leftover, sum.Bit(0))))), nil
 }
 
 // checkFinite words its errors by putting NaN or the word for infinity in message.
@@ -194,10 +229,15 @@ func deltaRepr(_ *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func deltaStr(_ *object.Thread, v object.Value) (object.Value, error) {
-	d, days := object.Unchecked[delta](v), ""
+	d, out := object.Unchecked[delta](v), make([]byte, 0, 48)
 	if d.days != 0 {
-		days = fmt.Sprintf("%d day%s, ", d.days, object.Plural(max(d.days, -d.days)))
+		out = append(strconv.AppendInt(out, int64(d.days), 10), " day"...)
+		out = append(append(out, object.Plural(max(d.days, -d.days))...), ", "...)
 	}
 	c := clockOf(d.micros, 0)
-	return str(days + strings.TrimPrefix(string(c.appendISO(nil, c.autoLength())), "0")), nil
+	shown := c.appendISO(make([]byte, 0, toMicroseconds), c.autoLength())
+	if c.hour < 10 {
+		shown = shown[1:]
+	}
+	return object.NewStrFromBytes(append(out, shown...)).Value(), nil
 }

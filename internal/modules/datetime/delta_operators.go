@@ -3,6 +3,7 @@ package datetime
 import (
 	"math/big"
 
+	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -97,6 +98,14 @@ func divide(t *object.Thread, a, b object.Value) (object.Value, error) {
 
 // scaled multiplies or divides d by an int or float exactly, and rounds half to even.
 func (d *delta) scaled(factor object.Value, divide bool) (object.Value, error) {
+	if total := d.total(); divide && total.IsSmall() && factor.IsSmall() && factor.Small() > 0 {
+		n, divisor := int64(total.Small()), int64(factor.Small())
+		quotient, twiceRest := arith.FloorDiv(n, divisor), 2*arith.Mod(n, divisor)
+		if twiceRest > divisor || twiceRest == divisor && quotient&1 != 0 {
+			quotient++
+		}
+		return makeDelta(0, quotient).Value(), nil
+	}
 	ratio := new(big.Rat)
 	if f, ok := object.AsFloat(factor); ok {
 		if err := checkFinite(f, "cannot convert %s to integer ratio", "Infinity"); err != nil {

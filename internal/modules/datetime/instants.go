@@ -70,12 +70,50 @@ func localToUnix(zone *time.Location, wall int64, fold int) int64 {
 	return wall - preferred
 }
 
+// showIn returns a plain datetime for a time in microseconds since 1970, in tz or else in zone.
+// It returns nil if tz may run Python code, or if the time is near the limits.
+func showIn(t *object.Thread, unix int64, tz object.Value, zone *time.Location) (*dateTime, error) {
+	ordinal, micros := splitDays(unix + unixOrdinal*day)
+	if !isOrdinal(ordinal-2) || !isOrdinal(ordinal+2) {
+		return nil, nil
+	}
+	universal := dateTime{date{calendarDay: dayOf(ordinal)}, dayTime{micros: micros}}
+	var east int64
+	var repeated bool
+	switch {
+	case tz.Is(timeZoneType):
+		east = asTimeZone(tz).micros
+	case tz.Is(zoneInfoType):
+		p, again, err := object.Unchecked[zoneInfo](tz).periodAt(t, &universal)
+		if err != nil {
+			return nil, err
+		}
+		east, repeated = int64(p.seconds)*second, again
+	case tz.IsNone():
+		seconds := arith.FloorDiv(unix, second)
+		east = zoneOffset(zone, seconds)
+		east, repeated = east*second, zoneOffset(zone, seconds-secondsPerDay) != east && localToUnix(zone, seconds+east, 0) != seconds
+	default:
+		return nil, nil
+	}
+	v := universal.moved(0, east, tz)
+	if v != nil && repeated {
+		v.at.fold = 1
+	}
+	return v, nil
+}
+
 // dateTime makes an instance of cls that shows i in tz, or in zone with no tzinfo if tz is None.
 func (i instant) dateTime(t *object.Thread, cls *object.Type, tz object.Value, zone *time.Location) (object.Value, error) {
 	if err := checkZone(tz); err != nil {
 		return object.Nil, err
 	} else if !tz.IsNone() {
 		zone = time.UTC
+	}
+	if cls == dateTimeType && max(i.seconds, -i.seconds) < maxOrdinal*secondsPerDay && i.seconds != math.MinInt64 {
+		if v, err := showIn(t, i.seconds*second+int64(i.microsecond), tz, zone); v != nil || err != nil {
+			return v.Value(), err
+		}
 	}
 	c, at, err := i.in(t, zone)
 	if err != nil {
@@ -178,6 +216,11 @@ func inZone(t *object.Thread, v *dateTime, tz object.Value) (object.Value, error
 	if tz.IsNone() {
 		name, east := time.UnixMicro(v.unixWall() - o.micros).In(object.LocalZone(t)).Zone()
 		tz = fixedZone(int64(east)*second, str(name)).Value()
+	}
+	if v.Value().Is(dateTimeType) {
+		if local, err := showIn(t, v.unixWall()-o.micros, tz, nil); local != nil || err != nil {
+			return local.Value(), err
+		}
 	}
 	universal, err := v.shifted(t, 0, -o.micros, tz)
 	if err != nil {

@@ -21,7 +21,9 @@ var timespecs = map[string]int{
 }
 
 // appendPair appends the last two digits of n.
-func appendPair(b []byte, n int) []byte { return append(b, byte('0'+n/10%10), byte('0'+n%10)) }
+func appendPair(b []byte, n int) []byte {
+	return append(b, byte('0'+uint32(n)/10%10), byte('0'+uint32(n)%10))
+}
 
 func (c civil) appendISO(b []byte) []byte {
 	b = appendPair(appendPair(b, c.year/100), c.year)
@@ -31,8 +33,14 @@ func (c civil) appendISO(b []byte) []byte {
 func (c clock) appendISO(b []byte, length int) []byte {
 	start := len(b)
 	b = append(appendPair(append(appendPair(b, c.hour), ':'), c.minute), ':')
-	b = append(appendPair(b, c.second), '.')
-	return appendPair(appendPair(appendPair(b, c.microsecond/10000), c.microsecond/100), c.microsecond)[:start+length]
+	if b = appendPair(b, c.second); length > toSeconds {
+		b = c.appendMicroseconds(append(b, '.'))
+	}
+	return b[:start+length]
+}
+
+func (c clock) appendMicroseconds(b []byte) []byte {
+	return appendPair(appendPair(appendPair(b, c.microsecond/10000), c.microsecond/100), c.microsecond)
 }
 
 func (c clock) autoLength() int {

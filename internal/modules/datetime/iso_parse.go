@@ -84,16 +84,23 @@ func (s *scanner) clock() (c clock) {
 		*field = s.number(2)
 	}
 	if s.skip('.') || s.skip(',') {
-		const places = 6
-		width := min(max(s.digits(), 1), places)
-		c.microsecond = s.number(width)
-		s.require(width == places || !strings.HasPrefix(s.rest, " "))
-		for range places - width {
-			c.microsecond *= 10
-		}
+		var full bool
+		c.microsecond, full = s.fraction()
+		s.require(full || !strings.HasPrefix(s.rest, " "))
 		s.rest = s.rest[s.digits():]
 	}
 	return c
+}
+
+// fraction reads one to six decimals of a second.
+func (s *scanner) fraction() (microseconds int, full bool) {
+	const places = 6
+	width := min(max(s.digits(), 1), places)
+	microseconds = s.number(width)
+	for range places - width {
+		microseconds *= 10
+	}
+	return microseconds, width == places
 }
 
 func (s *scanner) offset() offset {
@@ -129,7 +136,9 @@ func (s *scanner) finish(t *object.Thread, source object.Value) error {
 func (s *scanner) finishWithTime(t *object.Thread, source object.Value) (r reading, nextDay bool, err error) {
 	r = reading{s.clock(), object.None}
 	o := s.offset()
-	if err = s.finish(t, source); err == nil && o.known {
+	if err = s.finish(t, source); err == nil && o.known && -day < o.micros && o.micros < day {
+		r.tz = unnamedZone(o.micros).Value()
+	} else if err == nil && o.known {
 		r.tz, err = newTimeZone(t, timeZoneType, makeDelta(0, o.micros).Value(), object.Nil)
 	}
 	if nextDay = r.hour == 24; nextDay && err == nil {

@@ -34,6 +34,6 @@ func newISOCalendar(t *object.Thread, cls *object.Type, year, week, isoWeekday i
 }
 
 func isoCalendar(t *object.Thread, d *date) (object.Value, error) {
-	year, week := midnight(int(d.ordinal)).ISOWeek()
+	year, week := isoWeek(int(d.ordinal))
 	return newISOCalendar(t, isoCalendarType, year, week, weekday(int(d.ordinal))+1)
 }

@@ -47,8 +47,9 @@ func method[T any](name string, get func(T) object.Value) bind.Def {
 
 // callingMethod returns a slot that calls the named method, which a subclass may override.
 func callingMethod(name string, args ...object.Value) object.UnaryFunc {
+	method := object.Intern(name)
 	return func(t *object.Thread, v object.Value) (object.Value, error) {
-		return object.CallMethod(t, v, object.Intern(name), args...)
+		return object.CallMethod(t, v, method, args...)
 	}
 }
 
@@ -60,7 +61,10 @@ func hashMoment(micros int64) int64 {
 // readFields converts int arguments into fields, and leaves alone those whose argument is Nil.
 func readFields(t *object.Thread, args []object.Value, fields ...*int) error {
 	for i, field := range fields {
-		if args[i].IsNil() {
+		if v := args[i]; v.IsNil() {
+			continue
+		} else if v.IsSmall() && v.Small() == int(int32(v.Small())) {
+			*field = v.Small()
 			continue
 		}
 		n, err := object.Size(t, args[i], nil)

@@ -23,7 +23,7 @@ const foldBit = 0x80
 // stateIn returns the state if v is one and the other arguments allow it, or else "".
 // A pickle of Python 2 gives it as Latin-1 text.
 func (l *layout) stateIn(t *object.Thread, v object.Value, allowed bool) (string, error) {
-	if !allowed || v.IsNil() {
+	if !allowed || v.IsNil() || v.IsSmall() {
 		return "", nil
 	}
 	if b, ok := object.AsBytes(v); ok && b.Len() == l.size && l.fits(b.String()[l.flagged]) {

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gorgon-py/gorgon/internal/bind"
-	"github.com/gorgon-py/gorgon/internal/localtime"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -17,13 +15,6 @@ func callLibrary(t *object.Thread, module, name string, args ...object.Value) (o
 		return object.Nil, err
 	}
 	return object.Call(t, function, args...)
-}
-
-// strptime declares the class method of the named type.
-func strptime(typeName string) bind.Def {
-	return bind.F3("strptime($type, string, format, /)", func(t *object.Thread, cls object.Value, s, format *object.Str) (object.Value, error) {
-		return callLibrary(t, "_strptime", "_strptime_datetime_"+typeName, cls, s.Value(), format.Value())
-	})
 }
 
 func ctime(ordinal int32, micros int64) object.Value {
@@ -66,7 +57,9 @@ func utcTimeTuple(t *object.Thread, v *dateTime) (object.Value, error) {
 }
 
 func formatBySpec(t *object.Thread, v object.Value, spec *object.Str) (object.Value, error) {
-	if spec.Len() > 0 {
+	if spec.Len() > 0 && (v.Is(dateTimeType) || v.Is(dateType)) {
+		return formatDate(t, object.Unchecked[date](v), spec)
+	} else if spec.Len() > 0 {
 		return object.CallMethod(t, v, nameStrftime, spec.Value())
 	}
 	s, err := object.StrOf(t, v)
@@ -75,40 +68,85 @@ func formatBySpec(t *object.Thread, v object.Value, spec *object.Str) (object.Va
 
 var nameStrftime, nameTimeTuple = object.Intern("strftime"), object.Intern("timetuple")
 
-// isPlainFormat reports whether a format has only conversions of the date and the time of day,
-// on which datetime and time.strftime agree from the year 1000 on.
-func isPlainFormat(format string) bool {
-	for {
-		_, rest, found := strings.Cut(format, "%")
-		if !found {
-			return true
-		} else if rest == "" || strings.IndexByte("YmdHMSaAbBIpjyeFT%", rest[0]) < 0 {
-			return false
-		}
-		format = rest[1:]
+// appendPlain formats a date from the year 1000 on, whose timetuple would run no Python
+// code. It reports false for any other, and for all but the common conversions.
+func appendPlain(t *object.Thread, out []byte, d *date, format string) (_ []byte, ok bool) {
+	at := dayTime{tz: object.None}
+	if d.Value().Is(dateTimeType) {
+		at = object.Unchecked[dateTime](d.Value()).at
+	} else if !d.Value().Is(dateType) {
+		return nil, false
 	}
+	if d.year < 1000 || !at.tz.IsNone() && !at.tz.Is(timeZoneType) && !at.tz.Is(zoneInfoType) {
+		return nil, false
+	}
+	c := at.clock()
+	for i := 0; i < len(format); i++ {
+		if format[i] != '%' {
+			out = append(out, format[i])
+		} else if i++; i == len(format) {
+			return nil, false
+		} else if format[i] == 'z' && !at.tz.IsNone() {
+			o, err := utcOffset(t, object.Unchecked[dateTime](d.Value()))
+			if err != nil || o.micros%minute != 0 {
+				return nil, false
+			}
+			shown := o.appendISO(make([]byte, 0, longestISO))
+			out = append(append(out, shown[:len("+00")]...), shown[len("+00:"):]...)
+		} else if out, ok = appendConversion(out, format[i], d, &c); !ok {
+			return nil, false
+		}
+	}
+	return out, true
 }
 
-// plainFields returns the fields of a date or datetime whose timetuple would run no Python code.
-func plainFields(d *date) (f localtime.Fields, ok bool) {
-	var at clock
-	if d.Value().Is(dateTimeType) {
-		v := object.Unchecked[dateTime](d.Value())
-		at, ok = v.at.clock(), v.at.tz.IsNone() || v.at.tz.Is(timeZoneType)
-	} else {
-		ok = d.Value().Is(dateType)
+func appendConversion(out []byte, conversion byte, d *date, c *clock) (_ []byte, ok bool) {
+	dayName := func() string { return time.Weekday((weekday(int(d.ordinal)) + 1) % 7).String() }
+	switch conversion {
+	case 'Y':
+		return appendPair(appendPair(out, int(d.year)/100), int(d.year)), true
+	case 'y':
+		return appendPair(out, int(d.year)), true
+	case 'm':
+		return appendPair(out, int(d.month)), true
+	case 'd':
+		return appendPair(out, int(d.day)), true
+	case 'j':
+		dayOfYear := int(d.ordinal) - civil{int(d.year), 1, 0}.ordinal()
+		return appendPair(append(out, byte('0'+dayOfYear/100)), dayOfYear), true
+	case 'F':
+		return d.civil().appendISO(out), true
+	case 'H':
+		return appendPair(out, c.hour), true
+	case 'I':
+		return appendPair(out, (c.hour+11)%12+1), true
+	case 'p':
+		return append(out, "AP"[c.hour/12], 'M'), true
+	case 'M':
+		return appendPair(out, c.minute), true
+	case 'S':
+		return appendPair(out, c.second), true
+	case 'f':
+		return c.appendMicroseconds(out), true
+	case 'T':
+		return c.appendISO(out, toSeconds), true
+	case 'a':
+		return append(out, dayName()[:3]...), true
+	case 'A':
+		return append(out, dayName()...), true
+	case 'b':
+		return append(out, time.Month(d.month).String()[:3]...), true
+	case 'B':
+		return append(out, time.Month(d.month).String()...), true
+	case '%':
+		return append(out, '%'), true
 	}
-	ordinal := int(d.ordinal)
-	c := civilOf(ordinal)
-	return localtime.Fields{
-		Year: c.year, Month: c.month, Day: c.day, Hour: at.hour, Minute: at.minute, Second: at.second,
-		Weekday: (weekday(ordinal) + 1) % 7, YearDay: ordinal - civil{c.year, 1, 1}.ordinal() + 1,
-	}, ok && c.year >= 1000
+	return out, false
 }
 
 func formatDate(t *object.Thread, d *date, format *object.Str) (object.Value, error) {
-	if f, ok := plainFields(d); ok && isPlainFormat(format.String()) {
-		return str(f.Format(format.String(), time.UTC)), nil
+	if out, ok := appendPlain(t, make([]byte, 0, 64), d, format.String()); ok {
+		return object.NewStrFromBytes(out).Value(), nil
 	}
 	fields, err := object.CallMethod(t, d.Value(), nameTimeTuple)
 	if err != nil {
@@ -156,7 +194,7 @@ func strftime(t *object.Thread, format string, fields object.Value, ordinal int,
 func convert(t *object.Thread, conversion string, ordinal int, v timed) (string, error) {
 	switch conversion {
 	case "f":
-		return fmt.Sprintf("%06d", v.dayTime().clock().microsecond), nil
+		return string(v.dayTime().clock().appendMicroseconds(nil)), nil
 	case ":z":
 		o, err := utcOffset(t, v)
 		return string(o.appendISO(nil)), err
@@ -176,7 +214,7 @@ func convert(t *object.Thread, conversion string, ordinal int, v timed) (string,
 	case "C":
 		return string(appendPair(nil, civilOf(ordinal).year/100)), nil
 	case "G":
-		year, _ := midnight(ordinal).ISOWeek()
+		year, _ := isoWeek(ordinal)
 		return fmt.Sprintf("%04d", year), nil
 	}
 	return "%" + conversion, nil

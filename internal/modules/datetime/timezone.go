@@ -64,6 +64,25 @@ func fixedZone(micros int64, name object.Value) *timeZone {
 	return &timeZone{tzInfo{timeZoneType.ObjectHeader()}, micros, makeDelta(0, micros), name}
 }
 
+// commonZones holds the unnamed zones that parsers have needed, by quarters of an hour. They are immutable.
+var commonZones [2 * day / quarter]object.Ref[timeZone]
+
+const quarter = 15 * minute
+
+// unnamedZone takes an offset of less than a day.
+func unnamedZone(micros int64) *timeZone {
+	if micros == 0 {
+		return utc
+	} else if micros%quarter != 0 {
+		return fixedZone(micros, object.Nil)
+	}
+	known := &commonZones[(micros+day)/quarter]
+	if known.Load() == nil {
+		known.Store(fixedZone(micros, object.Nil))
+	}
+	return known.Load()
+}
+
 func newTimeZone(t *object.Thread, _ *object.Type, offsetValue, name object.Value) (object.Value, error) {
 	d, ok := asDelta(offsetValue)
 	if !ok {

@@ -36,7 +36,7 @@ func abstract(name string) bind.Def {
 }
 
 func checkZone(tz object.Value) error {
-	if tz.IsNone() || tzInfoType.Accepts(tz) {
+	if tz.IsNone() || tz.Is(timeZoneType) || tzInfoType.Accepts(tz) {
 		return nil
 	}
 	return object.TypeError.Errorf("tzinfo argument must be None or of a tzinfo subclass, not type '%s'", tz.TypeName())
@@ -65,6 +65,14 @@ func ask(t *object.Thread, v timed, method *object.Str) (answer object.Value, o 
 	if tz.Is(timeZoneType) && method == nameUTCOffset {
 		zone := object.Unchecked[timeZone](tz)
 		return zone.delta.Value(), offset{zone.micros, true}, nil
+	}
+	if tz.Is(zoneInfoType) && method == nameUTCOffset {
+		p, err := object.Unchecked[zoneInfo](tz).periodOf(t, v.zoneArgument())
+		if p == nil {
+			return object.None, o, err
+		}
+		o, err = offsetOf(t, object.Unchecked[delta](p.offset))
+		return p.offset, o, err
 	}
 	if answer, err = object.CallMethod(t, tz, method, v.zoneArgument()); err != nil || answer.IsNone() {
 		return answer, o, err

@@ -1,7 +1,7 @@
 package datetime
 
 import (
-	"sort"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -81,8 +81,15 @@ func historyOf(t *object.Thread, zone object.Value) (*zoneHistory, error) {
 		h.walls[fold&1] = r.times(walls)
 	}
 	if len(h.instants) > 0 {
+		known := map[object.Value]*period{} // a zone alternates between a few
+		h.periods = make([]*period, 0, len(h.instants)+1)
 		for _, v := range append([]object.Value{r.attribute(zone, "_tti_before")}, r.items(r.attribute(zone, "_ttinfos"))...) {
-			h.periods = append(h.periods, r.period(v))
+			p := known[v]
+			if p == nil {
+				p = r.period(v)
+				known[v] = p
+			}
+			h.periods = append(h.periods, p)
 		}
 		r.require(len(h.periods) == len(h.instants)+1)
 	}
@@ -125,7 +132,8 @@ func passed(changes []int, now int) (count int, beyond bool) {
 	if n := len(changes); n == 0 || now > changes[n-1] {
 		return n, true
 	}
-	return sort.SearchInts(changes, now+1), false
+	count, _ = slices.BinarySearch(changes, now+1)
+	return count, false
 }
 
 func secondsSince1970(v *dateTime) int {

@@ -5,14 +5,15 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	arith "github.com/gorgon-py/gorgon/internal/decimal"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 const maxIEEEBits = 512
 
 // state is what the module takes from the library, and a runtime's templates for contexts.
 type state struct {
-	variable                    object.Value // of the current context
-	getVariable                 object.DirectFunc
+	variable                    object.Value                                                        // of the current context
+	peekVariable                func(t *object.Thread, variable, _, _, _ object.Value) object.Value // gives Nil if it is not set
 	rational, tuple, signalDict object.Value
 	standard, basic, extended   *context
 }
@@ -88,8 +89,8 @@ func newState(t *object.Thread) (s *state, err error) {
 	}
 	variableType := fetch("_contextvars", "ContextVar")
 	s.variable = call(variableType, text("current_context"))
-	if get, ok := object.AsBuiltin(attribute(variableType, "get").OrNone()); ok && get.Direct != nil {
-		s.getVariable = get.Direct.Func
+	if get, ok := ops.FindFrameless("_contextvars.ContextVar.get", 1); ok {
+		s.peekVariable = get.Func
 	} else if err == nil {
 		err = object.ImportError.Errorf("_decimal needs the built-in _contextvars")
 	}

@@ -1,6 +1,7 @@
 package decimal
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -212,7 +213,11 @@ func contextOperations() []object.Member {
 		"divide_int": (*a).DivideInt, "remainder": (*a).Remainder, "quantize": (*a).Quantize,
 	}
 	for name, op := range sorted(binaries(), ownBinaries) {
-		add(bind.F3(name+"($self, x, y, /)", func(t *object.Thread, c *context, x, y argument) (object.Value, error) {
+		add(bind.F3(name+"($self, x, y, /)", func(t *object.Thread, c *context, a, b object.Value) (object.Value, error) {
+			var x, y argument
+			if err := cmp.Or(x.FromValue(t, a, ""), y.FromValue(t, b, "")); err != nil {
+				return object.Nil, err
+			}
 			return c.binary(t, op, x.Number, y.Number)
 		}))
 	}

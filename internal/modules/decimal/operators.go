@@ -42,10 +42,7 @@ func (w *worker) wrap(x *arith.Number) object.Value {
 
 // context returns the current one.
 func (w *worker) context(t *object.Thread) (*context, error) {
-	v, err := w.getVariable(t, w.variable, object.None, object.Nil, object.Nil)
-	if err != nil {
-		return nil, err
-	} else if v.Is(contextType) || v.IsA(contextType) {
+	if v := w.peekVariable(t, w.variable, object.Nil, object.Nil, object.Nil).OrNone(); v.Is(contextType) || v.IsA(contextType) {
 		return object.Unchecked[context](v), nil
 	}
 	c := w.standard.clone()
@@ -85,6 +82,9 @@ func divide(t *object.Thread, a, b object.Value) (object.Value, error) {
 
 // calculate calls the everyday operations directly, which keeps the operands on the stack.
 func calculate(t *object.Thread, a, b object.Value, op object.BinaryOp) (_ object.Value, err error) {
+	if v := quickCalculate(t, a, b, op); !v.IsNil() {
+		return v, nil
+	}
 	var roomX, roomY, z arith.Number
 	x, y := refer(a, &roomX), refer(b, &roomY)
 	if x == nil || y == nil {
@@ -96,22 +96,26 @@ func calculate(t *object.Thread, a, b object.Value, op object.BinaryOp) (_ objec
 		return object.Nil, err
 	}
 	defer guard(&err)
-	var status arith.Status
-	switch s := c.settings.Load(); op {
-	case object.Mul:
-		status = s.SetProduct(&z, x, y)
-	case object.TrueDiv:
-		status = s.SetQuotient(&z, x, y)
-	default:
-		status = s.SetSum(&z, x, y, op == object.Sub)
-	}
-	if status != 0 {
-		err = c.signal(t, status)
-	}
+	err = c.signal(t, c.settings.Load().apply(op, &z, x, y))
 	return w.wrap(&z), err
 }
 
+func (s *settings) apply(op object.BinaryOp, z, x, y *arith.Number) arith.Status {
+	switch op {
+	case object.Mul:
+		return s.SetProduct(z, x, y)
+	case object.TrueDiv:
+		return s.SetQuotient(z, x, y)
+	}
+	return s.SetSum(z, x, y, op == object.Sub)
+}
+
 func quantize(t *object.Thread, d *decimal, like, rounding, given object.Value) (_ object.Value, err error) {
+	if given.IsNone() {
+		if v := quickQuantize(t, d.Value(), like, rounding, object.Nil); !v.IsNil() {
+			return v, nil
+		}
+	}
 	c, mode, err := overriding(t, rounding, given)
 	if err != nil {
 		return object.Nil, err
