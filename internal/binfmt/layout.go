@@ -17,6 +17,8 @@ type Layout struct {
 type Field struct {
 	Item
 	Offset, Count int
+	// Least and Most bound the signed 64-bit ints that an integer item holds. For other items nothing lies between them.
+	Least, Most int
 }
 
 var errTooLong = errors.New("total struct size too long")
@@ -91,7 +93,12 @@ func (l *Layout) add(code byte, count int, mode byte) error {
 	}
 	if values > 0 {
 		l.Values += values
-		l.Fields = append(l.Fields, Field{item, offset, count})
+		field := Field{item, offset, count, 1, 0}
+		if item.Kind == Signed || item.Kind == Unsigned {
+			least, greatest := item.Limits()
+			field.Least, field.Most = int(least), int(min(greatest, math.MaxInt))
+		}
+		l.Fields = append(l.Fields, field)
 	}
 	return nil
 }

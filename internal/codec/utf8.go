@@ -32,7 +32,7 @@ func EncodeUTF8(s string, handler Handler) (string, error) {
 
 // DecodeUTF8 decodes UTF-8. Unless final is set, it leaves an incomplete last sequence unconsumed.
 func DecodeUTF8(in string, final bool, handler Handler) (s string, consumed int, err error) {
-	if whole := withoutIncompleteTail(in, final); utf8.ValidString(whole) {
+	if whole := withoutIncompleteTail(in, final); isUTF8(whole) {
 		return whole, len(whole), nil
 	}
 	d := newDecoder("utf-8", in, final, handler)
@@ -42,6 +42,11 @@ func DecodeUTF8(in string, final bool, handler Handler) (s string, consumed int,
 		}
 	}
 	return d.result()
+}
+
+func isUTF8(s string) bool {
+	_, valid := wtf8.CountValid(s[wtf8.ASCIIPrefix(s):])
+	return valid
 }
 
 func withoutIncompleteTail(in string, final bool) string {

@@ -3,7 +3,6 @@ package jit
 import (
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
@@ -45,7 +44,13 @@ func (b *builder) bytecode() {
 	case bytecode.MapAdd:
 		b.mapAdd()
 	case bytecode.FormatSimple:
-		b.format(operand(0))
+		b.format()
+	case bytecode.ConvertValue:
+		b.convertValue()
+	case bytecode.FormatWithSpec:
+		b.formatWithSpec()
+	case bytecode.BuildString:
+		b.buildString()
 	case bytecode.GetYieldFromIter:
 		b.byClass(operand(0), in.Seen[0], vm.SeenGenerator, func(*object.Type) { b.produce(operand(0)) })
 	case bytecode.MatchClass:
@@ -64,24 +69,6 @@ func (b *builder) bytecode() {
 		b.matchException(operand(0), operand(1))
 	default:
 		b.generic()
-	}
-}
-
-// format translates a value in an f-string that has no specification.
-func (b *builder) format(v value) {
-	seen := b.classes(v, b.in().Seen[0])
-	number := func() {
-		n := b.as(ssa.Int, b.get(b.in().List[0]))
-		if b.in().K == vm.LeavesInts {
-			b.produce(b.fitting(n))
-		} else {
-			b.produce(typed(b.help(decimalOf, n), object.StrType))
-		}
-	}
-	if seen == vm.SeenInt && (v.class == ssa.Int || b.in().Failures == 0) {
-		number()
-	} else if seen&vm.SeenInt == 0 || b.when(b.hasTag(b.ref(v), intTag), number) {
-		b.byClass(v, seen&^vm.SeenInt, vm.SeenStr, func(*object.Type) { b.produce(b.get(b.in().List[0])) })
 	}
 }
 

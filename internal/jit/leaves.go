@@ -1,11 +1,13 @@
 package jit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
@@ -13,25 +15,38 @@ import (
 // forgets nothing. Given the right arguments it runs no Python code, never polls, takes
 // no lock but its receiver's, and changes nothing if it fails.
 type leaf struct {
-	// takes holds the classes that its arguments, other than a receiver that has a lock, must have. 0 allows any.
+	// takes holds the classes that its arguments, other than a receiver that has a lock, may have. 0 allows any.
 	takes vm.Classes
 	// most bounds the number of arguments, with the receiver.
 	most int
+	// gives is the type of its result, if that is known and is no number.
+	gives *object.Type
 }
 
 var leaves = map[string]leaf{}
+
+const strsAndInts = vm.SeenStr | vm.SeenInt
 
 func init() {
 	for names, l := range map[string]leaf{
 		`math.floor math.ceil math.trunc math.fabs math.sin math.cos math.tan math.asin math.acos math.atan math.atan2 math.exp
 		math.log2 math.log10 math.tanh math.pow math.fmod math.copysign math.radians math.degrees math.isnan math.isinf math.isfinite
-		builtins.divmod`: {numbers, 2},
-		`int.bit_length int.bit_count builtins.chr`: {vm.SeenInt, 1},
-		`str.isalnum str.isalpha str.isascii str.isdecimal str.isdigit str.isidentifier str.islower str.isspace str.isupper
-		str.startswith str.endswith`: {vm.SeenStr, 2},
-		`_random.Random.random list.pop collections.deque.pop collections.deque.popleft`: {0, 1},
-		`collections.deque.append collections.deque.appendleft`:                          {0, 2},
-		`_random.Random.getrandbits`:                                                     {vm.SeenInt, 2},
+		builtins.divmod`: {numbers, 2, nil},
+		`int.bit_length int.bit_count`: {vm.SeenInt, 1, nil},
+		`builtins.chr`:                 {vm.SeenInt, 1, object.StrType},
+		`_random.Random.random list.pop collections.deque.pop collections.deque.popleft`: {0, 1, nil},
+		`collections.deque.append collections.deque.appendleft`:                          {0, 2, nil},
+		`_random.Random.getrandbits bytearray.append`:                                    {vm.SeenInt, 2, nil},
+
+		`str.isalnum str.isalpha str.isascii str.isdecimal str.isdigit str.isidentifier str.islower str.isnumeric str.isprintable
+		str.isspace str.istitle str.isupper str.startswith str.endswith`: {strsAndInts, 4, object.BoolType},
+		`str.lower str.upper str.casefold str.title str.capitalize str.swapcase str.strip str.lstrip str.rstrip
+		str.removeprefix str.removesuffix`: {vm.SeenStr, 2, object.StrType},
+		`str.split str.rsplit str.splitlines`:                   {strsAndInts, 3, object.ListType},
+		`str.partition str.rpartition`:                          {vm.SeenStr, 2, object.TupleType},
+		`str.find str.rfind str.index str.rindex str.count int`: {strsAndInts, 4, nil},
+		`float`: {vm.SeenStr, 1, nil},
+		`str`:   {numbers | vm.SeenStr, 1, object.StrType},
 	} {
 		for name := range strings.FieldsSeq(names) {
 			leaves[name] = l
@@ -42,28 +57,34 @@ func init() {
 // callLeaf calls c's callee as a helper, and reports whether it can.
 func (b *builder) callLeaf(c *ops.CallCache, a *arguments) bool {
 	l, isLeaf := leaves[c.Name]
-	lock, locks := ops.Locks[c.Receiver]
-	if !isLeaf || len(a.values) > l.most || b.in().Failures > 0 {
+	if !isLeaf || len(a.values) > l.most || b.in().Failures > 0 || b.in().Keywords != nil {
 		return false
 	}
-	checked := a.values
+	lock, locks := ops.Locks[c.Receiver]
+	first := 0
 	if locks {
-		checked = checked[1:]
+		first = 1
 	}
-	for i := range checked {
-		if classes := a.classes(len(a.values) - len(checked) + i); l.takes != 0 && (classes == 0 || classes&^l.takes != 0) {
+	expected := make([]vm.Classes, len(a.values))
+	for i := first; i < len(a.values) && l.takes != 0; i++ {
+		if expected[i] = l.expects(a, i); expected[i] == 0 {
 			return false
 		}
 	}
-	for _, arg := range checked {
-		b.guardClasses(arg, l.takes)
-	}
-	if locks && !b.owns(field(b.ref(a.values[0]), lock)) {
+	if side := affixSides[c.Name]; side != 0 && b.hasAffix(a, side) {
 		return true
 	}
 	words := make([]*ssa.Value, len(a.values))
 	for i, arg := range a.values {
+		b.guardClasses(arg, expected[i])
 		words[i] = b.ref(arg)
+	}
+	if locks && !b.owns(field(words[0], lock)) {
+		return true
+	}
+	if c.Receiver == object.StrType && len(words) == 1 && (l.gives == object.BoolType || l.gives == object.StrType) &&
+		!b.methodOfCharacter(c, words[0], l.gives) {
+		return true
 	}
 	result := b.help(c.Direct, b.place(c, words)...)
 	result.Aux = 3
@@ -71,8 +92,39 @@ func (b *builder) callLeaf(c *ops.CallCache, a *arguments) bool {
 	if b.present(result); locks {
 		b.layoutChanged()
 	}
-	b.produce(valueOf(result))
+	if l.gives == object.BoolType {
+		b.decide(equal(result, b.word(object.True)), b.produceBool)
+	} else {
+		b.produce(typed(result, l.gives))
+	}
 	return true
+}
+
+var affixSides = map[string]text.Sides{"str.startswith": text.Left, "str.endswith": text.Right}
+
+// expects returns the classes that an argument is to be checked for, or 0 if it does not suit.
+func (l leaf) expects(a *arguments, i int) vm.Classes {
+	classes := a.classes(i)
+	if i > 1 && a.b.classes(a.values[i], 0) == 0 { // it is not recorded, but those that come late are positions and counts
+		classes = vm.SeenInt
+	}
+	switch {
+	case a.values[i].known && l.takes&vm.SeenStr != 0 && isPlainConstant(a.values[i].constant):
+		return vm.SeenSingleton // which needs no check
+	case classes&^l.takes != 0 || classes&vm.SeenStr != 0 && classes != vm.SeenStr:
+		return 0
+	case classes&numbers != 0 && l.takes&numbers == numbers:
+		return numbers
+	}
+	return classes
+}
+
+// isPlainConstant reports whether v is None or a tuple of strs.
+func isPlainConstant(v object.Value) bool {
+	if tuple, ok := object.ExactTuple(v.OrNone()); ok {
+		return !slices.ContainsFunc(tuple.Items(), func(item object.Value) bool { return !item.Is(object.StrType) })
+	}
+	return v.IsNone()
 }
 
 // guardClasses guards that v is a str, an immediate int or any immediate number, as classes says.

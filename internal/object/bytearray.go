@@ -15,6 +15,13 @@ type byteStore struct {
 	length Word
 }
 
+// Where machine code finds a bytearray's content.
+const (
+	ByteArrayStoreOffset  = unsafe.Offsetof(ByteArray{}.store)
+	ByteStoreDataOffset   = unsafe.Offsetof(byteStore{}.room)
+	ByteStoreLengthOffset = unsafe.Offsetof(byteStore{}.length)
+)
+
 // ByteArrayType is bytearray.
 var ByteArrayType = NewType[ByteArray]("bytearray", ObjectType, Subclassable|MatchSelf)
 
@@ -94,6 +101,20 @@ func (a *ByteArray) LockedResize(size int) []byte {
 	copy(s.room[:size], old)
 	a.store.Store(s)
 	return s.room[:size]
+}
+
+// LockedExtend is LockedResize by n more bytes, and returns only those.
+func (a *ByteArray) LockedExtend(n int) []byte {
+	s := a.store.Load()
+	if s == nil {
+		return a.LockedResize(n)
+	}
+	end := s.length.Load()
+	if n > len(s.room)-end {
+		return a.LockedResize(end + n)[end:]
+	}
+	s.length.Store(end + n)
+	return s.room[end : end+n]
 }
 
 // LockedSplice replaces the bytes from start to stop with data, which must not

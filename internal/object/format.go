@@ -64,19 +64,28 @@ func AppendFormat(t *Thread, out []byte, v Value, spec string) ([]byte, error) {
 	return append(out, s.s...), nil
 }
 
-func appendScalar(t *Thread, out []byte, v Value, source string) (_ []byte, err error) {
+func appendScalar(t *Thread, out []byte, v Value, source string) ([]byte, error) {
 	var spec numfmt.Spec
-	name := v.TypeName()
-	if s, ok := AsStr(v); ok {
-		if err = ParseSpec(t, &spec, source, name, 's', '<'); err == nil {
-			content, length := s.Head(spec.Precision)
-			out, err = spec.AppendStr(out, content, length, name)
-		}
+	defaultType, defaultAlign := rune(0), byte('>')
+	if IsStr(v) {
+		defaultType, defaultAlign = 's', '<'
 	} else if IsInt(v) {
-		if err = ParseSpec(t, &spec, source, name, 'd', '>'); err == nil {
-			out, err = appendInt(t, out, v, &spec, name)
-		}
-	} else if err = ParseSpec(t, &spec, source, name, 0, '>'); err == nil {
+		defaultType = 'd'
+	}
+	if err := ParseSpec(t, &spec, source, v.TypeName(), defaultType, defaultAlign); err != nil {
+		return nil, NumberError(err)
+	}
+	return AppendScalar(t, out, v, &spec)
+}
+
+// AppendScalar formats a str, an int or a float by a specification that was parsed for its kind.
+func AppendScalar(t *Thread, out []byte, v Value, spec *numfmt.Spec) (_ []byte, err error) {
+	if name := v.TypeName(); IsInt(v) {
+		out, err = appendInt(t, out, v, spec, name)
+	} else if s, ok := AsStr(v); ok {
+		content, length := s.Head(spec.Precision)
+		out, err = spec.AppendStr(out, content, length, name)
+	} else {
 		f, _ := AsFloat(v)
 		out, err = spec.AppendFloat(out, f, name)
 	}

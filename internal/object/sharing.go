@@ -70,6 +70,11 @@ func (b backing) strOf(part string, length int) *Str {
 	return newLongStr(part, length, backing{size: b.size})
 }
 
+// ShareStr returns a str of so many code points whose text lies in an allocation of that size, which never changes.
+func ShareStr(text string, length, allocation int) *Str {
+	return backing{size: allocation}.strOf(text, length)
+}
+
 // bytesOf returns part, which lies in b.
 func (b backing) bytesOf(part string) *Bytes {
 	if !b.lends(len(part)) {

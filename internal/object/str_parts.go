@@ -33,20 +33,32 @@ func newDecimal(n int) *Str {
 
 // JoinParts joins the parts of an f-string, all of them strs or immediate ints.
 func JoinParts(parts []Value) (Value, error) {
-	size, length := 0, 0
-	for _, part := range parts {
+	size, length, ok := MeasureParts(parts)
+	if !ok {
+		return Nil, TypeError.Errorf("expected str instance, %s found", parts[size].TypeName())
+	} else if err := CheckAlloc(size, 1); err != nil {
+		return Nil, err
+	}
+	return JoinMeasured(parts, size, length).Value(), nil
+}
+
+// MeasureParts returns the size and length of what JoinParts would make, or else the index of a bad part.
+func MeasureParts(parts []Value) (size, length int, ok bool) {
+	for i, part := range parts {
 		if part.IsSmall() {
 			width := text.IntWidth(part.Small())
 			size, length = size+width, length+width
 		} else if s, ok := AsStr(part); ok {
 			size, length = size+len(s.s), length+s.length
 		} else {
-			return Nil, TypeError.Errorf("expected str instance, %s found", part.TypeName())
+			return i, 0, false
 		}
 	}
-	if size >= LargeAlloc && CheckAlloc(size, 1) != nil {
-		return Nil, NoMemory()
-	}
+	return size, length, true
+}
+
+// JoinMeasured joins parts that MeasureParts has accepted.
+func JoinMeasured(parts []Value, size, length int) *Str {
 	joined, room := MakeStr(size, length)
 	for _, part := range parts {
 		if part.IsSmall() {
@@ -57,7 +69,7 @@ func JoinParts(parts []Value) (Value, error) {
 			room = text.Put(room, (*Str)(part.p).s)
 		}
 	}
-	return joined.Value(), nil
+	return joined
 }
 
 // maxGroup bounds an allocation that short parts share, which lives as long as any of them.

@@ -1,8 +1,6 @@
 package ops
 
 import (
-	"strconv"
-
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -72,12 +70,12 @@ func QuickSlice(t *object.Thread, container, start, stop object.Value) object.Va
 	}
 	if l, ok := object.ExactList(container); ok && t.Owns(&l.Lock) {
 		items := l.LockedItems()
-		from, to := clipBounds(start, stop, len(items))
+		from, to := ClipBounds(start, stop, len(items))
 		return object.NewList(t, items[from:to]...).Value()
 	} else if s, ok := object.ExactStr(container); ok {
-		return s.Slice(clipBounds(start, stop, s.Len())).Value()
+		return s.Slice(ClipBounds(start, stop, s.Len())).Value()
 	} else if tuple, ok := object.ExactTuple(container); ok {
-		if from, to := clipBounds(start, stop, tuple.Len()); to-from < tuple.Len() {
+		if from, to := ClipBounds(start, stop, tuple.Len()); to-from < tuple.Len() {
 			return object.NewTuple(tuple.Items()[from:to]...).Value()
 		}
 		return container
@@ -85,7 +83,8 @@ func QuickSlice(t *object.Thread, container, start, stop object.Value) object.Va
 	return object.Nil
 }
 
-func clipBounds(start, stop object.Value, length int) (from, to int) {
+// ClipBounds converts the bounds of a slice, each an immediate int or None.
+func ClipBounds(start, stop object.Value, length int) (from, to int) {
 	to = length
 	if start.IsSmall() {
 		from = min(max(fromEnd(start.Small(), length), 0), length)
@@ -215,42 +214,4 @@ func CalleeName(t *object.Thread, callee object.Value) string {
 		return text(name) + "()"
 	}
 	return text(module) + "." + text(name) + "()"
-}
-
-// Concat joins the parts of an f-string, all of them strs or immediate ints.
-func Concat(parts []object.Value) (object.Value, error) {
-	size, length := 0, 0
-	for _, part := range parts {
-		if s, ok := object.AsStr(part); ok {
-			size, length = size+len(s.String()), length+s.Len()
-		} else if part.IsSmall() {
-			width := decimalWidth(part.Small())
-			size, length = size+width, length+width
-		} else {
-			return object.Nil, object.TypeError.Errorf("expected str instance, %s found", part.TypeName())
-		}
-	}
-	if err := object.CheckAlloc(size, 1); err != nil {
-		return object.Nil, err
-	}
-	joined, buf := object.MakeStr(size, length)
-	buf = buf[:0]
-	for _, part := range parts {
-		if part.IsSmall() {
-			buf = strconv.AppendInt(buf, int64(part.Small()), 10)
-		} else {
-			buf = append(buf, object.Unchecked[object.Str](part).String()...)
-		}
-	}
-	return joined.Value(), nil
-}
-
-func decimalWidth(n int) (width int) {
-	if n < 0 {
-		n, width = -n, 1
-	}
-	for width++; n >= 10; n /= 10 {
-		width++
-	}
-	return width
 }

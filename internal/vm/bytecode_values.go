@@ -141,7 +141,7 @@ func (s step) operands() []object.Value {
 func (s step) buildString() (object.Value, error) {
 	parts := s.operands()
 	defer s.Pop(parts)
-	return ops.Concat(parts)
+	return object.JoinParts(parts)
 }
 
 func (s step) buildInterpolation() (object.Value, error) {

@@ -3,6 +3,7 @@
 import _pyio
 import io
 import random
+import re
 
 
 def outcome(stream, name, args):
@@ -70,3 +71,40 @@ for newline in None, "", "\n", "\r", "\r\n":
     # StringIO counts code points, which _pyio's does not, so the oracle is the model here.
     stream = io.StringIO(some_text(), newline)
     print(ascii([outcome(stream, name, args) for name, *args in operations(rng, some_text)]))
+
+
+def edit_text_at_random(rng):
+    """A StringIO shares its text with strs, and changes how it keeps it, neither of which may show."""
+    def piece():
+        return "".join(rng.choices(alphabet, k=rng.choice([0, 1, 5, 400])))
+
+    alphabet = rng.choice(["abc\n", "a" * 90 + "\r\n", "aé€\U0001f600\r\n"])
+    first, newline = piece(), rng.choice(["", "\n", "\r\n", None])
+    own, model = io.StringIO(first, newline), _pyio.StringIO(first, newline)
+    kept = [(first, first.encode())]
+    text, position = model.getvalue(), 0
+    for _ in range(30):
+        match rng.randrange(6):
+            case 0:
+                position = own.seek(rng.choice([0, len(text), rng.randrange(len(text) + 3)]))
+            case 1:
+                added = piece().replace("\r", "").replace("\n", "")
+                if own.write(added):
+                    text = text[:position].ljust(position, "\0") + added + text[position + len(added):]
+                position += len(added)
+            case 2:
+                text = text[:own.truncate(rng.randrange(len(text) + 1))]
+            case 3:
+                kept.append((own.getvalue(), text.encode()))
+            case kind:
+                size = rng.choice([-1, 2, 300])
+                rest = text[position:] if size < 0 else text[position:position + size]
+                ending = re.search(newline or "\r\n?|\n", rest) if kind == 4 else None
+                want = rest[:ending.end()] if ending else rest
+                assert (own.readline(size) if kind == 4 else own.read(size)) == want
+                position += len(want)
+    assert all(value.encode() == copy for value, copy in kept) and own.getvalue() == text
+
+
+for seed in range(300):
+    edit_text_at_random(random.Random(seed))

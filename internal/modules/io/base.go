@@ -270,6 +270,9 @@ func writeLines(t *object.Thread, self, lines object.Value) (object.Value, error
 		return object.Nil, err
 	}
 	return orNone(object.Each(t, lines, func(line object.Value) error {
+		if text, ok := object.AsStr(line); ok && isBuiltIn(self, textType, nameWrite) && object.Unchecked[textStream](self).addPlain(t, text) {
+			return nil
+		}
 		_, err := callPatiently(t, self, nameWrite, line)
 		return err
 	}))

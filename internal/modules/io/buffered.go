@@ -23,9 +23,10 @@ type buffer struct {
 	readable, writable bool
 
 	guard
-	in   []byte // ends at raw's position
-	used int    // of in
-	out  []byte // starts at raw's position
+	in              []byte // ends at raw's position
+	used            int    // of in
+	out             []byte // starts at raw's position
+	inRoom, outRoom room
 	listing
 }
 
@@ -146,6 +147,14 @@ func (b *buffered) lock(t *object.Thread) (*buffer, error) {
 	return c, c.enter(t)
 }
 
+// idle returns the buffer if t may use it without its guard, or else nil.
+func (b *buffered) idle(t *object.Thread) *buffer {
+	if c := b.current.Load(); c != nil && unattended(t, &c.guard) {
+		return c
+	}
+	return nil
+}
+
 // lockOpen is lock for an operation, such as "read of", that needs an open stream.
 func (b *buffered) lockOpen(t *object.Thread, operation string) (*buffer, error) {
 	c, err := b.lock(t)
@@ -193,6 +202,8 @@ func bufferedClose(t *object.Thread, b *buffered) (object.Value, error) {
 		}
 		c.unlist(t, c)
 		c.in, c.used, c.out = nil, 0, nil
+		c.inRoom.release()
+		c.outRoom.release()
 		_, err := object.CallMethod(t, c.raw.value, nameClose)
 		return err
 	}))

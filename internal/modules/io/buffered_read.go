@@ -36,6 +36,10 @@ func (c *buffer) readDirect(t *object.Thread, p []byte) (int, error) {
 		return 0, err
 	}
 	c.dropInput()
+	if !c.inRoom.exposed && !isBuiltIn(c.raw.value, fileType, nameReadInto) {
+		c.inRoom.exposed = true
+		clear(c.in[:cap(c.in)]) // of what another stream has left
+	}
 	return c.raw.read(t, p)
 }
 
@@ -43,11 +47,11 @@ func (c *buffer) readDirect(t *object.Thread, p []byte) (int, error) {
 func (c *buffer) fill(t *object.Thread) (int, error) {
 	if len(c.in) == cap(c.in) && cap(c.in) < c.size {
 		room := c.size
-		// A small file needs no more than its size, unless it grows.
-		if f := c.raw.file; f != nil && c.in == nil && f.state().regular() {
-			room = min(room, max(f.state().size+1, 4<<10))
+		// A small source needs no more than its size, unless it grows.
+		if size := c.raw.size(t); size >= 0 && c.in == nil {
+			room = min(room, max(size+1, 512))
 		}
-		c.in, c.used = make([]byte, 0, room), 0
+		c.in, c.used = c.inRoom.take(room), 0
 	}
 	n, err := c.readDirect(t, c.in[:cap(c.in)])
 	if err == nil && n > 0 {
@@ -99,6 +103,8 @@ func bufferedReadInto(once bool) func(*object.Thread, *buffered, oscall.Writable
 func bufferedRead(t *object.Thread, b *buffered, size limit) (object.Value, error) {
 	if size < -1 {
 		return object.Nil, object.ValueError.Errorf("read length must be non-negative or -1")
+	} else if c := b.idle(t); c != nil && size > 0 && int(size) <= len(c.unread()) {
+		return object.NewBytes(c.take(int(size))).Value(), nil
 	}
 	c, err := b.lockOpen(t, "read of")
 	if err != nil {
@@ -181,6 +187,11 @@ func bufferedPeek(t *object.Thread, b *buffered, _ int) (object.Value, error) {
 }
 
 func bufferedReadLine(t *object.Thread, b *buffered, size limit) (object.Value, error) {
+	if c := b.idle(t); c != nil && size < 0 {
+		if end := bytes.IndexByte(c.unread(), '\n'); end >= 0 {
+			return object.NewBytes(c.take(end + 1)).Value(), nil
+		}
+	}
 	c, err := b.lockOpen(t, "readline of")
 	if err != nil {
 		return object.Nil, err

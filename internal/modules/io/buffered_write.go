@@ -14,6 +14,7 @@ func errWouldBlock(t *object.Thread, written int) error {
 // drain writes to raw until fewer than keep bytes of p are left, and returns those.
 func (c *buffer) drain(t *object.Thread, p []byte, keep int) (rest []byte, blocked bool, err error) {
 	for len(p) >= keep {
+		c.outRoom.exposed = c.outRoom.exposed || !isBuiltIn(c.raw.value, fileType, nameWrite)
 		n, err := c.raw.write(t, p)
 		if err != nil || n == wouldBlock {
 			return p[max(n, 0):], err == nil, err
@@ -57,6 +58,9 @@ func (c *buffer) flushQuietly(t *object.Thread) {
 // hold keeps as much of p as there is room for, and returns how much that is.
 func (c *buffer) hold(t *object.Thread, p []byte) int {
 	n := min(len(p), c.size-len(c.out))
+	if n > cap(c.out)-len(c.out) {
+		c.out = c.outRoom.grow(c.out, min(max(2*cap(c.out), len(c.out)+n), c.size))
+	}
 	c.out = append(c.out, p[:n]...)
 	c.list(t, c, c.raw.file)
 	return n
@@ -87,6 +91,10 @@ func (c *buffer) write(t *object.Thread, p []byte) error {
 }
 
 func bufferedWrite(t *object.Thread, b *buffered, p []byte) (object.Value, error) {
+	if c := b.idle(t); c != nil && c.listed && c.raw.file != nil && len(c.out) > 0 && len(p) <= min(cap(c.out), c.size)-len(c.out) && !c.raw.file.state().closed() {
+		c.out = append(c.out, p...)
+		return object.SmallInt(len(p)), nil
+	}
 	c, err := b.lockOpen(t, "write to")
 	if err != nil {
 		return object.Nil, err

@@ -149,6 +149,9 @@ func bytesIOWrite(t *object.Thread, b *bytesIO, p []byte) (object.Value, error) 
 	defer t.Release(&b.lock)
 	if len(p) == 0 {
 		return object.Int(0), nil
+	} else if b.position == len(b.data) && len(p) <= cap(b.data)-len(b.data) && b.shared == nil && b.exported == nil {
+		b.data, b.position = append(b.data, p...), b.position+len(p)
+		return object.SmallInt(len(p)), nil
 	}
 	if err := b.checkGrowth(len(p)); err != nil {
 		return object.Nil, err

@@ -54,8 +54,13 @@ var plainCodecs = map[string]string{
 	"latin-1": "latin-1", "latin1": "latin-1", "iso-8859-1": "latin-1", "iso8859-1": "latin-1",
 }
 
+// keeps reports whether encoding leaves the text as it is.
+func (c *plainCodec) keeps(text *object.Str) bool {
+	return text.IsASCII() || c.name == "utf-8" && !wtf8.HasSurrogate(text.String())
+}
+
 func (c plainCodec) encode(t *object.Thread, text *object.Str) (string, error) {
-	if text.IsASCII() || c.name == "utf-8" && !wtf8.HasSurrogate(text.String()) {
+	if c.keeps(text) {
 		return text.String(), nil
 	}
 	encoded, err := object.Hooks.Encode(t, text, c.name, c.errors)

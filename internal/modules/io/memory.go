@@ -2,7 +2,6 @@ package io
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -70,7 +69,7 @@ func withRoom(data []byte, n int) []byte {
 	if n <= cap(data)-len(data) {
 		return data
 	}
-	return slices.Grow(data, max(n, len(data), 64))
+	return append(make([]byte, 0, len(data)+max(n, len(data), 128)), data...)
 }
 
 // lockForTruncate is lockOpen, and converts the argument of truncate.

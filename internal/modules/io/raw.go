@@ -73,6 +73,18 @@ func (r rawStream) position(t *object.Thread, method *object.Str, args ...object
 	return n, err
 }
 
+// size returns how much there is to read, if that is easily known, or else -1.
+func (r rawStream) size(t *object.Thread) int {
+	if r.file != nil && r.file.state().regular() {
+		return r.file.state().size
+	} else if b := object.Unchecked[bytesIO](r.value); r.value.Type() == bytesIOType {
+		t.Acquire(&b.lock)
+		defer t.Release(&b.lock)
+		return len(b.unread())
+	}
+	return -1
+}
+
 func (r rawStream) closed(t *object.Thread) (bool, error) {
 	if r.file != nil {
 		return r.file.state().closed(), nil

@@ -1,28 +1,22 @@
 package io
 
 import (
-	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // stringIO is a StringIO. Its position counts code points.
 type stringIO struct {
 	memoryStream
-	text    []byte
-	length  int  // in code points
-	mark    mark // the place last used, from which the next is found
+	textStore
 	newline newlineMode
 	filter  newlineFilter
 	ready   bool // whether __init__ has run
 }
-
-type mark struct{ index, offset int }
 
 var stringIOType = object.NewType[stringIO]("_io.StringIO", textBaseType, object.Subclassable|object.WatchesItself)
 
@@ -68,36 +62,15 @@ func (s *stringIO) lockReady(t *object.Thread) error {
 	return err
 }
 
-// offset returns where the code point with the index starts, or the end of the text.
-func (s *stringIO) offset(index int) int {
-	if index >= s.length {
-		return len(s.text)
+// take reads from the position, and moves it on.
+func (s *stringIO) take(t *object.Thread, size limit, lines *newlineMode) (object.Value, error) {
+	if err := s.lockReady(t); err != nil {
+		return object.Nil, err
 	}
-	if s.length == len(s.text) {
-		return index
-	}
-	if index < s.mark.index/2 {
-		s.mark = mark{}
-	}
-	for s.mark.index > index {
-		if s.mark.offset--; utf8.RuneStart(s.text[s.mark.offset]) {
-			s.mark.index--
-		}
-	}
-	s.mark = mark{index, s.mark.offset + wtf8.Offset(viewOf(s.text[s.mark.offset:]), index-s.mark.index)}
-	return s.mark.offset
-}
-
-func (s *stringIO) unread() string { return viewOf(s.text[s.offset(s.position):]) }
-
-// take consumes the start of the unread text, up to size code points of it.
-func (s *stringIO) take(text string, size limit) object.Value {
-	if size >= 0 {
-		text = text[:wtf8.Offset(text, int(size))]
-	}
-	taken := object.NewStr(text)
+	taken := s.read(s.position, size, lines)
 	s.position += taken.Len()
-	return taken.Value()
+	t.Release(&s.lock)
+	return taken.Value(), nil
 }
 
 // put writes text at the position.
@@ -105,18 +78,13 @@ func (s *stringIO) put(text *object.Str) error {
 	if err := s.checkGrowth(len(text.String())); err != nil || text.Len() == 0 {
 		return err
 	}
-	if gap := s.position - s.length; gap > 0 {
-		s.text, s.length = append(s.text, make([]byte, gap)...), s.position
+	if s.runes != nil || s.position < s.length { // it may be kept as code points
+		if err := object.CheckAlloc(s.position+text.Len(), utf8.UTFMax); err != nil {
+			return err
+		}
 	}
-	if s.position == s.length {
-		s.text = append(withRoom(s.text, len(text.String())), text.String()...)
-	} else {
-		end := s.offset(s.position + text.Len())
-		start := s.offset(s.position)
-		s.text, s.mark = slices.Replace(s.text, start, end, bytesOf(text.String())...), mark{s.position, start}
-	}
+	s.textStore.write(s.position, text)
 	s.position += text.Len()
-	s.length = max(s.length, s.position)
 	return nil
 }
 
@@ -156,7 +124,7 @@ func stringIOInit(t *object.Thread, s *stringIO, initial, newline object.Value) 
 	return orNone(err)
 }
 
-func (s *stringIO) clear() { s.text, s.length, s.position, s.mark = nil, 0, 0, mark{} }
+func (s *stringIO) clear() { s.textStore, s.position = textStore{}, 0 }
 
 func stringIOWrite(t *object.Thread, s *stringIO, v object.Value) (object.Value, error) {
 	text, ok := object.AsStr(v)
@@ -166,31 +134,23 @@ func stringIOWrite(t *object.Thread, s *stringIO, v object.Value) (object.Value,
 	if err := s.lockReady(t); err != nil {
 		return object.Nil, err
 	}
-	defer t.Release(&s.lock)
-	return object.Int(text.Len()), s.write(text)
+	var err error
+	if content := text.String(); s.position == s.length && len(content) <= cap(s.text)-len(s.text) && !s.newline.universal && s.newline.ending == "\n" {
+		s.text, s.length = append(s.text, content...), s.length+text.Len()
+		s.position = s.length
+	} else {
+		err = s.write(text)
+	}
+	t.Release(&s.lock)
+	return object.SmallInt(text.Len()), err
 }
 
 func stringIORead(t *object.Thread, s *stringIO, size limit) (object.Value, error) {
-	if err := s.lockReady(t); err != nil {
-		return object.Nil, err
-	}
-	defer t.Release(&s.lock)
-	return s.take(s.unread(), size), nil
+	return s.take(t, size, nil)
 }
 
 func stringIOReadLine(t *object.Thread, s *stringIO, size limit) (object.Value, error) {
-	if err := s.lockReady(t); err != nil {
-		return object.Nil, err
-	}
-	defer t.Release(&s.lock)
-	line := s.unread()
-	if size >= 0 {
-		line = line[:min(len(line), size.of(len(line))*utf8.UTFMax)]
-	}
-	if end := s.newline.lineEnd(line); end > 0 {
-		line = line[:end]
-	}
-	return s.take(line, size), nil
+	return s.take(t, size, &s.newline)
 }
 
 func stringIONext(t *object.Thread, self object.Value) (object.Value, error) {
@@ -226,10 +186,7 @@ func stringIOTruncate(t *object.Thread, s *stringIO, given object.Value) (object
 		return object.Nil, err
 	}
 	defer t.Release(&s.lock)
-	if size < s.length {
-		end := s.offset(size)
-		s.text, s.length, s.mark = s.text[:end], size, mark{size, end}
-	}
+	s.truncate(size)
 	return object.Int(size), nil
 }
 
@@ -238,7 +195,7 @@ func stringIOValue(t *object.Thread, s *stringIO) (object.Value, error) {
 		return object.Nil, err
 	}
 	defer t.Release(&s.lock)
-	return object.NewStrLen(viewOf(s.text), s.length).Value(), nil
+	return s.value().Value(), nil
 }
 
 func stringIOClose(t *object.Thread, s *stringIO) (object.Value, error) {
@@ -253,7 +210,7 @@ func stringIOState(t *object.Thread, s *stringIO) (object.Value, error) {
 	if err := s.lockReady(t); err != nil {
 		return object.Nil, err
 	}
-	text, newline := object.NewStrLen(viewOf(s.text), s.length), s.newline.argument()
+	text, newline := s.value(), s.newline.argument()
 	t.Release(&s.lock)
 	return s.state(t, text.Value(), newline)
 }

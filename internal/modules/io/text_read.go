@@ -135,7 +135,7 @@ func textRead(t *object.Thread, w *textStream, size limit) (object.Value, error)
 			return object.Nil, err
 		}
 		if text, length = in.take(len(in.unread()), size); length == int(size) || !more {
-			return object.NewStrLen(text, length).Value(), nil
+			return object.ShareStr(text, length, len(in.decoded)).Value(), nil
 		}
 	}
 	result := []byte(text)
@@ -146,7 +146,7 @@ func textRead(t *object.Thread, w *textStream, size limit) (object.Value, error)
 		text, count := in.take(len(in.unread()), size-limit(length))
 		result, length = append(result, text...), length+count
 	}
-	return object.NewStrLen(viewOf(result), length).Value(), nil
+	return object.ShareStr(viewOf(result), length, cap(result)).Value(), nil
 }
 
 func (in *textInput) readAll(t *object.Thread, s *textSetup) (object.Value, error) {
@@ -158,7 +158,10 @@ func (in *textInput) readAll(t *object.Thread, s *textSetup) (object.Value, erro
 	if err != nil {
 		return object.Nil, err
 	}
-	text := object.NewStr(in.unread() + rest)
+	if in.unread() != "" {
+		rest = in.unread() + rest
+	}
+	text := object.ShareStr(rest, wtf8.Count(rest), max(len(rest), len(data)))
 	if in.used = len(in.decoded); in.hasSnapshot {
 		in.forget()
 	}

@@ -88,7 +88,7 @@ func (o *textOutput) add(t *object.Thread, data string, chunkSize int, urgent bo
 		}
 		return o.send(t, bytesOf(data))
 	}
-	if o.pending = append(o.pending, data...); urgent || len(o.pending) >= chunkSize {
+	if o.pending = append(withRoom(o.pending, len(data)), data...); urgent || len(o.pending) >= chunkSize {
 		return o.drain(t)
 	}
 	o.dirty.Store(1)
@@ -99,13 +99,17 @@ func (o *textOutput) add(t *object.Thread, data string, chunkSize int, urgent bo
 // addPlain adds text that needs no conversion to some that is pending, and reports whether it did.
 func (w *textStream) addPlain(t *object.Thread, text *object.Str) bool {
 	s := w.openFile()
-	if s == nil || !s.writable || s.decoder != nil || s.lineBuffered || s.writeThrough || s.newline.ending != "\n" {
+	if s == nil || !s.writable || s.lineBuffered || s.writeThrough || s.newline.ending != "\n" {
 		return false
 	}
 	o := s.output
-	if !s.encoder.IsNil() || !text.IsASCII() || !unattended(t, &o.guard) || !o.listed ||
-		len(o.pending) == 0 || len(o.pending)+text.Len() >= w.chunkSize.Load() {
+	// If some is pending, nothing has been read since the last write, which has reset any decoder.
+	if !s.encoder.IsNil() || !s.plain.keeps(text) || !unattended(t, &o.guard) || !o.listed ||
+		len(o.pending) == 0 || len(o.pending)+len(text.String()) >= w.chunkSize.Load() {
 		return false
+	}
+	if len(text.String()) > cap(o.pending)-len(o.pending) {
+		o.pending = withRoom(o.pending, len(text.String()))
 	}
 	o.pending = append(o.pending, text.String()...)
 	return true

@@ -39,6 +39,8 @@ func (m *match) span(group int) span {
 
 func (m *match) lastIndex() int { return m.state.Small() >> 1 }
 
+func (m *match) lastGroup() object.Value { return m.pattern.names.Get(m.lastIndex()).OrNone() }
+
 func packed(s span) object.Value { return object.SmallInt((s.Start+1)<<offsetBits | (s.End + 1)) }
 
 // A span holds offsets, which are -1 for a group that took no part.
@@ -69,7 +71,7 @@ func matchMembers() []object.Member {
 		bind.ReadOnly("re", func(m *match) object.Value { return m.pattern.Value() }),
 		bind.ReadOnly("pos", func(m *match) object.Value { return m.index(m.span(searched).Start) }),
 		bind.ReadOnly("endpos", func(m *match) object.Value { return m.index(m.span(searched).End) }),
-		bind.ReadOnly("lastgroup", func(m *match) object.Value { return m.pattern.names.Get(m.lastIndex()) }),
+		bind.ReadOnly("lastgroup", (*match).lastGroup),
 		bind.ReadOnly("lastindex", func(m *match) object.Value {
 			if m.lastIndex() < 0 {
 				return object.None
@@ -117,26 +119,33 @@ func (m *match) index(offset int) object.Value {
 }
 
 func (m *match) indexes(s span) object.Value {
-	return collection.Tuple(m.index(s.Start), m.index(s.End))
+	return object.NewPair(m.index(s.Start), m.index(s.End))
+}
+
+// plainGroup returns the number of a group that is given as a plain int or str, or else -1.
+func (p *pattern) plainGroup(group object.Value) int {
+	if name, ok := object.ExactStr(group); ok {
+		if i := slices.Index(p.fewNames, name); i >= 0 {
+			return i
+		}
+		group, _ = p.numbers.GetSimple(group)
+	}
+	if group.IsSmall() && uint(group.Small()) <= uint(p.groups) {
+		return group.Small()
+	}
+	return -1
 }
 
 // find returns the span of a group, given by number or name.
 func (m *match) find(t *object.Thread, group object.Value) (_ span, err error) {
-	if group.IsSmall() && uint(group.Small()) <= uint(m.pattern.groups) {
-		return m.span(group.Small()), nil
+	number := m.pattern.plainGroup(group)
+	if number >= 0 {
+		return m.span(number), nil
 	}
-	number := -1
-	if name, ok := object.ExactStr(group); ok {
-		if i := slices.Index(m.pattern.fewNames, name); i >= 0 {
-			return m.span(i), nil
-		}
-		group = m.pattern.numbers.GetStr(name)
-	} else if !group.IsSmall() && !object.HasIndex(group) && m.pattern.numbers.Len() > 0 {
+	if !object.HasIndex(group) && m.pattern.numbers.Len() > 0 {
 		group, err = m.pattern.numbers.Get(t, group)
 	}
-	if group.IsSmall() {
-		number = group.Small()
-	} else if err == nil && !group.IsNil() && object.HasIndex(group) {
+	if err == nil && !group.IsNil() && object.HasIndex(group) {
 		number, err = object.Size(t, group, nil)
 	}
 	if err != nil {
@@ -147,12 +156,24 @@ func (m *match) find(t *object.Thread, group object.Value) (_ span, err error) {
 	return m.span(number), nil
 }
 
+// fixedText is text for a subject that cannot change, and Nil for any other.
+func (m *match) fixedText(s span, fallback object.Value) object.Value {
+	switch str, isStr := object.AsStr(m.subject); {
+	case s.Start < 0:
+		return fallback
+	case isStr:
+		return sliceStr(str, s.Start, s.End)
+	case m.subject.Is(object.BytesType):
+		whole := subject{value: m.subject, text: object.Unchecked[object.Bytes](m.subject).String()}
+		return whole.slice(s.Start, s.End)
+	}
+	return object.Nil
+}
+
 // text returns what a span holds now, for a mutable subject may have changed.
 func (m *match) text(t *object.Thread, s span, fallback object.Value) (object.Value, error) {
-	if s.Start < 0 {
-		return fallback, nil
-	} else if str, ok := object.AsStr(m.subject); ok {
-		return sliceStr(str, s.Start, s.End), nil
+	if text := m.fixedText(s, fallback); !text.IsNil() {
+		return text, nil
 	}
 	current, err := subjectOf(t, m.subject)
 	if err != nil {
@@ -194,7 +215,7 @@ func allGroups(t *object.Thread, m *match, fallback object.Value) (_ object.Valu
 	return texts.Value(), m.fill(t, texts.Items(), spans, fallback)
 }
 
-const fewGroups = 12
+const fewGroups = 10
 
 // fill makes texts[i] the text of spans[i].
 func (m *match) fill(t *object.Thread, texts []object.Value, spans []span, fallback object.Value) (err error) {
@@ -216,7 +237,7 @@ func namedGroups(t *object.Thread, m *match, fallback object.Value) (object.Valu
 				spans = append(spans, m.span(number))
 			}
 		}
-		texts := make([]object.Value, maxFewNames)[:len(spans)]
+		texts := append(make([]object.Value, 0, fewGroups), make([]object.Value, len(spans))...)
 		if err := m.fill(t, texts, spans, fallback); err != nil {
 			return object.Nil, err
 		}

@@ -57,9 +57,14 @@ func (s *subject) slice(start, end int) object.Value {
 	return s.like(s.text[start:end])
 }
 
+// shortText is a size that is never worth sharing with the subject.
+const shortText = 128
+
 func sliceStr(s *object.Str, start, end int) object.Value {
 	if end-start == len(s.String()) {
 		return s.Exact().Value()
+	} else if s.IsASCII() && end-start <= shortText {
+		return object.NewStrLen(s.String()[start:end], end-start).Value()
 	}
 	return s.Part(s.String()[start:end]).Value()
 }
@@ -121,6 +126,7 @@ func (s *search) begin(t *object.Thread, p *pattern, v object.Value, pos, endPos
 type worker struct {
 	sre.Matcher
 	interruption error
+	hasty        bool // it gives up rather than serve a request
 	below        *worker
 	idle         **worker
 }
@@ -147,6 +153,9 @@ func newWorker(t *object.Thread, idle **worker) *worker {
 		w.Tier = sre.WhenHot
 	}
 	w.Poll = func() bool {
+		if w.hasty {
+			return !t.Requested()
+		}
 		w.interruption = t.Poll()
 		return w.interruption == nil
 	}

@@ -63,7 +63,8 @@ func (f *format) window(data []byte, offset int, function, shortage, activity st
 
 // write packs values into data, which is zeroed.
 func (f *format) write(t *object.Thread, data []byte, values []object.Value) error {
-	for _, field := range f.Fields {
+	for n := range f.Fields {
+		field := &f.Fields[n]
 		if field.Kind == binfmt.String {
 			if err := packString(data[field.Offset:][:field.Count], field.Code, values[0]); err != nil {
 				return err
@@ -72,7 +73,10 @@ func (f *format) write(t *object.Thread, data []byte, values []object.Value) err
 			continue
 		}
 		for i, v := range values[:field.Count] {
-			if err := packItem(t, data[field.Offset+i*int(field.Size):], field.Item, v); err != nil {
+			dst := data[field.Offset+i*int(field.Size):]
+			if v.IsSmall() && field.Least <= v.Small() && v.Small() <= field.Most {
+				field.PutUint(dst, uint64(v.Small()))
+			} else if err := packItem(t, dst, field.Item, v); err != nil {
 				if object.IsInt(v) && object.ErrorIs(err, object.OverflowError) {
 					return structError.Errorf("int too large to convert")
 				}

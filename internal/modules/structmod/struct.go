@@ -7,6 +7,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/binfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // format is a compiled format string, and immutable.
@@ -45,13 +46,23 @@ func init() {
 			)
 		},
 	})
+	for n := 1; n <= object.MaxDirect; n++ {
+		ops.AddQuickCall("_struct.pack", n, quickPack(n, false))
+		ops.AddQuickCall("_struct.Struct.pack", n, quickPack(n, true))
+	}
+	for name, isMethod := range map[string]bool{"_struct.": false, "_struct.Struct.": true} {
+		ops.AddFrameless(name+"unpack", 2, ops.Frameless{Func: quickUnpack(isMethod, true), Returns: object.TupleType})
+		for n := 2; n <= 3; n++ {
+			ops.AddFrameless(name+"unpack_from", n, ops.Frameless{Func: quickUnpack(isMethod, false), Returns: object.TupleType})
+		}
+	}
 	object.RegisterModule("_struct", func(t *object.Thread, m *object.Module) error {
 		m.Add(t, operations("format", cachedFormat)...)
 		m.Add(t, structType, structError,
 			bind.Const("__doc__", "Converts between Python values and packed binary data, as format strings describe."),
 			bind.F1("calcsize(format, /)", withFormat(cachedFormat, func(f *format) object.Value { return object.Int(f.Size) })),
 			bind.F0("_clearcache()", func(t *object.Thread) (object.Value, error) {
-				clear(*caches.Get(t))
+				*caches.Get(t) = cache{}
 				return object.None, nil
 			}),
 		)
@@ -90,6 +101,45 @@ func variadic(name, first string, find source, run func(*object.Thread, *format,
 		}
 		return run(t, f, args[1:])
 	})
+}
+
+// quickFormat finds the format in a call's first argument if that takes no Python code, or returns nil.
+func quickFormat(t *object.Thread, first object.Value, isMethod bool) (f *format) {
+	if isMethod && first.Is(structType) {
+		f = object.Unchecked[compiled](first).format.Load()
+	} else if s, ok := object.ExactStr(first); ok && !isMethod && s.IsASCII() {
+		f, _ = cachedFormat(t, first)
+	}
+	return f
+}
+
+// quickPack is pack with n arguments, the first included.
+func quickPack(n int, isMethod bool) object.DirectFunc {
+	return func(t *object.Thread, first, x, y, z object.Value) (object.Value, error) {
+		if f := quickFormat(t, first, isMethod); f != nil {
+			return pack(t, f, []object.Value{x, y, z}[:n-1])
+		}
+		return object.Nil, nil
+	}
+}
+
+// quickUnpack is unpack if whole is set, and otherwise unpack_from.
+func quickUnpack(isMethod, whole bool) func(t *object.Thread, a, b, c, d object.Value) object.Value {
+	return func(t *object.Thread, first, buffer, offset, _ object.Value) object.Value {
+		if offset.IsNil() {
+			offset = object.SmallInt(0)
+		}
+		f := quickFormat(t, first, isMethod)
+		if f == nil || !offset.IsSmall() || !buffer.Is(object.BytesType) && !buffer.Is(object.ByteArrayType) {
+			return object.Nil
+		}
+		data, _ := object.BytesOf(t, buffer)
+		if start := offset.Small(); start < 0 || f.Size > len(data)-start || whole && f.Size != len(data) {
+			return object.Nil
+		}
+		values, _ := f.read(data[offset.Small():])
+		return values
+	}
 }
 
 func withBuffer(find source, run func(*object.Thread, *format, object.Value) (object.Value, error)) object.BinaryFunc {
@@ -135,27 +185,48 @@ func compile(text string) (*format, error) {
 	return &format{text, layout}, nil
 }
 
-// caches are per thread, so that looking a format up takes no lock.
-var caches = object.NewPerThread[map[string]*format]()
+// A cache is one thread's, so that looking a format up takes no lock.
+type cache struct {
+	byText map[string]*format
+	// recent spares constants the hashing of their text.
+	recent [8]struct {
+		source object.Value
+		format *format
+	}
+}
+
+var caches = object.NewPerThread[cache]()
 
 func cachedFormat(t *object.Thread, v object.Value) (*format, error) {
+	c := caches.Get(t)
+	recent := &c.recent[v.ID()*0x9E3779B97F4A7C15>>61]
+	if recent.source == v {
+		return recent.format, nil
+	}
+	f, err := c.find(t, v)
+	if err == nil && (v.Is(object.StrType) || v.Is(object.BytesType)) {
+		recent.source, recent.format = v, f
+	}
+	return f, err
+}
+
+func (c *cache) find(t *object.Thread, v object.Value) (*format, error) {
 	const capacity = 100
 	text, err := formatText(t, v)
 	if err != nil {
 		return nil, err
 	}
-	cache := caches.Get(t)
-	f := (*cache)[text]
+	f := c.byText[text]
 	if f != nil {
 		return f, nil
 	}
 	if f, err = compile(text); err != nil {
 		return nil, err
 	}
-	if *cache == nil || len(*cache) >= capacity {
-		*cache = map[string]*format{}
+	if c.byText == nil || len(c.byText) >= capacity {
+		c.byText = map[string]*format{}
 	}
-	(*cache)[text] = f
+	c.byText[text] = f
 	return f, nil
 }
 

@@ -33,15 +33,21 @@ func (f *format) read(data []byte) (object.Value, error) {
 		return object.Nil, object.NoMemory()
 	}
 	tuple := object.MakeTuple(f.Values)
-	values := tuple.Items()[:0]
-	for _, field := range f.Fields {
-		if field.Kind == binfmt.String {
-			values = append(values, unpackString(data[field.Offset:][:field.Count], field.Code))
-			continue
+	values, next := tuple.Items(), 0
+	for n := range f.Fields {
+		field, count := &f.Fields[n], 1
+		switch item := data[field.Offset:]; {
+		case field.Kind == binfmt.String:
+			values[next] = unpackString(item[:field.Count], field.Code)
+		case field.Count > 1:
+			count = field.Count
+			object.UnpackItems(values[next:][:count], field.Item, item, 0, int(field.Size))
+		case field.Kind == binfmt.Unsigned && field.Size < 8:
+			values[next] = object.SmallInt(int(field.Uint(item)))
+		default:
+			values[next] = object.UnpackItem(field.Item, item)
 		}
-		for i := range field.Count {
-			values = append(values, object.UnpackItem(field.Item, data[field.Offset+i*int(field.Size):]))
-		}
+		next += count
 	}
 	return tuple.Value(), nil
 }

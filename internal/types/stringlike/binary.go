@@ -57,6 +57,9 @@ func strByRepr(typeName string, repr object.UnaryFunc) object.UnaryFunc {
 }
 
 func toByte(t *object.Thread, v object.Value) (byte, error) {
+	if v.IsSmall() && uint(v.Small()) <= math.MaxUint8 {
+		return byte(v.Small()), nil
+	}
 	n, err := object.Size(t, v, nil)
 	if err == nil && uint(n) > math.MaxUint8 {
 		err = object.ValueError.Errorf("byte must be in range(0, 256)")
@@ -166,15 +169,8 @@ func snapshot(t *object.Thread, self object.Value) string {
 }
 
 func decode(t *object.Thread, self, encodingValue, errorsValue object.Value) (object.Value, error) {
-	if b, ok := object.AsBytes(self); ok && keptBy(encodingValue, errorsValue) != keepsNothing {
-		ascii := wtf8.ASCIIPrefix(b.String())
-		if rest := b.String()[ascii:]; rest == "" {
-			return b.Decoded(ascii).Value(), nil
-		} else if keptBy(encodingValue, errorsValue) == keepsUTF8 {
-			if count, valid := wtf8.CountValid(rest); valid {
-				return b.Decoded(ascii + count).Value(), nil
-			}
-		}
+	if s := decodedAsIs(self, keptBy(encodingValue, errorsValue)); !s.IsNil() {
+		return s, nil
 	}
 	encoding, errors, err := codecArguments(t, "decode", encodingValue, errorsValue)
 	if err != nil {

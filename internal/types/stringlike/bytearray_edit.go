@@ -30,10 +30,9 @@ func apart(content string, memory []byte) string {
 
 func appendContent(t *object.Thread, a *object.ByteArray, content string) error {
 	t.Acquire(&a.Lock)
-	end := len(a.Bytes())
-	err := object.CheckAlloc(end+len(content), 1)
+	err := object.CheckAlloc(len(a.Bytes())+len(content), 1)
 	if err == nil {
-		copy(a.LockedResize(end + len(content))[end:], content) // which may be a's own, and is then left in place
+		copy(a.LockedExtend(len(content)), content) // which may be a's own, and is then left in place
 	}
 	t.Release(&a.Lock)
 	return err
@@ -45,8 +44,7 @@ func appendByte(t *object.Thread, a *object.ByteArray, item object.Value) (objec
 		return object.Nil, err
 	}
 	t.Acquire(&a.Lock)
-	end := len(a.Bytes())
-	a.LockedResize(end + 1)[end] = c
+	a.LockedExtend(1)[0] = c
 	t.Release(&a.Lock)
 	return object.None, nil
 }

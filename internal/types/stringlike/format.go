@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 )
@@ -31,6 +32,18 @@ func format(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Val
 	positional, keywords := object.SplitArgs(args, kw)
 	f := formatter{positional: positional[1:], keywords: keywords, names: kw}
 	return f.run(t, asStr(args[0]))
+}
+
+func init() {
+	for n := 1; n <= object.MaxDirect; n++ {
+		ops.AddQuickCall("str.format", n, func(t *object.Thread, template, x, y, z object.Value) (object.Value, error) {
+			if !object.IsStr(template) {
+				return object.Nil, nil
+			}
+			f := formatter{positional: []object.Value{x, y, z}[:n-1]}
+			return f.run(t, asStr(template))
+		})
+	}
 }
 
 func formatMap(t *object.Thread, template *object.Str, mapping object.Value) (object.Value, error) {

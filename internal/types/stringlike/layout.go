@@ -1,5 +1,13 @@
 package stringlike
 
-import "github.com/gorgon-py/gorgon/internal/ops"
+import (
+	"unsafe"
 
-func init() { ops.Iterators.ASCII, ops.Iterators.Bytes = asciiIteratorType, bytesIteratorType }
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+func init() {
+	ops.Iterators.ASCII, ops.Iterators.Bytes = asciiIteratorType, bytesIteratorType
+	ops.Locks[object.ByteArrayType] = unsafe.Offsetof(object.ByteArray{}.Lock)
+}

@@ -110,29 +110,42 @@ func joinStr(t *object.Thread, separator *object.Str, iterable object.Value) (ob
 }
 
 func joinStrItems(separator *object.Str, items []object.Value) (object.Value, error) {
-	if len(items) == 1 && items[0].Is(object.StrType) {
-		return items[0], nil
+	size, length, bad := measureJoin(separator, items)
+	if bad >= 0 {
+		return object.Nil, object.TypeError.Errorf("sequence item %d: expected str instance, %s found", bad, items[bad].TypeName())
+	} else if err := object.CheckAlloc(size, 1); err != nil {
+		return object.Nil, err
 	}
-	sep, gaps := separator.String(), max(len(items)-1, 0)
-	size, length := gaps*len(sep), gaps*separator.Len()
+	return joinMeasured(separator, items, size, length), nil
+}
+
+// measureJoin also returns the index of an item that is no str, or -1.
+func measureJoin(separator *object.Str, items []object.Value) (size, length, bad int) {
+	gaps := max(len(items)-1, 0)
+	size, length = gaps*len(separator.String()), gaps*separator.Len()
 	for i, item := range items {
 		s, ok := object.AsStr(item)
 		if !ok {
-			return object.Nil, object.TypeError.Errorf("sequence item %d: expected str instance, %s found", i, item.TypeName())
+			return 0, 0, i
 		}
 		size, length = size+len(s.String()), length+s.Len()
 	}
-	if size >= object.LargeAlloc && object.CheckAlloc(size, 1) != nil {
-		return object.Nil, object.NoMemory()
+	return size, length, -1
+}
+
+func joinMeasured(separator *object.Str, items []object.Value, size, length int) object.Value {
+	if len(items) == 1 && items[0].Is(object.StrType) {
+		return items[0]
 	}
 	result, room := object.MakeStr(size, length)
+	sep := separator.String()
 	for i, item := range items {
 		if i > 0 && sep != "" {
 			room = text.Put(room, sep)
 		}
-		room = text.Put(room, object.Unchecked[object.Str](item).String())
+		room = text.Put(room, asStr(item).String())
 	}
-	return result.Value(), nil
+	return result.Value()
 }
 
 // joinPlainBytes returns nil unless there are several items, all bytes, and the result is not large.

@@ -139,8 +139,8 @@ func decodeObject(t *object.Thread, source, encodingValue, errorsValue object.Va
 }
 
 func encode(t *object.Thread, s *object.Str, encodingValue, errorsValue object.Value) (object.Value, error) {
-	if keeps := keptBy(encodingValue, errorsValue); keeps != keepsNothing && s.IsASCII() || keeps == keepsUTF8 && !wtf8.HasSurrogate(s.String()) {
-		return s.Encoded().Value(), nil
+	if b := encodedAsIs(s.Value(), keptBy(encodingValue, errorsValue)); !b.IsNil() {
+		return b, nil
 	}
 	encoding, errors, err := codecArguments(t, "encode", encodingValue, errorsValue)
 	if err != nil {
@@ -162,7 +162,14 @@ const (
 
 // keptBy recognizes the usual arguments of encode and decode.
 func keptBy(encoding, errors object.Value) int {
-	if !object.IsStr(encoding) || !object.IsStr(errors) || asStr(errors).String() != "strict" {
+	if !object.IsStr(errors) || asStr(errors).String() != "strict" {
+		return keepsNothing
+	}
+	return keptByCodec(encoding)
+}
+
+func keptByCodec(encoding object.Value) int {
+	if !object.IsStr(encoding) {
 		return keepsNothing
 	}
 	switch asStr(encoding).String() {
@@ -172,6 +179,31 @@ func keptBy(encoding, errors object.Value) int {
 		return keepsASCII
 	}
 	return keepsNothing
+}
+
+// encodedAsIs returns the bytes of a str's text if the codec keeps that, or else Nil.
+func encodedAsIs(self object.Value, keeps int) object.Value {
+	if s := asStr(self); keeps != keepsNothing && s.IsASCII() || keeps == keepsUTF8 && !wtf8.HasSurrogate(s.String()) {
+		return s.Encoded().Value()
+	}
+	return object.Nil
+}
+
+// decodedAsIs is the inverse of encodedAsIs.
+func decodedAsIs(self object.Value, keeps int) object.Value {
+	b, ok := object.AsBytes(self)
+	if !ok || keeps == keepsNothing {
+		return object.Nil
+	}
+	ascii := wtf8.ASCIIPrefix(b.String())
+	if ascii == b.Len() {
+		return b.Decoded(ascii).Value()
+	} else if keeps == keepsUTF8 {
+		if count, valid := wtf8.CountValid(b.String()[ascii:]); valid {
+			return b.Decoded(ascii + count).Value()
+		}
+	}
+	return object.Nil
 }
 
 func newArguments(t *object.Thread, self object.Value) (object.Value, error) {

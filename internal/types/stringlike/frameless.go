@@ -1,0 +1,185 @@
+package stringlike
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+// What machine code can do with no frame. The methods of str that only read are in the compiler's table of leaves.
+
+type frameless = func(t *object.Thread, a, b, c, d object.Value) object.Value
+
+func init() {
+	add := func(name string, n int, returns *object.Type, f frameless) {
+		ops.AddFrameless(name, n, ops.Frameless{Func: f, Returns: returns})
+	}
+	for _, m := range [...]struct {
+		owner, returns *object.Type
+		names          string
+		least, most    int
+		grows          bool
+	}{
+		{object.StrType, object.StrType, "replace", 3, 3, true},
+		{object.StrType, object.StrType, "zfill ljust rjust center", 2, 3, true},
+		{object.BytesType, object.BytesType, "strip rstrip lower upper", 1, 2, false},
+		{object.BytesType, object.ListType, "split", 1, 3, false},
+		{object.BytesType, nil, "startswith endswith find partition", 2, 3, false},
+	} {
+		for name := range strings.FieldsSeq(m.names) {
+			for n := m.least; n <= m.most; n++ {
+				add(m.owner.Name()+"."+name, n, m.returns, onPlainArguments(m.owner, name, n, m.grows))
+			}
+		}
+	}
+	add("str.join", 2, object.StrType, quickJoin)
+	add("str_iterator.__next__", 1, nil, quickNextCharacter)
+	add("bytes.__getitem__[:]", 3, object.BytesType, quickBytesSlice)
+	add("bytearray.__getitem__[:]", 3, object.ByteArrayType, quickBytesSlice)
+	add("bytearray.__getitem__", 2, nil, quickByte)
+	add("bytearray.__setitem__", 3, nil, quickSetByte)
+	add("bytes.__add__", 2, object.BytesType, quickConcatBytes)
+	add("bytes.__eq__", 2, object.BoolType, quickCompareBytes(object.Eq))
+	add("bytes.__ne__", 2, object.BoolType, quickCompareBytes(object.Ne))
+	for n := 1; n <= 2; n++ {
+		add("str.encode", n, object.BytesType, quickCodec(object.StrType, encodedAsIs))
+		add("bytes.decode", n, object.StrType, quickCodec(object.BytesType, decodedAsIs))
+	}
+}
+
+// mostGrown bounds the sizes and counts from which a result is made that no memory limit needs to see.
+const mostGrown = 1000
+
+// isPlain reports whether v is an immediate int, None, or exactly a typ. If grows is set, it must be small too.
+func isPlain(v object.Value, typ *object.Type, grows bool) bool {
+	switch {
+	case v.IsSmall():
+		return !grows || v.Small() <= mostGrown
+	case v.Is(object.StrType):
+		return typ == object.StrType && (!grows || len(asStr(v).String()) <= mostGrown)
+	}
+	return v.Is(typ) || v.IsNone()
+}
+
+// onPlainArguments calls a method that runs no Python code unless an argument makes it.
+func onPlainArguments(owner *object.Type, name string, n int, grows bool) frameless {
+	find := sync.OnceValue(func() *object.Direct {
+		return object.Unchecked[object.Builtin](owner.Lookup(object.Intern(name))).Direct
+	})
+	return func(t *object.Thread, self, x, y, _ object.Value) object.Value {
+		method := find()
+		if !self.Is(owner) || !method.Fits(n) || n > 1 && !isPlain(x, owner, grows) || n > 2 && !isPlain(y, owner, grows) {
+			return object.Nil
+		} else if grows && len(asStr(self).String()) > mostGrown {
+			return object.Nil
+		}
+		if n < 2 {
+			x = method.Defaults[1]
+		}
+		if n < 3 {
+			y = method.Defaults[2]
+		}
+		result, err := method.Func(t, self, x, y, method.Defaults[3])
+		if err != nil {
+			return object.Nil
+		}
+		return result
+	}
+}
+
+func quickJoin(t *object.Thread, separator, iterable, _, _ object.Value) object.Value {
+	var items []object.Value
+	if list, ok := object.ExactList(iterable); ok && t.Owns(&list.Lock) {
+		items = list.LockedItems()
+	} else if tuple, ok := object.ExactTuple(iterable); ok {
+		items = tuple.Items()
+	} else {
+		return object.Nil
+	}
+	if !object.IsStr(separator) {
+		return object.Nil
+	}
+	size, length, bad := measureJoin(asStr(separator), items)
+	if bad >= 0 || size >= object.LargeAlloc {
+		return object.Nil
+	}
+	return joinMeasured(asStr(separator), items, size, length)
+}
+
+func quickNextCharacter(t *object.Thread, it, _, _, _ object.Value) object.Value {
+	if !it.Is(strIteratorType) {
+		return object.Nil
+	} else if c, _ := nextCharacter(t, it); !c.IsNil() {
+		return c
+	}
+	return ops.Ended
+}
+
+func quickBytesSlice(t *object.Thread, self, start, stop, _ object.Value) object.Value {
+	if !start.IsSmall() && !start.IsNone() || !stop.IsSmall() && !stop.IsNone() {
+		return object.Nil
+	} else if self.Is(object.BytesType) {
+		b := asBytes(self)
+		if from, to := ops.ClipBounds(start, stop, b.Len()); to-from < b.Len() {
+			return b.Part(b.String()[from:to]).Value()
+		}
+		return self
+	} else if a := asByteArray(self); self.Is(object.ByteArrayType) && t.Owns(&a.Lock) {
+		from, to := ops.ClipBounds(start, stop, len(a.Bytes()))
+		return object.NewByteArray(t, a.Bytes()[from:to]).Value()
+	}
+	return object.Nil
+}
+
+func quickByte(_ *object.Thread, self, index, _, _ object.Value) object.Value {
+	if self.Is(object.ByteArrayType) && index.IsSmall() {
+		if c := asByteArray(self).Peek(index.Small()); c >= 0 {
+			return object.SmallInt(c)
+		}
+	}
+	return object.Nil
+}
+
+func quickSetByte(t *object.Thread, self, index, v, _ object.Value) object.Value {
+	if a := asByteArray(self); self.Is(object.ByteArrayType) && index.IsSmall() && v.IsSmall() && uint(v.Small()) <= 0xff && t.Owns(&a.Lock) {
+		data := a.Bytes()
+		if i, ok := position(index.Small(), len(data)); ok {
+			data[i] = byte(v.Small())
+			return object.None
+		}
+	}
+	return object.Nil
+}
+
+func quickConcatBytes(_ *object.Thread, x, y, _, _ object.Value) object.Value {
+	if !x.Is(object.BytesType) || !y.Is(object.BytesType) || asBytes(x).Len()+asBytes(y).Len() >= object.LargeAlloc {
+		return object.Nil
+	} else if asBytes(x).Len() == 0 {
+		return y
+	} else if asBytes(y).Len() == 0 {
+		return x
+	}
+	return asBytes(x).Concat(asBytes(y).String()).Value()
+}
+
+func quickCompareBytes(op object.CompareOp) frameless {
+	return func(_ *object.Thread, x, y, _, _ object.Value) object.Value {
+		if !x.Is(object.BytesType) || !y.Is(object.BytesType) {
+			return object.Nil
+		}
+		return compareContent(asBytes(x).String(), asBytes(y).String(), op)
+	}
+}
+
+func quickCodec(owner *object.Type, convert func(self object.Value, keeps int) object.Value) frameless {
+	return func(_ *object.Thread, self, encoding, _, _ object.Value) object.Value {
+		if !self.Is(owner) {
+			return object.Nil
+		} else if encoding.IsNil() {
+			return convert(self, keepsUTF8)
+		}
+		return convert(self, keptByCodec(encoding))
+	}
+}
