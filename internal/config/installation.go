@@ -33,7 +33,9 @@ func (c *Config) Locate() (err error) {
 	}
 	// As with a zip file, the library's paths lead into the file that holds it.
 	c.LibraryDir = filepath.Join(c.Binary, stdlib.Dir)
-	c.Executable = c.nameOfBinary()
+	if c.Executable = os.Getenv("PYTHONEXECUTABLE"); c.Executable == "" { // as in CPython, whatever -E says
+		c.Executable = c.nameOfBinary()
+	}
 	c.BasePrefix = filepath.Dir(filepath.Dir(c.Binary))
 	c.Prefix = c.BasePrefix
 	above := filepath.Dir(filepath.Dir(c.Executable))

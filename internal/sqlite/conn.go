@@ -6,6 +6,8 @@
 // the next call.
 package sqlite
 
+//go:generate go run ./gen
+
 import (
 	"math"
 	"sync"
