@@ -78,7 +78,7 @@ var errTooManyLive = errors.New("too many values are live at a return to Go")
 
 // isDetour reports whether b only jumps on, with nothing to move.
 func isDetour(b *ssa.Block) bool {
-	if b.Cold || len(b.Values) != 1 || b.Values[0].Op != ssa.Jump || b.Succs[0] == b {
+	if b.Cold || b.Receiver != nil || len(b.Values) != 1 || b.Values[0].Op != ssa.Jump || b.Succs[0] == b {
 		return false
 	}
 	for i, arg := range b.Values[0].Args {
@@ -100,6 +100,9 @@ func destination(b *ssa.Block) *ssa.Block {
 func (g *generator) labelOf(b *ssa.Block) *label { return g.blocks[destination(b).ID] }
 
 func (g *generator) block(b, next *ssa.Block) {
+	if b.Receiver != nil && len(b.Preds) == 0 {
+		g.receive(b.Receiver)
+	}
 	g.bind(g.blocks[b.ID])
 	for _, v := range slices.Concat(b.Params, b.Values) {
 		if v.Place.Kind == ssa.FloatRegister {
@@ -147,7 +150,7 @@ var (
 func (g *generator) value(v *ssa.Value) {
 	switch v.Op {
 	case ssa.Address:
-		g.address(g.target(v), g.labelOf(v.Target))
+		g.address(g.target(v), g.resumption(v.Target))
 		g.keep(v, g.target(v))
 	case ssa.Add, ssa.Sub, ssa.And, ssa.Or, ssa.Xor, ssa.Mul, ssa.AddChecked, ssa.SubChecked, ssa.MulChecked:
 		g.arithmetic(v)
@@ -185,7 +188,38 @@ func (g *generator) value(v *ssa.Value) {
 	case ssa.Transfer:
 		g.copyWord(frameRegister, v.Args[1])
 		g.emit(indirect, 4, g.word(v.Args[0]))
+	case ssa.Deliver:
+		g.copyWord(frameRegister, v.Args[1])
+		g.copyWord(rax, v.Args[2])
+		g.emit(lea, r11, at(g.inRegister(v.Args[0], r11), -receiverSize))
+		g.emit(indirect, 4, direct(r11))
 	}
+}
+
+// receiverSize is the length of the code that precedes the address of a block with a Receiver, and takes a word in RAX.
+const receiverSize = 12
+
+func (g *generator) receive(r *ssa.Receiver) {
+	g.bytes(0x48, 0x89, 0x83) // a store at a 32-bit offset from RBX
+	if g.int32(int32(r.Offset)); r.Then != nil {
+		g.jump(always, g.labelOf(r.Then))
+	} else {
+		g.bytes(0x0f, 0x1f, 0x44, 0, 0) // nop
+	}
+}
+
+// resumption returns the label for the Address of b. Where other blocks may run on into b, its receiver stands apart.
+func (g *generator) resumption(b *ssa.Block) *label {
+	if b.Receiver == nil || len(b.Preds) == 0 {
+		return g.labelOf(b)
+	}
+	apart := g.newLabel()
+	g.later = append(g.later, func() {
+		g.receive(b.Receiver)
+		g.bind(apart)
+		g.jump(always, g.labelOf(b))
+	})
+	return apart
 }
 
 // accumulator returns the register to compute v in, starting from its first argument.
@@ -202,6 +236,13 @@ func (g *generator) accumulator(v *ssa.Value) register {
 func (g *generator) arithmetic(v *ssa.Value) {
 	if a, b := v.Args[0], v.Args[1]; v.Op == ssa.Add && a.Place != v.Place && a.Place.Kind == ssa.WordRegister && b.Op == ssa.Const && fits32(b.Aux) {
 		g.emit(lea, g.target(v), at(g.word(a).base, int(b.Aux)))
+		g.keep(v, g.target(v))
+		return
+	}
+	if a, b := v.Args[0], v.Args[1]; v.Op == ssa.Mul && b.Op == ssa.Const && (b.Aux == 3 || b.Aux == 5) {
+		o := at(g.inRegister(a, rax), 0)
+		o.index, o.scale = o.base, uint8(b.Aux-1)
+		g.emit(lea, g.target(v), o)
 		g.keep(v, g.target(v))
 		return
 	}

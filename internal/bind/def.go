@@ -73,7 +73,10 @@ func (d Def) Build(owner *object.Type, module *object.Module) (string, object.Va
 	if d.direct != nil {
 		s.implementDirect(n, d.direct(s, owner))
 	} else if d.adapt != nil {
-		s.implement(n, d.adapt(s, owner))
+		exact := d.adapt(s, owner)
+		if s.implement(n, exact); !s.varArgs && !s.varKeywords {
+			n.Arranger = arranger{s, exact}
+		}
 	}
 	return n.Name.String(), d.object(s, n)
 }
@@ -83,7 +86,7 @@ func (d Def) object(s *signature, n *object.Native) object.Value {
 	case d.role == "__new__":
 		unchecked := *n
 		n.Constructor, n.Construct = &unchecked, unchecked.Invoke
-		n.Call, n.Direct = object.CheckedNew(n.Owner, n.Construct), nil
+		n.Call, n.Direct, n.Arranger = object.CheckedNew(n.Owner, n.Construct), nil, nil
 	case d.role == "__init__":
 		return object.NewBuiltin(object.WrapperDescriptorType, n).Value()
 	case s.receiver == "$self":

@@ -50,6 +50,19 @@ func take(words int, scanned bool) unsafe.Pointer {
 	return refill(words, scanned)
 }
 
+// Free lets the next Words(n) return a block of at least that size, to which nothing refers any more.
+func Free(block unsafe.Pointer, n int) {
+	if !takesRuns || uint(n-2) > maxWords-2 {
+		return
+	}
+	clear(unsafe.Slice((*unsafe.Pointer)(block), n))
+	if p := *poolFor(procPin(), n, true); p != nil && p.count < runLength {
+		p.blocks[p.count] = block
+		p.count++
+	}
+	procUnpin()
+}
+
 var noPool *pool
 
 func poolFor(proc, words int, scanned bool) **pool {

@@ -95,7 +95,7 @@ func (b *builder) builtinDescriptor(c *ops.AttrCache) bool {
 		}
 		return true
 	}
-	if c.Kind != ops.AttrOfClass || !found.Is(object.ClassMethodDescriptorType) || in.N == 0 || in.Failures > 0 {
+	if c.Kind != ops.AttrOfClass || !found.Is(object.ClassMethodDescriptorType) || in.Failures > 0 {
 		return false
 	}
 	bound, err := object.BindToClass(nil, found, object.Unchecked[object.Type](c.Value))

@@ -60,7 +60,13 @@ func (b *builder) bytecode() {
 	case bytecode.BuildSet:
 		b.buildSet()
 	case bytecode.SetAdd:
-		b.setAdd()
+		b.grow("set.add")
+	case bytecode.ListExtend:
+		b.grow("list.extend")
+	case bytecode.CallIntrinsic1:
+		if in.K != bytecode.IntrinsicListToTuple || !b.callFrameless("tuple", []value{operand(0)}, b.produce) {
+			b.generic()
+		}
 	case bytecode.CallFunctionEx:
 		b.callSpread()
 	case bytecode.LoadCommonConstant:

@@ -28,7 +28,7 @@ func (b *builder) isSimpleKey(key value, seen vm.Classes) bool {
 	return classes != 0 && (b.in().Failures == 0 || classes&^(vm.SeenInt|vm.SeenStr|vm.SeenTuple) == 0)
 }
 
-// search is the ways in which looking for a key in machine code can end. Each gives a word, and Nil leads to other.
+// search is the ways in which looking for a key in machine code can end. Each gives a word, and Nil leads to other, or from there to an exit.
 type search struct {
 	found         func(e entry) *ssa.Value
 	absent, other func() *ssa.Value
@@ -50,27 +50,43 @@ func (b *builder) search(d *ssa.Value, key value, seen vm.Classes, ends search) 
 		hash = b.as(ssa.Int, key)
 		hashed = below(hash, b.number(object.MaxSmall)) // such an int is its own hash
 	default:
-		return ends.other()
+		return b.present(ends.other())
 	}
+	b.currentExit()
 	w, table := b.ref(key), b.loadLayout(ssa.Ref, field(d, object.DictTableOffset))
 	mask, indices := b.loadFixed(ssa.Int, field(table, object.TableMaskOffset)), b.loadFixed(ssa.Ref, field(table, object.TableIndicesOffset))
-	unsettled := given(b.word(object.Nil))
-	probe := func(slot *ssa.Value, further func() *ssa.Value) *ssa.Value {
+	// The way to a key in its first slot is straight. Every other leads out of line, and to one end.
+	done, unsettled := b.f.NewBlock(b.block.Cold), b.f.NewBlock(true)
+	end := func(result *ssa.Value) { b.block.End(b.f.NewValue(ssa.Jump, ssa.Void, result), done) }
+	endUnlessNil := func(result *ssa.Value) {
+		b.leaveUnless(b.isZero(result).not(), unsettled)
+		end(result)
+	}
+	b.leaveUnless(hashed, unsettled)
+	for probes, slot := 0, hash; probes < 2; probes++ {
+		if probes > 0 {
+			slot = b.integer(ssa.Add, b.plus(b.integer(ssa.Mul, hash, b.number(5)), 1), b.integer(ssa.Shr, hash, b.number(5)))
+		}
+		vacant, differs := b.f.NewBlock(true), b.f.NewBlock(true)
 		index := b.load(ssa.Int, field(indices, 0).sized(4).item(b.integer(ssa.And, slot, mask)))
 		position := b.plus(index, -1)
-		return b.either(below(position, b.number(object.MaxItems)), false, func() *ssa.Value {
-			e := b.entryOf(table, position)
-			return b.either(equal(b.load(ssa.Ref, e.key), w), false, func() *ssa.Value { return ends.found(e) }, func() *ssa.Value {
-				return b.either(equal(b.load(ssa.Int, e.hash), hash), false, unsettled, further) // it may be an equal key
-			})
-		}, func() *ssa.Value { return b.either(b.isZero(index), false, ends.absent, unsettled) })
+		b.leaveUnless(below(position, b.number(object.MaxItems)), vacant)
+		e := b.entryOf(table, position)
+		b.leaveUnless(equal(b.load(ssa.Ref, e.key), w), differs)
+		endUnlessNil(ends.found(e))
+
+		b.block = b.f.Place(vacant)
+		b.leaveUnless(b.isZero(index), unsettled)
+		endUnlessNil(ends.absent())
+
+		b.block = b.f.Place(differs)
+		b.leaveUnless(equal(b.load(ssa.Int, e.hash), hash).not(), unsettled) // it may be an equal key
 	}
-	result := b.usually(hashed, func() *ssa.Value {
-		return probe(hash, func() *ssa.Value {
-			return probe(b.integer(ssa.Add, b.plus(b.integer(ssa.Mul, hash, b.number(5)), 1), b.integer(ssa.Shr, hash, b.number(5))), unsettled)
-		})
-	}, unsettled)
-	return b.usually(b.isZero(result).not(), given(result), ends.other)
+	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), unsettled)
+	b.block = b.f.Place(unsettled)
+	end(b.present(ends.other()))
+	b.block = b.f.Place(done)
+	return b.f.AddParam(done, ssa.Ref)
 }
 
 // actsAsDict reports whether typ has dict's own method of the name, and guards that it keeps it.
@@ -98,11 +114,11 @@ func (b *builder) lookUpKey(d *ssa.Value, key value, seen vm.Classes) *ssa.Value
 		return b.present(b.help(lookUpPair, d, pair[0], pair[1]))
 	}
 	w := b.ref(key)
-	return b.present(b.search(d, b.described(key, w), seen, search{
+	return b.search(d, b.described(key, w), seen, search{
 		found:  func(e entry) *ssa.Value { return b.load(ssa.Ref, e.value) },
 		absent: given(b.word(absent)),
 		other:  func() *ssa.Value { return b.help(lookUp, d, w) },
-	}))
+	})
 }
 
 // fixedItem guards that a dict keeps its value for a name, and returns that.
@@ -137,14 +153,14 @@ func (b *builder) storeKey(d *ssa.Value, keyReg, valueReg vm.Reg, seen vm.Classe
 		b.present(b.help(storePairInOwned, d, pair[0], pair[1], stored))
 	} else {
 		w := b.ref(b.get(keyReg))
-		b.present(b.search(d, b.get(keyReg), seen, search{
+		b.search(d, b.get(keyReg), seen, search{
 			found: func(e entry) *ssa.Value {
 				b.storeSeen(e.value, stored)
 				return b.word(object.None)
 			},
 			absent: given(b.word(object.Nil)),
 			other:  func() *ssa.Value { return b.help(storeInOwned, d, w, stored) },
-		}))
+		})
 	}
 	b.layoutChanged()
 	b.next()

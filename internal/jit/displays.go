@@ -6,7 +6,6 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -86,19 +85,12 @@ func (b *builder) buildSet() {
 
 func newSet(t *object.Thread) object.Value { return object.NewSet(t).Value() }
 
-func (b *builder) setAdd() {
-	in := b.in()
-	if in.Failures > 0 {
+// grow adds the last operand to the first, a container that is being built, as its method of the name does.
+func (b *builder) grow(method string) {
+	list := b.in().List
+	if !b.callFrameless(method, b.gather([]vm.Reg{list[0], list[len(list)-1]}), func(value) { b.next() }) {
 		b.generic()
-		return
 	}
-	b.present(b.help(addToSet, b.exactly(b.get(in.List[0]), object.SetType), b.ref(b.get(in.List[len(in.List)-1]))))
-	b.layoutChanged()
-	b.next()
-}
-
-func addToSet(t *object.Thread, s *object.Set, key object.Value) object.Value {
-	return answer(true, s.AddSimple(t, key))
 }
 
 // joinArguments translates the three instructions that make the tuple for f(x, *rest), and reports whether they come next.
@@ -144,21 +136,4 @@ func (b *builder) callSpread() {
 	} else if callee.virtual == 0 || !b.callVirtualMethod(&b.objects[callee.virtual-1], args) {
 		b.generic()
 	}
-}
-
-// reduceSlice translates f(x[start:stop]) with no slice, and reports whether that comes next and f has a way to.
-func (b *builder) reduceSlice(x, start, stop value) bool {
-	f := b.top()
-	call := &f.Instrs[f.at+1]
-	if call.Op != vm.OpCall || call.Keywords != nil || len(call.List) != 1 || !f.takes(f.at+1, call.List[0], b.in().A) ||
-		call.Call.Name == "" || f.regs[call.B].constant != call.Call.Callee || b.in().Failures > 0 {
-		return false
-	}
-	if _, ok := ops.FindFrameless(call.Call.Name+"[:]", 3); !ok {
-		return false
-	}
-	return b.callFrameless(call.Call.Name+"[:]", []value{x, start, stop}, func(result value) {
-		b.moveTo(b.top().at + 1)
-		b.produce(result)
-	})
 }

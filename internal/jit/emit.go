@@ -289,6 +289,15 @@ func (b *builder) split(c condition) (yes, no *ssa.Block) {
 	return yes, no
 }
 
+// leaveUnless goes on if c holds, and otherwise goes to a block that is not placed yet.
+func (b *builder) leaveUnless(c condition, other *ssa.Block) {
+	if !b.holds(c) {
+		on := b.f.NewBlock(b.block.Cold)
+		b.block.End(b.comparing(ssa.Branch, ssa.Void, c), on, other)
+		b.block = b.f.Place(on)
+	}
+}
+
 // usually returns the value of usual if c holds, or else that of rare. They
 // must not touch the state of the frames.
 func (b *builder) usually(c condition, usual, rare func() *ssa.Value) *ssa.Value {

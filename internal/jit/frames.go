@@ -53,8 +53,25 @@ func (b *builder) popFrame(result *ssa.Value, toGo bool) *ssa.Value {
 	return caller
 }
 
-func (b *builder) unlinkFrame() (caller *ssa.Value) {
-	caller = b.load(ssa.Int, field(b.runningFrame(), vm.FrameBack))
+// deliver ends this path by popping the frame and passing a result, in a machine register, to a caller that has machine
+// code. It goes on if the caller has none. The collector sees the result go into the frame's own register r.
+func (b *builder) deliver(result *ssa.Value, r vm.Reg, finish func()) {
+	caller := b.load(ssa.Int, field(b.runningFrame(), vm.FrameBack))
+	address := b.load(ssa.Int, field(caller, vm.FrameResume))
+	compiled, interpreted := b.split(b.isZero(address).not())
+	interpreted.Cold, b.block = true, b.f.Place(compiled)
+	b.storeFresh(b.register(int(r)), result)
+	b.returnTo(caller)
+	finish()
+	b.block.End(b.f.NewValue(ssa.Deliver, ssa.Void, address, b.load(ssa.Int, field(caller, vm.FrameRegs)), result))
+	b.block = b.f.Place(interpreted)
+}
+
+func (b *builder) unlinkFrame() *ssa.Value {
+	return b.returnTo(b.load(ssa.Int, field(b.runningFrame(), vm.FrameBack)))
+}
+
+func (b *builder) returnTo(caller *ssa.Value) *ssa.Value {
 	b.store(b.ofThread(vm.ThreadFrame), caller)
 	b.store(b.ofThread(vm.ThreadDepth), b.plus(b.load(ssa.Int, b.ofThread(vm.ThreadDepth)), -1))
 	return caller
@@ -171,21 +188,25 @@ func (b *builder) returnValue(v value) {
 
 // epilogue frees the frame. Its parameter is the result.
 func (b *builder) epilogue(toGo bool) {
-	frame := b.runningFrame()
-	caller := b.popFrame(b.f.AddParam(b.block, ssa.Ref), toGo)
-	for r := range b.root.Size {
-		b.store(b.register(r), b.number(0))
+	frame, result := b.runningFrame(), b.f.AddParam(b.block, ssa.Ref)
+	free := func() {
+		for r := range b.root.Size {
+			b.store(b.register(r), b.number(0))
+		}
+		b.store(b.ofThread(vm.ThreadTop), b.registers)
+		b.store(field(frame, vm.FrameFunction), b.number(0))
+		b.store(field(frame, vm.FrameUnit), b.number(0))
+		if toGo || strings.HasPrefix(b.root.Code.Name, "__") {
+			b.store(field(frame, vm.FrameExit).sized(1), b.number(0))
+			b.store(field(frame, vm.FrameKept), b.number(0))
+		}
 	}
-	b.store(b.ofThread(vm.ThreadTop), b.registers)
-	b.store(field(frame, vm.FrameFunction), b.number(0))
-	b.store(field(frame, vm.FrameUnit), b.number(0))
-	if toGo || strings.HasPrefix(b.root.Code.Name, "__") {
-		b.store(field(frame, vm.FrameExit).sized(1), b.number(0))
-		b.store(field(frame, vm.FrameKept), b.number(0))
+	request := vm.Returned
+	if !toGo {
+		request = vm.Interpret
+		b.deliver(result, 0, free)
 	}
-	if toGo {
-		b.leave(vm.Returned)
-	} else {
-		b.transfer(caller)
-	}
+	b.popFrame(result, toGo)
+	free()
+	b.leave(request)
 }

@@ -32,7 +32,7 @@ func (b *builder) sendToIterator(typ *object.Type) {
 			b.produce(a.stepRange(it, b.generic))
 			return
 		}
-		item, take := a.peek(it, false)
+		item, take := a.peek(it, typ, nil)
 		take()
 		b.produce(item)
 	})
@@ -102,6 +102,15 @@ func (b *builder) leaveGenerator(w *ssa.Value, yields bool, settle func(frame *s
 			if returns == vm.ToSend && !yields {
 				b.when(b.isAt(b.load(ssa.Int, field(frame, vm.FrameBack)), vm.OpCall), b.generic)
 			}
+			letGo := func() {
+				b.store(field(frame, vm.FrameBack), b.number(0))
+				b.store(field(frame, vm.FrameDraining).sized(1), b.number(0))
+				settle(frame)
+				b.store(b.ofGenerator(vm.GeneratorRunner), b.number(0))
+			}
+			if yields && returns != vm.Resumed {
+				b.deliver(w, b.in().B, letGo)
+			}
 			var caller *ssa.Value
 			if returns == vm.ToForIter && !yields {
 				caller = b.unlinkFrame()
@@ -111,11 +120,7 @@ func (b *builder) leaveGenerator(w *ssa.Value, yields bool, settle func(frame *s
 			if returns == vm.ToForIter && yields || returns == vm.ToSend && !yields {
 				b.takeJump(caller)
 			}
-			b.store(field(frame, vm.FrameBack), b.number(0))
-			b.store(field(frame, vm.FrameDraining).sized(1), b.number(0))
-			settle(frame)
-			b.store(b.ofGenerator(vm.GeneratorRunner), b.number(0))
-			if returns == vm.Resumed {
+			if letGo(); returns == vm.Resumed {
 				b.store(b.ofThread(vm.ThreadYielded).sized(1), b.number(map[bool]int{true: 1}[yields]))
 				b.leave(vm.Returned)
 			} else {

@@ -126,6 +126,12 @@ func (b *builder) suspend(away func(resumed *ssa.Block), then func(jumps bool)) 
 	b.save()
 	in, after := b.in(), b.clone()
 	after.block, after.exit = b.f.NewBlock(false), nil
+	taken := b.f.NewBlock(false)
+	if results := outputs(in); len(results) > 0 && results[0] != vm.NoReg {
+		if after.block.Receiver = (&ssa.Receiver{Offset: 8 * int(in.A)}); in.Op >= vm.OpForIter {
+			after.block.Receiver.Then = taken
+		}
+	}
 	address := b.emit(ssa.Address, ssa.Int)
 	address.Target = after.block
 	b.store(field(b.runningFrame(), vm.FrameResume), address)
@@ -155,7 +161,12 @@ func (b *builder) suspend(away func(resumed *ssa.Block), then func(jumps bool)) 
 			b.goTo(in.Target + 1)
 		})
 	}
-	b.branch(equal(pc, b.address(in.Address)).not(), func() { goOn(true) }, func() {
+	b.branch(equal(pc, b.address(in.Address)).not(), func() {
+		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), taken)
+		b.block = b.f.Place(taken)
+		taken.Dominator = nil
+		goOn(true)
+	}, func() {
 		if in.Op >= vm.OpForIter { // it has no item
 			b.top().regs[in.A].value = anything
 		}

@@ -114,12 +114,19 @@ func decimalOf(_ *object.Thread, n int) object.Value {
 	return object.NewStrLen(unsafe.String(&digits[0], len(digits)), len(digits)).Value()
 }
 
-func joinLists(t *object.Thread, x, y *object.List) object.Value {
+// joinLists also frees x if the bit 1 of spent is set, and y if the bit 2 is.
+func joinLists(t *object.Thread, x, y *object.List, spent int) object.Value {
 	if !t.Owns(&x.Lock) || !t.Owns(&y.Lock) || x.Len()+y.Len() > maxScanned {
 		return object.Nil
 	}
 	joined, items := object.MakeList(t, x.Len()+y.Len())
 	copy(items[copy(items, x.LockedItems()):], y.LockedItems())
+	if spent&1 != 0 {
+		x.Recycle()
+	}
+	if spent&2 != 0 {
+		y.Recycle()
+	}
 	return joined.Value()
 }
 

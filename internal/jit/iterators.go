@@ -18,12 +18,13 @@ import (
 // attempt is a fast path with several ways to fail, all of which take the generic way.
 type attempt struct {
 	*builder
-	failed []*state
+	failed      []*state
+	rarelyFails bool
 }
 
 // try runs a fast path, which must end its own path.
 func (b *builder) try(fast func(a *attempt)) {
-	a := &attempt{builder: b}
+	a := &attempt{builder: b, rarelyFails: true}
 	if fast(a); len(a.failed) > 0 {
 		b.merge(a.failed)
 		b.generic()
@@ -37,7 +38,7 @@ func (a *attempt) need(c condition) {
 	}
 	other := a.clone()
 	a.block, other.block = a.split(c)
-	a.failed = append(a.failed, other)
+	other.block.Cold, a.failed = a.rarelyFails, append(a.failed, other)
 	a.resume(a.state)
 	a.assume(c)
 }
@@ -98,34 +99,49 @@ func (b *builder) dictView(a *arguments, part object.DictPart) bool {
 	return true
 }
 
-// peek returns the next item of an iterator over a list, a tuple or ASCII, and what takes it.
-// If ends is set, the loop ends with the iterator.
-func (a *attempt) peek(it *ssa.Value, ends bool) (item value, take func()) {
-	a.need(a.hasTag(it, objectTag))
-	shape, position, none := a.loadFixed(ssa.Int, field(it, 0)), field(it, unsafe.Offsetof(anyIterator.Index)), given(a.word(object.Nil))
-	over := func(typ *object.Type, otherwise func() *ssa.Value) func() *ssa.Value {
-		return func() *ssa.Value {
-			return a.either(equal(shape, embed(a.builder, typ.RootShape())), false, func() *ssa.Value {
-				seq := a.load(ssa.Ref, field(it, unsafe.Offsetof(anyIterator.Seq)))
-				return a.either(a.isZero(seq), false, none, func() *ssa.Value {
-					index := a.load(ssa.Int, position)
-					length, item := a.sequence(typ, seq)
-					return a.either(below(index, length), false, func() *ssa.Value { return item(index) }, given(a.word(absent)))
-				})
-			}, otherwise)
-		}
-	}
-	w := over(object.ListIteratorType, over(object.TupleIteratorType, over(ops.Iterators.ASCII, none)))()
-	if ends {
-		a.when(equal(w, a.word(absent)), func() {
-			a.storeSeen(field(it, unsafe.Offsetof(anyIterator.Seq)), a.number(0))
+// iteratorOfClass holds the iterators that peek knows, by the class of what they go through.
+func iteratorOfClass(class vm.Classes) *object.Type {
+	return map[vm.Classes]*object.Type{vm.SeenList: object.ListIteratorType, vm.SeenTuple: object.TupleIteratorType, vm.SeenStr: ops.Iterators.ASCII}[class]
+}
+
+// peek returns the next item of an iterator of a type that sequence knows, and what takes it.
+// Unless ends is nil, the loop ends with the iterator, after that.
+func (a *attempt) peek(it *ssa.Value, typ *object.Type, ends func()) (item value, take func()) {
+	source, position := field(it, unsafe.Offsetof(anyIterator.Seq)), field(it, unsafe.Offsetof(anyIterator.Index))
+	seq, index := a.needPresent(a.load(ssa.Ref, source)), a.load(ssa.Int, position)
+	length, itemAt := a.sequence(typ, seq)
+	if ends == nil {
+		a.need(below(index, length))
+	} else {
+		a.rarely(below(index, length).not(), func() {
+			ends()
+			a.storeSeen(source, a.number(0))
 			a.next()
 		})
-	} else {
-		a.need(equal(w, a.word(absent)).not())
 	}
-	return valueOf(a.needPresent(w)), func() { a.store(position, a.plus(a.load(ssa.Int, position), 1)) }
+	if item = valueOf(itemAt(index)); typ == ops.Iterators.ASCII {
+		item.typ = object.StrType
+	} else if typ == object.ListIteratorType {
+		a.needPresent(item.ssa)
+	}
+	return item, func() { a.store(position, a.plus(index, 1)) }
 }
+
+// bySource runs the body for whichever type of iterator that peek knows, among those that the loop has drawn from, it is.
+func (a *attempt) bySource(it *ssa.Value, body func(typ *object.Type)) {
+	a.need(a.hasTag(it, objectTag))
+	for classes := a.in().Seen[1] & peekable; classes != 0; classes &= classes - 1 {
+		typ := iteratorOfClass(classes & -classes)
+		if is := equal(a.loadFixed(ssa.Int, field(it, 0)), embed(a.builder, typ.RootShape())); classes&(classes-1) == 0 {
+			a.need(is)
+			body(typ)
+		} else {
+			a.when(is, func() { body(typ) })
+		}
+	}
+}
+
+const peekable = vm.SeenList | vm.SeenTuple | vm.SeenStr
 
 // sequence returns the length of what an iterator of the type goes through, and a way to its items.
 func (b *builder) sequence(iterator *object.Type, seq *ssa.Value) (length *ssa.Value, item func(index *ssa.Value) *ssa.Value) {
@@ -168,27 +184,24 @@ func (b *builder) stepSequence(it *ssa.Value, typ *object.Type) {
 
 // stepIterator translates the step of a loop over an iterator of the type.
 func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
-	var step func(a *attempt) value
+	give := func(item value) {
+		b.set(b.in().A, item)
+		b.jumpIf(true)
+	}
 	switch part := slices.Index(ops.Iterators.Dict.Types[:], typ); {
 	case typ == object.ListIteratorType, typ == object.ListReverseIteratorType, typ == object.TupleIteratorType, typ == ops.Iterators.ASCII, typ == ops.Iterators.Bytes:
 		b.stepSequence(it, typ)
-		return
 	case typ == object.RangeIteratorType:
-		step = func(a *attempt) value { return a.stepRange(it, a.next) }
-	case typ == ops.Iterators.Enumerate.Type:
-		step = func(a *attempt) value { return a.stepEnumerate(it) }
-	case typ == ops.Iterators.Zip.Type:
-		step = func(a *attempt) value { return a.stepZip(it) }
+		b.try(func(a *attempt) { give(a.stepRange(it, a.next)) })
+	case typ == ops.Iterators.Enumerate.Type && b.in().Seen[1]&peekable != 0:
+		b.try(func(a *attempt) { a.stepEnumerate(it, give) })
+	case typ == ops.Iterators.Zip.Type && b.in().Seen[1]&peekable != 0:
+		b.try(func(a *attempt) { a.stepZip(it, give) })
 	case part >= 0:
-		step = func(a *attempt) value { return a.stepDict(it, object.DictPart(part)) }
+		b.try(func(a *attempt) { give(a.stepDict(it, object.DictPart(part))) })
 	default:
 		b.stepBySlot(typ)
-		return
 	}
-	b.try(func(a *attempt) {
-		b.set(b.in().A, step(a))
-		b.jumpIf(true)
-	})
 }
 
 // stepBySlot calls a built-in iterator's Next.
@@ -218,29 +231,36 @@ func (a *attempt) stepRange(it *ssa.Value, ended func()) value {
 	return valueOf(a.integer(ssa.Add, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Start))), distance))
 }
 
-func (a *attempt) stepEnumerate(it *ssa.Value) value {
+func (a *attempt) stepEnumerate(it *ssa.Value, give func(value)) {
 	layout := &ops.Iterators.Enumerate
-	item, take := a.peek(a.loadFixed(ssa.Ref, field(it, layout.Source)), true)
-	a.need(equal(a.load(ssa.Int, field(it, layout.Lock)), a.loadFixed(ssa.Int, a.ofThread(sched.TokenOffset))))
-	count := a.load(ssa.Ref, field(it, layout.Count))
-	following := a.plus(count, 1)
-	a.need(a.fitsTag(a.integer(ssa.And, count, following), intTag))
-	take()
-	a.store(field(it, layout.Count), following)
-	return a.createTuple(object.TupleType, []value{valueOf(a.unbox(count, ssa.Int)), item})
+	source := a.loadFixed(ssa.Ref, field(it, layout.Source))
+	a.bySource(source, func(typ *object.Type) {
+		item, take := a.peek(source, typ, func() {})
+		a.need(equal(a.load(ssa.Int, field(it, layout.Lock)), a.loadFixed(ssa.Int, a.ofThread(sched.TokenOffset))))
+		count := a.load(ssa.Ref, field(it, layout.Count))
+		following := a.plus(count, 1)
+		a.need(a.fitsTag(a.integer(ssa.And, count, following), intTag))
+		take()
+		a.store(field(it, layout.Count), following)
+		give(a.createTuple(object.TupleType, []value{valueOf(a.unbox(count, ssa.Int)), item}))
+	})
 }
 
-func (a *attempt) stepZip(it *ssa.Value) value {
-	slice := ops.Iterators.Zip.Sources
-	a.need(equal(a.loadFixed(ssa.Int, field(it, slice+8)), a.number(2)))
-	sources := a.loadFixed(ssa.Ref, field(it, slice))
+func (a *attempt) stepZip(it *ssa.Value, give func(value)) {
+	layout := &ops.Iterators.Zip
+	a.need(equal(a.loadFixed(ssa.Int, field(it, layout.Sources+8)), a.number(2)))
+	sources := a.loadFixed(ssa.Ref, field(it, layout.Sources))
 	first, second := a.loadFixed(ssa.Ref, field(sources, 0)), a.loadFixed(ssa.Ref, field(sources, 8))
 	a.need(equal(first, second).not())
-	x, takeX := a.peek(first, false)
-	y, takeY := a.peek(second, false)
-	takeX()
-	takeY()
-	return a.createTuple(object.TupleType, []value{x, y})
+	a.bySource(first, func(typ *object.Type) {
+		x, takeX := a.peek(first, typ, func() { a.need(a.isZero(a.load(ssa.Int, field(it, layout.Strict)))) })
+		a.bySource(second, func(typ *object.Type) {
+			y, takeY := a.peek(second, typ, nil)
+			takeX()
+			takeY()
+			give(a.createTuple(object.TupleType, []value{x, y}))
+		})
+	})
 }
 
 func (a *attempt) stepDict(it *ssa.Value, part object.DictPart) value {

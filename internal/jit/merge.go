@@ -34,6 +34,14 @@ func (b *builder) when(c condition, body func()) bool {
 	return true
 }
 
+// rarely is when, for a body that belongs out of line.
+func (b *builder) rarely(c condition, body func()) {
+	b.when(c, func() {
+		b.block.Cold = true
+		body()
+	})
+}
+
 // branch runs one of two bodies, as c decides.
 func (b *builder) branch(c condition, ifTrue, ifFalse func()) {
 	if b.when(c, ifTrue) {

@@ -97,7 +97,7 @@ func (b *builder) binary() {
 				joined := b.help(concatenate, b.exactly(o.x, object.StrType), b.exactly(o.y, object.StrType))
 				b.produce(typed(b.present(joined), object.StrType))
 			} else if op == object.Add && !inplace && o.left == vm.SeenList && o.right == vm.SeenList && in.Failures < widenAfter {
-				b.produceUnlessDeclined(b.help(joinLists, b.exactly(o.x, object.ListType), b.exactly(o.y, object.ListType)), object.ListType)
+				b.joinLists(o.x, o.y)
 			} else if o.left&^numbers == 0 {
 				b.reflectedMethod(o.x, o.y)
 			} else {

@@ -1,6 +1,9 @@
 package jit
 
 import (
+	"slices"
+
+	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -20,12 +23,15 @@ func (b *builder) operate(fn any, args ...value) {
 	b.callWith(args, func(words []*ssa.Value, resumed *ssa.Block) { b.callForResult(resumed, fn, words...) })
 }
 
-// test is operate for a test that jumps. One that only gives a value takes the generic way.
+// test is operate for a function that gives the outcome of the current instruction's test.
 func (b *builder) test(fn any, args ...value) {
-	if b.in().Target != 0 {
-		b.operate(fn, args...)
-	} else {
+	switch in := b.in(); {
+	case in.Op == vm.OpBytecode && bytecode.Op(in.B) == bytecode.ContainsOp && in.K != 0:
 		b.generic()
+	case in.Op == vm.OpBytecode && bytecode.Op(in.B) == bytecode.CompareOp && in.K&bytecode.CompareToBool == 0:
+		b.operate(object.Compare, args...)
+	default:
+		b.operate(fn, args...)
 	}
 }
 
@@ -58,7 +64,8 @@ func (b *builder) callForResult(resumed *ssa.Block, fn any, args ...*ssa.Value) 
 // and reports whether it has. then gets the result.
 func (b *builder) callFrameless(name string, args []value, then func(result value)) bool {
 	f, ok := ops.FindFrameless(name, len(args))
-	if !ok || b.in().Failures >= widenAfter {
+	if !ok || b.in().Failures >= widenAfter || slices.ContainsFunc(args, func(arg value) bool { return arg.typ == vm.GeneratorType }) ||
+		f.Takes != nil && !b.hasBeenOneOf(args[0], f.Takes) {
 		return false
 	}
 	words := make([]*ssa.Value, object.MaxDirect)
@@ -74,6 +81,33 @@ func (b *builder) callFrameless(name string, args []value, then func(result valu
 		then(typed(result, f.Returns))
 	}
 	return true
+}
+
+// hasBeenOneOf reports whether v, the recorded operand, has had none but the types listed.
+func (b *builder) hasBeenOneOf(v value, types []*object.Type) bool {
+	if shape := b.knownShape(v); shape != nil {
+		return slices.Contains(types, shape.Type)
+	}
+	unlisted := b.in().Seen[0] &^ vm.SeenBothInts
+	for _, typ := range types {
+		unlisted &^= vm.ClassOf(typ)
+	}
+	return unlisted == 0 && !slices.ContainsFunc(b.in().Shapes, func(shape *object.Shape) bool { return !slices.Contains(types, shape.Type) })
+}
+
+// fuseWithCall translates the current instruction and the call that takes its result as one, and reports whether
+// that comes next and has a frameless way, whose name is the callee's with a suffix.
+func (b *builder) fuseWithCall(suffix string, args ...value) bool {
+	f := b.top()
+	call := &f.Instrs[f.at+1]
+	if call.Op != vm.OpCall || call.Keywords != nil || len(call.List) != 1 || !f.takes(f.at+1, call.List[0], b.in().A) ||
+		call.Call.Name == "" || call.Call.Bound || f.regs[call.B].constant != call.Call.Callee || b.in().Failures > 0 {
+		return false
+	}
+	return b.callFrameless(call.Call.Name+suffix, args, func(result value) {
+		b.moveTo(b.top().at + 1)
+		b.produce(result)
+	})
 }
 
 // framelessMethod is callFrameless for a special method of a built-in type.

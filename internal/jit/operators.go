@@ -35,7 +35,7 @@ func (b *builder) binaryByOperation() {
 		if inplace && !typ.Lookup(object.InplaceNames[op]).IsNil() {
 			name = object.InplaceNames[op]
 		}
-		if b.framelessMethod(typ, name, []value{x, y}, b.produce) {
+		if b.fuseWithCall("("+typ.Name()+"."+name.String()+")", x, y) || b.framelessMethod(typ, name, []value{x, y}, b.produce) {
 			return
 		}
 	}

@@ -19,6 +19,7 @@ type workspace struct {
 	known            map[expression]*fact
 	shapes           map[*ssa.Value]*object.Shape // by their constants
 	boxes            map[*ssa.Value]*ssa.Value    // the words that numbers were unboxed from
+	newLists         map[*ssa.Value]origin        // the instructions that made them
 	small, immediate map[*ssa.Value]bool          // ints that need no box; words that are numbers
 }
 
@@ -35,6 +36,7 @@ func (w *workspace) reset() {
 	empty(&w.known)
 	empty(&w.shapes)
 	empty(&w.boxes)
+	empty(&w.newLists)
 	empty(&w.small)
 	empty(&w.immediate)
 }

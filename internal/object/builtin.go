@@ -16,6 +16,8 @@ type Native struct {
 	Call NativeFunc
 	// Direct is a shorter way in, or nil.
 	Direct *Direct
+	// Arranger is for one that has too many parameters for that, or is nil.
+	Arranger Arranger
 	// Constructor is set for __new__: the same function without the checks of
 	// the class. Construct calls it.
 	Constructor *Native
@@ -42,6 +44,18 @@ type Direct struct {
 
 // Fits reports whether d, which may be nil, takes n positional arguments.
 func (d *Direct) Fits(n int) bool { return d != nil && d.Needs <= n && n <= d.Takes }
+
+// An Arranger plans the calls of a built-in that have count arguments, of which kw names the last. It returns nil if they fail.
+type Arranger interface {
+	Arrange(count int, kw *Tuple) *Arrangement
+}
+
+// An Arrangement calls Func with Defaults, once each argument is at its place among them.
+type Arrangement struct {
+	Func     func(t *Thread, values []Value) (Value, error)
+	Defaults []Value
+	Places   []int
+}
 
 // Builtin is the object for a Native: a function, a method descriptor, or a
 // method bound to Self.

@@ -16,6 +16,8 @@ const (
 	// CallDirect puts each argument in its place among Values, and calls Direct.
 	// If that returns Nil and no error, it has declined.
 	CallDirect
+	// CallArranged is CallDirect for more parameters. It follows Arrangement.
+	CallArranged
 	// CallStatic makes an instance of a built-in type with New, and then Init unless that is nil.
 	CallStatic
 	// CallInit allocates a plain instance and runs Function, its __init__, unless that is nil.
@@ -37,6 +39,8 @@ type CallCache struct {
 	Places [object.MaxDirect]uint8
 	Values [object.MaxDirect]object.Value
 	Direct object.DirectFunc
+	// Arrangement has a class that is being called among its defaults.
+	Arrangement *object.Arrangement
 	// Name names a built-in callee, as in "builtins.len" or "list.append".
 	Name string
 	// Receiver, if set, must accept the first argument.
@@ -94,10 +98,10 @@ func PlanCall(callee object.Value, n int, kw *object.Tuple) *CallCache {
 	case isClass:
 		c.planStatic(class, kw)
 	case callee.Is(object.BuiltinType):
-		c.planDirect(b.Direct, object.Nil, kw)
+		c.planNative(b.Native, object.Nil, kw)
 	case callee.Is(object.MethodDescriptorType):
 		c.Receiver = b.Owner
-		c.planDirect(b.Direct, object.Nil, kw)
+		c.planNative(b.Native, object.Nil, kw)
 	}
 	return c
 }
@@ -108,6 +112,20 @@ func planInstance(shape *object.Shape) *CallCache {
 		c.Kind, c.Function = CallInstance, fn
 	}
 	return c
+}
+
+// planNative plans a call of n with first, unless that is Nil, before the arguments.
+func (c *CallCache) planNative(n *object.Native, first object.Value, kw *object.Tuple) {
+	if n.Arranger == nil {
+		c.planDirect(n.Direct, first, kw)
+	} else if first.IsNil() {
+		c.Arrangement = n.Arranger.Arrange(c.Count, kw)
+	} else if a := n.Arranger.Arrange(c.Count+1, kw); a != nil {
+		a.Defaults[a.Places[0]], a.Places, c.Arrangement = first, a.Places[1:], a
+	}
+	if c.Arrangement != nil {
+		c.Kind = CallArranged
+	}
 }
 
 // planDirect places the arguments after first, unless that is Nil, if they fit.
@@ -148,7 +166,7 @@ func (c *CallCache) planStatic(class *object.Type, kw *object.Tuple) {
 	if c.Kind, c.New = CallStatic, constructor.Constructor; init.Owner != object.ObjectType {
 		c.Init = init.Native
 	} else {
-		c.planDirect(c.New.Direct, class.Value(), kw)
+		c.planNative(c.New, class.Value(), kw)
 	}
 }
 

@@ -8,6 +8,8 @@ import "github.com/gorgon-py/gorgon/internal/object"
 type Frameless struct {
 	// Func checks all of its arguments, a method's receiver too. Those past their number are Nil.
 	Func func(t *object.Thread, a, b, c, d object.Value) object.Value
+	// Takes, unless it is nil, lists the types of first argument that it is worth trying on.
+	Takes []*object.Type
 	// Writes is set if it may change a list, dict, set or instance, or the length of anything.
 	Writes bool
 	// Returns is the exact type of every result, if there is one and it is not int or float.
@@ -22,7 +24,8 @@ var Ended = object.Alloc(nil, object.ObjectType)
 // AddFrameless gives the named built-in a Frameless for n positional arguments. Call it only from init functions.
 //
 // Operators go by the method of the left operand's type, as in "set.__and__", "re.Match.__getitem__" and
-// "set_iterator.__next__". A name such as "builtins.min[:]" takes the sequence and bounds of `min(x[a:b])`.
+// "set_iterator.__next__". A name such as "builtins.min[:]" takes the sequence and bounds of `min(x[a:b])`,
+// and "builtins.len(set.__and__)" the operands of `len(a & b)`.
 func AddFrameless(name string, n int, f Frameless) { frameless[quickKey{name, n}] = f }
 
 // FindFrameless returns what AddFrameless has given a built-in.

@@ -19,8 +19,8 @@ var Iterators struct {
 	}
 	// Zip's Sources is a slice.
 	Zip struct {
-		Type    *object.Type
-		Sources uintptr
+		Type            *object.Type
+		Sources, Strict uintptr
 	}
 	// Dict's types go forwards, by object.DictPart. Length is what the dict's must stay.
 	Dict struct {

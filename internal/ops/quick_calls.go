@@ -34,10 +34,10 @@ var quickCalls = map[quickKey]object.DirectFunc{
 	{"builtins.len", 1}:        Len,
 	{"builtins.isinstance", 2}: quickIsInstance,
 	{"builtins.abs", 1}:        quickAbs,
-	{"builtins.min", 2}:        quickExtreme(false),
-	{"builtins.min", 3}:        quickExtreme(false),
-	{"builtins.max", 2}:        quickExtreme(true),
-	{"builtins.max", 3}:        quickExtreme(true),
+	{"builtins.min", 2}:        quickExtreme(object.Lt),
+	{"builtins.min", 3}:        quickExtreme(object.Lt),
+	{"builtins.max", 2}:        quickExtreme(object.Gt),
+	{"builtins.max", 3}:        quickExtreme(object.Gt),
 	{"math.sqrt", 1}:           quickSqrt,
 	{"type", 1}:                quickType,
 	{"int", 1}:                 quickInt,
@@ -79,37 +79,17 @@ func quickAbs(t *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
 	return object.Abs(t, v)
 }
 
-// less is a < b for two immediate ints or two immediate floats.
-func less(a, b object.Value) (result, ok bool) {
-	switch x, y := a.Word(), b.Word(); {
-	case object.IsIntWord(x & y):
-		return x < y, true
-	case object.IsFloatWord(x & y):
-		return object.WordFloat(x) < object.WordFloat(y), true
-	}
-	return false, false
-}
-
 // quickExtreme makes min, or max, of two or three arguments. The first of equals wins.
-func quickExtreme(greatest bool) object.DirectFunc {
-	pick := func(best, next object.Value) object.Value {
-		low, high := next, best
-		if greatest {
-			low, high = best, next
+func quickExtreme(better object.CompareOp) object.DirectFunc {
+	return func(t *object.Thread, best, b, c, _ object.Value) (object.Value, error) {
+		for ; !b.IsNil(); b, c = c, object.Nil {
+			if replaces, err := CompareBool(t, b, best, better); err != nil {
+				return object.Nil, err
+			} else if replaces {
+				best = b
+			}
 		}
-		switch replace, ok := less(low, high); {
-		case !ok:
-			return object.Nil
-		case replace:
-			return next
-		}
-		return best
-	}
-	return func(_ *object.Thread, a, b, c, _ object.Value) (object.Value, error) {
-		if a = pick(a, b); !a.IsNil() && !c.IsNil() {
-			a = pick(a, c)
-		}
-		return a, nil
+		return best, nil
 	}
 }
 

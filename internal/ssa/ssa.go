@@ -71,6 +71,7 @@ const (
 	SideExit // Exit
 	Leave    // return Aux to Go
 	Transfer // to the machine code at a, with b as Registers
+	Deliver  // Transfer to the Address of a block with a Receiver, which gets c
 )
 
 // Cond is a comparison. Each is followed or preceded by its negation.
@@ -138,7 +139,17 @@ type Block struct {
 	// Dominator is a block that every path from a root or a loop's header passes first, or nil.
 	Dominator *Block
 
+	// Receiver is nil unless a Deliver may come here.
+	Receiver *Receiver
+
 	edges [4]*Block // room for the usual Preds and Succs
+}
+
+// Receiver says what becomes of a delivered word: it is stored at Offset from Registers, and the
+// code goes on at the root Then, or else at the block itself.
+type Receiver struct {
+	Offset int
+	Then   *Block
 }
 
 // Func is a graph of blocks.

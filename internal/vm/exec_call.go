@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"unsafe"
+
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 )
@@ -38,6 +40,10 @@ func call(t *thread, f *Frame, in *instr) error {
 func (t *thread) callPlanned(f *Frame, in *instr, c *ops.CallCache) error {
 	switch {
 	case c.Kind == ops.CallGeneric:
+	case c.Kind == ops.CallArranged:
+		if list, _ := f.arguments(in); c.Receiver == nil || c.Receiver.Accepts(f.regs.get(list[0])) {
+			return t.callArranged(f, in, c.Arrangement, list)
+		}
 	case c.Kind == ops.CallStatic:
 		return t.callGeneric(f, in, c.Callee, c)
 	case !c.Constructs():
@@ -80,6 +86,20 @@ func (t *thread) callUnplanned(f *Frame, in *instr, callee object.Value) error {
 		}
 	}
 	return t.callGeneric(f, in, callee, nil)
+}
+
+func (t *thread) callArranged(f *Frame, in *instr, plan *object.Arrangement, list []reg) error {
+	values := t.Push(len(plan.Defaults))
+	placed := registers{unsafe.Pointer(unsafe.SliceData(values))}
+	for i, v := range plan.Defaults { // the plan and the caller's registers keep them all alive
+		placed.setWord(reg(i), v.Word())
+	}
+	for i, from := range list {
+		placed.setWord(reg(plan.Places[i]), f.regs.word(from))
+	}
+	v, err := plan.Func(&t.Thread, values)
+	t.Pop(values)
+	return t.finishDirect(f, in, v, err)
 }
 
 // callDirect calls a built-in whose Direct fits the arguments.

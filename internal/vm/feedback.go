@@ -7,6 +7,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // Classes is a set of the kinds of value that the compiler tells apart.
@@ -145,7 +146,9 @@ func (f *Frame) record(in *instr) {
 		}
 	}
 	seen := uint32(classOf(x)) | uint32(classOf(y))<<16
-	if x.IsSmall() && y.IsSmall() {
+	if in.opcode() >= OpForIter {
+		seen |= uint32(sourcesOf(x)) << 16
+	} else if x.IsSmall() && y.IsSmall() {
 		seen |= uint32(SeenBothInts)
 	}
 	noted := f.unit.feedbackAt(f.unit.indexOf(in))
@@ -161,6 +164,31 @@ func (f *Frame) record(in *instr) {
 			in.become(arithmeticForm(in, op, x, y))
 		}
 	}
+}
+
+// sourcesOf returns the classes of the sequences that an enumerate, or a zip of two, goes through, if it has only those.
+func sourcesOf(it object.Value) (classes Classes) {
+	var sources []object.Value
+	if layouts := &ops.Iterators; it.Is(layouts.Enumerate.Type) {
+		sources = []object.Value{it.FieldAt(layouts.Enumerate.Source).Load()}
+	} else if it.Is(layouts.Zip.Type) {
+		sources = *(*[]object.Value)(unsafe.Pointer(it.FieldAt(layouts.Zip.Sources)))
+	}
+	for _, source := range sources {
+		switch typ := source.Type(); {
+		case len(sources) > 2:
+			return 0
+		case typ == object.ListIteratorType:
+			classes |= SeenList
+		case typ == object.TupleIteratorType:
+			classes |= SeenTuple
+		case typ == ops.Iterators.ASCII:
+			classes |= SeenStr
+		default:
+			return 0
+		}
+	}
+	return classes
 }
 
 func (f *Frame) recordCallee(in *instr) {

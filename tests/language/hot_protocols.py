@@ -249,6 +249,19 @@ altered.__defaults__ = 7, 1
 outcomes(applies, (2, make_scaler(3)), (0, make_scaler(3)), (1, make_scaler(0)), (2, altered), (2, lambda x, offset=0: x), (2, abs))
 
 
+def splices(items, i):
+    kept = items[:i]
+    return (both := items[:i]) + items[i:], both, kept + [i], kept, items[:1] + [] + items[i:] + items[::2], (items[1:] if i else kept) + kept
+
+
+def pairs_up(a, b, strict):
+    return [(i, x) for i, x in enumerate(a, 5)], [(x, y) for x, y in zip(a, b, strict=strict)]
+
+
+outcomes(splices, (list(range(8)), 3), (list(range(40)), 20), ([], 0), ((1, 2), 1))
+outcomes(pairs_up, ([1, 2], (3, 4), False), ("ab", [1], False), ([1], "ab", True), ([1, 2], [1], True), (range(2), "é!", True))
+
+
 def adds_up(limit):
     total = 0
     while total < limit:

@@ -11,5 +11,6 @@ func init() {
 	e, count := &ops.Iterators.Enumerate, unsafe.Offsetof(enumerator{}.count)
 	e.Type, e.Source = enumerateType, unsafe.Offsetof(enumerator{}.source)
 	e.Lock, e.Count = count+collection.CounterLockOffset, count+collection.CounterNextOffset
-	ops.Iterators.Zip.Type, ops.Iterators.Zip.Sources = zipType, unsafe.Offsetof(lockstep{}.sources)
+	z := &ops.Iterators.Zip
+	z.Type, z.Sources, z.Strict = zipType, unsafe.Offsetof(lockstep{}.sources), unsafe.Offsetof(lockstep{}.strict)
 }
