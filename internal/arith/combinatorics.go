@@ -44,6 +44,9 @@ func BigPerm(j *longmath.Job, n *big.Int, k int64) *big.Int {
 			return big.NewInt(product)
 		}
 	}
+	if k <= fewFactors && n.IsInt64() {
+		return productDown(n.Int64(), k)
+	}
 	switch k {
 	case 0:
 		return big.NewInt(1)
@@ -52,6 +55,25 @@ func BigPerm(j *longmath.Job, n *big.Int, k int64) *big.Int {
 	}
 	half := k / 2
 	return j.Mul(BigPerm(j, n, half), BigPerm(j, new(big.Int).Sub(n, big.NewInt(half)), k-half))
+}
+
+// fewFactors are multiplied one after the other, which allocates little.
+const fewFactors = 128
+
+func productDown(n, k int64) *big.Int {
+	product, spare, factor := big.NewInt(1), new(big.Int), new(big.Int)
+	for k > 0 {
+		word := uint64(1)
+		for ; k > 0; k, n = k-1, n-1 {
+			high, low := bits.Mul64(word, uint64(n))
+			if high != 0 {
+				break
+			}
+			word = low
+		}
+		product, spare = spare.Mul(product, factor.SetUint64(word)), product
+	}
+	return product
 }
 
 // Comb is the binomial coefficient for 0 <= k <= n-k, and whether it fits.

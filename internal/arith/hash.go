@@ -28,8 +28,12 @@ func HashBig(x *big.Int) int64 {
 	var h uint64
 	words := x.Bits()
 	for i := len(words) - 1; i >= 0; i-- {
-		h = (shiftResidue(h, 64%hashBits) + uint64(words[i])%HashModulus) % HashModulus
+		// 2**hashBits is 1 to the modulus, so high bits wrap around. h stays a little above it at most.
+		word := uint64(words[i])
+		h = h<<(64-hashBits)&HashModulus + h>>(2*hashBits-64) + word&HashModulus + word>>hashBits
+		h = h&HashModulus + h>>hashBits
 	}
+	h %= HashModulus
 	return avoidMinusOne(int64(h) * int64(x.Sign()))
 }
 

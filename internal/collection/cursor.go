@@ -1,10 +1,12 @@
 package collection
 
-import (
-	"math"
+import "github.com/gorgon-py/gorgon/internal/object"
 
-	"github.com/gorgon-py/gorgon/internal/object"
-)
+// ArrayType is set by the module array.
+var ArrayType *object.Type
+
+// DequeRuns is set by the module collections. It is object.StableItems for a deque, whose items lie in two runs.
+var DequeRuns func(t *object.Thread, v object.Value) (first, second []object.Value, ok bool)
 
 // A Cursor walks over an iterable, with no iterator object if it is a list or a tuple.
 type Cursor struct {
@@ -12,6 +14,7 @@ type Cursor struct {
 	list     *object.List
 	iterator object.Value
 	index    int
+	numbers  bool // the iterator is the cursor's own, and gives plain numbers
 
 	// Ahead may change between items.
 	Ahead        object.Ahead
@@ -29,6 +32,7 @@ func (c *Cursor) Open(t *object.Thread, iterable object.Value) (err error) {
 		c.items = tuple.Items()
 	} else {
 		c.iterator, err = object.Iter(t, iterable)
+		c.numbers = iterable.Is(object.RangeType) || iterable.Type() == ArrayType
 	}
 	return err
 }
@@ -73,12 +77,23 @@ func (c *Cursor) fetch(t *object.Thread, i int) (item object.Value, err error) {
 		c.count, c.ended, c.failure = object.NextAhead(t, c.iterator, c.Ahead, c.batch[:])
 		c.taken = 0
 		return c.Next(t)
+	case c.numbers && c.Ahead != object.NotAhead && c.refill(t):
+		return c.Next(t)
 	default:
 		if item, err = object.Next(t, c.iterator); err != nil {
 			item = object.Nil
 		}
 	}
 	return item, err
+}
+
+// refill takes a batch of immediate numbers, whose consumer runs no Python code that could change what follows.
+func (c *Cursor) refill(t *object.Thread) bool {
+	room := t.Push(len(c.batch))
+	c.taken, c.count = 0, copy(c.batch[:], room[:object.Fill(t, c.iterator, room)])
+	t.Pop(room[:c.count])
+	c.numbers = c.count > 0
+	return c.numbers
 }
 
 // Exhausted reports whether it is known that no item is left.
@@ -106,19 +121,16 @@ func (c *Cursor) Rest() []object.Value {
 func (c *Cursor) Skip(n int) { c.index += n }
 
 // TakeSmall passes over the immediate ints that come next in a list, tuple or snapshot, and
-// returns how many there were, with the least, the greatest and the sum. It takes only ints so
-// small that the sum cannot overflow.
-func (c *Cursor) TakeSmall() (count, least, greatest, sum int) {
-	items := c.Rest()
-	least, greatest = math.MaxInt, math.MinInt
-	for i := range items {
-		item := (*object.Field)(&items[i]).Load()
-		n := item.Small()
-		if n != int(int32(n)) || !item.IsSmall() {
+// returns their sum. It takes only ints so small that the sum cannot overflow.
+func (c *Cursor) TakeSmall() (sum int) {
+	items, i := c.Rest(), 0
+	for ; i < len(items); i++ {
+		n := (*object.Field)(&items[i]).Load().Small()
+		if n != int(int32(n)) { // so too for anything but an immediate int
 			break
 		}
-		count, least, greatest, sum = count+1, min(least, n), max(greatest, n), sum+n
+		sum += n
 	}
-	c.index += count
-	return count, least, greatest, sum
+	c.index += i
+	return sum
 }

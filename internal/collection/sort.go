@@ -18,7 +18,7 @@ func SortList(t *object.Thread, l *object.List, key object.Value, reverse bool) 
 	defer loan.Return()
 	items := loan.Items
 	copy(items, l.LockedItems())
-	if key.IsNone() && !slices.ContainsFunc(items, func(v object.Value) bool { return !object.ComparesInertly(v) }) {
+	if key.IsNone() && allCompareInertly(items) {
 		err := sortByKeys(t, items, items, reverse, false)
 		l.LockedReplace(items)
 		return err
@@ -59,6 +59,20 @@ func Sort(t *object.Thread, items []object.Value, key object.Value, reverse bool
 		}
 	}
 	return sortByKeys(t, items, keys, reverse, true)
+}
+
+// SortSimple is Sort with no key, for a caller that can neither run Python code nor wait. It reports
+// whether it has sorted.
+func SortSimple(t *object.Thread, items []object.Value) bool {
+	const most = 1 << 12 // so as not to go long without a poll
+	if isFew(items) {
+		return sortFew(items, items, false)
+	}
+	return len(items) <= most && allCompareInertly(items) && sortByKeys(t, items, items, false, false) == nil
+}
+
+func allCompareInertly(items []object.Value) bool {
+	return !slices.ContainsFunc(items, func(v object.Value) bool { return !object.ComparesInertly(v) })
 }
 
 const fewItems = 12

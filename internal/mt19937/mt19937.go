@@ -13,22 +13,25 @@ type State struct {
 
 // Seed initializes the generator from a key of at least one word.
 func (s *State) Seed(key []uint32) {
-	w := &s.Words
-	spread := func(i int) uint32 { return w[i-1] ^ w[i-1]>>30 }
-	w[0] = 19650218
+	w, last := &s.Words, uint32(19650218)
+	w[0] = last
 	for i := 1; i < Size; i++ {
-		w[i] = 1812433253*spread(i) + uint32(i)
+		last = 1812433253*(last^last>>30) + uint32(i)
+		w[i] = last
 	}
 	keyed := max(Size, len(key))
-	for step := range keyed + Size - 1 {
-		i := 1 + step%(Size-1)
-		if j := step % len(key); step < keyed {
-			w[i] = (w[i] ^ spread(i)*1664525) + key[j] + uint32(j)
+	last = w[0]
+	for step, i, j := 0, 1, 0; step < keyed+Size-1; step++ {
+		if spread := last ^ last>>30; step < keyed {
+			last = (w[i] ^ spread*1664525) + (key[j] + uint32(j))
 		} else {
-			w[i] = (w[i] ^ spread(i)*1566083941) - uint32(i)
+			last = (w[i] ^ spread*1566083941) - uint32(i)
 		}
-		if i == Size-1 {
-			w[0] = w[i]
+		if w[i], i = last, i+1; i == Size {
+			i = 1
+		}
+		if j++; j == len(key) {
+			j = 0
 		}
 	}
 	w[0], s.Next = 1<<31, Size

@@ -12,6 +12,20 @@ func (d *Dict) Order() DictOrder {
 	return DictOrder{tab, tab.Used(), tab.front.Load(), d.Len()}
 }
 
+// End returns the position after the last entry, from which Previous starts.
+func (d *Dict) End(t *Thread) int {
+	tab := d.Table()
+	if used := tab.Used(); used == 0 || !tab.Entry(used-1).Key.Load().IsNil() {
+		return used
+	}
+	t.Acquire(&d.Lock)
+	defer t.Release(&d.Lock)
+	if d.Len() == 0 {
+		return 0
+	}
+	return d.Table().last() + 1
+}
+
 // Previous returns the last entry before a position, and its own. The Key is Nil at the end.
 func (d *Dict) Previous(pos int) (Pair, int) {
 	tab := d.Table()

@@ -34,9 +34,10 @@ func (tab *DictTable) seekInts(x, y Value) (pos int, hash int64) {
 			return absent, hash
 		} else if pos >= 0 {
 			e := tab.Entry(pos)
+			same := int64(e.hash.Load()) == hash
 			if k := e.Key.Load(); k.IsNil() {
 				break
-			} else if int64(e.hash.Load()) == hash {
+			} else if same {
 				if isSamePair(k, x, y) {
 					return pos, hash
 				}
@@ -125,4 +126,16 @@ func (d *Dict) CountSimple(t *Thread, key Value) bool {
 		count.Store(Int(count.Load().Small() + 1))
 	}
 	return true
+}
+
+// DeleteSimple is Delete, and reports whether it has the answer.
+func (d *Dict) DeleteSimple(t *Thread, key Value) (Value, bool) {
+	if !t.Owns(&d.Lock) {
+		return Nil, false
+	}
+	pos, _ := d.Table().seekSimple(key, nil)
+	if pos < 0 {
+		return Nil, pos == absent
+	}
+	return d.removeAt(pos).Value, true
 }

@@ -163,6 +163,7 @@ func (tab *DictTable) find(t *Thread, key Value, hash int64) (int, error) {
 			continue
 		}
 		e := tab.Entry(index - 1)
+		same := int64(e.hash.Load()) == hash // before the key, as a tombstone loses its key first
 		k := e.Key.Load()
 		if k == key {
 			return index - 1, nil
@@ -170,7 +171,7 @@ func (tab *DictTable) find(t *Thread, key Value, hash int64) (int, error) {
 		if k.IsNil() {
 			goto again // it was removed or moved, and its index changed first
 		}
-		if int64(e.hash.Load()) == hash {
+		if same {
 			if equal, err := Equal(t, k, key); equal || err != nil {
 				return index - 1, err
 			}

@@ -37,13 +37,20 @@ func Uint64(n uint64) Value { return Uint128(0, n) }
 
 // Uint128 returns the int high<<64 | low.
 func Uint128(high, low uint64) Value {
-	switch {
-	case high != 0:
-		return inlineInt(big.Word(low), big.Word(high)).Value()
-	case low > math.MaxInt64:
-		return inlineInt(big.Word(low)).Value()
+	if high == 0 && low <= math.MaxInt64 {
+		return Int(int(low))
 	}
-	return Int(int(low))
+	n := 2
+	if high == 0 {
+		n = 1
+	}
+	boxed, words := makeInlineInt(n)
+	words[0] = big.Word(low)
+	if high != 0 {
+		words[1] = big.Word(high)
+	}
+	boxed.big.SetBits(words)
+	return boxed.Value()
 }
 
 // AsUint128 returns v if IsInt(v) and it fits.
@@ -188,26 +195,26 @@ func TakeBig(spare *big.Int) Value {
 		*taken, *spare = *spare, *taken
 		return Big(taken)
 	}
-	boxed := inlineInt(words...)
-	if spare.Sign() < 0 {
+	boxed, room := makeInlineInt(len(words))
+	copy(room, words)
+	if boxed.big.SetBits(room); spare.Sign() < 0 {
 		boxed.big.Neg(boxed.big)
 	}
 	return boxed.Value()
 }
 
-// inlineInt returns a positive int. It points only into itself and at a static
+// makeInlineInt returns an int and room for its n words, which the caller gives to SetBits. It points only into itself and at a static
 // shape, so it can be one allocation that the collector does not scan.
-func inlineInt(words ...big.Word) *BoxedInt {
+func makeInlineInt(n int) (*BoxedInt, []big.Word) {
 	type whole struct {
 		BoxedInt
 		value big.Int
 	}
 	const size = int(unsafe.Sizeof(whole{}))
-	p := allocBytes(size + len(words)*int(wordSize))
-	inline, room := (*whole)(p), unsafe.Slice((*big.Word)(unsafe.Add(p, size)), len(words))
-	copy(room, words)
-	inline.Header, inline.big = staticHeader(&intType.root), inline.value.SetBits(room)
-	return &inline.BoxedInt
+	p := allocBytes(size + n*int(wordSize))
+	inline := (*whole)(p)
+	inline.Header, inline.big = staticHeader(&intType.root), &inline.value
+	return &inline.BoxedInt, unsafe.Slice((*big.Word)(unsafe.Add(p, size)), n)
 }
 
 // mostInlineWords is the longest int that is cheaper to copy than to allocate in parts.

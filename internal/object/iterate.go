@@ -333,6 +333,39 @@ func ToTuple(t *Thread, iterable Value) (*Tuple, error) {
 	return tuple, err
 }
 
+// StableItems returns the very items of a plain tuple, or of a plain list that t owns. They must not
+// be changed, nor kept while t polls.
+func StableItems(t *Thread, v Value) ([]Value, bool) {
+	if list, ok := ExactList(v); ok && t.Owns(&list.Lock) {
+		return list.LockedItems(), true
+	} else if tuple, ok := ExactTuple(v); ok {
+		return tuple.Items(), true
+	}
+	return nil, false
+}
+
+// ToListSimple is ToList for a caller that can neither run Python code nor wait. It may return nil.
+func ToListSimple(t *Thread, v Value) *List {
+	if items, ok := StableItems(t, v); ok {
+		return NewList(t, items...)
+	}
+	switch shape := v.Shape(); shape {
+	case &setType.root, &frozenSetType.root:
+		if s := (*Set)(v.p); s.isStable(t) {
+			return s.list(t)
+		}
+	case &dictType.root:
+		if d := (*Dict)(v.p); t.Owns(&d.Lock) {
+			return DictKeys.list(t, d)
+		}
+	case &DictViewTypes[DictKeys].root, &DictViewTypes[DictValues].root, &DictViewTypes[DictItems].root:
+		if view := (*DictView)(v.p); t.Owns(&view.Dict.Lock) {
+			return view.Part.list(t, view.Dict)
+		}
+	}
+	return nil
+}
+
 // ToList is list(iterable).
 func ToList(t *Thread, iterable Value) (*List, error) {
 	if items, ok := ExactList(iterable); ok {
@@ -354,10 +387,7 @@ func ToList(t *Thread, iterable Value) (*List, error) {
 		return DictKeys.list(t, d), nil
 	}
 	if iterable.hasShape(&setType.root) || iterable.hasShape(&frozenSetType.root) {
-		tab, n := (*Set)(iterable.p).stable(t)
-		list, items := MakeList(t, n)
-		tab.copyKeys(items)
-		return list, nil
+		return (*Set)(iterable.p).list(t), nil
 	}
 	if slices.Contains(DictViewTypes[:], iterable.Type()) {
 		view := (*DictView)(iterable.p)

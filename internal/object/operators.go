@@ -2,6 +2,9 @@ package object
 
 // Binary is `a op b`.
 func Binary(t *Thread, a, b Value, op BinaryOp) (Value, error) {
+	if forward := intOperator(a, b, op); forward != nil {
+		return forward(t, a, b)
+	}
 	if result, err := TryBinary(t, a, b, op); result != NotImplemented || err != nil {
 		return result, err
 	}
@@ -11,6 +14,9 @@ func Binary(t *Thread, a, b Value, op BinaryOp) (Value, error) {
 
 // Inplace is `a op= b`.
 func Inplace(t *Thread, a, b Value, op BinaryOp) (Value, error) {
+	if forward := intOperator(a, b, op); forward != nil {
+		return forward(t, a, b)
+	}
 	s := a.Type().Slots()
 	if inplace := s.Inplace[op]; inplace != nil {
 		if result, err := inplace(t, a, b); result != NotImplemented || err != nil {
@@ -28,6 +34,14 @@ func Inplace(t *Thread, a, b Value, op BinaryOp) (Value, error) {
 		repeat = s.Repeat
 	}
 	return sequenceOperator(t, a, b, op, concat, repeat, "=")
+}
+
+// intOperator returns the slot that does all of an operator's work if both operands are plain ints, or nil.
+func intOperator(a, b Value, op BinaryOp) BinaryFunc {
+	if slots := intType.slots.Load(); slots != nil && a.Shape() == &intType.root && b.Shape() == &intType.root {
+		return slots.Binary[op]
+	}
+	return nil
 }
 
 // TryBinary tries both operands' Binary slots, and may return NotImplemented.

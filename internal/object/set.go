@@ -329,16 +329,25 @@ func (s *Set) Keys(t *Thread) []Value {
 	return keys
 }
 
+func (s *Set) list(t *Thread) *List {
+	tab, n := s.stable(t)
+	list, items := MakeList(t, n)
+	tab.copyKeys(items)
+	return list
+}
+
 // stable returns a table of s's keys that no other thread will write before t polls or waits for
 // a lock, with its length.
 func (s *Set) stable(t *Thread) (tab *setTable, length int) {
-	if t.Owns(&s.lock) || s.Frozen() {
+	if s.isStable(t) {
 		return s.storage(), s.Len()
 	}
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
 	return s.storage().clone(), s.Len()
 }
+
+func (s *Set) isStable(t *Thread) bool { return t.Owns(&s.lock) || s.Frozen() }
 
 // StorageSize returns the bytes that the set's table takes.
 func (s *Set) StorageSize() int { return s.storage().size() }

@@ -164,10 +164,9 @@ func (s *Set) Intersection(t *Thread, iterable Value) (*Set, error) {
 	if iterable == s.Value() {
 		return s.Copy(t), nil
 	}
-	if other, ok := AsSet(iterable); ok && other.Len() > s.Len() {
-		return s.keysWhere(t, s.plainType(), other, true)
-	} else if ok {
-		return other.keysWhere(t, s.plainType(), s, true)
+	if other, ok := AsSet(iterable); ok {
+		few, many := smallerFirst(s, other)
+		return few.keysWhere(t, s.plainType(), many, true)
 	}
 	result := s.emptyLike(t)
 	return result, EachHashed(t, iterable, func(key Value, hash int64) error {

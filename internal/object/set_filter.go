@@ -9,19 +9,67 @@ import (
 // keysWhere returns a set or frozenset of the keys of s whose presence in filter is as wanted.
 func (s *Set) keysWhere(t *Thread, typ *Type, filter *Set, wanted bool) (*Set, error) {
 	tab, _ := s.stable(t)
+	if result := tab.keysWhere(t, typ, filter.storage(), wanted); result != nil {
+		return result, nil
+	}
+	return tab.keysWhereSlowly(t, typ, filter, wanted)
+}
+
+// IntersectionSimple is Intersection for a caller that can neither run Python code nor wait. It may return nil.
+func (s *Set) IntersectionSimple(t *Thread, other *Set) *Set {
+	if few, many := smallerFirst(s, other); s != other && few.isStable(t) {
+		return few.storage().keysWhere(t, s.plainType(), many.storage(), true)
+	}
+	return nil
+}
+
+// DifferenceSimple is IntersectionSimple for Difference.
+func (s *Set) DifferenceSimple(t *Thread, other *Set) *Set {
+	if s.Len()/4 <= other.Len() && s.isStable(t) {
+		return s.storage().keysWhere(t, s.plainType(), other.storage(), false)
+	}
+	return nil
+}
+
+// CountCommonSimple returns the length of what IntersectionSimple would, and whether it could tell.
+func (s *Set) CountCommonSimple(t *Thread, other *Set) (n int, sure bool) {
+	few, many := smallerFirst(s, other)
+	if !few.isStable(t) {
+		return 0, false
+	}
+	tab, filter := few.storage(), many.storage()
+	for start := 0; start <= tab.mask; start += 64 {
+		present, sure := tab.presentIn(filter, start, tab.liveFrom(start))
+		if n += bits.OnesCount64(present); !sure {
+			return 0, false
+		}
+	}
+	return n, true
+}
+
+// smallerFirst puts first the set whose keys an intersection takes.
+func smallerFirst(s, other *Set) (few, many *Set) {
+	if other.Len() > s.Len() {
+		return s, other
+	}
+	return other, s
+}
+
+// keysWhere is the set's for a stable table. It returns nil where Python code might run.
+func (tab *setTable) keysWhere(t *Thread, typ *Type, filter *setTable, wanted bool) *Set {
 	var few [4]uint64
 	kept, n := few[:0], 0
 	for start := 0; start <= tab.mask; start += 64 {
 		live := tab.liveFrom(start)
-		present, sure := tab.presentIn(filter.storage(), start, live)
+		present, sure := tab.presentIn(filter, start, live)
 		if !sure {
-			return tab.keysWhereSlowly(t, typ, filter, wanted)
+			return nil
 		} else if !wanted {
 			present ^= live
 		}
 		kept, n = append(kept, present), n+bits.OnesCount64(present)
 	}
-	return tab.subset(t, typ, kept, n), nil
+	return tab.subset(t, typ, kept, n)
 }
 
 // presentIn returns those bits of live, which stand for the slots from start, whose keys other has.

@@ -5,6 +5,9 @@ import "github.com/gorgon-py/gorgon/internal/object"
 // AddQuickCall gives the named built-in a short way for n arguments. Call it only from init functions.
 func AddQuickCall(name string, n int, quick object.DirectFunc) { quickCalls[quickKey{name, n}] = quick }
 
+// FramelessFunc is the type of Frameless.Func.
+type FramelessFunc = func(t *object.Thread, a, b, c, d object.Value) object.Value
+
 func init() {
 	AddQuickCall("list", 0, func(t *object.Thread, _, _, _, _ object.Value) (object.Value, error) {
 		return object.NewList(t).Value(), nil

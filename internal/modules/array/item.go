@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/binfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 func itemFor(code rune) (binfmt.Item, bool) {
@@ -32,10 +33,20 @@ func (a *array) decode(data []byte) (object.Value, error) {
 	return object.Char(rune(r)).Value(), nil
 }
 
+// encodeImmediate is encode for an immediate number that fits.
+func (a *array) encodeImmediate(v object.Value) (word uint64, ok bool) {
+	if v.IsObject() || a.isText() {
+		return 0, false
+	} else if a.item.Kind == binfmt.Float {
+		return a.item.FloatBits(ops.AsFloat(v))
+	}
+	return uint64(v.Small()), v.IsSmall() && a.item.Holds(int64(v.Small()))
+}
+
 // encode converts v to an item's bits, which may run Python code.
 func (a *array) encode(t *object.Thread, v object.Value) (uint64, error) {
-	if v.IsSmall() && a.item.Kind == binfmt.Signed && a.item.Holds(int64(v.Small())) {
-		return uint64(v.Small()), nil
+	if word, ok := a.encodeImmediate(v); ok {
+		return word, nil
 	}
 	switch a.item.Kind {
 	case binfmt.Float:

@@ -16,7 +16,7 @@ var iteratorType = object.NewType[iterator]("array.arrayiterator", object.Object
 
 func init() {
 	iteratorType.Define(object.Spec{
-		Slots: object.Slots{Iter: object.Self, Next: next},
+		Slots: object.Slots{Iter: object.Self, Next: next, Fill: fill},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.F1("__reduce__($self, /)", reduceIterator),
@@ -42,6 +42,18 @@ func next(_ *object.Thread, v object.Value) (object.Value, error) {
 		it.array.Store(object.Nil)
 	}
 	return item, err
+}
+
+func fill(_ *object.Thread, v object.Value, into []object.Value) (n int) {
+	it := object.Unchecked[iterator](v)
+	if v, i := it.array.Load(), it.index.Load(); !v.IsNil() && !arrayOf(v).isText() {
+		a := arrayOf(v)
+		data := a.storage.Bytes()
+		n = max(min(len(into), a.count(data)-i), 0)
+		object.UnpackItems(into[:n], a.item, data, i*a.size(), a.size())
+		it.index.Store(i + n)
+	}
+	return n
 }
 
 func reduceIterator(t *object.Thread, it *iterator) (object.Value, error) {

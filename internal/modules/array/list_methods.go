@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
+	"github.com/gorgon-py/gorgon/internal/binfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 func listMethods() []object.Member {
@@ -31,19 +33,44 @@ func insert(t *object.Thread, a *array, i int, v object.Value) (object.Value, er
 	if err != nil {
 		return object.Nil, err
 	}
+	a.lock(t)
+	a.insertWord(i, word)
+	a.unlock(t)
+	return object.None, nil
+}
+
+// insertWord inserts an encoded item. The caller holds the lock.
+func (a *array) insertWord(i int, word uint64) {
 	var item [8]byte
 	a.item.PutUint(item[:], word)
-	n := a.count(a.lock(t))
+	n := a.count(a.storage.Bytes())
 	if i < 0 {
 		i = max(i+n, 0)
 	}
 	offset := min(i, n) * a.size()
 	a.storage.LockedSplice(offset, offset, item[:a.size()])
-	a.unlock(t)
-	return object.None, nil
+}
+
+// appendImmediates appends all of the items if they are immediate numbers that fit, and reports whether it has.
+func (a *array) appendImmediates(t *object.Thread, items []object.Value) (bool, error) {
+	data := scratch.Bytes.BorrowSized(len(items) * a.size())
+	defer data.Return()
+	for i, item := range items {
+		word, ok := a.encodeImmediate(item)
+		if !ok {
+			return false, nil
+		}
+		a.item.PutUint(data.Items[i*a.size():], word)
+	}
+	return true, a.appendBytes(t, data.Items)
 }
 
 func (a *array) appendEach(t *object.Thread, iterable object.Value) error {
+	if items, ok := object.StableItems(t, iterable); ok {
+		if done, err := a.appendImmediates(t, items); done {
+			return err
+		}
+	}
 	defer t.Pop(t.Hold(a.Value())) // where a memory limit sees it grow
 	return object.Each(t, iterable, func(v object.Value) error {
 		_, err := insert(t, a, math.MaxInt, v)
@@ -92,6 +119,9 @@ func reverse(t *object.Thread, a *array) (object.Value, error) {
 
 // find returns the first index from start to stop whose item equals x, or -1.
 func (a *array) find(t *object.Thread, x object.Value, start, stop int) (int, error) {
+	if word, ok := a.encodeImmediate(x); ok && a.item.Kind != binfmt.Float {
+		return a.findWord(word, start, stop), nil
+	}
 	for i := start; i < stop; i++ {
 		item, err := a.peek(i)
 		if item.IsNil() || err != nil {
@@ -102,6 +132,18 @@ func (a *array) find(t *object.Thread, x object.Value, start, stop int) (int, er
 		}
 	}
 	return -1, nil
+}
+
+// findWord is find for an encoded integer.
+func (a *array) findWord(word uint64, start, stop int) int {
+	data := a.storage.Bytes()
+	word &= math.MaxUint64 >> (64 - 8*a.size())
+	for i := start; i < min(stop, a.count(data)); i++ {
+		if a.item.Uint(data[i*a.size():]) == word {
+			return i
+		}
+	}
+	return -1
 }
 
 func contains(t *object.Thread, v, x object.Value) (bool, error) {

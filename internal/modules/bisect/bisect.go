@@ -13,7 +13,10 @@ func init() {
 	for n := 2; n <= 4; n++ {
 		ops.AddQuickCall("_bisect.bisect_left", n, left.quickly)
 		ops.AddQuickCall("_bisect.bisect_right", n, right.quickly)
+		ops.AddFrameless("_bisect.bisect_left", n, ops.Frameless{Func: left.frameless})
+		ops.AddFrameless("_bisect.bisect_right", n, ops.Frameless{Func: right.frameless})
 	}
+	ops.AddFrameless("_bisect.insort_right", 2, ops.Frameless{Func: insortFrameless, Writes: true})
 	object.RegisterModule("_bisect", func(t *object.Thread, m *object.Module) error {
 		const parameters = "(a, x, lo=0, hi=None, *, key=None)"
 		m.Add(t,
@@ -67,7 +70,7 @@ func (s side) precedes(t *object.Thread, x, seq object.Value, i int, key object.
 		item, err = object.GetItem(t, seq, object.Int(i))
 	}
 	if err == nil && !key.IsNone() {
-		item, err = keyOf(t, key, item)
+		item, err = object.Call1(t, key, item)
 	}
 	if err != nil {
 		return false, err
@@ -86,14 +89,16 @@ func (s side) narrow(list *object.List, x object.Value, lo, hi int) (int, int) {
 	} else if !x.IsObject() {
 		lo, hi = s.narrowAmongNumbers(items, x, lo, hi)
 	}
-	for lo < hi {
+	for lead, ok := object.FirstItem(x), true; lo < hi; {
 		middle := int(uint(lo+hi) / 2)
 		item := (*object.Field)(&items[middle]).Load()
 		if item.IsNil() {
 			break
 		}
-		order, ok := object.QuickOrder(item, x)
-		if !ok {
+		var order int
+		if a, b := object.FirstItem(item), lead; a != b && object.IsIntWord(a.Word()&b.Word()) {
+			order = a.Small() - b.Small()
+		} else if order, ok = object.QuickOrder(item, x); !ok {
 			break
 		}
 		if s == right {
@@ -143,6 +148,34 @@ func halve(lo, middle, hi int, after bool) (int, int) {
 	}
 	mask = -mask
 	return lo + (middle+1-lo)&mask, middle + (hi-middle)&mask
+}
+
+func (s side) frameless(_ *object.Thread, seq, x, lo, hi object.Value) object.Value {
+	list, ok := object.ExactList(seq)
+	if !ok {
+		return object.Nil
+	}
+	if lo.IsNil() {
+		lo = object.SmallInt(0)
+	}
+	if hi.IsNilOrNone() {
+		hi = object.SmallInt(list.Len())
+	}
+	if lo.IsSmall() && hi.IsSmall() && lo.Small()|hi.Small() >= 0 {
+		if from, to := s.narrow(list, x, lo.Small(), hi.Small()); from >= to {
+			return object.SmallInt(from)
+		}
+	}
+	return object.Nil
+}
+
+func insortFrameless(t *object.Thread, seq, x, _, _ object.Value) object.Value {
+	index := right.frameless(t, seq, x, object.Nil, object.Nil)
+	if list := object.Unchecked[object.List](seq); !index.IsNil() && t.Owns(&list.Lock) {
+		list.Insert(t, index.Small(), x)
+		return object.None
+	}
+	return object.Nil
 }
 
 // quickly is bisect for positional arguments. It returns Nil unless lo is plain.

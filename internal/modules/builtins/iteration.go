@@ -43,7 +43,7 @@ func makeIterator(t *object.Thread, source, sentinel object.Value) (object.Value
 func seekTruth(sought bool) object.UnaryFunc {
 	return func(t *object.Thread, iterable object.Value) (object.Value, error) {
 		if list, ok := object.ExactList(iterable); ok {
-			if result := seekPlainTruth(list, sought); !result.IsNil() {
+			if result := seekPlainTruth(list.LockedItems(), sought); !result.IsNil() {
 				return result, nil
 			}
 		}
@@ -55,10 +55,10 @@ func seekTruth(sought bool) object.UnaryFunc {
 	}
 }
 
-// seekPlainTruth is seekTruth for a list of bools and immediate ints. It returns Nil on meeting anything else.
-func seekPlainTruth(list *object.List, sought bool) object.Value {
-	for i := range list.Len() {
-		item := list.Peek(i)
+// seekPlainTruth is seekTruth for items that are bools and immediate ints. It returns Nil on meeting anything else.
+func seekPlainTruth(items []object.Value, sought bool) object.Value {
+	for i := range items {
+		item := load(items, i)
 		if !item.IsSmall() && item != object.True && item != object.False {
 			return object.Nil
 		} else if (item != object.False && item != object.SmallInt(0)) == sought {
@@ -147,10 +147,9 @@ func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 
 func (e extremum) of(t *object.Thread, items *collection.Cursor, key object.Value) (best object.Value, _ error) {
 	if key.IsNone() {
-		if count, least, greatest, _ := items.TakeSmall(); count > 0 && e.better == object.Lt {
-			best = object.SmallInt(least)
-		} else if count > 0 {
-			best = object.SmallInt(greatest)
+		rest := items.Rest()
+		if best = e.ofRuns(rest, nil); !best.IsNil() {
+			items.Skip(len(rest))
 		}
 	}
 	bestRank := best

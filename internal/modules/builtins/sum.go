@@ -24,8 +24,7 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 		return object.Nil, err
 	}
 	if s.total == object.SmallInt(0) {
-		_, _, _, total := s.items.TakeSmall()
-		if s.total = object.Int(total); s.items.Exhausted() {
+		if s.total = object.Int(s.items.TakeSmall()); s.items.Exhausted() {
 			return s.total, nil
 		}
 	}

@@ -1,8 +1,8 @@
 package builtins
 
 import (
+	"math"
 	"strconv"
-	"strings"
 	"unicode"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -45,16 +45,18 @@ func inBase(base int, prefix string) object.UnaryFunc {
 		if err != nil {
 			return object.Nil, err
 		}
-		var digits string
+		text := append(make([]byte, 0, 72), prefix...)
 		if n.IsSmall() {
-			digits = strconv.FormatInt(int64(n.Small()), base)
+			text = strconv.AppendInt(text, int64(n.Small()), base)
 		} else {
-			digits = object.BigOf(n).Text(base)
+			text = object.BigOf(n).Append(text, base)
 		}
-		if magnitude, negative := strings.CutPrefix(digits, "-"); negative {
-			return object.NewStr("-" + prefix + magnitude).Value(), nil
+		if object.Sign(n) < 0 {
+			text[0], text[1], text[2] = '-', prefix[0], prefix[1]
 		}
-		return object.NewStr(prefix + digits).Value(), nil
+		s, room := object.MakeStr(len(text), len(text))
+		copy(room, text)
+		return s.Value(), nil
 	}
 }
 
@@ -116,7 +118,9 @@ func length(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func round(t *object.Thread, v, digits object.Value) (result object.Value, err error) {
-	if digits.IsNone() {
+	if f := object.WordFloat(v.Word()); object.IsFloatWord(v.Word()) && digits.IsNone() && math.Abs(f) < object.MaxSmall/2 {
+		return object.SmallInt(int(math.RoundToEven(f))), nil
+	} else if digits.IsNone() {
 		result, err = object.CallSpecial(t, v, nameRound)
 	} else {
 		result, err = object.CallSpecial(t, v, nameRound, digits)

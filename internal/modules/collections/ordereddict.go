@@ -13,8 +13,8 @@ var orderedDictType = object.NewType[orderedDict]("collections.OrderedDict", obj
 
 func init() {
 	slots := object.Slots{Repr: orderedRepr, Compare: compareOrdered}
-	slots.Iter = func(_ *object.Thread, v object.Value) (object.Value, error) {
-		return newOrderedIterator(dictOf(v), object.DictKeys, false), nil
+	slots.Iter = func(t *object.Thread, v object.Value) (object.Value, error) {
+		return newOrderedIterator(t, dictOf(v), object.DictKeys, false), nil
 	}
 	slots.Snapshot = func(t *object.Thread, v object.Value) []object.Value { return object.DictKeys.Snapshot(t, dictOf(v)) }
 	slots.Binary[object.Or] = orderedUnion
@@ -35,8 +35,8 @@ func orderedMembers() []object.Member {
 		bind.F3("pop($self, /, key, default=?)", popOrdered).Doc("Remove key and return its value. If it is missing, return default or raise KeyError."),
 		bind.F2("popitem($self, /, last=True)", popOrderedItem).Doc("Remove and return the last (key, value) pair, or the first."),
 		bind.F3("setdefault($self, /, key, default=None)", setOrderedDefault).Doc("Return the value of key, first setting it to default if it is missing."),
-		bind.F1("__reversed__($self, /)", func(_ *object.Thread, d *object.Dict) (object.Value, error) {
-			return newOrderedIterator(d, object.DictKeys, true), nil
+		bind.F1("__reversed__($self, /)", func(t *object.Thread, d *object.Dict) (object.Value, error) {
+			return newOrderedIterator(t, d, object.DictKeys, true), nil
 		}),
 		bind.F1("__reduce__($self, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
 			state, err := collection.State(t, v)

@@ -50,16 +50,16 @@ func orderedViewMaker(part object.DictPart) func(*object.Thread, *object.Dict) (
 }
 
 func iterateOrderedView(backward bool) object.UnaryFunc {
-	return func(_ *object.Thread, v object.Value) (object.Value, error) {
+	return func(t *object.Thread, v object.Value) (object.Value, error) {
 		view := object.Unchecked[object.DictView](v)
-		return newOrderedIterator(view.Dict, view.Part, backward), nil
+		return newOrderedIterator(t, view.Dict, view.Part, backward), nil
 	}
 }
 
-func newOrderedIterator(d *object.Dict, part object.DictPart, backward bool) object.Value {
+func newOrderedIterator(t *object.Thread, d *object.Dict, part object.DictPart, backward bool) object.Value {
 	it := &orderedIterator{Header: orderedIteratorType.ObjectHeader(), dict: d, order: d.Order(), part: part, backward: backward}
 	if it.remaining.Store(d.Len()); backward {
-		it.pos.Store(d.Table().Used())
+		it.pos.Store(d.End(t))
 	}
 	return it.Value()
 }

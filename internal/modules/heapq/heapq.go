@@ -1,7 +1,7 @@
 // Package heapq implements _heapq.
 //
 // Each function holds the list's lock, and so is atomic, except while it compares items by their
-// methods. Every item is in the list during such a comparison, so one that fails loses none.
+// methods. Items are then only swapped, so a comparison that fails loses none.
 package heapq
 
 import (
@@ -49,9 +49,7 @@ func (h heap) above(a, b object.Value) (bool, error) {
 	if h.greatest {
 		a, b = b, a
 	}
-	if order, ok := object.QuickOrder(a, b); ok {
-		return order < 0, nil
-	} else if object.ComparesInertly(a) && object.ComparesInertly(b) {
+	if object.ComparesInertly(a) && object.ComparesInertly(b) {
 		return object.Less(h.t, a, b)
 	}
 	h.unlock()
@@ -72,8 +70,7 @@ func (h heap) outranks(i, j, n int) (bool, error) {
 
 // raise moves the item at pos up to its place, no higher than top.
 func (h heap) raise(pos, top int) error {
-	pos, done := raiseQuickly(h.list.LockedItems(), pos, top, h.greatest)
-	for n := h.list.Len(); !done && pos > top; {
+	for n := h.list.Len(); pos > top; {
 		parent := (pos - 1) / 2
 		if above, err := h.outranks(pos, parent, n); !above || err != nil {
 			return err
@@ -87,7 +84,10 @@ func (h heap) raise(pos, top int) error {
 // sink moves the item at top down to its place. Most belong near the bottom, so it takes fewer
 // comparisons to go all the way down and come back up.
 func (h heap) sink(top int) error {
-	pos := sinkQuickly(h.list.LockedItems(), top, h.greatest)
+	if items := h.list.LockedItems(); top < len(items) && sinkQuickly(items, top, items[top], h.greatest) {
+		return nil
+	}
+	pos := top
 	for n := h.list.Len(); 2*pos+1 < n; {
 		child := 2*pos + 1
 		if child+1 < n {
@@ -126,6 +126,9 @@ func (o order) heapify(t *object.Thread, list *object.List) (_ object.Value, err
 func (o order) push(t *object.Thread, list *object.List, item object.Value) (object.Value, error) {
 	h := o.lock(t, list)
 	defer h.unlock()
+	if !pushQuickly(list, item, o.greatest).IsNil() {
+		return object.None, nil
+	}
 	n := list.Len()
 	list.LockedAppend(item)
 	return object.None, h.raise(n, 0)

@@ -9,6 +9,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/libm"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // vectorFunctions are those of many numbers.
@@ -22,9 +23,33 @@ func vectorFunctions() []object.Member {
 	}
 }
 
+// allImmediateFloats reports whether the items are finite floats that need no box.
+func allImmediateFloats(items []object.Value) bool {
+	for _, item := range items {
+		if !object.IsFloatWord(item.Word()) || !(math.Abs(object.WordFloat(item.Word())) < 1e100) {
+			return false
+		}
+	}
+	return true
+}
+
+// floatVectors returns the items of two sequences, if they are as many and allImmediateFloats.
+func floatVectors(t *object.Thread, p, q object.Value) (x, y []object.Value, ok bool) {
+	if x, ok = object.StableItems(t, p); ok {
+		y, ok = object.StableItems(t, q)
+	}
+	return x, y, ok && len(x) == len(y) && len(x) > 0 && allImmediateFloats(x) && allImmediateFloats(y)
+}
+
 func fsum(t *object.Thread, seq object.Value) (object.Value, error) {
 	sum := make(libm.ExactSum, 0, 8)
 	var nonFinite, infinite float64
+	if items, ok := object.StableItems(t, seq); ok && allImmediateFloats(items) {
+		for _, item := range items {
+			sum, _ = sum.Add(object.WordFloat(item.Word())) // they are too small to overflow
+		}
+		return object.Float(sum.Round()), nil
+	}
 	err := object.Each(t, seq, func(item object.Value) error {
 		x, err := object.ToFloat(t, item)
 		if err != nil {
@@ -54,12 +79,15 @@ func fsum(t *object.Thread, seq object.Value) (object.Value, error) {
 }
 
 func prod(t *object.Thread, iterable, product object.Value) (object.Value, error) {
-	err := object.Each(t, iterable, func(item object.Value) (err error) {
-		if x, y := product.Word(), item.Word(); object.IsFloatWord(x & y) {
-			product = object.Float(object.WordFloat(x) * object.WordFloat(y))
-			return nil
+	if items, ok := object.StableItems(t, iterable); ok && len(items) > 0 && !product.IsObject() && allImmediateFloats(items) {
+		f := ops.AsFloat(product)
+		for _, item := range items {
+			f *= object.WordFloat(item.Word())
 		}
-		product, err = object.Binary(t, product, item, object.Mul)
+		return object.Float(f), nil
+	}
+	err := object.Each(t, iterable, func(item object.Value) (err error) {
+		product, err = ops.Binary(t, product, item, object.Mul, false)
 		return err
 	})
 	return product, err
@@ -119,6 +147,13 @@ func (d *dotProduct) flush(t *object.Thread) (err error) {
 }
 
 func sumProd(t *object.Thread, p, q object.Value) (object.Value, error) {
+	if x, y, ok := floatVectors(t, p, q); ok {
+		var sum libm.Accumulator
+		for i := range x {
+			sum.AddProduct(object.WordFloat(x[i].Word()), object.WordFloat(y[i].Word()))
+		}
+		return object.Float(0 + sum.Sum()), nil
+	}
 	p, err := object.Iter(t, p)
 	if err != nil {
 		return object.Nil, err
@@ -165,6 +200,13 @@ func hypot(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Valu
 }
 
 func dist(t *object.Thread, pValue, qValue object.Value) (object.Value, error) {
+	if p, q, ok := floatVectors(t, pValue, qValue); ok {
+		vector := slices.Grow(make([]float64, 0, 16), len(p))
+		for i := range p {
+			vector = append(vector, object.WordFloat(p[i].Word())-object.WordFloat(q[i].Word()))
+		}
+		return object.Float(libm.Norm(vector...)), nil
+	}
 	p, err := object.Collect(t, pValue)
 	if err != nil {
 		return object.Nil, err

@@ -75,6 +75,12 @@ func getRandBits(t *object.Thread, g *generator, k object.Value) (object.Value, 
 }
 
 func (g *generator) manyBits(t *object.Thread, n uint) object.Value {
+	if n <= 128 {
+		t.Acquire(&g.lock)
+		defer t.Release(&g.lock)
+		low := g.state.Bits(64)
+		return object.Uint128(g.state.Bits(n-64), low)
+	}
 	words := make([]big.Word, (n+63)/64)
 	t.Acquire(&g.lock)
 	for i := range words {

@@ -106,8 +106,8 @@ func iterate(_ *object.Thread, v object.Value) (object.Value, error) {
 	return newIterator(dictOf(v), object.DictKeys), nil
 }
 
-func reversed(_ *object.Thread, d *object.Dict) (object.Value, error) {
-	return newReverseIterator(d, object.DictKeys), nil
+func reversed(t *object.Thread, d *object.Dict) (object.Value, error) {
+	return newReverseIterator(t, d, object.DictKeys), nil
 }
 
 func snapshot(t *object.Thread, v object.Value) []object.Value {

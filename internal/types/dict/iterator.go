@@ -52,8 +52,8 @@ func newIterator(d *object.Dict, part object.DictPart) object.Value {
 	return it.Value()
 }
 
-func newReverseIterator(d *object.Dict, part object.DictPart) object.Value {
-	n, end := object.WordOf(d.Len()), object.WordOf(d.Table().Used())
+func newReverseIterator(t *object.Thread, d *object.Dict, part object.DictPart) object.Value {
+	n, end := object.WordOf(d.Len()), object.WordOf(d.End(t))
 	return (&iterator{reverseIteratorTypes[part].ObjectHeader(), object.RefOf(d), end, n, n, part, true}).Value()
 }
 

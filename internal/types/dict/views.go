@@ -22,8 +22,8 @@ func init() {
 
 func viewMembers(setLike bool) []object.Member {
 	members := []object.Member{
-		bind.F1("__reversed__($self, /)", func(_ *object.Thread, view *object.DictView) (object.Value, error) {
-			return newReverseIterator(view.Dict, view.Part), nil
+		bind.F1("__reversed__($self, /)", func(t *object.Thread, view *object.DictView) (object.Value, error) {
+			return newReverseIterator(t, view.Dict, view.Part), nil
 		}),
 		bind.Getter("mapping", func(_ *object.Thread, view *object.DictView) (object.Value, error) {
 			return object.NewMappingProxy(view.Dict.Value()), nil
@@ -36,11 +36,13 @@ func viewMembers(setLike bool) []object.Member {
 }
 
 func viewMaker(part object.DictPart) func(*object.Thread, *object.Dict) (object.Value, error) {
-	return func(_ *object.Thread, d *object.Dict) (object.Value, error) {
-		view := object.NewWords[object.DictView]()
-		view.Header, view.Dict, view.Part = object.DictViewTypes[part].ObjectHeader(), d, part
-		return view.Value(), nil
-	}
+	return func(_ *object.Thread, d *object.Dict) (object.Value, error) { return newView(d, part), nil }
+}
+
+func newView(d *object.Dict, part object.DictPart) object.Value {
+	view := object.NewWords[object.DictView]()
+	view.Header, view.Dict, view.Part = object.DictViewTypes[part].ObjectHeader(), d, part
+	return view.Value()
 }
 
 func viewOf(v object.Value) *object.DictView { return object.Unchecked[object.DictView](v) }

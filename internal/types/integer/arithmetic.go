@@ -110,31 +110,31 @@ func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
 func maxBits(t *object.Thread) int { return min(8*t.Runtime.MaxAlloc, object.MaxAlloc) }
 
 func and(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, y, ok := bothInt64(a, b); ok {
-		return object.Int64(x & y), nil
-	}
 	if x, y, ok := bothUint128(a, b); ok {
 		return object.Uint128(x.high&y.high, x.low&y.low), nil
+	}
+	if x, y, ok := bothInt64(a, b); ok {
+		return object.Int64(x & y), nil
 	}
 	return bigOp(t, a, b, (*big.Int).And)
 }
 
 func or(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, y, ok := bothInt64(a, b); ok {
-		return object.Int64(x | y), nil
-	}
 	if x, y, ok := bothUint128(a, b); ok {
 		return object.Uint128(x.high|y.high, x.low|y.low), nil
+	}
+	if x, y, ok := bothInt64(a, b); ok {
+		return object.Int64(x | y), nil
 	}
 	return bigOp(t, a, b, (*big.Int).Or)
 }
 
 func xor(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, y, ok := bothInt64(a, b); ok {
-		return object.Int64(x ^ y), nil
-	}
 	if x, y, ok := bothUint128(a, b); ok {
 		return object.Uint128(x.high^y.high, x.low^y.low), nil
+	}
+	if x, y, ok := bothInt64(a, b); ok {
+		return object.Int64(x ^ y), nil
 	}
 	return bigOp(t, a, b, (*big.Int).Xor)
 }

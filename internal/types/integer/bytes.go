@@ -1,6 +1,8 @@
 package integer
 
 import (
+	"encoding/binary"
+
 	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -53,12 +55,26 @@ func fromBytes(t *object.Thread, cls *object.Type, source object.Value, order *o
 	if err != nil {
 		return object.Nil, err
 	}
+	if len(data) <= 16 && !signed && cls == object.IntType {
+		return unsignedFrom(data, little), nil
+	}
 	w := workspaces.Get(t)
 	arith.FromBytes(&w.result, data, little, signed)
 	if cls == object.IntType {
 		return w.take(), nil
 	}
 	return object.Call(t, cls.Value(), w.take())
+}
+
+// unsignedFrom takes up to 16 bytes.
+func unsignedFrom(data []byte, little bool) object.Value {
+	var padded [16]byte
+	if little {
+		copy(padded[:], data)
+		return object.Uint128(binary.LittleEndian.Uint64(padded[8:]), binary.LittleEndian.Uint64(padded[:]))
+	}
+	copy(padded[len(padded)-len(data):], data)
+	return object.Uint128(binary.BigEndian.Uint64(padded[:]), binary.BigEndian.Uint64(padded[8:]))
 }
 
 var nameBytes = object.Intern("__bytes__")

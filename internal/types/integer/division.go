@@ -68,7 +68,7 @@ func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
 
 func divMod(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := divisible(a, b); ok {
-		return object.NewTuple(object.Int64(arith.FloorDiv(x, y)), object.Int64(arith.Mod(x, y))).Value(), nil
+		return object.NewPair(object.Int64(arith.FloorDiv(x, y)), object.Int64(arith.Mod(x, y))), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
 		err := setDivMod(t, &w.result, &w.spare, x, y)

@@ -35,20 +35,25 @@ func iterate(_ *object.Thread, v object.Value) (object.Value, error) {
 
 func next(_ *object.Thread, v object.Value) (object.Value, error) {
 	it := object.Unchecked[iterator](v)
-	s := it.set.Load()
-	if s == nil {
-		return object.Nil, nil
-	}
-	if s.Len() != it.length.Load() {
+	key, changed := it.next()
+	if changed {
 		it.length.Store(-1)
 		return object.Nil, object.RuntimeError.Errorf("Set changed size during iteration")
 	}
-	key := s.Next(&it.cursor)
-	if key.IsNil() {
+	return key, nil
+}
+
+// next returns a key, or Nil at the end or if the set's size has changed.
+func (it *iterator) next() (key object.Value, changed bool) {
+	s := it.set.Load()
+	if s == nil || s.Len() != it.length.Load() {
+		return object.Nil, s != nil
+	}
+	if key = s.Next(&it.cursor); key.IsNil() {
 		it.set.Store(nil)
 	}
 	it.remaining.Store(it.remaining.Load() - 1)
-	return key, nil
+	return key, false
 }
 
 func lengthHint(_ *object.Thread, it *iterator) (object.Value, error) {

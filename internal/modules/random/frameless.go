@@ -1,0 +1,28 @@
+package random
+
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+)
+
+func init() {
+	ops.Locks[generatorType] = unsafe.Offsetof(generator{}.lock)
+	ops.AddFrameless("_random.Random.random", 1, ops.Frameless{Func: quickRandom})
+	ops.AddFrameless("_random.Random.getrandbits", 2, ops.Frameless{Func: quickBits})
+}
+
+func quickRandom(t *object.Thread, v, _, _, _ object.Value) object.Value {
+	if g, ok := object.Cast[generator](v, generatorType); ok && t.Owns(&g.lock) {
+		return object.Float(g.state.Float64())
+	}
+	return object.Nil
+}
+
+func quickBits(t *object.Thread, v, k, _, _ object.Value) object.Value {
+	if g, ok := object.Cast[generator](v, generatorType); ok && t.Owns(&g.lock) && uint(k.Small()) <= 64 {
+		return object.Uint64(g.state.Bits(uint(k.Small())))
+	}
+	return object.Nil
+}
