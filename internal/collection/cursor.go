@@ -8,21 +8,22 @@ var ArrayType *object.Type
 // DequeRuns is set by the module collections. It is object.StableItems for a deque, whose items lie in two runs.
 var DequeRuns func(t *object.Thread, v object.Value) (first, second []object.Value, ok bool)
 
-// A Cursor walks over an iterable, with no iterator object if it is a list or a tuple.
+// A Cursor walks over an iterable, with no iterator object if it is a list or a tuple. If Ahead is
+// ever set, Close must follow, in stack order.
 type Cursor struct {
-	items    []object.Value
+	items    []object.Value // of a tuple, a snapshot or a batch
 	list     *object.List
 	iterator object.Value
 	index    int
-	numbers  bool // the iterator is the cursor's own, and gives plain numbers
 
+	room    []object.Value // on the value stack, as far as batches have used it
+	failure error          // follows the last batch
+	numbers bool           // the iterator is the cursor's own, and gives plain numbers
 	// Ahead may change between items.
-	Ahead        object.Ahead
-	batch        [16]object.Value
-	taken, count int // of the batch
-	ended        bool
-	failure      error // follows the batch
+	Ahead object.Ahead
 }
+
+const batchSize = 64
 
 // Open starts at the first item of an iterable.
 func (c *Cursor) Open(t *object.Thread, iterable object.Value) (err error) {
@@ -30,6 +31,8 @@ func (c *Cursor) Open(t *object.Thread, iterable object.Value) (err error) {
 		c.list = list
 	} else if tuple, ok := object.ExactTuple(iterable); ok {
 		c.items = tuple.Items()
+	} else if object.IsGenerator(iterable) {
+		c.iterator = iterable
 	} else {
 		c.iterator, err = object.Iter(t, iterable)
 		c.numbers = iterable.Is(object.RangeType) || iterable.Type() == ArrayType
@@ -46,38 +49,35 @@ func (c *Cursor) OpenSnapshot(t *object.Thread, iterable object.Value) error {
 	return c.Open(t, iterable)
 }
 
-// Next returns the next item, or Nil at the end or with an error.
-func (c *Cursor) Next(t *object.Thread) (item object.Value, err error) {
-	i := c.index
-	if c.index++; i < len(c.items) {
-		return c.items[i], nil
+// OpenItems starts at the first of items.
+func (c *Cursor) OpenItems(items []object.Value) { c.items = items }
+
+// Close frees the room of batches.
+func (c *Cursor) Close(t *object.Thread) {
+	if c.room != nil {
+		t.Pop(c.room)
 	}
-	if c.taken < c.count {
-		c.taken++
-		return c.batch[c.taken-1], nil
-	}
-	if c.list != nil && i&pollMask != pollMask {
-		if item = c.list.Peek(i); !item.IsNil() {
-			return item, nil
-		}
-	}
-	return c.fetch(t, i)
 }
 
-func (c *Cursor) fetch(t *object.Thread, i int) (item object.Value, err error) {
-	if c.ended {
+// Next returns the next item, or Nil at the end or with an error.
+func (c *Cursor) Next(t *object.Thread) (object.Value, error) {
+	if i := c.index; i < len(c.items) {
+		c.index++
+		return c.items[i], nil
+	}
+	return c.fetch(t)
+}
+
+func (c *Cursor) fetch(t *object.Thread) (item object.Value, err error) {
+	if c.list == nil && c.iterator.IsNil() {
 		return object.Nil, c.failure
 	}
 	switch err = t.Poll(); {
 	case err != nil:
 	case c.list != nil:
-		item = c.list.Get(i)
-	case c.iterator.IsNil():
-	case c.Ahead != object.NotAhead && object.IsGenerator(c.iterator):
-		c.count, c.ended, c.failure = object.NextAhead(t, c.iterator, c.Ahead, c.batch[:])
-		c.taken = 0
-		return c.Next(t)
-	case c.numbers && c.Ahead != object.NotAhead && c.refill(t):
+		item = c.list.Get(c.index)
+		c.index++
+	case c.Refill(t):
 		return c.Next(t)
 	default:
 		if item, err = object.Next(t, c.iterator); err != nil {
@@ -87,28 +87,34 @@ func (c *Cursor) fetch(t *object.Thread, i int) (item object.Value, err error) {
 	return item, err
 }
 
-// refill takes a batch of immediate numbers, whose consumer runs no Python code that could change what follows.
-func (c *Cursor) refill(t *object.Thread) bool {
-	room := t.Push(len(c.batch))
-	c.taken, c.count = 0, copy(c.batch[:], room[:object.Fill(t, c.iterator, room)])
-	t.Pop(room[:c.count])
-	c.numbers = c.count > 0
-	return c.numbers
-}
-
-// Exhausted reports whether it is known that no item is left.
-func (c *Cursor) Exhausted() bool {
-	if c.list != nil {
-		return c.index >= c.list.Len()
+// Refill takes the next batch if Rest is empty and Ahead allows, and reports whether it has. It does not poll.
+func (c *Cursor) Refill(t *object.Thread) bool {
+	if c.Ahead == object.NotAhead || c.iterator.IsNil() || c.index < len(c.items) || !c.numbers && !object.IsGenerator(c.iterator) {
+		return false
 	}
-	return c.iterator.IsNil() && c.index >= len(c.items)
+	if c.room == nil {
+		c.room = t.Push(batchSize)[:0]
+	}
+	n, ended, room := 0, false, c.room[:batchSize]
+	if !c.numbers {
+		n, ended, c.failure = object.Generators.RunAhead(t, c.iterator, c.Ahead, room)
+	} else if n = object.Fill(t, c.iterator, room); n == 0 {
+		c.numbers = false
+		return false
+	}
+	if c.items, c.index, c.room = room[:n], 0, room[:max(n, len(c.room))]; ended {
+		c.iterator = object.Nil
+	}
+	return true
 }
 
-// OpenItems starts at the first of items.
-func (c *Cursor) OpenItems(items []object.Value) { c.items = items }
+// Exhausted reports whether it is known that no item is left, and no error.
+func (c *Cursor) Exhausted() bool {
+	return c.iterator.IsNil() && c.failure == nil && len(c.Rest()) == 0
+}
 
-// Rest returns the items that are left in a list, tuple or snapshot. Those of a list must be read
-// as Peek reads them.
+// Rest returns the items that are left in a list, tuple, snapshot or batch. Those of a list must be
+// read as Peek reads them.
 func (c *Cursor) Rest() []object.Value {
 	items := c.items
 	if c.list != nil {
@@ -119,18 +125,3 @@ func (c *Cursor) Rest() []object.Value {
 
 // Skip passes over n of Rest.
 func (c *Cursor) Skip(n int) { c.index += n }
-
-// TakeSmall passes over the immediate ints that come next in a list, tuple or snapshot, and
-// returns their sum. It takes only ints so small that the sum cannot overflow.
-func (c *Cursor) TakeSmall() (sum int) {
-	items, i := c.Rest(), 0
-	for ; i < len(items); i++ {
-		n := (*object.Field)(&items[i]).Load().Small()
-		if n != int(int32(n)) { // so too for anything but an immediate int
-			break
-		}
-		sum += n
-	}
-	c.index += i
-	return sum
-}

@@ -32,7 +32,17 @@ func Call2(t *Thread, callee, x, y Value) (result Value, err error) {
 		n = 1
 	}
 	switch s := callee.Shape(); {
-	case s == &functionType.root || t.nesting >= maxNesting:
+	case s == &functionType.root:
+		if result, err = CallPlainly(t, (*Function)(callee.p), x, y, Nil); err != nil || !result.IsNil() {
+			return result, err
+		}
+	case s == &MethodType.root:
+		if m := (*Method)(callee.p); m.Func.hasShape(&functionType.root) {
+			if result, err = CallPlainly(t, (*Function)(m.Func.p), m.Self, x, y); err != nil || !result.IsNil() {
+				return result, err
+			}
+		}
+	case t.nesting >= maxNesting:
 	case s == &BuiltinType.root, s == &MethodDescriptorType.root:
 		b := (*Builtin)(callee.p)
 		d, a, second, third := b.Direct, x, y, Nil

@@ -76,6 +76,10 @@ func quickHash(v Value, depth int) (hash int64, ok bool) {
 		}
 	case inherits(s.Type, &objectType, hashSlot):
 		return HashIdentity(v), true
+	default:
+		if slots := s.Type.slots.Load(); slots != nil && slots.QuickHash != nil {
+			return slots.QuickHash(v)
+		}
 	}
 	return 0, false
 }
@@ -159,7 +163,7 @@ func quickEqual(a, b Value, depth int) (equal, sure bool) {
 	case comparesByIdentity(a) && comparesByIdentity(b):
 		return false, true
 	}
-	order, ok := orderOfNumbers(a, b)
+	order, ok := orderOfOthers(a, b)
 	return ok && order == 0, ok
 }
 

@@ -11,7 +11,7 @@ func Less(t *Thread, a, b Value) (bool, error) {
 		return less, nil
 	}
 	s, other := a.Shape(), b.Shape()
-	if s.kind > kindPlain {
+	if s.kind != kindPlain {
 		if order, ok := QuickOrder(a, b); ok {
 			return order < 0, nil
 		}
@@ -88,10 +88,8 @@ func quickOrder(a, b Value, depth int) (order int, ok bool) {
 		x, y = (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()
 	case s == &listType.root && other == s:
 		x, y = (*List)(a.p).LockedItems(), (*List)(b.p).LockedItems() // read as Peek reads them
-	case s.kind == kindInt:
-		return orderOfNumbers(a, b)
 	default:
-		return 0, false
+		return orderOfOthers(a, b)
 	}
 	n := min(len(x), len(y))
 	if depth > 0 && (depth > quickDepth || n > quickNestedSize) {
@@ -111,6 +109,17 @@ func quickOrder(a, b Value, depth int) (order int, ok bool) {
 		}
 	}
 	return len(x) - len(y), true
+}
+
+// orderOfOthers is QuickOrder for what is neither text nor a sequence.
+func orderOfOthers(a, b Value) (order int, ok bool) {
+	s := a.Shape()
+	if s.kind == kindInt || s.kind == kindFloat {
+		return orderOfNumbers(a, b)
+	} else if slots := s.Type.slots.Load(); slots != nil && slots.QuickOrder != nil && s == b.Shape() {
+		return slots.QuickOrder(a, b)
+	}
+	return 0, false
 }
 
 // orderOfNumbers is QuickOrder for plain ints, bools and immediate floats.

@@ -26,6 +26,11 @@ type Slots struct {
 	// Compare returns NotImplemented for what it cannot compare.
 	Compare func(t *Thread, a, b Value, op CompareOp) (Value, error)
 
+	// QuickOrder and QuickHash are optional, for the immutable instances of exactly one static type.
+	// They run no Python code and take no lock, and may decline.
+	QuickOrder func(a, b Value) (order int, ok bool)
+	QuickHash  func(v Value) (hash int64, ok bool)
+
 	// GetAttr returns Nil and no error for a missing attribute; NoAttr, if
 	// set, makes the AttributeError when somebody needs one.
 	GetAttr func(t *Thread, v Value, name *Str) (Value, error)

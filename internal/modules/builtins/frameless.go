@@ -25,6 +25,9 @@ func init() {
 	ops.AddFrameless("builtins.sorted", 1, ops.Frameless{Func: quickSorted, Returns: object.ListType})
 	ops.AddFrameless("builtins.hash", 1, ops.Frameless{Func: quickHash})
 	ops.AddFrameless("builtins.divmod", 2, ops.Frameless{Func: quickDivMod, Returns: object.TupleType})
+	ops.AddFrameless("enumerate", 1, ops.Frameless{Func: overSequences(quickEnumerate, 1), Returns: enumerateType})
+	ops.AddFrameless("enumerate", 2, ops.Frameless{Func: overSequences(quickEnumerate, 1), Returns: enumerateType})
+	ops.AddFrameless("zip", 2, ops.Frameless{Func: overSequences(zipTwo, 2), Returns: zipType})
 	ops.AddFrameless("list", 1, ops.Frameless{Func: quickList, Returns: object.ListType})
 	ops.AddFrameless("tuple", 1, ops.Frameless{Func: quickTuple, Returns: object.TupleType})
 }
@@ -75,18 +78,12 @@ func sumOfRuns(first, second []object.Value) object.Value {
 		}
 		return object.Float(c.total())
 	}
-	total := 0
-	for items := first; ; items, second = second, nil {
-		for i := range items {
-			item := load(items, i)
-			if total += item.Small(); !item.IsSmall() || total < object.MinSmall || total > object.MaxSmall {
-				return object.Nil
-			}
-		}
-		if len(second) == 0 {
-			return object.SmallInt(total)
-		}
+	total, taken := addSmallInts(0, first)
+	total, more := addSmallInts(total, second)
+	if taken+more < len(first)+len(second) {
+		return object.Nil
 	}
+	return object.Int(total)
 }
 
 func (e extremum) ofRuns(first, second []object.Value) object.Value {
@@ -142,6 +139,22 @@ func truthOfRuns(sought bool) reduction {
 		}
 		return seekPlainTruth(second, sought)
 	}
+}
+
+// overSequences is the Frameless of a constructor whose first n arguments are iterables.
+func overSequences(construct object.DirectFunc, n int) ops.FramelessFunc {
+	return func(t *object.Thread, a, b, _, _ object.Value) object.Value {
+		if !iteratesPlainly(a) || n > 1 && !iteratesPlainly(b) {
+			return object.Nil
+		}
+		it, _ := construct(t, a, b, object.Nil, object.Nil)
+		return it
+	}
+}
+
+// iteratesPlainly reports whether iter(v) cannot fail, run Python code or wait.
+func iteratesPlainly(v object.Value) bool {
+	return v.Is(object.ListType) || v.Is(object.TupleType) || v.Is(object.StrType) && object.Unchecked[object.Str](v).IsASCII()
 }
 
 func quickSorted(t *object.Thread, v, _, _, _ object.Value) object.Value {

@@ -137,6 +137,7 @@ func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 		return object.Nil, err
 	}
 	best, err := e.of(t, &items, key)
+	items.Close(t)
 	if best.IsNil() && err == nil {
 		if best = fallback; best.IsNil() {
 			err = object.ValueError.Errorf("%s() iterable argument is empty", e.name)
@@ -146,14 +147,14 @@ func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 }
 
 func (e extremum) of(t *object.Thread, items *collection.Cursor, key object.Value) (best object.Value, _ error) {
-	if key.IsNone() {
-		rest := items.Rest()
-		if best = e.ofRuns(rest, nil); !best.IsNil() {
-			items.Skip(len(rest))
+	for bestRank, quick := object.Nil, key.IsNone(); ; {
+		if rest := items.Rest(); quick && len(rest) > 0 && !best.IsNil() {
+			found := e.ofRun(best, rest)
+			if quick = !found.IsNil(); quick {
+				best, bestRank = found, found
+				items.Skip(len(rest))
+			}
 		}
-	}
-	bestRank := best
-	for {
 		if items.Ahead = object.NotAhead; key.IsNone() && !bestRank.IsObject() {
 			items.Ahead = object.AheadOfNumbers
 		}

@@ -23,13 +23,15 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 	if err := refuseText(start); err != nil {
 		return object.Nil, err
 	}
-	if s.total == object.SmallInt(0) {
-		if s.total = object.Int(s.items.TakeSmall()); s.items.Exhausted() {
-			return s.total, nil
-		}
-	}
+	s.run(t)
+	s.items.Close(t)
+	return s.total, s.err
+}
+
+func (s *summation) run(t *object.Thread) {
 	if !s.total.IsObject() {
 		s.items.Ahead = object.AheadOfNumbers
+		s.items.Refill(t)
 	}
 	if s.total.Is(object.IntType) {
 		s.addInts(t)
@@ -43,7 +45,6 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 	for !s.done {
 		s.add(t, s.next(t))
 	}
-	return s.total, s.err
 }
 
 func refuseText(start object.Value) error {
@@ -75,6 +76,12 @@ func (s *summation) add(t *object.Thread, item object.Value) {
 func (s *summation) addInts(t *object.Thread) {
 	wide, fits := object.AsInt64(s.total)
 	for total := int(wide); fits; {
+		var taken int
+		total, taken = addSmallInts(total, s.items.Rest())
+		if s.items.Skip(taken); s.items.Exhausted() {
+			s.total, s.done = object.Int(total), true
+			return
+		}
 		item := s.next(t)
 		n := 0
 		switch {
@@ -95,15 +102,36 @@ func (s *summation) addInts(t *object.Thread) {
 	}
 }
 
+// addSmallInts adds leading items for as long as they are immediate ints or bools, and nothing
+// overflows. It also returns how many it has taken.
+func addSmallInts(total int, items []object.Value) (_, taken int) {
+	for ; taken < len(items) && object.MinSmall <= total && total <= object.MaxSmall; taken++ {
+		item := load(items, taken)
+		if item.IsSmall() {
+			total += item.Small()
+			continue
+		}
+		// Which bool it is is unpredictable, so this takes no branch on that.
+		one := 0
+		if item == object.True {
+			one = 1
+		}
+		if min(item.Word()^object.True.Word(), item.Word()^object.False.Word()) != 0 {
+			break
+		}
+		total += one
+	}
+	return total, taken
+}
+
 // compensated is a float sum with Neumaier's correction for rounding.
 type compensated struct{ sum, lost float64 }
 
+// plus finds the rounding error by Knuth's two-sum, which takes no branch on the magnitudes.
 func (c compensated) plus(x float64) compensated {
 	next := c.sum + x
-	if math.Abs(c.sum) >= math.Abs(x) {
-		return compensated{next, c.lost + ((c.sum - next) + x)}
-	}
-	return compensated{next, c.lost + ((x - next) + c.sum)}
+	part := next - c.sum
+	return compensated{next, c.lost + ((c.sum - (next - part)) + (x - part))}
 }
 
 func (c *compensated) add(x float64) { *c = c.plus(x) }
@@ -112,7 +140,7 @@ func (c *compensated) add(x float64) { *c = c.plus(x) }
 func (c *compensated) addImmediates(items []object.Value) (n int) {
 	local := *c // stays in registers
 	for ; n < len(items); n++ {
-		word := (*object.Field)(&items[n]).Load().Word()
+		word := load(items, n).Word()
 		if !object.IsFloatWord(word) {
 			break
 		}
@@ -147,8 +175,8 @@ func (s *summation) realOf(item object.Value) (f float64, ok bool) {
 func (s *summation) addFloats(t *object.Thread) {
 	var c compensated
 	c.sum, _ = object.AsFloat(s.total)
-	s.items.Skip(c.addImmediates(s.items.Rest()))
 	for {
+		s.items.Skip(c.addImmediates(s.items.Rest()))
 		item := s.next(t)
 		f, ok := s.realOf(item)
 		if !ok {
