@@ -96,7 +96,9 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 		},
 		func() {
 			if o.left == vm.SeenStr && o.right == vm.SeenStr && op.IsEquality() {
-				b.sameText(b.exactly(x, object.StrType), b.exactly(y, object.StrType), func(same bool) { then(same == (op == object.Eq)) })
+				if same := func(same bool) { then(same == (op == object.Eq)) }; !b.isText(x, y, same) {
+					b.sameText(b.exactly(x, object.StrType), b.exactly(y, object.StrType), same)
+				}
 			} else if o.left == vm.SeenSingleton && o.right == vm.SeenSingleton && op.IsEquality() {
 				b.decide(equal(b.singleton(x), b.singleton(y)), func(same bool) { then(same == (op == object.Eq)) })
 			} else if ordered := vm.SeenStr | vm.SeenTuple | vm.SeenList; o.left == o.right && o.left != 0 && o.left&^ordered == 0 && b.in().Failures == 0 {
@@ -173,7 +175,9 @@ func (b *builder) contains(itemReg, containerReg vm.Reg, then outcome) {
 		case typ == object.ListType, typ == object.TupleType:
 			b.decideBy(b.help(sequenceContains, container, b.ref(item)), then)
 		case typ == object.StrType:
-			b.decideBy(b.help(strContains, container, b.exactly(item, typ)), then)
+			if part := b.exactly(item, typ); b.inText(part, b.get(containerReg), then) {
+				b.decideBy(b.help(strContains, container, part), then)
+			}
 		default:
 			byOperation()
 		}

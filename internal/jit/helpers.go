@@ -2,7 +2,6 @@ package jit
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"unsafe"
 
@@ -106,12 +105,6 @@ func strContains(_ *object.Thread, s, part *object.Str) object.Value {
 func compareQuickly(_ *object.Thread, x, y object.Value, op object.CompareOp) object.Value {
 	order, known := object.QuickOrder(x, y)
 	return answer(op.Holds(order), known)
-}
-
-func decimalOf(_ *object.Thread, n int) object.Value {
-	var room [20]byte
-	digits := strconv.AppendInt(room[:0], int64(n), 10)
-	return object.NewStrLen(unsafe.String(&digits[0], len(digits)), len(digits)).Value()
 }
 
 // joinLists also frees x if the bit 1 of spent is set, and y if the bit 2 is.

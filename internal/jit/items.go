@@ -134,7 +134,7 @@ func (b *builder) getItem() {
 			store, length := b.listStore(b.ref(container))
 			b.produce(valueOf(b.present(b.loadHeap(ssa.Ref, listItem(store, b.within(b.as(ssa.Int, key), length))))))
 		case object.StrType:
-			b.character(b.ref(container), b.as(ssa.Int, key))
+			b.characterAt(b.ref(container), b.as(ssa.Int, key))
 		case object.BytesType:
 			w := b.ref(container)
 			b.produceNumber(b.byteIn(w, object.BytesDataOffset, b.within(b.as(ssa.Int, key), b.length(container, typ))))
@@ -169,7 +169,7 @@ func (b *builder) getItemByMethod(typ *object.Type) {
 	args := b.gather([]vm.Reg{b.in().B, b.in().C})
 	if b.in().Attrs.HasKind(ops.AttrMethod) {
 		b.generic()
-	} else if typ == nil || !b.framelessMethod(typ, nameGetItem, args, b.produce) {
+	} else if typ == nil || !b.getByte(typ, args[0], args[1]) && !b.framelessMethod(typ, nameGetItem, args, b.produce) {
 		b.operate(object.GetItem, args...)
 	}
 }
@@ -178,6 +178,7 @@ func (b *builder) setItemByMethod(typ *object.Type) {
 	in, done := b.in(), func(value) { b.next() }
 	switch args := b.gather([]vm.Reg{in.B, in.C, in.A}); {
 	case typ != nil && b.special(typ, nameSetItem, args, done):
+	case b.setByte(typ, args[0], args[1], args[2]):
 	case typ != nil && b.framelessMethod(typ, nameSetItem, args, done):
 	case in.N != 0:
 		b.generic()
@@ -238,13 +239,6 @@ func (b *builder) isSpent(r vm.Reg) bool {
 
 func (b *builder) isASCII(s *ssa.Value) condition {
 	return equal(b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)), b.loadFixed(ssa.Int, field(s, object.StrLengthOffset)))
-}
-
-// character produces s[index].
-func (b *builder) character(s, index *ssa.Value) {
-	if b.assuming(b.isASCII(s)) {
-		b.produce(typed(b.asciiAt(s, b.within(index, b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)))), object.StrType))
-	}
 }
 
 // byteIn returns a byte of the data that a field of w points to.

@@ -81,7 +81,7 @@ func PlanBound(method *object.Builtin, n int, kw *object.Tuple) *CallCache {
 func PlanCall(callee object.Value, n int, kw *object.Tuple) *CallCache {
 	class, isClass := object.AsType(callee)
 	b, isBuiltin := object.AsBuiltin(callee)
-	if !isClass && !isBuiltin && callee.Type().Has(object.Heap) {
+	if typ := callee.Type(); typ.Has(object.Heap) && (!isClass || typ.Lookup(nameCall).OrNone().Is(object.FunctionType)) {
 		return planInstance(callee.Shape())
 	} else if !isClass && (!isBuiltin || !b.Self.IsNil()) {
 		return nil

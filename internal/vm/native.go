@@ -49,7 +49,7 @@ type Tier struct {
 // canAfford reports whether compiling has left some of its share of the run time. A large
 // program warms many functions that never repay their compilation, and this bounds the loss.
 func (tier *Tier) canAfford() bool {
-	const allowance, share = 15 * time.Millisecond, 10
+	const allowance, share = 15 * time.Millisecond, 3
 	return tier.Eager || time.Duration(tier.spent.Load()) < allowance+time.Since(tier.Started)/share
 }
 
