@@ -22,7 +22,9 @@ func (b *builder) boundValue(binding *object.Binding) *ssa.Value {
 }
 
 // byRecord runs the body for whichever record of the current instruction's cache fits v.
-func (b *builder) byRecord(v value, body func(c *ops.AttrCache)) {
+func (b *builder) byRecord(v value, body func(c *ops.AttrCache)) { b.byRecordOr(v, body, b.generic) }
+
+func (b *builder) byRecordOr(v value, body func(c *ops.AttrCache), otherwise func()) {
 	var records []*ops.AttrCache
 	var shapes []*object.Shape
 	chain, others := b.in().Attrs, false
@@ -33,7 +35,7 @@ func (b *builder) byRecord(v value, body func(c *ops.AttrCache)) {
 			records, shapes = append(records, c), append(shapes, c.Shape)
 		}
 	}
-	b.byShape(v, shapes, others || chain.Full(), func(i int) {
+	b.byShapeOr(v, shapes, others || chain.Full(), otherwise, func(i int) {
 		b.bindingHolds(records[i].Binding)
 		b.bindingHolds(records[i].Also)
 		body(records[i])
@@ -52,7 +54,7 @@ func (b *builder) getAttr() {
 		b.produce(constantValue(c.Value))
 		return
 	}
-	b.byRecord(v, func(c *ops.AttrCache) {
+	b.byRecordOr(v, func(c *ops.AttrCache) {
 		if in.N != 0 && (c.Kind == ops.AttrMethod || b.isUnshadowed(c)) {
 			b.set(in.C, b.get(in.B))
 			b.produce(constantValue(c.Value))
@@ -73,6 +75,25 @@ func (b *builder) getAttr() {
 		} else {
 			b.produceAttribute(x)
 		}
+	}, b.attributeOfAny)
+}
+
+// attributeOfAny translates the attribute of an object whose class has no record here.
+func (b *builder) attributeOfAny() {
+	in, find := b.in(), ops.QuickAttr
+	if in.N != 0 {
+		find = ops.QuickMethod
+	}
+	if !in.Attrs.Full() || !in.Attrs.HasKind(ops.AttrMethod) && in.N != 0 || in.Attrs.HasKind(ops.AttrGeneric) {
+		b.generic()
+		return
+	}
+	found := b.help(find, b.ref(b.get(in.B)), embed(b, in.Name))
+	b.branch(b.isZero(found), b.generic, func() {
+		if in.N != 0 {
+			b.set(in.C, b.get(in.B))
+		}
+		b.produce(valueOf(found))
 	})
 }
 
@@ -185,7 +206,7 @@ func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {
 			return b.attributeInDict(v, c), true
 		}
 	case ops.AttrOfClass:
-		if now := c.Binding.Value(); b.in().Failures == 0 && !now.IsNil() && (object.BindsAsMethod(now) || b.isNoDescriptor(now)) {
+		if now := c.Binding.Value(); b.in().Failures < widenAfter && !now.IsNil() && (object.BindsAsMethod(now) || b.isNoDescriptor(now)) {
 			b.require(v, c.Value)
 			if c.Binding.Plain() {
 				return b.speculate(inClass, now), true
@@ -299,6 +320,14 @@ func (b *builder) superMethod() {
 		return
 	}
 	name := object.Intern(b.top().Code.Names[in.K>>2])
+	if self := b.get(in.List[2]); in.Seen[0] == vm.SeenOther && len(in.Shapes) > 0 && in.Shapes[0].Type.IsSubtype(object.TypeType) {
+		if !self.known && in.Failures == 0 {
+			b.require(self, class.Value())
+			self = constantValue(class.Value())
+		}
+		b.superOfClass(class, self, name)
+		return
+	}
 	b.byClass(b.get(in.List[2]), in.Seen[0], vm.SeenOther|vm.SeenNamedTuple, func(typ *object.Type) {
 		b.method(typ, name, func() object.Value {
 			if typ.IsSubtype(object.TypeType) {
@@ -307,6 +336,33 @@ func (b *builder) superMethod() {
 			return typ.LookupAfter(class, name)
 		}, in.List[2])
 	})
+}
+
+// superOfClass translates super().name(...) in a class method or a __new__.
+func (b *builder) superOfClass(start *object.Type, self value, name *object.Str) {
+	class, ok := object.AsType(self.constant.OrNone())
+	if !ok || !class.IsSubtype(start) {
+		b.generic()
+		return
+	}
+	binding := class.Bind(name)
+	found := class.LookupAfter(start, name).OrNone()
+	d := object.Unchecked[object.Decorated](found)
+	switch {
+	case found.Is(object.BuiltinType):
+		b.bindingHolds(binding)
+		b.set(b.in().C, dead.value)
+		b.produce(constantValue(found))
+	case found.Is(object.StaticMethodType), found.Is(object.ClassMethodType):
+		b.bindingHolds(binding)
+		callable := b.speculate(field(embed(b, d), unsafe.Offsetof(d.Callable)), d.Callable.Load())
+		if b.set(b.in().C, dead.value); found.Is(object.ClassMethodType) {
+			b.set(b.in().C, self)
+		}
+		b.produce(callable)
+	default:
+		b.generic()
+	}
 }
 
 func (b *builder) setAttr() {

@@ -17,10 +17,7 @@ import (
 func (b *builder) bind(fn callee, args []value, keywords *object.Tuple) (*source, []value) {
 	code := fn.Code.Load()
 	source := b.sourceOf(code)
-	var names []object.Value
-	if keywords != nil {
-		names = keywords.Items()
-	}
+	names := namesIn(keywords)
 	positional := len(args) - len(names)
 	named, extra := code.ArgCount+code.KwOnlyArgCount, args[min(code.ArgCount, positional):positional]
 	takesExtra, takesKeywords := code.Flags&bytecode.FlagVarArgs != 0, code.Flags&bytecode.FlagVarKeywords != 0
@@ -94,4 +91,11 @@ func (b *builder) bindUnknownDefault(fn callee, nth int, param *value) bool {
 	b.guard(equal(b.tupleLength(tuple), b.number(expected.Len())))
 	*param = valueOf(b.tupleItem(tuple, b.number(expected.Len()-nth)))
 	return true
+}
+
+func namesIn(keywords *object.Tuple) []object.Value {
+	if keywords == nil {
+		return nil
+	}
+	return keywords.Items()
 }

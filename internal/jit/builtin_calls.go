@@ -51,6 +51,12 @@ func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
 		return
 	}
 	args := a.values
+	if keywords := b.in().Keywords; c.Callee == object.DictType.Value() && len(args) == len(namesIn(keywords)) {
+		if d, ok := b.newDict(namesIn(keywords), args); ok {
+			b.produce(d)
+			return
+		}
+	}
 	if b.in().Keywords == nil && b.callFrameless(c.Name, args, b.produce) {
 		return
 	}

@@ -55,6 +55,18 @@ func (b *builder) bytecode() {
 		b.byClass(operand(0), in.Seen[0], vm.SeenGenerator, func(*object.Type) { b.produce(operand(0)) })
 	case bytecode.MatchClass:
 		b.matchClass()
+	case bytecode.MatchSequence:
+		b.matchKind(object.MatchSequence)
+	case bytecode.MatchMapping:
+		b.matchKind(object.MatchMapping)
+	case bytecode.GetLen:
+		b.subjectLength(operand(0))
+	case bytecode.BuildSlice:
+		b.buildSlice()
+	case bytecode.StoreSlice:
+		b.storeSlice()
+	case bytecode.DictUpdate:
+		b.grow("dict.update")
 	case bytecode.BuildMap:
 		b.buildMap()
 	case bytecode.BuildSet:

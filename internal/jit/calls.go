@@ -152,17 +152,40 @@ func (b *builder) construct(c *ops.CallCache, list []vm.Reg) {
 	}
 	first, returns := constantValue(c.Callee), vm.FromNew
 	if c.Kind == ops.CallInit {
-		shape := class.InstanceShape()
-		words, prefix := shape.Size()
-		if words > vm.MaxPooledWords {
+		if first, returns = b.newInstance(class), vm.FromInit; first.virtual == 0 {
 			b.generic()
 			return
 		}
-		first, returns = b.create(shape, prefix, words-prefix), vm.FromInit
 	}
 	if c.Function == nil {
 		b.produce(first)
 		return
 	}
 	b.invoke(c.Function, append([]value{first}, b.gather(list)...), in.Keywords, returns, first)
+}
+
+// newInstance returns a blank instance of a plain class, or no virtual object if that is too large.
+func (b *builder) newInstance(class *object.Type) value {
+	shape := class.InstanceShape()
+	if words, prefix := shape.Size(); words <= vm.MaxPooledWords {
+		return b.create(shape, prefix, words-prefix)
+	}
+	return value{}
+}
+
+// objectNew translates object.__new__(cls).
+func (b *builder) objectNew(a *arguments) bool {
+	if len(a.values) != 1 {
+		return false
+	}
+	class, ok := object.AsType(a.values[0].constant.OrNone())
+	if !ok || !class.Has(object.Heap) || class.StaticBase() != object.ObjectType || class.Has(object.Abstract) {
+		return false
+	}
+	b.classHolds(class)
+	v := b.newInstance(class)
+	if ok = v.virtual != 0 && class.Slots().Finalize == nil; ok {
+		b.produce(v)
+	}
+	return ok
 }

@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"slices"
+
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -80,14 +82,7 @@ func (b *builder) truthOfWord(v value, then outcome) bool {
 func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 	o := b.expect(x, y)
 	b.numeric(o, true,
-		func(x, y *ssa.Value) {
-			c := condition{[...]ssa.Cond{ssa.Lt, ssa.Le, ssa.Eq, ssa.Ne, ssa.Gt, ssa.Ge}[op], x, y}
-			if b.in().Op == vm.OpBytecode && !b.holds(c) && !b.holds(c.not()) { // a value needs no branch to mispredict
-				b.produce(typed(b.choose(c, b.word(object.True), b.word(object.False)), object.BoolType))
-			} else {
-				b.decide(c, then)
-			}
-		},
+		func(x, y *ssa.Value) { b.compareInts(op, x, y, then) },
 		func(x, y *ssa.Value) {
 			if op == object.Gt || op == object.Ge {
 				x, y = y, x
@@ -102,11 +97,43 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 			} else if o.left == vm.SeenSingleton && o.right == vm.SeenSingleton && op.IsEquality() {
 				b.decide(equal(b.singleton(x), b.singleton(y)), func(same bool) { then(same == (op == object.Eq)) })
 			} else if ordered := vm.SeenStr | vm.SeenTuple | vm.SeenList; o.left == o.right && o.left != 0 && o.left&^ordered == 0 && b.in().Failures == 0 {
-				b.decideBy(b.help(compareQuickly, b.ref(x), b.ref(y), b.number(int(op))), then)
+				if !b.compareTuples(op, x, y, then) {
+					b.decideBy(b.help(compareQuickly, b.ref(x), b.ref(y), b.number(int(op))), then)
+				}
 			} else {
 				b.compareObjects(op, o, then)
 			}
 		})
+}
+
+func (b *builder) compareInts(op object.CompareOp, x, y *ssa.Value, then outcome) {
+	c := condition{[...]ssa.Cond{ssa.Lt, ssa.Le, ssa.Eq, ssa.Ne, ssa.Gt, ssa.Ge}[op], x, y}
+	if b.in().Op == vm.OpBytecode && !b.holds(c) && !b.holds(c.not()) { // a value needs no branch to mispredict
+		b.produce(typed(b.choose(c, b.word(object.True), b.word(object.False)), object.BoolType))
+	} else {
+		b.decide(c, then)
+	}
+}
+
+// compareTuples compares two tuples of which one or both need not be allocated, and reports whether they are such.
+func (b *builder) compareTuples(op object.CompareOp, x, y value, then outcome) bool {
+	if x.virtual == 0 {
+		x, y, op = y, x, op.Swapped()
+	}
+	left, _ := b.tupleItems(x)
+	right, known := b.tupleItems(y)
+	if x.virtual == 0 || b.knownShape(x).Type != object.TupleType || y.virtual != 0 && b.knownShape(y).Type != object.TupleType ||
+		2*len(left) > vm.MaxOperands || known && len(right) != len(left) {
+		return false
+	}
+	for i := range len(left) - len(right) {
+		tuple := b.exactly(y, object.TupleType)
+		b.guard(equal(b.tupleLength(tuple), b.number(len(left))))
+		right = append(right, valueOf(b.tupleItem(tuple, b.number(i))))
+	}
+	b.handOver(slices.Concat(left, right))
+	b.decideBy(b.help(compareOperands, b.number(len(left)), b.number(int(op))), then)
+	return true
 }
 
 // decideBy takes the answer of a helper that may have declined.

@@ -177,6 +177,12 @@ func (b *builder) returnValue(v value) {
 		b.when(exits(vm.ToCaller), func() { b.jumpToShared(sharedReturn, w) })
 		if name == "__init__" && v.constant.IsNone() {
 			b.when(exits(vm.FromInit), func() { b.jumpToShared(sharedReturn, b.load(ssa.Ref, field(frame, vm.FrameKept))) })
+		} else if name == "__new__" {
+			b.when(exits(vm.FromNew), func() {
+				a.need(b.hasTag(w, objectTag))
+				a.need(b.hasTypeAt(w, b.load(ssa.Ref, field(frame, vm.FrameKept))))
+				b.jumpToShared(sharedReturn, w)
+			})
 		} else if strings.HasPrefix(name, "__") {
 			a.need(equal(w, b.word(object.NotImplemented)).not())
 			b.when(exits(vm.Operator), func() { b.jumpToShared(sharedReturn, w) })

@@ -2,11 +2,13 @@ package jit
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 // A helper is a Go function of the thread and up to four words. It runs no Python
@@ -83,12 +85,7 @@ func setContainsPair(_ *object.Thread, s *object.Set, x, y object.Value) object.
 const maxScanned = 1 << 16
 
 func sequenceContains(_ *object.Thread, sequence, item object.Value) object.Value {
-	var items []object.Value
-	if list, ok := object.ExactList(sequence); ok {
-		items = list.LockedItems() // read as Peek reads them
-	} else {
-		items = object.Unchecked[object.Tuple](sequence).Items()
-	}
+	items := itemsOf(sequence)
 	if len(items) > maxScanned {
 		return object.Nil
 	}
@@ -132,4 +129,35 @@ func concatenate(_ *object.Thread, x, y *object.Str) object.Value {
 		return object.Nil
 	}
 	return x.Concat(y).Value()
+}
+
+// itemsOf returns those of a tuple, or of a list, to be read as Peek reads them unless the thread owns it.
+func itemsOf(sequence object.Value) []object.Value {
+	if list, ok := object.ExactList(sequence); ok {
+		return list.LockedItems()
+	}
+	return object.Unchecked[object.Tuple](sequence).Items()
+}
+
+func listOfPart(t *object.Thread, sequence object.Value, from, to int) object.Value {
+	return object.NewList(t, itemsOf(sequence)[from:to]...).Value()
+}
+
+func multiplyModulo(_ *object.Thread, x, y, addend, modulus uint64) uint64 {
+	high, low := bits.Mul64(x, y)
+	low, carry := bits.Add64(low, addend, 0)
+	return bits.Rem64(high+carry, low, modulus)
+}
+
+// compareOperands compares the first n operands with the next n, as tuples.
+func compareOperands(t *object.Thread, n int, op object.CompareOp) object.Value {
+	operands := vm.Operands(t)[:2*n]
+	order, known := 0, true
+	for i := 0; i < n && order == 0 && known; i++ {
+		if operands[i] != operands[n+i] {
+			order, known = object.QuickOrder(operands[i], operands[n+i])
+		}
+	}
+	clear(operands)
+	return answer(op.Holds(order), known)
 }

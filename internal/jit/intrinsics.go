@@ -30,6 +30,7 @@ func init() {
 		"builtins.next":       func(b *builder, a *arguments) bool { return b.resumeByCall(a, false) },
 		"generator.__next__":  func(b *builder, a *arguments) bool { return len(a.values) == 1 && b.resumeByCall(a, false) },
 		"generator.send":      func(b *builder, a *arguments) bool { return b.resumeByCall(a, true) },
+		"object.__new__":      (*builder).objectNew,
 		"list.append":         (*builder).listAppend,
 		"dict.get":            (*builder).dictGet,
 		"dict.keys":           func(b *builder, a *arguments) bool { return b.dictView(a, object.DictKeys) },

@@ -127,6 +127,11 @@ func (b *builder) getItem() {
 	} else if start, stop, ok := ops.PlainSlice(b.get(in.C).constant.OrNone()); ok {
 		b.slice(in.B, constantValue(start), constantValue(stop))
 		return
+	} else if bounds := b.sliceParts(b.get(in.C)); bounds != nil {
+		if typ := b.recordedType(b.get(in.B), b.containerClasses()); typ != nil && !typ.Has(object.Heap) &&
+			b.callFrameless(typ.Name()+".__getitem__[::]", append([]value{b.get(in.B)}, bounds...), b.produce) {
+			return
+		}
 	}
 	b.byContainer(vm.SeenList|vm.SeenTuple|vm.SeenNamedTuple|vm.SeenStr, nameGetItem, func(typ *object.Type, container, key value) {
 		switch typ {
@@ -184,6 +189,28 @@ func (b *builder) setItemByMethod(typ *object.Type) {
 		b.generic()
 	default:
 		b.operate(ops.StoreItem, args...)
+	}
+}
+
+func (b *builder) buildSlice() {
+	parts := append(b.gather(b.in().List), constantValue(object.None))
+	b.produce(b.create(object.SliceType.RootShape(), 0, int(unsafe.Sizeof(object.Slice{})/8), parts[:3]...))
+}
+
+// sliceParts returns the start, stop and step of a new or constant slice, or nil.
+func (b *builder) sliceParts(v value) []value {
+	if v.virtual != 0 && b.knownShape(v).Type == object.SliceType {
+		return b.objects[v.virtual-1].words[1:]
+	} else if s := object.Unchecked[object.Slice](v.constant); v.constant.OrNone().Is(object.SliceType) {
+		return []value{constantValue(s.Start), constantValue(s.Stop), constantValue(s.Step)}
+	}
+	return nil
+}
+
+func (b *builder) storeSlice() {
+	x := b.gather(b.in().List)
+	if b.classes(x[1], b.in().Seen[1]) != vm.SeenList || !b.callFrameless("list.__setitem__[:]", append(x[1:], x[0]), func(value) { b.next() }) {
+		b.generic()
 	}
 }
 
@@ -340,7 +367,10 @@ func (b *builder) unpack() {
 		}
 		b.next()
 	}
-	if items, ok := b.tupleItems(v); in.Op == vm.OpUnpack && in.K >= 0 || ok && len(items) != len(targets) {
+	if items, ok := b.tupleItems(v); in.Op == vm.OpUnpack && in.K >= 0 {
+		b.unpackAround(in.K, finish)
+		return
+	} else if ok && len(items) != len(targets) {
 		b.generic()
 		return
 	} else if ok {
@@ -364,6 +394,28 @@ func (b *builder) unpack() {
 		} else {
 			return
 		}
+		finish(items)
+	})
+}
+
+// unpackAround unpacks a list or a tuple into targets of which the one with the index star takes the surplus.
+func (b *builder) unpackAround(star int, finish func(items []value)) {
+	in := b.in()
+	b.byClass(b.get(in.B), in.Seen[0], sequences, func(typ *object.Type) {
+		w, items := b.ref(b.get(in.B)), make([]value, len(in.List))
+		if typ == object.ListType && !b.owns(field(w, unsafe.Offsetof(anyList.Lock))) {
+			return
+		}
+		length, itemAt := b.sequence(iteratorOfClass(vm.ClassOf(typ)), w)
+		b.guard(condition{ssa.Ge, length, b.number(len(items) - 1)})
+		for i := range items {
+			if i < star {
+				items[i] = valueOf(itemAt(b.number(i)))
+			} else if i > star {
+				items[i] = valueOf(itemAt(b.plus(length, i-len(items))))
+			}
+		}
+		items[star] = typed(b.help(listOfPart, w, b.number(star), b.plus(length, star+1-len(items))), object.ListType)
 		finish(items)
 	})
 }

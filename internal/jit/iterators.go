@@ -53,7 +53,7 @@ var anyIterator object.SeqIterator
 // makeIterator is the GET_ITER of an iterator that no loop of this frame takes.
 func (b *builder) makeIterator() {
 	in := b.in()
-	b.byClass(b.get(in.List[0]), in.Seen[0], sequences|vm.SeenOther|vm.SeenDict|vm.SeenStr, func(typ *object.Type) {
+	b.byClass(b.get(in.List[0]), in.Seen[0], sequences|vm.SeenOther|vm.SeenDict|vm.SeenStr|vm.SeenRange|vm.SeenGenerator|vm.SeenListIterator, func(typ *object.Type) {
 		b.iteratorOf(b.get(in.List[0]), typ, b.produce)
 	})
 }
@@ -73,13 +73,34 @@ func (b *builder) iteratorOf(v value, typ *object.Type, then func(it value)) {
 	case typ == object.StrType:
 		s := b.ref(v)
 		b.branch(b.isASCII(s), func() { over(ops.Iterators.ASCII) }, b.generic)
+	case typ == object.RangeType && b.in().Failures == 0:
+		then(b.rangeIterator(v))
 	case typ == object.DictType:
 		then(b.dictIterator(v, object.DictKeys))
 	case !typ.Has(object.Heap) && typ.Slots().Next != nil && object.SameSlot(&typ.Slots().Iter, &object.ListIteratorType.Slots().Iter):
 		then(v)
+	case b.framelessMethod(typ, nameIter, []value{v}, then):
 	default:
 		b.generic()
 	}
+}
+
+var nameIter = object.Intern("__iter__")
+
+// rangeIterator takes a range of numbers so small that the collector cannot take them for addresses.
+func (b *builder) rangeIterator(v value) value {
+	var r object.RangeIterator
+	var numbers [3]*ssa.Value
+	for i, offset := range []uintptr{unsafe.Offsetof(anyRange.Start), unsafe.Offsetof(anyRange.Step), unsafe.Offsetof(anyRange.Length)} {
+		numbers[i] = b.rangeField(v, offset)
+		b.guard(below(b.plus(numbers[i], 1<<31), b.number(1<<32)))
+	}
+	it := b.allocate(int(unsafe.Sizeof(r) / 8))
+	b.store(field(it, 0), embed(b, object.RangeIteratorType.RootShape()))
+	for i, offset := range []uintptr{unsafe.Offsetof(r.Start), unsafe.Offsetof(r.Step), unsafe.Offsetof(r.Length)} {
+		b.store(field(it, offset), numbers[i])
+	}
+	return typed(it, object.RangeIteratorType)
 }
 
 func (b *builder) dictIterator(d value, part object.DictPart) value {
@@ -200,22 +221,21 @@ func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 	case part >= 0:
 		b.try(func(a *attempt) { give(a.stepDict(it, object.DictPart(part))) })
 	default:
-		b.stepBySlot(typ)
+		b.stepBySlot(typ, give)
 	}
 }
 
-// stepBySlot calls a built-in iterator's Next.
-func (b *builder) stepBySlot(typ *object.Type) {
+// stepBySlot calls an iterator's __next__.
+func (b *builder) stepBySlot(typ *object.Type, give func(item value)) {
 	in, f, slots := b.in(), b.top(), typ.Slots()
-	if typ.Has(object.Heap) || slots.Next == nil || slots.NextPair != nil && f.unpacksPair(in) {
+	it := []value{b.get(in.B)}
+	giveUnlessEnded := func(item value) { b.branch(equal(item.ssa, b.word(ops.Ended)), b.next, func() { give(item) }) }
+	switch {
+	case b.special(typ, nameNext, it, give):
+	case typ.Has(object.Heap) || slots.Next == nil || slots.NextPair != nil && f.unpacksPair(in):
 		b.generic()
-	} else if !b.framelessMethod(typ, nameNext, []value{b.get(in.B)}, func(item value) {
-		b.branch(equal(item.ssa, b.word(ops.Ended)), b.next, func() {
-			b.set(in.A, item)
-			b.jumpIf(true)
-		})
-	}) {
-		b.operate(slots.Next, b.get(in.B))
+	case !b.framelessMethod(typ, nameNext, it, giveUnlessEnded):
+		b.operate(slots.Next, it...)
 	}
 }
 

@@ -39,7 +39,7 @@ func (b *builder) special(typ *object.Type, name *object.Str, args []value, then
 // checkSpecialResult returns what an inlined special method is about to return, as special promises it.
 func (b *builder) checkSpecialResult(name object.Value, v value) value {
 	switch {
-	case name == nameSetItem.Value(), name == nameSet.Value():
+	case name == nameSetItem.Value(), name == nameSet.Value(), name == nameNext.Value():
 		return v
 	case b.in().Failures > 0:
 		panic(needsFrame{})
@@ -80,8 +80,9 @@ func (b *builder) compareObjects(op object.CompareOp, o operands, then outcome) 
 	}
 	b.byClass(o.x, o.left, vm.SeenOther, func(typ *object.Type) {
 		name, args := object.CompareNames[op], b.operandsOfTest()
-		b.classHolds(typ)
-		if op == object.Ne && inherited(typ, op) {
+		if b.classHolds(typ); typ.InheritsFromGo(object.IntType, name) && typ.IsSubtype(object.IntType) && o.right&vm.SeenFloat == 0 {
+			b.compareInts(op, b.intIn(args[0], typ), b.intIn(args[1], typ), then)
+		} else if op == object.Ne && inherited(typ, op) {
 			name, then := object.CompareNames[object.Eq], func(equal bool) { then(!equal) }
 			b.compareByMethod(typ, name, args, o.right, inherited(typ, object.Eq), then)
 		} else {
@@ -115,4 +116,21 @@ func (b *builder) compareByMethod(typ *object.Type, name *object.Str, args []val
 	} else if !b.special(typ, name, args, b.deciding(then)) {
 		b.generic()
 	}
+}
+
+// intIn returns the number in v, an immediate int or an instance of typ, such as a member of an IntEnum.
+func (b *builder) intIn(v value, typ *object.Type) *ssa.Value {
+	if v.class == ssa.Int {
+		return b.as(ssa.Int, v)
+	}
+	w := b.ref(v)
+	b.currentExit()
+	return b.either(b.hasTag(w, objectTag), false, func() *ssa.Value {
+		b.guard(b.hasType(w, typ))
+		b.guard(b.isZero(b.loadFixed(ssa.Int, field(w, object.IntBigOffset))))
+		return b.loadFixed(ssa.Int, field(w, object.IntSmallOffset))
+	}, func() *ssa.Value {
+		b.guard(b.hasTag(w, intTag))
+		return b.unbox(w, ssa.Int)
+	})
 }

@@ -277,12 +277,17 @@ func (b *builder) require(v value, k object.Value) {
 // byShape runs the body for whichever of the shapes v has. If it has none of
 // them, the instruction takes the generic way if others is set, or else exits.
 func (b *builder) byShape(v value, shapes []*object.Shape, others bool, body func(i int)) {
+	b.byShapeOr(v, shapes, others, b.generic, body)
+}
+
+// byShapeOr is byShape with something else in place of the generic way.
+func (b *builder) byShapeOr(v value, shapes []*object.Shape, others bool, otherwise func(), body func(i int)) {
 	others = others || b.in().Failures >= widenAfter
 	if known := b.knownShape(v); known != nil || len(shapes) == 0 {
 		if i := slices.Index(shapes, known); i >= 0 {
 			body(i)
 		} else if others {
-			b.generic()
+			otherwise()
 		} else {
 			b.bail(vm.Guard)
 		}
@@ -305,7 +310,7 @@ func (b *builder) byShape(v value, shapes []*object.Shape, others bool, body fun
 			return
 		}
 	}
-	b.generic()
+	otherwise()
 }
 
 var typeOfClass = map[vm.Classes]*object.Type{

@@ -10,6 +10,7 @@ import (
 
 // Hashes and random generators compute on big ints and keep only the low bits, as in
 // (h * K + c) & MASK. Those bits depend on no others, so the processor's own arithmetic gives them.
+// It also has the two words that (h * K + c) % M needs.
 
 var ringOperations = map[object.BinaryOp]ssa.Op{
 	object.Add: ssa.Add, object.Sub: ssa.Sub, object.Mul: ssa.Mul, object.And: ssa.And, object.Or: ssa.Or, object.Xor: ssa.Xor, object.Lshift: ssa.Shl,
@@ -24,7 +25,9 @@ type wrapper struct {
 	emits     bool
 	constants map[vm.Reg]object.Value // loaded on the way
 	partial   map[vm.Reg]*ssa.Value   // the temporaries that hold only low bits, and have not been used yet
-	sawBig    bool
+	// product holds x, y and z while the expression so far is x * y + z.
+	product []func() *ssa.Value
+	sawBig  bool
 }
 
 // wrapAround translates such an expression if one starts here and has needed big ints, and reports whether it has.
@@ -51,8 +54,12 @@ func (w *wrapper) follow() bool {
 		op, _ := in.Operator()
 		right := w.constantIn(in, in.C)
 		if mask, ok := maskOf(op, right); ok && w.partial[in.B] != nil && len(w.partial) == 1 {
-			return w.finish(at, mask)
+			return w.finish(at, func() value { return w.masked(w.partial[in.B], mask) })
+		} else if op == object.Mod && w.product != nil && w.partial[in.B] != nil && w.partial[in.C] == nil {
+			modulus := w.exact(in, in.C)
+			return modulus != nil && w.finish(at, func() value { return w.remainder(modulus()) })
 		}
+		w.noteProduct(in, op)
 		if _, ok := ringOperations[op]; !ok || int(in.A) < f.FirstTemp || op == object.Lshift && (!right.IsSmall() || uint(right.Small()) > 63) {
 			return false
 		}
@@ -132,8 +139,51 @@ func (w *wrapper) lowBits(in *vm.Instr, r vm.Reg, seen vm.Classes) *ssa.Value {
 func lowBitsOf(_ *object.Thread, v object.Value) uint64   { return object.LowBits(v) }
 func boxUnsigned(_ *object.Thread, n uint64) object.Value { return object.Uint64(n) }
 
-// finish gives the result of the instruction that masks.
-func (w *wrapper) finish(at int, mask uint64) bool {
+// exact returns a way to an operand that is not part of the expression, as an int, or nil.
+func (w *wrapper) exact(in *vm.Instr, r vm.Reg) func() *ssa.Value {
+	if k := w.constantIn(in, r); k.IsSmall() {
+		return given(w.smallInt(w.number(k.Small())))
+	} else if _, loaded := w.constants[r]; loaded || r == vm.NoReg || w.partial[r] != nil || !w.top().regs[r].bound {
+		return nil
+	}
+	return func() *ssa.Value { return w.as(ssa.Int, w.get(r)) }
+}
+
+func (w *wrapper) noteProduct(in *vm.Instr, op object.BinaryOp) {
+	x, y := w.exact(in, in.B), w.exact(in, in.C)
+	switch {
+	case op == object.Mul && in == w.in() && x != nil && y != nil:
+		w.product = []func() *ssa.Value{x, y}
+	case op == object.Add && len(w.product) == 2 && w.partial[in.B] != nil && y != nil:
+		w.product = append(w.product, y)
+	default:
+		w.product = nil
+	}
+}
+
+// remainder divides the product, in two words.
+func (w *wrapper) remainder(modulus *ssa.Value) value {
+	args := []*ssa.Value{w.function(multiplyModulo), nil, nil, w.number(0), modulus}
+	for i, operand := range w.product {
+		args[1+i] = operand()
+		w.guard(condition{ssa.Ge, args[1+i], w.number(0)})
+	}
+	w.guard(condition{ssa.Gt, modulus, w.number(0)})
+	n := w.emit(ssa.Helper, ssa.Int, args...)
+	w.small[n] = w.small[modulus]
+	return valueOf(n)
+}
+
+func (w *wrapper) masked(n *ssa.Value, mask uint64) value {
+	n = w.integer(ssa.And, n, w.constant(ssa.Int, mask))
+	if w.small[n] = mask <= object.MaxSmall; !w.small[n] {
+		n = w.help(boxUnsigned, n)
+	}
+	return valueOf(n)
+}
+
+// finish gives the result of the expression, which ends at an instruction.
+func (w *wrapper) finish(at int, result func() value) bool {
 	f := w.top()
 	in, skipped := &f.Instrs[at], f.Instrs[f.at:at]
 	for _, earlier := range skipped { // nothing may need what they would have made
@@ -143,14 +193,10 @@ func (w *wrapper) finish(at int, mask uint64) bool {
 	}
 	if after := &f.Instrs[at+1]; !w.sawBig || after.N != 0 && after.Op >= vm.OpSetItem && after.Op <= vm.OpSetAttr && after.Op != vm.OpGetAttr {
 		return false // the end of an update needs its operands
-	} else if !w.emits {
-		return true
+	} else if w.emits {
+		v := result()
+		w.moveTo(at)
+		w.produce(v)
 	}
-	n := w.integer(ssa.And, w.partial[in.B], w.constant(ssa.Int, mask))
-	if w.small[n] = mask <= object.MaxSmall; !w.small[n] {
-		n = w.help(boxUnsigned, n)
-	}
-	w.moveTo(at)
-	w.produce(valueOf(n))
 	return true
 }

@@ -1,5 +1,7 @@
 package object
 
+import "unsafe"
+
 // LowBits returns the last 64 bits of the int v, in two's complement.
 func LowBits(v Value) uint64 {
 	if n, ok := AsInt64(v); ok {
@@ -8,3 +10,9 @@ func LowBits(v Value) uint64 {
 	big := (*BoxedInt)(v.p).big
 	return uint64(big.Bits()[0]) * uint64(big.Sign())
 }
+
+// Where machine code finds the fields of a BoxedInt.
+const (
+	IntSmallOffset = unsafe.Offsetof(BoxedInt{}.small)
+	IntBigOffset   = unsafe.Offsetof(BoxedInt{}.big)
+)

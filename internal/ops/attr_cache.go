@@ -129,6 +129,8 @@ func PlanGet(v object.Value, name *object.Str) *AttrCache {
 	case object.TypeType:
 		if class, ok := object.AsType(v); ok && !overrides(c.Binding.Value()) {
 			c.Kind, c.Value, c.Binding, c.Also = AttrOfClass, v, class.Bind(name), c.Binding
+		} else if c.Value = c.Binding.Value(); ok && c.Value.Is(object.GetSetType) && typ.Lookup(nameGetAttr).IsNil() {
+			c.Kind = AttrDescriptor
 		}
 	}
 	return c

@@ -17,6 +17,8 @@ func (t *thread) finishSpecial(f *Frame, name *object.Str, v object.Value) (err 
 	op, code := in.opcode(), bytecode.Op(in.b)
 	if op == OpSetItem || op == OpSetListItem || op == OpSetAttr {
 		return nil
+	} else if op >= OpForIter {
+		return t.finishStep(f, in, v, object.Nil, nil)
 	}
 	defer t.Pop(t.Hold(v))
 	compares := OpJumpCompare <= op && op <= OpJumpMixed || op == OpBytecode && code == bytecode.CompareOp

@@ -76,6 +76,8 @@ func (t *thread) unwind(err error) error {
 		t.pop(f)
 		if exit == exitToGo || exit == exitResumed {
 			return e
+		} else if exit == exitSpecial && t.frame.pc.opcode() >= OpForIter && e.Value().IsA(object.StopIteration) {
+			return nil // the loop has ended
 		}
 		isAgain, lasti, unshared = false, -1, false
 	}

@@ -262,6 +262,83 @@ outcomes(splices, (list(range(8)), 3), (list(range(40)), 20), ([], 0), ((1, 2), 
 outcomes(pairs_up, ([1, 2], (3, 4), False), ("ab", [1], False), ([1], "ab", True), ([1, 2], [1], True), (range(2), "é!", True))
 
 
+def multiplies(x, y, m):
+    return x * y % m, (x * y + 5) % ((1 << 61) - 1), (x * 911382323 + y) % m
+
+
+def takes_apart(subject, step):
+    match subject:
+        case [first, *rest, last]:
+            subject[:1] = subject[-1::step]
+            return first, rest, last, subject[::step], subject[::-1], sum(i for i in range(len(rest), 0, step))
+        case {"key": value}:
+            return dict(value=value, step=step), {**subject, "more": dict()}
+    head, *tail = subject
+    return head, tail
+
+
+class Level(enum.IntEnum):
+    LOW = 1
+    HIGH = 1 << 70
+
+
+def orders(a, b, pair):
+    return a == Level.LOW, a < b, (a, b) < (b, a), (a, b) == pair, pair >= (b, a)
+
+
+class Countdown:
+    def __init__(self, n):
+        self.n = n
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        self.n -= 1
+        if 10 // self.n < -4:
+            raise StopIteration
+        return self.n
+
+
+class Base:
+    def __new__(cls, *_):
+        return super().__new__(cls)
+
+    @classmethod
+    def named(cls):
+        return cls.__name__
+
+
+class Derived(Base):
+    def __new__(cls, other=None):
+        return other or super().__new__(cls)
+
+    @classmethod
+    def named(cls):
+        return super().named().upper()
+
+
+def makes(cls, other):
+    return type(cls(other)).__name__, cls.named()
+
+
+def visits(things):
+    return [(thing.step(), thing.weight) for thing in things]
+
+
+outcomes(multiplies, (BIG, BIG - 5, BIG - 2), (-BIG, BIG, 7), (BIG, 3, -7), (BIG, BIG, 0), (1 << 62, 1 << 62, 1 << 62), (2.0, 3, 4))
+outcomes(lambda make, step: takes_apart(make(), step), (lambda: [1, 2, 3, 4], -1), (lambda: [1, 2], 0), (lambda: [1], 1), (lambda: (1, 2), 1),
+         (lambda: {"key": 1}, 1), (list, 1), (lambda: "abc", 1), (lambda: collections.deque("ab"), 1))
+outcomes(orders, (Level.LOW, Level.LOW, (1, 1)), (Level.LOW, Level.HIGH, (1,)), (Level.LOW, 1.5, (1, 1.5)), (2, Level.LOW, (None, 1)), (Level.LOW, 1, [1, 1]))
+outcomes(orders, (1, 2, (1, 2)), (float("nan"), 1, (1, 1)), ("a", "b", ("b", "a", 1)), (1, 2, (2, None)))
+outcomes(lambda n: [i for i in Countdown(n)], (4.5,), (3.5,), (3,))
+outcomes(makes, (Derived, None), (Derived, "other"), (type("Further", (Derived,), {}), None), (Base, None))
+kinds = [type("Kind", (), {"step": lambda self, i=i: i, "weight": i})() for i in range(12)]
+outcomes(visits, (kinds,))
+kinds[0].step, kinds[1].weight, type(kinds[2]).weight = (lambda: "own"), "own", property(lambda self: "computed")
+print(visits(kinds))
+
+
 def adds_up(limit):
     total = 0
     while total < limit:
