@@ -64,6 +64,11 @@ func (c *Cursor) Next(t *object.Thread) (object.Value, error) {
 	if i := c.index; i < len(c.items) {
 		c.index++
 		return c.items[i], nil
+	} else if c.list != nil && i&pollMask != pollMask {
+		if item := c.list.Peek(i); !item.IsNil() {
+			c.index++
+			return item, nil
+		}
 	}
 	return c.fetch(t)
 }

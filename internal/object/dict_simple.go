@@ -19,9 +19,13 @@ func (tab *DictTable) seekSimple(key Value, items []Value) (pos int, hash int64)
 	if !ok {
 		return unsure, 0
 	}
-	// Most keys are the very object that the first probe finds.
-	if pos = tab.position(uint64(hash)); pos == absent || pos >= 0 && tab.Entry(pos).Key.Load() == key && !key.IsNil() {
-		return pos, hash
+	// The first probe settles most searches.
+	if pos = tab.position(uint64(hash)); pos == absent {
+		return absent, hash
+	} else if pos >= 0 && !key.IsNil() {
+		if e := tab.Entry(pos); e.Key.Load() == key || int64(e.hash.Load()) == hash && areEqualStrs(e.Key.Load(), key) {
+			return pos, hash
+		}
 	}
 	return tab.seek(key, hash, items), hash
 }

@@ -190,7 +190,7 @@ func (tab *DictTable) seek(key Value, hash int64, items []Value) int {
 			same := int64(e.hash.Load()) == hash
 			if k := e.Key.Load(); k.IsNil() {
 				continue // it was removed or moved, and its index changed first
-			} else if k == key {
+			} else if k == key || same && areEqualStrs(k, key) {
 				return pos
 			} else if same {
 				if equal, sure := matchesQuickly(k, key, items); equal {

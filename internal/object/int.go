@@ -203,6 +203,26 @@ func TakeBig(spare *big.Int) Value {
 	return boxed.Value()
 }
 
+// ComputeBig returns the int that compute stores in its argument, which has room for n words. If that
+// is about what it needs, the result takes one allocation and is never copied. spare is left as it was.
+func ComputeBig(n int, spare *big.Int, compute func(z *big.Int)) Value {
+	if n > mostInlineWords {
+		z := new(big.Int)
+		compute(z)
+		return TakeBig(z)
+	}
+	boxed, room := makeInlineInt(n)
+	kept := *spare
+	compute(spare.SetBits(room[:0]))
+	result := *spare
+	*spare = kept
+	if words := result.Bits(); len(words) < max(n/2, 2) || &words[0] != &room[0] {
+		return TakeBig(&result)
+	}
+	*boxed.big = result
+	return boxed.Value()
+}
+
 // makeInlineInt returns an int and room for its n words, which the caller gives to SetBits. It points only into itself and at a static
 // shape, so it can be one allocation that the collector does not scan.
 func makeInlineInt(n int) (*BoxedInt, []big.Word) {

@@ -14,6 +14,9 @@ type SeqIterator struct {
 
 // NewSeqIterator returns an iterator of one of the types whose struct is SeqIterator.
 func NewSeqIterator(typ *Type, seq Value) Value {
+	if typ == SeqIteratorType { // its index can be set to anything
+		return (&SeqIterator{Header: typ.ObjectHeader(), Seq: FieldOf(seq)}).Value()
+	}
 	it := NewWords[SeqIterator]()
 	it.Header, it.Seq = typ.ObjectHeader(), FieldOf(seq)
 	return it.Value()
@@ -62,6 +65,16 @@ func (it *SeqIterator) advance(next int, item Value) (Value, error) {
 		it.Index.Store(next)
 	}
 	return item, nil
+}
+
+// takeFromList returns the next item, or Nil if that is not simple.
+func (it *SeqIterator) takeFromList() (item Value) {
+	if seq, i := it.Seq.Load(), it.Index.Load(); !seq.IsNil() {
+		if item = (*List)(seq.p).Peek(i); !item.IsNil() {
+			it.Index.Store(i + 1)
+		}
+	}
+	return item
 }
 
 func nextInList(_ *Thread, v Value) (Value, error) {

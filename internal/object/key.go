@@ -2,6 +2,8 @@ package object
 
 import (
 	"math/bits"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 )
@@ -179,7 +181,7 @@ func isCore(s *Shape) bool {
 // quicklyHolds is quickEqual for a tuple of the items.
 func (tuple *Tuple) quicklyHolds(items []Value, depth int) (equal, sure bool) {
 	for i, item := range items[:min(len(items), tuple.Len())] {
-		if own := tuple.item(i); own != item {
+		if own := tuple.item(i); own != item && !areEqualStrs(own, item) {
 			if equal, sure = quickEqual(own, item, depth+1); !equal {
 				return false, sure
 			}
@@ -196,6 +198,15 @@ func matchesQuickly(stored, key Value, items []Value) (equal, sure bool) {
 		return false, isCore(s)
 	}
 	return (*Tuple)(stored.p).quicklyHolds(items, 0)
+}
+
+// areEqualStrs takes any two values, Nil included. It is inlined.
+func areEqualStrs(a, b Value) bool {
+	return isPlainStr(a) && isPlainStr(b) && (*Str)(a.p).s == (*Str)(b.p).s
+}
+
+func isPlainStr(v Value) bool {
+	return uintptr(v.p)-1 < 1<<62-1 && atomic.LoadPointer((*unsafe.Pointer)(v.p)) == unsafe.Pointer(&strType.root)
 }
 
 // isSamePair reports whether stored is a tuple of these very two items. It is inlined.

@@ -17,13 +17,13 @@ func Less(t *Thread, a, b Value) (bool, error) {
 		}
 	}
 	if s.Type == other.Type {
-		return lessInType(t, a, b)
+		return LessInType(t, a, b)
 	}
 	return CompareBool(t, a, b, Lt)
 }
 
-// lessInType is Less for two objects of one type.
-func lessInType(t *Thread, a, b Value) (_ bool, err error) {
+// LessInType is Less for two objects of one type.
+func LessInType(t *Thread, a, b Value) (_ bool, err error) {
 	if err := t.Enter(" in comparison"); err != nil {
 		return false, err
 	}

@@ -162,6 +162,8 @@ func (tab *setTable) seek(key Value, hash int64) (slot int, sure bool) {
 		return slot, true
 	} else if k.IsNil() {
 		return ^slot, true
+	} else if areEqualStrs(k, key) {
+		return slot, true
 	}
 	return tab.seekFully(key, hash, nil)
 }

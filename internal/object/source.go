@@ -68,6 +68,14 @@ func (s *Source) Next(t *Thread) (item Value, err error) {
 	return item, nil
 }
 
+// Take is Next for a source that follows the iterator of a list. It returns Nil for any other, or at the end.
+func (s *Source) Take() Value {
+	if of := s.of.Load(); !of.IsNil() && of.hasShape(&ListIteratorType.root) {
+		return (*SeqIterator)(of.p).takeFromList()
+	}
+	return Nil
+}
+
 // NextOrDrop is Next, but also drops an iterator that ends or fails.
 func (s *Source) NextOrDrop(t *Thread) (Value, error) {
 	item, err := s.Next(t)
@@ -79,7 +87,7 @@ func (s *Source) NextOrDrop(t *Thread) (Value, error) {
 
 // NextPair is Next for a caller that unpacks two values, as the function of that name is.
 func (s *Source) NextPair(t *Thread) (a, b Value, err error) {
-	if of := s.of.Load(); !of.IsNil() && of.Type().Slots().NextPair != nil {
+	if of := s.of.Load(); !of.IsNil() && !of.hasShape(&listType.root) && of.Type().Slots().NextPair != nil {
 		return NextPair(t, of)
 	}
 	a, err = s.Next(t)

@@ -74,6 +74,8 @@ func (s side) precedes(t *object.Thread, x, seq object.Value, i int, key object.
 	}
 	if err != nil {
 		return false, err
+	} else if object.IsIntWord(x.Word() & item.Word()) {
+		return x.Word() < item.Word() || x == item && s == left, nil
 	} else if s == right {
 		return object.Less(t, x, item)
 	}

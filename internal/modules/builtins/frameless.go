@@ -12,6 +12,9 @@ import (
 type reduction func(first, second []object.Value) object.Value
 
 func init() {
+	sequences := []*object.Type{object.ListType, object.TupleType}
+	containers := append([]*object.Type{object.ListType, object.TupleType, object.SetType, object.FrozenSetType, object.DictType}, object.DictViewTypes[:]...)
+	iterables := []*object.Type{object.ListType, object.TupleType, object.StrType}
 	for name, reduce := range map[string]reduction{
 		"builtins.sum": sumOfRuns,
 		"builtins.min": extremum{better: object.Lt}.ofRuns,
@@ -20,16 +23,16 @@ func init() {
 		"builtins.all": truthOfRuns(false),
 	} {
 		ops.AddFrameless(name, 1, ops.Frameless{Func: reduce.ofSequence})
-		ops.AddFrameless(name+"[:]", 3, ops.Frameless{Func: reduce.ofSlice})
+		ops.AddFrameless(name+"[:]", 3, ops.Frameless{Func: reduce.ofSlice, Takes: sequences})
 	}
-	ops.AddFrameless("builtins.sorted", 1, ops.Frameless{Func: quickSorted, Returns: object.ListType})
+	ops.AddFrameless("builtins.sorted", 1, ops.Frameless{Func: quickSorted, Takes: containers, Returns: object.ListType})
 	ops.AddFrameless("builtins.hash", 1, ops.Frameless{Func: quickHash})
-	ops.AddFrameless("builtins.divmod", 2, ops.Frameless{Func: quickDivMod, Returns: object.TupleType})
-	ops.AddFrameless("enumerate", 1, ops.Frameless{Func: overSequences(quickEnumerate, 1), Returns: enumerateType})
-	ops.AddFrameless("enumerate", 2, ops.Frameless{Func: overSequences(quickEnumerate, 1), Returns: enumerateType})
-	ops.AddFrameless("zip", 2, ops.Frameless{Func: overSequences(zipTwo, 2), Returns: zipType})
-	ops.AddFrameless("list", 1, ops.Frameless{Func: quickList, Returns: object.ListType})
-	ops.AddFrameless("tuple", 1, ops.Frameless{Func: quickTuple, Returns: object.TupleType})
+	ops.AddFrameless("builtins.divmod", 2, ops.Frameless{Func: quickDivMod, Takes: []*object.Type{object.IntType}, Returns: object.TupleType})
+	ops.AddFrameless("enumerate", 1, ops.Frameless{Func: overSequences(quickEnumerate, 1), Takes: iterables, Returns: enumerateType})
+	ops.AddFrameless("enumerate", 2, ops.Frameless{Func: overSequences(quickEnumerate, 1), Takes: iterables, Returns: enumerateType})
+	ops.AddFrameless("zip", 2, ops.Frameless{Func: overSequences(zipTwo, 2), Takes: iterables, Returns: zipType})
+	ops.AddFrameless("list", 1, ops.Frameless{Func: quickList, Takes: containers, Returns: object.ListType})
+	ops.AddFrameless("tuple", 1, ops.Frameless{Func: quickTuple, Takes: sequences, Returns: object.TupleType})
 }
 
 // mostReduced keeps a reduction from going long without a poll.

@@ -136,8 +136,13 @@ func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	if err != nil {
 		return object.Nil, err
 	}
-	best, err := e.of(t, &items, key)
-	items.Close(t)
+	var best object.Value
+	if key.IsNone() {
+		best, err = e.of(t, &items)
+		items.Close(t)
+	} else {
+		best, err = e.byKey(t, &items, key)
+	}
 	if best.IsNil() && err == nil {
 		if best = fallback; best.IsNil() {
 			err = object.ValueError.Errorf("%s() iterable argument is empty", e.name)
@@ -146,34 +151,43 @@ func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	return best, err
 }
 
-func (e extremum) of(t *object.Thread, items *collection.Cursor, key object.Value) (best object.Value, _ error) {
-	for bestRank, quick := object.Nil, key.IsNone(); ; {
+func (e extremum) of(t *object.Thread, items *collection.Cursor) (best object.Value, _ error) {
+	for quick := true; ; {
 		if rest := items.Rest(); quick && len(rest) > 0 && !best.IsNil() {
 			found := e.ofRun(best, rest)
 			if quick = !found.IsNil(); quick {
-				best, bestRank = found, found
+				best = found
 				items.Skip(len(rest))
 			}
 		}
-		if items.Ahead = object.NotAhead; key.IsNone() && !bestRank.IsObject() {
+		if items.Ahead = object.NotAhead; !best.IsObject() {
 			items.Ahead = object.AheadOfNumbers
 		}
 		item, err := items.Next(t)
 		if item.IsNil() {
 			return best, err
 		}
-		rank, better := item, true
-		if !key.IsNone() {
-			if rank, err = object.Call1(t, key, item); err != nil {
-				return object.Nil, err
-			}
+		if better, err := e.beats(t, item, best); err != nil {
+			return object.Nil, err
+		} else if better {
+			best = item
 		}
-		if !best.IsNil() {
-			if object.IsIntWord(rank.Word() & bestRank.Word()) {
-				better = e.better.Holds(rank.Small() - bestRank.Small())
-			} else if order, ok := object.QuickOrder(rank, bestRank); ok {
-				better = e.better.Holds(order)
-			} else if better, err = object.CompareBool(t, rank, bestRank, e.better); err != nil {
+	}
+}
+
+func (e extremum) byKey(t *object.Thread, items *collection.Cursor, key object.Value) (best object.Value, _ error) {
+	for bestRank := object.Nil; ; {
+		item, err := items.Next(t)
+		if item.IsNil() {
+			return best, err
+		}
+		rank, err := object.Call1(t, key, item)
+		if err != nil {
+			return object.Nil, err
+		}
+		better := rank != bestRank && (rank.Word() < bestRank.Word()) == (e.better == object.Lt)
+		if !object.IsIntWord(rank.Word() & bestRank.Word()) {
+			if better, err = e.beats(t, rank, bestRank); err != nil {
 				return object.Nil, err
 			}
 		}
@@ -181,4 +195,16 @@ func (e extremum) of(t *object.Thread, items *collection.Cursor, key object.Valu
 			best, bestRank = item, rank
 		}
 	}
+}
+
+// beats reports whether x replaces the best so far, which is Nil at first.
+func (e extremum) beats(t *object.Thread, x, best object.Value) (bool, error) {
+	if best.IsNil() {
+		return true, nil
+	} else if order, ok := object.QuickOrder(x, best); ok {
+		return order != 0 && (order < 0) == (e.better == object.Lt), nil
+	} else if e.better == object.Lt {
+		return object.Less(t, x, best)
+	}
+	return object.CompareBool(t, x, best, object.Gt)
 }

@@ -13,7 +13,7 @@ var nameRound = object.Intern("__round__")
 
 func valueMembers() []object.Member {
 	return []object.Member{
-		bind.F1("abs(x, /)", object.Abs).Doc("Return the absolute value of the argument."),
+		bind.F1("abs(x, /)", abs).Doc("Return the absolute value of the argument."),
 		bind.F1("ascii(obj, /)", textOf(object.ASCII)).Doc("Return repr(obj), with all characters outside ASCII escaped."),
 		bind.F1("bin(number, /)", inBase(2, "0b")).Doc("Return an integer in binary notation.\n\n>>> bin(-10)\n'-0b1010'"),
 		bind.F1("callable(obj, /)", callable).Doc("Return whether the object can be called."),
@@ -58,6 +58,13 @@ func inBase(base int, prefix string) object.UnaryFunc {
 		copy(room, text)
 		return s.Value(), nil
 	}
+}
+
+func abs(t *object.Thread, v object.Value) (object.Value, error) {
+	if v.IsSmall() {
+		return object.Int(max(v.Small(), -v.Small())), nil
+	}
+	return object.Abs(t, v)
 }
 
 func callable(_ *object.Thread, v object.Value) (object.Value, error) {
@@ -113,6 +120,11 @@ func hash(t *object.Thread, v object.Value) (object.Value, error) {
 func id(_ *object.Thread, v object.Value) (object.Value, error) { return object.Uint64(v.ID()), nil }
 
 func length(t *object.Thread, v object.Value) (object.Value, error) {
+	if s, ok := object.ExactStr(v); ok {
+		return object.SmallInt(s.Len()), nil
+	} else if list, ok := object.ExactList(v); ok {
+		return object.SmallInt(list.Len()), nil
+	}
 	n, err := object.Len(t, v)
 	return object.Int(n), err
 }

@@ -18,7 +18,7 @@ func nextArrangedPair(t *object.Thread, v object.Value) (first, second object.Va
 	}
 	t.Acquire(&a.lock)
 	if !a.done {
-		first, second = a.pools[0][a.indexes[0]], a.pools[len(a.pools)-1][a.indexes[1]]
+		first, second = a.pair()
 		a.done = !a.advance(a)
 	}
 	t.Release(&a.lock)

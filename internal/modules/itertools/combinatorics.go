@@ -18,7 +18,7 @@ type arranger struct {
 
 	// These save allocations when they are enough.
 	fewPools   [2][]object.Value
-	fewIndexes [8]int
+	fewIndexes [4]int
 }
 
 var (
@@ -55,7 +55,7 @@ func newArranger(t *object.Thread, cls *object.Type, pools [][]object.Value, pla
 	} else if places > object.MaxItems || possible && object.CheckAlloc(indexes, 16) != nil {
 		return nil, object.NoMemory()
 	}
-	a := object.New[arranger](t, cls)
+	a := create[arranger](t, cls)
 	a.lock, a.pools, a.places, a.done, a.advance = t.NewLock(), append(a.fewPools[:0], pools...), places, !possible, advance
 	if indexes <= len(a.fewIndexes) {
 		a.indexes = a.fewIndexes[:indexes]
@@ -128,17 +128,31 @@ func nextArrangement(t *object.Thread, v object.Value) (object.Value, error) {
 func (a *arranger) fill(t *object.Thread, into []object.Value) (n int) {
 	t.Acquire(&a.lock)
 	for size := 0; n < len(into) && !a.done && size < object.LargeAlloc/8; n, size = n+1, size+a.places {
-		tuple := object.MakeTuple(a.places)
-		for place, items, turn := 0, tuple.Items(), 0; place < len(items); place++ {
-			items[place] = a.pools[turn][a.indexes[place]]
-			if turn++; turn == len(a.pools) {
-				turn = 0
-			}
+		if a.places == 2 {
+			into[n] = object.NewPair(a.pair())
+		} else {
+			into[n] = a.tuple()
 		}
-		into[n], a.done = tuple.Value(), !a.advance(a)
+		a.done = !a.advance(a)
 	}
 	t.Release(&a.lock)
 	return n
+}
+
+func (a *arranger) pair() (first, second object.Value) {
+	return a.pools[0][a.indexes[0]], a.pools[len(a.pools)-1][a.indexes[1]]
+}
+
+func (a *arranger) tuple() object.Value {
+	tuple, pools, turn := object.MakeTuple(a.places), a.pools, 0
+	items := tuple.Items()
+	for place, index := range a.indexes[:len(items)] {
+		items[place] = pools[turn][index]
+		if turn++; turn == len(pools) {
+			turn = 0
+		}
+	}
+	return tuple.Value()
 }
 
 func (a *arranger) nextProduct() bool {

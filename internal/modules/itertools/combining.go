@@ -2,6 +2,7 @@ package itertools
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
@@ -38,6 +39,7 @@ type zipLongest struct {
 	object.Header
 	sources []object.Source
 	filler  object.Value
+	few     [2]object.Source
 }
 
 var (
@@ -68,7 +70,7 @@ func init() {
 }
 
 func newAccumulate(t *object.Thread, cls *object.Type, source object.Source, function, initial object.Value) (object.Value, error) {
-	a := object.New[accumulate](t, cls)
+	a := create[accumulate](t, cls)
 	a.source, a.function, a.initial = source, function, object.FieldOf(initial)
 	return a.Value(), nil
 }
@@ -105,16 +107,23 @@ func newBatched(t *object.Thread, cls *object.Type, iterable object.Value, size 
 
 func nextBatch(t *object.Thread, v object.Value) (object.Value, error) {
 	b := object.Unchecked[batched](v)
-	items := make([]object.Value, 0, 32)
-	if b.size <= cap(items) && b.source.IsOpen() {
+	var first []object.Value
+	if !b.source.IsOpen() {
+		return object.Nil, nil
+	} else if b.size <= shortBatch {
 		whole := object.MakeTuple(b.size)
-		n := b.source.Fill(t, whole.Items())
-		if n == b.size {
+		if first = whole.Items()[:b.source.Fill(t, whole.Items())]; len(first) == b.size {
 			return whole.Value(), nil
 		}
-		items = append(items, whole.Items()[:n]...)
 	}
-	tally := t.BeginTally()
+	return b.finish(t, first)
+}
+
+const shortBatch = 16
+
+// finish returns a batch that starts with some items.
+func (b *batched) finish(t *object.Thread, first []object.Value) (object.Value, error) {
+	items, tally := append(make([]object.Value, 0, shortBatch), first...), t.BeginTally()
 	defer tally.End(t)
 	for len(items) < b.size {
 		item, err := b.source.NextOrDrop(t)
@@ -135,7 +144,7 @@ func nextBatch(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func newChain(t *object.Thread, cls *object.Type, iterables object.Value) (object.Value, error) {
-	c := object.New[chain](t, cls)
+	c := create[chain](t, cls)
 	return c.Value(), c.iterables.Open(t, iterables)
 }
 
@@ -163,7 +172,7 @@ func nextChained(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func newPairwise(t *object.Thread, cls *object.Type, args []object.Value) (object.Value, error) {
-	p := object.New[pairwise](t, cls)
+	p := create[pairwise](t, cls)
 	return p.Value(), p.source.Open(t, args[0])
 }
 
@@ -212,8 +221,8 @@ func nextStarMapped(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func newZipLongest(t *object.Thread, cls *object.Type, iterables *object.Tuple, filler object.Value) (_ object.Value, err error) {
-	z := object.New[zipLongest](t, cls)
-	z.sources, z.filler = make([]object.Source, iterables.Len()), filler
+	z := create[zipLongest](t, cls)
+	z.sources, z.filler = slices.Grow(z.few[:0], iterables.Len())[:iterables.Len()], filler
 	for i := 0; err == nil && i < len(z.sources); i++ {
 		err = z.sources[i].Open(t, iterables.At(i))
 	}
@@ -223,18 +232,24 @@ func newZipLongest(t *object.Thread, cls *object.Type, iterables *object.Tuple, 
 func nextLongest(t *object.Thread, v object.Value) (object.Value, error) {
 	z := object.Unchecked[zipLongest](v)
 	tuple, ended := object.MakeTuple(len(z.sources)), true
+	items := tuple.Items()
 	for i := range z.sources {
-		item, err := z.sources[i].NextOrDrop(t)
+		source := &z.sources[i]
+		if items[i] = z.filler; !source.IsOpen() {
+			continue
+		}
+		item, err := source.Next(t)
 		if err != nil {
 			for i := range z.sources {
 				z.sources[i].Drop()
 			}
 			return object.Nil, err
 		}
-		if ended = ended && item.IsNil(); item.IsNil() {
-			item = z.filler
+		if item.IsNil() {
+			source.Drop()
+		} else {
+			items[i], ended = item, false
 		}
-		tuple.Items()[i] = item
 	}
 	if ended {
 		return object.Nil, nil

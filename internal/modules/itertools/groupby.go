@@ -37,7 +37,7 @@ func init() {
 }
 
 func newGroupBy(t *object.Thread, cls *object.Type, source object.Source, function object.Value) (object.Value, error) {
-	g := object.New[groupBy](t, cls)
+	g := create[groupBy](t, cls)
 	g.source, g.function = source, function
 	return g.Value(), nil
 }
@@ -65,7 +65,8 @@ func (g *groupBy) pendingKey(t *object.Thread) (object.Value, error) {
 }
 
 func (g *groupBy) open(key object.Value) object.Value {
-	current := &group{groupType.ObjectHeader(), g, key}
+	current := object.NewWords[group]()
+	current.Header, current.parent, current.key = groupType.ObjectHeader(), g, key
 	g.current.Store(current)
 	return current.Value()
 }
@@ -102,8 +103,10 @@ func nextInGroup(t *object.Thread, v object.Value) (object.Value, error) {
 	if key.IsNil() {
 		return object.Nil, err
 	}
-	if same, err := object.Equal(t, own.key, key); !same || err != nil {
-		return object.Nil, err
+	if key != own.key {
+		if same, err := object.Equal(t, own.key, key); !same || err != nil {
+			return object.Nil, err
+		}
 	}
 	item := g.item.Load()
 	g.item.Store(object.Nil)

@@ -60,7 +60,7 @@ func newCount(t *object.Thread, cls *object.Type, start, step object.Value) (obj
 	if object.IsInt(start) && isOne(step) {
 		start, step = object.ExactInt(start), object.Int(1)
 	}
-	c := object.New[count](t, cls)
+	c := create[count](t, cls)
 	c.Init(t, start, step)
 	return c.Value(), nil
 }
@@ -78,7 +78,7 @@ func countRepr(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func newCycle(t *object.Thread, cls *object.Type, args []object.Value) (object.Value, error) {
-	c := object.New[cycle](t, cls)
+	c := create[cycle](t, cls)
 	c.saved = object.NewList(t)
 	return c.Value(), c.source.Open(t, args[0])
 }

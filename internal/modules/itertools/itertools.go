@@ -5,6 +5,8 @@
 package itertools
 
 import (
+	"unsafe"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -24,6 +26,16 @@ func init() {
 
 func declare[T any](name string) *object.Type {
 	return object.NewType[T]("itertools."+name, object.ObjectType, object.Subclassable)
+}
+
+// create is object.New for a T that object.NewWords can make.
+func create[T any](t *object.Thread, cls *object.Type) *T {
+	if cls.Has(object.Heap) {
+		return object.New[T](t, cls)
+	}
+	it := object.NewWords[T]()
+	*(*object.Header)(unsafe.Pointer(it)) = cls.ObjectHeader()
+	return it
 }
 
 // define gives an iterator type its behaviour. A constructor's first parameter is $type.

@@ -48,7 +48,7 @@ func defineStage(typ *object.Type, parameter string, next object.UnaryFunc, doc 
 }
 
 func newStage(t *object.Thread, cls *object.Type, args []object.Value) (object.Value, error) {
-	s := object.New[stage](t, cls)
+	s := create[stage](t, cls)
 	s.function = args[0]
 	return s.Value(), s.source.Open(t, args[1])
 }
@@ -108,7 +108,7 @@ func nextFalse(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func newCompress(t *object.Thread, cls *object.Type, data, selectors object.Source) (object.Value, error) {
-	c := object.New[compress](t, cls)
+	c := create[compress](t, cls)
 	c.data, c.selectors = data, selectors
 	return c.Value(), nil
 }

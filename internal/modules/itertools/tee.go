@@ -54,13 +54,16 @@ func newTee(t *object.Thread, iterable object.Value) (*tee, error) {
 	} else if it.Is(teeType) {
 		return object.Unchecked[tee](it).clone(), nil
 	}
-	source := &teeSource{lock: t.NewLock()}
+	source := object.NewWords[teeSource]()
+	source.lock = t.NewLock()
 	source.items.Follow(it)
 	return &tee{Header: teeType.ObjectHeader(), source: source, block: object.RefOf(newTeeBlock())}, nil
 }
 
 func (it *tee) clone() *tee {
-	return &tee{teeType.ObjectHeader(), it.source, object.RefOf(it.block.Load()), object.WordOf(it.index.Load())}
+	twin := object.NewWords[tee]()
+	twin.Header, twin.source, twin.block, twin.index = teeType.ObjectHeader(), it.source, object.RefOf(it.block.Load()), object.WordOf(it.index.Load())
+	return twin
 }
 
 func makeTees(t *object.Thread, iterable object.Value, n int) (object.Value, error) {
@@ -97,21 +100,29 @@ func nextInTee(t *object.Thread, v object.Value) (item object.Value, err error) 
 			return object.Nil, err
 		}
 	}
-	it.block.Store(block)
+	if i == 0 {
+		it.block.Store(block)
+	}
 	it.index.Store(i + 1)
 	return item, nil
 }
 
 // fill reads the next item into place, unless another thread just has.
 func (s *teeSource) fill(t *object.Thread, place *object.Field) (item object.Value, err error) {
+	if t.Owns(&s.lock) && !s.reading && place.Load().IsNil() {
+		if item = s.items.Take(); !item.IsNil() {
+			place.Store(item)
+			return item, nil
+		}
+	}
 	if s.setReading(t, true) {
 		return object.Nil, object.RuntimeError.Errorf("cannot re-enter the tee iterator")
 	}
-	defer s.setReading(t, false)
 	if item = place.Load(); item.IsNil() {
 		item, err = s.items.Next(t)
 		place.Store(item)
 	}
+	s.setReading(t, false)
 	return item, err
 }
 

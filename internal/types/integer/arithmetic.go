@@ -60,6 +60,27 @@ func bigOp(t *object.Thread, a, b object.Value, op func(z, x, y *big.Int) *big.I
 	return w.take(), nil
 }
 
+// linearOp is bigOp for an operator whose result has at most one word more than the longer operand.
+// One that masks has no more than the shorter, unless that is negative.
+func linearOp(t *object.Thread, a, b object.Value, op func(z, x, y *big.Int) *big.Int, masks bool) (object.Value, error) {
+	if !bothInts(a, b) {
+		return object.NotImplemented, nil
+	}
+	w, x, y := operands(t, a, b)
+	n := max(len(x.Bits()), len(y.Bits())) + 1
+	if masks && x.Sign() >= 0 && y.Sign() >= 0 {
+		n = min(len(x.Bits()), len(y.Bits()))
+	}
+	if n <= fewWords {
+		op(&w.result, x, y)
+		return w.take(), nil
+	}
+	return object.ComputeBig(n, &w.result, func(z *big.Int) { op(z, x, y) }), nil
+}
+
+// fewWords are cheap to copy, and may turn out to need no allocation.
+const fewWords = 4
+
 func add(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok && (x+y > x) == (y > 0) {
 		return object.Int64(x + y), nil
@@ -69,7 +90,7 @@ func add(t *object.Thread, a, b object.Value) (object.Value, error) {
 			return sum.value(), nil
 		}
 	}
-	return bigOp(t, a, b, (*big.Int).Add)
+	return linearOp(t, a, b, (*big.Int).Add, false)
 }
 
 func subtract(t *object.Thread, a, b object.Value) (object.Value, error) {
@@ -81,7 +102,7 @@ func subtract(t *object.Thread, a, b object.Value) (object.Value, error) {
 			return difference.value(), nil
 		}
 	}
-	return bigOp(t, a, b, (*big.Int).Sub)
+	return linearOp(t, a, b, (*big.Int).Sub, false)
 }
 
 func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
@@ -116,7 +137,7 @@ func and(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x & y), nil
 	}
-	return bigOp(t, a, b, (*big.Int).And)
+	return linearOp(t, a, b, (*big.Int).And, true)
 }
 
 func or(t *object.Thread, a, b object.Value) (object.Value, error) {
@@ -126,7 +147,7 @@ func or(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x | y), nil
 	}
-	return bigOp(t, a, b, (*big.Int).Or)
+	return linearOp(t, a, b, (*big.Int).Or, false)
 }
 
 func xor(t *object.Thread, a, b object.Value) (object.Value, error) {
@@ -136,7 +157,7 @@ func xor(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x ^ y), nil
 	}
-	return bigOp(t, a, b, (*big.Int).Xor)
+	return linearOp(t, a, b, (*big.Int).Xor, false)
 }
 
 func negate(t *object.Thread, v object.Value) (object.Value, error) {
@@ -177,6 +198,9 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.Nil, object.NoMemory()
 	}
 	w, x, _ := operands(t, a, b)
+	if words := len(x.Bits()) + int(n/64) + 1; words > fewWords {
+		return object.ComputeBig(words, &w.result, func(z *big.Int) { z.Lsh(x, uint(n)) }), nil
+	}
 	w.result.Lsh(x, uint(n))
 	return w.take(), nil
 }

@@ -118,7 +118,7 @@ func compare(t *object.Thread, a, b object.Value, op object.CompareOp) (object.V
 	if op == object.Gt || op == object.Ge {
 		a, b = b, a
 	}
-	subset, err := setOf(a).IsSubset(t, b)
+	subset, err := setOf(b).IsSuperset(t, a)
 	return object.Bool(subset != (op == object.Ne)), err
 }
 
