@@ -68,3 +68,12 @@ func (n *Numbering) All(yield func(v object.Value, number int) bool) {
 		}
 	}
 }
+
+// Reset empties n. It keeps the memory, unless that has been mostly unused.
+func (n *Numbering) Reset() {
+	if len(n.slots) > 16*n.count+64 {
+		n.slots = nil
+	}
+	clear(n.slots)
+	n.count = 0
+}

@@ -3,7 +3,6 @@ package zstream
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 )
 
 // A bitReader reads its input from each byte's lowest bit up.
@@ -50,34 +49,55 @@ func (r *bitReader) giveBack() {
 // shortBits is the size of the longest codes that one look-up finds.
 const shortBits = 10
 
-// A huffmanCode is a canonical prefix code. It is immutable.
+// A huffmanCode is a canonical prefix code.
 type huffmanCode struct {
-	short   [1 << shortBits]codeEntry  // by the next bits; zero where a longer code starts
-	counts  [16]int                    // of codes, by size
-	symbols [literalSymbols + 2]uint16 // in the order of their codes
+	short    [1 << shortBits]codeEntry  // by the next bits; zero where a longer code starts
+	counts   [16]uint16                 // of codes, by size
+	symbols  [literalSymbols + 2]uint16 // in the order of their codes
+	meanings []codeEntry                // by symbol
 }
 
-// A codeEntry is a symbol above four bits for the size of its code.
-type codeEntry uint16
+// A codeEntry says what a code stands for. From the lowest bit up it has six bits for the size of
+// the code with the extra bits that follow it, two for a kind, eight for the size alone, and a value.
+type codeEntry uint32
 
-func entryFor(symbol uint16, size int) codeEntry { return codeEntry(symbol<<4 | uint16(size)) }
+// The kinds of entry. One with neither bit stands for the end of a block, or for nothing.
+const (
+	isLiteral codeEntry = 1 << 6
+	isMatch   codeEntry = 1 << 7 // the value plus the extra bits is a length or a distance
+)
 
-const noSymbol = 0xfff
+func meaning(kind codeEntry, value, extraBits int) codeEntry {
+	return kind | codeEntry(value<<16|extraBits)
+}
 
-// newHuffmanCode builds the code with the given sizes. It fails unless they
-// leave no bit pattern unused, or describe at most one code, of one bit.
-func newHuffmanCode(sizes []uint8) (_ *huffmanCode, ok bool) {
-	c := new(huffmanCode)
+func (e codeEntry) withSize(size int) codeEntry { return e + codeEntry(size<<8|size) }
+func (e codeEntry) size() uint                  { return uint(e & 63) }
+func (e codeEntry) value() int                  { return int(e >> 16) }
+
+// amount returns the value of e, whose code starts buffer, plus its extra bits.
+func (e codeEntry) amount(buffer uint64) int {
+	return e.value() + int(buffer&(1<<e.size()-1)>>(e>>8&63))
+}
+
+// build makes c the code with the given sizes. It fails unless they leave no
+// bit pattern unused, or describe at most one code, of one bit.
+func (c *huffmanCode) build(sizes []uint8, meanings []codeEntry) (ok bool) {
+	c.counts, c.meanings, c.short[0] = [16]uint16{}, meanings, 0
+	longest := 1
 	for _, size := range sizes {
-		c.counts[size]++
+		if size != 0 {
+			c.counts[size&15]++
+			longest = max(longest, int(size))
+		}
 	}
 	var nextCode, nextPlace [17]int
-	longest := max(1, int(slices.Max(sizes)))
 	for size := 1; size <= longest; size++ {
-		nextCode[size+1], nextPlace[size+1] = (nextCode[size]+c.counts[size])<<1, nextPlace[size]+c.counts[size]
+		count := int(c.counts[size])
+		nextCode[size+1], nextPlace[size+1] = (nextCode[size]+count)<<1, nextPlace[size]+count
 	}
-	if used := nextCode[longest] + c.counts[longest]; used > 1<<longest || used < 1<<longest && longest > 1 {
-		return nil, false
+	if used := nextCode[longest] + int(c.counts[longest]); used > 1<<longest || used < 1<<longest && longest > 1 {
+		return false
 	}
 	for symbol, size := range sizes {
 		if size != 0 {
@@ -90,11 +110,11 @@ func newHuffmanCode(sizes []uint8) (_ *huffmanCode, ok bool) {
 	for size := 1; size <= shortBits; size++ {
 		copy(c.short[1<<(size-1):], c.short[:1<<(size-1)])
 		for i, symbol := range symbols[:c.counts[size]] {
-			c.short[bits.Reverse16(uint16(nextCode[size]+i))>>(16-size)] = entryFor(symbol, size)
+			c.short[bits.Reverse16(uint16(nextCode[size]+i))>>(16-size)] = meanings[symbol].withSize(size)
 		}
 		symbols = symbols[c.counts[size]:]
 	}
-	return c, true
+	return true
 }
 
 func (c *huffmanCode) decode(buffer uint64) codeEntry {
@@ -107,13 +127,11 @@ func (c *huffmanCode) decode(buffer uint64) codeEntry {
 // decodeLong reads one bit at a time, tracking how many codes of that size come before the bits.
 func (c *huffmanCode) decodeLong(buffer uint64) codeEntry {
 	for size, place, rank := 1, 0, 0; size < len(c.counts); size++ {
-		rank = rank<<1 | int(buffer>>(size-1)&1)
-		if rank < c.counts[size] {
-			return entryFor(c.symbols[place+rank], size)
+		count := int(c.counts[size])
+		if rank = rank<<1 | int(buffer>>(size-1)&1); rank < count {
+			return c.meanings[c.symbols[place+rank]].withSize(size)
 		}
-		place, rank = place+c.counts[size], rank-c.counts[size]
+		place, rank = place+count, rank-count
 	}
-	return entryFor(noSymbol, 1)
+	return codeEntry(0).withSize(1)
 }
-
-func (e codeEntry) split() (symbol int, size uint) { return int(e >> 4), uint(e & 15) }

@@ -2,14 +2,17 @@ package zstream
 
 import (
 	"bytes"
-	"compress/flate"
 	"encoding/binary"
 	"slices"
 	"sync"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // A Compressor writes one stream.
 type Compressor struct {
+	// Once says that the stream will not be copied, and so need not remember its input.
+	Once     bool
 	format   Format
 	level    int
 	window   int
@@ -18,10 +21,11 @@ type Compressor struct {
 	out      bytes.Buffer
 	writer   *flate.Writer // nil until there is input, and after a restart
 	reusable bool          // whether writer has no dictionary
+	used     int           // writer's level
 	written  int           // through writer
 }
 
-// NewCompressor starts a stream. The level is one of compress/flate's.
+// NewCompressor starts a stream. The level is one of package flate's.
 func NewCompressor(format Format, level, windowBits int, dictionary []byte) *Compressor {
 	c := &Compressor{format: format, level: level, window: 1 << windowBits, check: newChecksum(format)}
 	c.history = remember(nil, dictionary)
@@ -76,25 +80,30 @@ func (c *Compressor) Write(data []byte) {
 // idleWriters holds, by level, writers with no dictionary. A new one takes a megabyte.
 var idleWriters [flate.BestCompression - flate.HuffmanOnly + 1]sync.Pool
 
-func (c *Compressor) start() {
+// start takes the size of the first input. The fast levels find no matches in a short one.
+func (c *Compressor) start(size int) {
+	const shortInput, firstThoroughLevel = 128, 7
+	if c.used = c.level; size < shortInput && (c.level == flate.DefaultCompression || c.level > 0) {
+		c.used = max(c.level, firstThoroughLevel)
+	}
 	reach := maxWindow
 	if c.window < maxWindow {
 		reach = c.window / 2
 	}
 	if c.reusable = len(c.history) == 0; c.reusable {
-		if c.writer, _ = idleWriters[c.level-flate.HuffmanOnly].Get().(*flate.Writer); c.writer != nil {
+		if c.writer, _ = idleWriters[c.used-flate.HuffmanOnly].Get().(*flate.Writer); c.writer != nil {
 			c.writer.Reset(&c.out)
 			return
 		}
-		c.writer, _ = flate.NewWriter(&c.out, c.level)
+		c.writer, _ = flate.NewWriter(&c.out, c.used)
 		return
 	}
-	c.writer, _ = flate.NewWriterDict(&c.out, c.level, c.history[max(0, len(c.history)-reach):])
+	c.writer, _ = flate.NewWriterDict(&c.out, c.used, c.history[max(0, len(c.history)-reach):])
 }
 
 func (c *Compressor) stop() {
 	if c.writer != nil && c.reusable {
-		idleWriters[c.level-flate.HuffmanOnly].Put(c.writer)
+		idleWriters[c.used-flate.HuffmanOnly].Put(c.writer)
 	}
 	c.writer, c.written = nil, 0
 }
@@ -105,11 +114,13 @@ func (c *Compressor) deflate(data []byte) {
 		return
 	}
 	if c.writer == nil {
-		c.start()
+		c.start(len(data))
 	}
 	_, _ = c.writer.Write(data)
 	c.written += len(data)
-	c.history = remember(c.history, data)
+	if !c.Once || c.window < maxWindow {
+		c.history = remember(c.history, data)
+	}
 }
 
 // Flush makes all input so far decodable from the output.

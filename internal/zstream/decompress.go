@@ -71,14 +71,20 @@ func (d *Decompressor) Done() bool { return d.next == nil }
 func (d *Decompressor) Clone() *Decompressor {
 	clone := *d
 	clone.history = slices.Clone(d.history)
+	if d.own != nil {
+		if clone.own = new(*d.own); d.codes == d.own {
+			clone.codes = clone.own
+		}
+	}
 	return &clone
 }
 
 // Decompress decodes until it runs out of input, has produced limit bytes or
-// reaches the end of the stream. It returns the input that it has not used.
-func (d *Decompressor) Decompress(in []byte, limit int) (out, rest []byte, err error) {
+// reaches the end of the stream. It returns the input that it has not used. The
+// output goes in room, which may be nil, for as long as it fits.
+func (d *Decompressor) Decompress(room, in []byte, limit int) (out, rest []byte, err error) {
 	d.in, d.position = in, 0
-	d.out, d.limit, d.checked = make([]byte, 0, min(limit, 4*len(in)+512)), limit, 0
+	d.out, d.limit, d.checked = slices.Grow(room[:0], min(limit, 4*len(in)+512)), limit, 0
 	for d.next != nil && err == nil {
 		err = d.next(d)
 	}
@@ -90,6 +96,9 @@ func (d *Decompressor) Decompress(in []byte, limit int) (out, rest []byte, err e
 	d.in, d.out = nil, nil
 	if d.next != nil {
 		d.history = remember(d.history, out)
+	} else if d.own != nil {
+		idleCodes.Put(d.own)
+		d.own, d.codes = nil, nil
 	}
 	if err == errPaused {
 		err = nil

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
+	"unsafe"
 )
 
 const (
@@ -17,21 +18,53 @@ const (
 // block is the state of the deflate block being read.
 type block struct {
 	final               bool
-	remaining, distance int // of stored data or a match
-	literals, distances *huffmanCode
+	remaining, distance int    // of stored data or a match
+	codes               *codes // the fixed ones, or own
+	own                 *codes // nil until a block has needed them
 
 	// While the block's codes are being read:
-	sizeCode                               *huffmanCode
 	sizes                                  [literalSymbols + distanceSymbols]uint8
 	literalCount, distanceCount, sizeCount int
 	sizesRead                              int
 }
 
-var fixedCodes = sync.OnceValues(func() (literals, distances *huffmanCode) {
+// codes are those of a block. While they are being read, distances is the code of their sizes.
+type codes struct{ literals, distances huffmanCode }
+
+var idleCodes = sync.Pool{New: func() any { return new(codes) }}
+
+type alphabets struct {
+	literals  [literalSymbols + 2]codeEntry
+	distances [distanceSymbols + 2]codeEntry
+}
+
+var meanings = sync.OnceValue(func() *alphabets {
+	a := new(alphabets)
+	for symbol := range endOfBlock {
+		a.literals[symbol] = meaning(isLiteral, symbol, 0)
+	}
+	a.literals[endOfBlock] = meaning(0, endOfBlock, 0)
+	fillMatches(a.literals[endOfBlock+1:literalSymbols], 3, 4)
+	a.literals[literalSymbols-1] = meaning(isMatch, maxLength, 0)
+	fillMatches(a.distances[:distanceSymbols], 1, 2)
+	return a
+})
+
+// fillMatches gives each group of symbols after the second one more extra bit.
+func fillMatches(entries []codeEntry, least, group int) {
+	for symbol := range entries {
+		extraBits := max(symbol/group-1, 0)
+		entries[symbol] = meaning(isMatch, least, extraBits)
+		least += 1 << extraBits
+	}
+}
+
+var fixedCodes = sync.OnceValue(func() *codes {
 	run := func(size uint8, count int) []uint8 { return slices.Repeat([]uint8{size}, count) }
-	literals, _ = newHuffmanCode(slices.Concat(run(8, 144), run(9, 112), run(7, 24), run(8, 8)))
-	distances, _ = newHuffmanCode(run(5, 32))
-	return literals, distances
+	c := new(codes)
+	c.literals.build(slices.Concat(run(8, 144), run(9, 112), run(7, 24), run(8, 8)), meanings().literals[:])
+	c.distances.build(run(5, 32), meanings().distances[:])
+	return c
 })
 
 func (d *Decompressor) blockHeader() error {
@@ -46,9 +79,13 @@ func (d *Decompressor) blockHeader() error {
 	case 0:
 		d.next = (*Decompressor).storedHeader
 	case 1:
-		d.literals, d.distances = fixedCodes()
+		d.codes = fixedCodes()
 		d.next = (*Decompressor).symbols
 	case 2:
+		if d.own == nil {
+			d.own = idleCodes.Get().(*codes)
+		}
+		d.codes = d.own
 		d.next = (*Decompressor).codeCounts
 	default:
 		return CorruptError("invalid block type")
@@ -104,8 +141,7 @@ func (d *Decompressor) sizeCodeSizes() error {
 		}
 		d.sizes[order[d.sizesRead]] = uint8(d.take(3))
 	}
-	var ok bool
-	if d.sizeCode, ok = newHuffmanCode(d.sizes[:len(order)]); !ok {
+	if !d.own.distances.build(d.sizes[:len(order)], meanings().literals[:]) {
 		return CorruptError("invalid code lengths set")
 	}
 	d.sizesRead, d.next = 0, (*Decompressor).codeSizes
@@ -122,11 +158,10 @@ func (d *Decompressor) codeSizes() error {
 	if sizes[endOfBlock] == 0 {
 		return CorruptError("invalid code -- missing end-of-block")
 	}
-	var ok bool
-	if d.literals, ok = newHuffmanCode(sizes[:d.literalCount]); !ok {
+	if !d.own.literals.build(sizes[:d.literalCount], meanings().literals[:]) {
 		return CorruptError("invalid literal/lengths set")
 	}
-	if d.distances, ok = newHuffmanCode(sizes[d.literalCount:]); !ok {
+	if !d.own.distances.build(sizes[d.literalCount:], meanings().distances[:]) {
 		return CorruptError("invalid distances set")
 	}
 	d.next = (*Decompressor).symbols
@@ -134,8 +169,11 @@ func (d *Decompressor) codeSizes() error {
 }
 
 func (d *Decompressor) sizeRun(sizes []uint8) error {
-	d.have(0)
-	symbol, used := d.sizeCode.decode(d.buffer).split()
+	if d.count < 16 {
+		d.have(0)
+	}
+	entry := d.own.distances.decode(d.buffer)
+	symbol, used := entry.value(), entry.size()
 	size, count, extra := uint8(symbol), 1, uint(0)
 	switch symbol {
 	case 16:
@@ -149,16 +187,17 @@ func (d *Decompressor) sizeRun(sizes []uint8) error {
 	switch {
 	case used+extra > d.count:
 		return errPaused
-	case symbol == noSymbol:
+	case entry&isLiteral == 0:
 		return CorruptError("invalid code lengths set")
 	case symbol == 16 && d.sizesRead == 0, d.sizesRead+count > len(sizes):
 		return CorruptError("invalid bit length repeat")
 	}
 	d.take(used + extra)
-	for range count {
-		sizes[d.sizesRead] = size
-		d.sizesRead++
+	run := sizes[d.sizesRead:][:count]
+	for i := range run {
+		run[i] = size
 	}
+	d.sizesRead += count
 	return nil
 }
 
@@ -170,118 +209,93 @@ func (d *Decompressor) symbols() error {
 		if d.manySymbols(); d.count < longestMatch {
 			d.have(longestMatch)
 		}
-		symbol, used := d.literals.decode(d.buffer).split()
-		switch {
-		case used > d.count, symbol < endOfBlock && len(d.out) == d.limit:
+		switch entry := d.codes.literals.decode(d.buffer); {
+		case entry.size() > d.count, entry&isLiteral != 0 && len(d.out) == d.limit:
 			return errPaused
-		case symbol < endOfBlock:
-			d.take(used)
+		case entry&isLiteral != 0:
+			d.take(entry.size())
 			d.reserve(1)
-			d.out = append(d.out, byte(symbol))
-		case symbol == endOfBlock:
-			d.take(used)
-			d.next = (*Decompressor).blockHeader
-			return nil
-		case symbol >= literalSymbols:
-			return CorruptError("invalid literal/length code")
-		default:
-			if err := d.match(symbol-endOfBlock-1, used); err != nil {
+			d.out = append(d.out, byte(entry.value()))
+		case entry&isMatch != 0:
+			if err := d.match(entry); err != nil {
 				return err
 			}
+		case entry.value() == endOfBlock:
+			d.take(entry.size())
+			d.next = (*Decompressor).blockHeader
+			return nil
+		default:
+			return CorruptError("invalid literal/length code")
 		}
 	}
 }
 
 // manySymbols decodes, with its state in registers, while input and room are plentiful. It stops
-// before anything but a literal or a match within this call's output.
+// before anything but a literal or a match within this call's output, and before a long code.
+// The loop's condition stands in for all checks of bounds.
 func (d *Decompressor) manySymbols() {
-	const word = 8
-	in, position, buffer, count := d.in, d.position, d.buffer, d.count
-	out, n := d.out[:min(cap(d.out), d.limit)], len(d.out)
-	for position+word <= len(in) && n+maxLength+word <= len(out) && count < 64 {
-		fresh := (63 - count) / 8
-		buffer |= binary.LittleEndian.Uint64(in[position:]) << count // the excess is read again, or masked below
-		position, count = position+int(fresh), count+8*fresh
-		symbol, used := d.literals.short[buffer%(1<<shortBits)].split()
-		if used == 0 {
-			symbol, used = d.literals.decodeLong(buffer).split()
-		}
-		if symbol < endOfBlock {
-			out[n], n, buffer, count = byte(symbol), n+1, buffer>>(used&63), count-used
+	const word, margin = 8, maxLength + 16
+	c, in, out := d.codes, unsafe.Pointer(unsafe.SliceData(d.in)), unsafe.Pointer(unsafe.SliceData(d.out))
+	position, n, buffer, count := d.position, len(d.out), d.buffer, d.count
+	lastPosition, lastN := len(d.in)-word, min(cap(d.out), d.limit)-margin
+	for position <= lastPosition && n <= lastN && count < 64 {
+		// The excess is read again, or masked below.
+		buffer |= binary.LittleEndian.Uint64((*[word]byte)(unsafe.Add(in, position))[:]) << (count & 63)
+		position, count = position+int(63-count)>>3, count|56
+		entry := c.literals.short[buffer%(1<<shortBits)]
+		if entry&isLiteral != 0 {
+			// The buffer holds four short codes, and the start of a fifth.
+			for range 4 {
+				*(*byte)(unsafe.Add(out, n)) = byte(entry >> 16)
+				n, buffer, count = n+1, buffer>>entry.size(), count-entry.size()
+				if entry = c.literals.short[buffer%(1<<shortBits)]; entry&isLiteral == 0 {
+					break
+				}
+			}
 			continue
-		} else if symbol == endOfBlock || symbol >= literalSymbols {
+		}
+		rest := buffer >> entry.size()
+		far := c.distances.short[rest%(1<<shortBits)]
+		distance := far.amount(rest)
+		if entry&far&isMatch == 0 || distance > n {
 			break
 		}
-		length := maxLength
-		if symbol -= endOfBlock + 1; symbol < 28 {
-			length, used = expand(buffer, symbol, 2, used)
-			length += 3
-		}
-		symbol, size := d.distances.short[buffer>>(used&63)%(1<<shortBits)].split()
-		if size == 0 {
-			symbol, size = d.distances.decodeLong(buffer >> used).split()
-		}
-		if symbol >= distanceSymbols {
-			break
-		}
-		distance, used := expand(buffer, symbol, 1, used+size)
-		if distance++; distance > n {
-			break
-		}
-		repeat(out[n-distance:], distance, length)
-		n, buffer, count = n+length, buffer>>(used&63), count-used
+		length := entry.amount(buffer)
+		repeat(unsafe.Add(out, n), distance, length)
+		n, buffer, count = n+length, rest>>far.size(), count-entry.size()-far.size()
 	}
 	d.position, d.buffer, d.count, d.out = position, buffer&(1<<count-1), count, d.out[:n]
 }
 
-// repeat copies length bytes forward by distance. It may spoil the seven bytes after them.
-func repeat(out []byte, distance, length int) {
-	if distance < 8 {
-		for i := range length {
-			out[distance+i] = out[i]
+// repeat copies length bytes from distance before to. It may spoil the 15 bytes after them.
+func repeat(to unsafe.Pointer, distance, length int) {
+	if distance >= 16 {
+		for i := 0; i < length; i += 16 {
+			*(*[16]byte)(unsafe.Add(to, i)) = *(*[16]byte)(unsafe.Add(to, i-distance))
 		}
 		return
 	}
-	for i := 0; i < length; i += 8 {
-		binary.LittleEndian.PutUint64(out[distance+i:], binary.LittleEndian.Uint64(out[i:]))
+	for i := range length {
+		*(*byte)(unsafe.Add(to, i)) = *(*byte)(unsafe.Add(to, i-distance))
 	}
 }
 
-// match reads the rest of a match whose length symbol took used bits.
-func (d *Decompressor) match(symbol int, used uint) error {
-	length := maxLength
-	if symbol < 28 {
-		length, used = expand(d.buffer, symbol, 2, used)
-		length += 3
-	}
-	symbol, size := d.distances.decode(d.buffer >> used).split()
-	if used += size; used > d.count {
+// match reads a match, whose first code stands for length.
+func (d *Decompressor) match(length codeEntry) error {
+	rest := d.buffer >> length.size()
+	far := d.codes.distances.decode(rest)
+	switch used, distance := length.size()+far.size(), far.amount(rest); {
+	case used > d.count:
 		return errPaused
-	}
-	if symbol >= distanceSymbols {
+	case far&isMatch == 0:
 		return CorruptError("invalid distance code")
-	}
-	distance, used := expand(d.buffer, symbol, 1, used)
-	if used > d.count {
-		return errPaused
-	}
-	if distance >= len(d.history)+len(d.out) {
+	case distance > len(d.history)+len(d.out):
 		return CorruptError("invalid distance too far back")
+	default:
+		d.remaining, d.distance = length.amount(d.buffer), distance
+		d.take(used)
+		return nil
 	}
-	d.take(used)
-	d.remaining, d.distance = length, distance+1
-	return nil
-}
-
-// expand combines a symbol with its extra bits, of which each group of symbols
-// after the second takes one more.
-func expand(buffer uint64, symbol int, groupBits, used uint) (value int, usedNow uint) {
-	group := 1 << groupBits
-	if symbol < 2*group {
-		return symbol, used
-	}
-	extra := uint(symbol>>groupBits-1) & 15
-	return (group+symbol&(group-1))<<extra + int(buffer>>(used&63)&(1<<extra-1)), used + extra
 }
 
 // copyMatch reports whether the rest of the match had room.

@@ -2,7 +2,7 @@
 // (RFC 1950 to 1952) the way Python's zlib module drives them: input is pushed
 // in pieces, and a stream can be copied at any point.
 //
-// Compression is Go's. Decompression is written here, because Go's pulls its
+// Compression is klauspost/compress's. Decompression is written here, because that pulls its
 // input, holds output back until a window is full, and cannot be copied.
 package zstream
 

@@ -24,7 +24,7 @@ func sample(random *rand.Rand, size int) (data []byte) {
 func decompressInPieces(t *testing.T, random *rand.Rand, d *Decompressor, in []byte) (data, rest []byte) {
 	for !d.Done() {
 		piece := in[:min(len(in), 1+random.IntN(500))]
-		out, unused, err := d.Decompress(piece, 1+random.IntN(5000))
+		out, unused, err := d.Decompress(nil, piece, 1+random.IntN(5000))
 		if err != nil || len(piece)+len(out) == 0 {
 			t.Fatalf("stopped after %d bytes: %v", len(data), err)
 		}
@@ -61,7 +61,7 @@ func TestGzipHeaderFields(t *testing.T) {
 	if _, err := io.WriteString(w, "data"); err != nil || w.Close() != nil {
 		t.Fatal("cannot compress")
 	}
-	if out, _, err := NewDecompressor(ZlibOrGzip, 0, nil).Decompress(stream.Bytes(), 100); string(out) != "data" || err != nil {
+	if out, _, err := NewDecompressor(ZlibOrGzip, 0, nil).Decompress(nil, stream.Bytes(), 100); string(out) != "data" || err != nil {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
@@ -82,7 +82,7 @@ func FuzzDecompress(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, in []byte) {
 		d := NewDecompressor(Raw, 0, nil)
-		got, _, _ := d.Decompress(in, 1<<20)
+		got, _, _ := d.Decompress(nil, in, 1<<20)
 		if !d.Done() {
 			return
 		}

@@ -24,6 +24,7 @@ var dateTimeType = object.NewType[dateTime]("datetime.datetime", dateType, objec
 
 func init() {
 	slots := object.Slots{Repr: dateTimeRepr, Str: callingMethod("isoformat", str(" ")), Compare: compareDateTimes, Hash: hashDateTime}
+	slots.QuickOrder, slots.QuickHash = quickOrder, quickHash
 	slots.Binary[object.Add], slots.Binary[object.Sub] = addToDateTime, subtractFromDateTime
 	collection.RankBy(dateTimeType, func(v object.Value) (int64, object.Value) {
 		moment := object.Unchecked[dateTime](v)
@@ -199,6 +200,16 @@ func (v *dateTime) dependsOnFold(t *object.Thread) (bool, error) {
 	}
 	again, err := utcOffset(t, v.withFold(t, 1))
 	return first != again, err
+}
+
+func quickHash(self object.Value) (hash int64, ok bool) {
+	switch v := object.Unchecked[dateTime](self); {
+	case v.at.tz.IsNone():
+		return hashMoment(v.wall()), true
+	case v.at.tz.Is(timeZoneType):
+		return hashMoment(v.wall() - asTimeZone(v.at.tz).micros), true
+	}
+	return 0, false
 }
 
 func hashDateTime(t *object.Thread, self object.Value) (int64, error) {

@@ -28,7 +28,7 @@ var deltaType = object.NewType[delta]("datetime.timedelta", object.ObjectType, o
 
 func init() {
 	slots := deltaOperators()
-	slots.Repr, slots.Str, slots.Compare = deltaRepr, deltaStr, compareDeltas
+	slots.Repr, slots.Str, slots.Compare, slots.QuickOrder = deltaRepr, deltaStr, compareDeltas, quickOrder
 	slots.Hash = func(t *object.Thread, v object.Value) (int64, error) {
 		return object.HashItems(t, object.Unchecked[delta](v).parts())
 	}

@@ -23,7 +23,7 @@ func init() {
 	decimalType.Define(object.Spec{
 		Doc: "A decimal floating-point number, made exactly from an int, a str, a float, a tuple or another Decimal.",
 		Slots: object.Slots{
-			Repr: decimalRepr, Str: decimalStr, Hash: decimalHash, Compare: compare, Float: toFloat, PowMod: powerMod,
+			Repr: decimalRepr, Str: decimalStr, Hash: decimalHash, Compare: compare, QuickOrder: quickOrder, Float: toFloat, PowMod: powerMod,
 			Bool: func(_ *object.Thread, v object.Value) (bool, error) { return !numberOf(v).IsZero(), nil },
 			Int:  func(_ *object.Thread, v object.Value) (object.Value, error) { return toInt(*numberOf(v), arith.Down) },
 			Neg:  prefix((*c).Minus), Pos: prefix((*c).Plus), Abs: prefix((*c).Abs),

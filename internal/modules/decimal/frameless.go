@@ -20,9 +20,8 @@ func init() {
 	}
 	for op, name := range object.CompareNames {
 		ops.AddFrameless(prefix+name.String(), 2, ops.Frameless{Returns: object.BoolType, Func: func(_ *object.Thread, a, b, _, _ object.Value) object.Value {
-			var roomX, roomY arith.Number
-			if x, y := referSmall(a, &roomX), referSmall(b, &roomY); x != nil && y != nil && !x.IsNaN() && !y.IsNaN() {
-				return object.Bool(object.CompareOp(op).Holds(arith.Compare(x, y)))
+			if order, ok := quickOrder(a, b); ok {
+				return object.Bool(object.CompareOp(op).Holds(order))
 			}
 			return object.Nil
 		}})
@@ -46,6 +45,14 @@ func referSmall(v object.Value, room *arith.Number) *arith.Number {
 		return numberOf(v)
 	}
 	return nil
+}
+
+func quickOrder(a, b object.Value) (order int, ok bool) {
+	var roomX, roomY arith.Number
+	if x, y := referSmall(a, &roomX), referSmall(b, &roomY); x != nil && y != nil && !x.IsNaN() && !y.IsNaN() {
+		return arith.Compare(x, y), true
+	}
+	return 0, false
 }
 
 // modestContext returns the current context and its settings, or nils if there is none yet or it is not modest.

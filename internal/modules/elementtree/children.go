@@ -6,6 +6,12 @@ import (
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
+func (e *element) append(t *object.Thread, child object.Value) {
+	if e.children.Load() != nil || !e.children.CompareAndSwap(nil, object.NewList(t, child)) {
+		e.list(t).Append(t, child)
+	}
+}
+
 func (e *element) list(t *object.Thread) *object.List {
 	return ensure(&e.children, func() *object.List { return object.NewList(t) })
 }
@@ -21,8 +27,8 @@ func (e *element) len() int {
 func (e *element) child(i int) *element {
 	if children := e.children.Load(); children != nil {
 		// gc.get_referents shows the list, so it may hold anything.
-		if child, ok := object.Cast[element](children.At(i).OrNone(), elementType); ok {
-			return child
+		if child := children.At(i); !child.IsNil() && (child.Is(elementType) || elementType.Accepts(child)) {
+			return elementOf(child)
 		}
 	}
 	return nil

@@ -58,6 +58,7 @@ func (c *copier) element(e *element) object.Value {
 	copied := newElement(c.value(e.tag.Load()), c.attributes(e.attrib.Load()))
 	copied.text.Store(c.value(e.text.Load()))
 	copied.tail.Store(c.value(e.tail.Load()))
+	children := make([]object.Value, 0, 8)
 	for i := 0; c.err == nil; i++ {
 		child := e.child(i)
 		if child == nil {
@@ -66,8 +67,11 @@ func (c *copier) element(e *element) object.Value {
 		}
 		if v := c.value(child.Value()); c.err == nil {
 			c.err = checkElement(v)
-			copied.list(c.t).Append(c.t, v)
+			children = append(children, v)
 		}
+	}
+	if len(children) > 0 {
+		copied.children.Store(object.NewList(c.t, children...))
 	}
 	return copied.Value()
 }

@@ -46,7 +46,7 @@ func elementMembers() []object.Member {
 			return newElement(tag, attrib.Copy(t)).Value(), nil
 		}).Doc("Return a new element."),
 		bind.F2("append($self, subelement, /)", func(t *object.Thread, e, child *element) (object.Value, error) {
-			e.list(t).Append(t, child.Value())
+			e.append(t, child.Value())
 			return object.None, nil
 		}).Doc("Add a child at the end."),
 		bind.F2("extend($self, elements, /)", extend).Doc("Add several children at the end."),
@@ -71,7 +71,9 @@ func elementOf(v object.Value) *element { return object.Unchecked[element](v) }
 
 // newElement keeps attrib, which may be nil.
 func newElement(tag object.Value, attrib *object.Dict) *element {
-	return &element{Header: elementType.ObjectHeader(), tag: object.FieldOf(tag), attrib: object.RefOf(attrib)}
+	e := object.NewWords[element]()
+	e.Header, e.tag, e.attrib = elementType.ObjectHeader(), object.FieldOf(tag), object.RefOf(attrib)
+	return e
 }
 
 var nameAttrib = object.Intern("attrib")
@@ -85,10 +87,11 @@ func mergeAttributes(t *object.Thread, attrib, extra *object.Dict) (*object.Dict
 		return attrib.Copy(t), nil
 	}
 	if attrib == nil {
-		named := extra.DeleteStr(t, nameAttrib)
-		if named.IsNil() {
+		if extra.GetStr(nameAttrib).IsNil() {
 			return extra, nil
-		} else if attrib, _ = object.AsDict(named); attrib == nil {
+		}
+		named := extra.DeleteStr(t, nameAttrib)
+		if attrib, _ = object.AsDict(named); attrib == nil {
 			return nil, object.TypeError.Errorf("attrib must be dict, not %s", named.TypeName())
 		}
 	}
@@ -161,13 +164,13 @@ func getAttribute(t *object.Thread, e *element, key, otherwise object.Value) (ob
 
 func listing(item func(object.Pair) object.Value) func(*object.Thread, *element) (object.Value, error) {
 	return func(t *object.Thread, e *element) (object.Value, error) {
-		list := object.NewList(t)
+		items := make([]object.Value, 0, 16)
 		if attrib := e.attrib.Load(); attrib != nil {
-			for _, pair := range attrib.Pairs(t) {
-				list.Append(t, item(pair))
+			for key, v := range attrib.All {
+				items = append(items, item(object.Pair{Key: key, Value: v}))
 			}
 		}
-		return list.Value(), nil
+		return object.NewList(t, items...).Value(), nil
 	}
 }
 

@@ -44,6 +44,6 @@ func subElement(t *object.Thread, parent *element, tag object.Value, attrib, ext
 		return object.Nil, err
 	}
 	child := newElement(tag, attrib).Value()
-	parent.list(t).Append(t, child)
+	parent.append(t, child)
 	return child, nil
 }

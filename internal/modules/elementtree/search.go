@@ -42,7 +42,9 @@ func askElementPath(t *object.Thread, function string, args ...object.Value) (_ 
 
 func (e *element) hasTag(t *object.Thread, tag object.Value) (bool, error) {
 	own := e.tag.Load().OrNone()
-	if own.Is(object.StrType) && tag.Is(object.StrType) {
+	if own == tag {
+		return true, nil
+	} else if own.Is(object.StrType) && tag.Is(object.StrType) {
 		return object.Unchecked[object.Str](own).String() == object.Unchecked[object.Str](tag).String(), nil
 	}
 	return object.Equal(t, own, tag)
@@ -141,8 +143,15 @@ const (
 // step enters or leaves the next element. It returns nil at the end.
 func (w *walk) step(t *object.Thread) (e *element, entered bool, err error) {
 	t.Acquire(&w.lock)
-	defer t.Release(&w.lock)
-	if e, w.root = w.root, nil; e == nil && len(w.path) > 0 {
+	e, entered, err = w.lockedStep()
+	t.Release(&w.lock)
+	return e, entered, err
+}
+
+func (w *walk) lockedStep() (e *element, entered bool, err error) {
+	if e = w.root; e != nil {
+		w.root = nil
+	} else if len(w.path) > 0 {
 		top := &w.path[len(w.path)-1]
 		if e = top.element.child(top.next); e == nil {
 			left := top.element
@@ -171,7 +180,9 @@ func walkNext(t *object.Thread, v object.Value) (object.Value, error) {
 		item, wanted := e.Value(), entered
 		if w.ofText {
 			item = e.textAt(entered)
-			wanted, err = object.Truth(t, item)
+			if wanted = !item.IsNone(); wanted {
+				wanted, err = object.Truth(t, item)
+			}
 		} else if entered && !w.tag.IsNone() {
 			wanted, err = e.hasTag(t, w.tag)
 		}

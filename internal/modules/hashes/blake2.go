@@ -1,6 +1,7 @@
 package hashes
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash"
 	"math"
@@ -81,6 +82,9 @@ func (p *parameters) small(at int, v object.Value, name string, least, most int,
 }
 
 func (p *parameters) wide(at, size int, v object.Value, name string) {
+	if v == object.SmallInt(0) {
+		return
+	}
 	n := new(big.Int)
 	if index, err := object.Index(p.t, v); err == nil {
 		n = object.BigOf(index)
@@ -108,7 +112,7 @@ func (b blake) construct(t *object.Thread, args []object.Value) (object.Value, e
 	if digestSize.IsNil() {
 		digestSize = object.Int(b.size())
 	}
-	p, offsetSize := parameters{t: t, block: make([]byte, b.size())}, 4+b.word/2
+	p, offsetSize := parameters{t: t, block: make([]byte, 64)[:b.size()]}, 4+b.word/2
 	p.small(0, digestSize, "digest_size", 1, b.size(), " bytes")
 	key := p.bytes(args[3], "key", b.size())
 	p.block[1] = byte(len(key))
@@ -139,12 +143,15 @@ func (b blake) construct(t *object.Thread, args []object.Value) (object.Value, e
 // count, and the digest size.
 func (b blake) startWith(block, key []byte) (state, error) {
 	s := b.start().(savedState)
+	defaults := [64]byte{byte(b.size()), 0, 1, 1}
+	if bytes.Equal(block, defaults[:b.size()]) {
+		return s, nil
+	}
 	saved, err := s.MarshalBinary()
 	if err != nil {
 		return nil, err
 	}
 	const tagSize = 3
-	defaults := append([]byte{byte(b.size()), 0, 1, 1}, make([]byte, b.size()-4)...)
 	for i := range block {
 		saved[tagSize+(i^(b.word-1))] ^= defaults[i] ^ block[i] // words are saved big-endian
 	}

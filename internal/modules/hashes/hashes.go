@@ -18,6 +18,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sched"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 // largeInput is the size from which hashing counts as a long computation.
@@ -107,8 +108,8 @@ func hasherMembers(extendable bool) []object.Member {
 		bind.ReadOnly("digest_size", digestSize),
 	}
 	for name, show := range map[string]func([]byte) object.Value{
-		"digest":    func(sum []byte) object.Value { return object.NewBytes(sum).Value() },
-		"hexdigest": func(sum []byte) object.Value { return object.NewStr(hex.EncodeToString(sum)).Value() },
+		"digest":    showBytes,
+		"hexdigest": showHex,
 	} {
 		if extendable {
 			members = append(members, bind.F2(name+"($self, /, length)", func(t *object.Thread, h *hasher, length int) (object.Value, error) {
@@ -116,7 +117,7 @@ func hasherMembers(extendable bool) []object.Member {
 				return show(sum), err
 			}))
 		} else {
-			members = append(members, bind.F1(name+"($self, /)", func(t *object.Thread, h *hasher) (object.Value, error) { return show(h.sum(t)), nil }))
+			members = append(members, bind.F1(name+"($self, /)", func(t *object.Thread, h *hasher) (object.Value, error) { return h.show(t, show), nil }))
 		}
 	}
 	return members
@@ -170,10 +171,26 @@ func update(t *object.Thread, h *hasher, v object.Value) (object.Value, error) {
 	return object.None, err
 }
 
-func (h *hasher) sum(t *object.Thread) []byte {
+func showBytes(sum []byte) object.Value { return object.NewBytes(sum).Value() }
+
+func showHex(sum []byte) object.Value {
+	if len(sum) == 0 {
+		return object.EmptyStr.Value()
+	}
+	s, room := object.MakeStr(2*len(sum), 2*len(sum))
+	hex.Encode(room, sum)
+	return s.Value()
+}
+
+// show returns the digest so far, in some form.
+func (h *hasher) show(t *object.Thread, form func([]byte) object.Value) object.Value {
+	sum := scratch.Bytes.Borrow()
 	h.mu.Lock(&t.Thread)
-	defer h.mu.Unlock()
-	return h.state.(hash.Hash).Sum(nil)
+	sum.Items = h.state.(hash.Hash).Sum(sum.Items)
+	h.mu.Unlock()
+	shown := form(sum.Items)
+	sum.Return()
+	return shown
 }
 
 func (h *hasher) snapshot(t *object.Thread) state {

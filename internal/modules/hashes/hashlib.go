@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"strings"
+	"sync"
 
 	"golang.org/x/crypto/scrypt"
 
@@ -54,17 +55,25 @@ func init() {
 }
 
 func byName(name string) (*algorithm, error) {
-	plain := strings.NewReplacer("-", "", "_", "")
-	wanted := plain.Replace(strings.ToLower(name))
-	for _, algorithms := range modules {
-		for _, a := range algorithms {
-			if plain.Replace(a.name) == wanted {
-				return a, nil
-			}
-		}
+	if a := algorithmsByName()[plainName(name)]; a != nil {
+		return a, nil
 	}
 	return nil, unsupportedDigest.Errorf("unsupported hash type %s", name)
 }
+
+func plainName(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "-", ""), "_", "")
+}
+
+var algorithmsByName = sync.OnceValue(func() map[string]*algorithm {
+	known := map[string]*algorithm{}
+	for _, algorithms := range modules {
+		for _, a := range algorithms {
+			known[plainName(a.name)] = a
+		}
+	}
+	return known
+})
 
 func newByName(t *object.Thread, name string, data object.Value, _ bool, text object.Value) (object.Value, error) {
 	a, err := byName(name)

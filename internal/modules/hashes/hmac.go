@@ -73,7 +73,7 @@ func authenticate(t *object.Thread, key []byte, message, digest object.Value) (o
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.NewBytes(object.Unchecked[hasher](h).sum(t)).Value(), nil
+	return object.Unchecked[hasher](h).show(t, showBytes), nil
 }
 
 func copyAuthenticator(t *object.Thread, h *hasher) (object.Value, error) {

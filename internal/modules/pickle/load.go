@@ -15,6 +15,10 @@ type loader struct {
 
 	stack []object.Value
 	marks []int
+	// Most pickles need no more room than this.
+	firstStack [24]object.Value
+	firstMarks [4]int
+	names      [16]*object.Str // see interned
 }
 
 // A step carries out one opcode.
@@ -91,13 +95,13 @@ func (take items) into(apply func(l *loader, target object.Value, values []objec
 }
 
 func (l *loader) load() (object.Value, error) {
-	const usualDepth = 16
-	l.stack = make([]object.Value, 0, usualDepth)
+	l.stack, l.marks = l.firstStack[:0], l.firstMarks[:0]
 	steps := steps()
 	for {
+		l.runCommon()
 		opcode, err := l.next(1)
 		switch {
-		case object.ErrorIs(err, unpicklingError):
+		case err != nil && object.ErrorIs(err, unpicklingError):
 			return object.Nil, object.EOFError.Errorf("Ran out of input")
 		case err != nil:
 			return object.Nil, err
@@ -125,12 +129,12 @@ func invalidOpcode(c byte) error {
 // require fails unless n values lie above the latest mark.
 func (l *loader) require(n int) error {
 	switch {
-	case len(l.marks) > 0 && len(l.stack)-l.marks[len(l.marks)-1] < n:
+	case l.has(n):
+		return nil
+	case len(l.marks) > 0:
 		return unpicklingError.Errorf("unexpected MARK found")
-	case len(l.stack) < n:
-		return unpicklingError.Errorf("unpickling stack underflow")
 	}
-	return nil
+	return unpicklingError.Errorf("unpickling stack underflow")
 }
 
 func (l *loader) peek() (object.Value, error) {

@@ -68,8 +68,14 @@ func (l *loader) setItems(target object.Value, values []object.Value) error {
 	if len(values)%2 != 0 {
 		return unpicklingError.Errorf("odd number of items for SETITEMS")
 	}
+	d, plain := object.ExactDict(target)
+	if plain && d.Len() == 0 {
+		d.Expect(l.t, len(values)/2)
+	}
 	for i := 0; i < len(values); i += 2 {
-		if err := object.SetItem(l.t, target, values[i], values[i+1]); err != nil {
+		if plain && d.SetSimple(l.t, values[i], values[i+1]) {
+			continue
+		} else if err := object.SetItem(l.t, target, values[i], values[i+1]); err != nil {
 			return err
 		}
 	}
@@ -194,6 +200,9 @@ func (l *loader) newObject(values []object.Value) (object.Value, error) {
 	case !isDict:
 		return object.Nil, unpicklingError.Errorf("%s kwargs argument must be a dict, not %s", opcode, values[2].TypeName())
 	}
+	if keywords == nil && args.Len() == 0 && cls.IsPlain() && !cls.Has(object.Abstract) && values[0].Is(object.TypeType) && cls.InheritsFromGo(object.ObjectType, nameNew) {
+		return object.Alloc(l.t, cls), nil
+	}
 	construct, err := object.GetAttr(l.t, values[0], nameNew)
 	if err != nil {
 		return object.Nil, err
@@ -260,7 +269,7 @@ func (l *loader) restoreDict(target, state object.Value) error {
 	inline := typ.IsPlain() && typ.Has(object.HasDict) && typ.HasGenericGetAttr() && typ.Lookup(nameDict).OrNone().Is(object.GetSetType)
 	for key, v := range attributes.All {
 		if name, ok := object.ExactStr(key); ok && inline {
-			object.SetOwnAttr(l.t, target, name.Interned(), v)
+			object.SetOwnAttr(l.t, target, l.interned(name), v)
 			continue
 		} else if ok {
 			key = name.Interned().Value()
@@ -274,6 +283,15 @@ func (l *loader) restoreDict(target, state object.Value) error {
 		}
 	}
 	return nil
+}
+
+// interned is name.Interned(), which instances ask of the same few names.
+func (l *loader) interned(name *object.Str) *object.Str {
+	known := &l.names[uint(name.Hash())%uint(len(l.names))]
+	if *known == nil || (*known).String() != name.String() {
+		*known = name.Interned()
+	}
+	return *known
 }
 
 func (l *loader) restoreSlots(target, state object.Value) error {

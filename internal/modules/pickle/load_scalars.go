@@ -12,7 +12,6 @@ import (
 	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/text"
-	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 func (l *loader) parseInt(digits []byte) (object.Value, error) {
@@ -83,8 +82,8 @@ func (l *loader) decode(data []byte, encoding, errors string) (object.Value, err
 }
 
 func (l *loader) str(data []byte) (object.Value, error) {
-	if s := text.View(data); wtf8.IsASCII(s) {
-		return object.NewStrLen(s, len(s)).Value(), nil
+	if v := asciiStr(data); !v.IsNil() {
+		return v, nil
 	}
 	return l.decode(data, "utf-8", "surrogatepass")
 }

@@ -77,6 +77,7 @@ type saveMemo struct {
 	object.Header
 	lock    object.Lock
 	numbers collection.Numbering
+	skipped int // numbers that no object has
 }
 
 func newSaveMemo(t *object.Thread) *saveMemo {
@@ -92,8 +93,12 @@ func (m *saveMemo) find(t *object.Thread, v object.Value) (int, bool) {
 
 func (m *saveMemo) add(t *object.Thread, v object.Value) int {
 	t.Acquire(&m.lock)
-	number := m.numbers.Len()
-	m.numbers.Set(v, number)
+	number := m.numbers.Len() + m.skipped
+	if v.IsNil() {
+		m.skipped++
+	} else {
+		m.numbers.Set(v, number)
+	}
 	t.Release(&m.lock)
 	return number
 }
@@ -146,13 +151,15 @@ func newLoadMemo(t *object.Thread) *loadMemo {
 }
 
 // get returns Nil for a number that is not in use.
-func (m *loadMemo) get(t *object.Thread, number int) object.Value {
+func (m *loadMemo) get(t *object.Thread, number int) (v object.Value) {
 	t.Acquire(&m.lock)
-	defer t.Release(&m.lock)
 	if uint(number) < uint(len(m.dense)) {
-		return m.dense[number]
+		v = m.dense[number]
+	} else {
+		v = m.sparse[number]
 	}
-	return m.sparse[number]
+	t.Release(&m.lock)
+	return v
 }
 
 // nextNumber asks put for the number of entries.
@@ -160,7 +167,6 @@ const nextNumber = -1
 
 func (m *loadMemo) put(t *object.Thread, number int, v object.Value) {
 	t.Acquire(&m.lock)
-	defer t.Release(&m.lock)
 	if number == nextNumber {
 		number = len(m.dense) + len(m.sparse)
 	}
@@ -177,6 +183,7 @@ func (m *loadMemo) put(t *object.Thread, number int, v object.Value) {
 	default:
 		m.sparse = map[int]object.Value{number: v}
 	}
+	t.Release(&m.lock)
 }
 
 func (m *loadMemo) clear(t *object.Thread) {

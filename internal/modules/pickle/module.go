@@ -2,6 +2,8 @@
 package pickle
 
 import (
+	"sync"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -57,39 +59,63 @@ func importDict(t *object.Thread, module, name string) (*object.Dict, error) {
 	return d, nil
 }
 
-func dump(t *object.Thread, v, file, protocol object.Value, fixImports bool, bufferCallback object.Value) (_ object.Value, err error) {
-	s := saver{t: t, memo: newSaveMemo(t)}
+// The memos that Python code never sees are used again, since growing one costs more than filling it.
+var (
+	idleSaveMemos = sync.Pool{New: func() any { return new(saveMemo) }}
+	idleLoadMemos = sync.Pool{New: func() any { return new(loadMemo) }}
+)
+
+// largestIdleMemo is the most entries of a memo that is kept.
+const largestIdleMemo = 1 << 18
+
+// dump returns the pickle if file is Nil.
+func dump(t *object.Thread, v, file, protocol object.Value, fixImports bool, bufferCallback object.Value) (result object.Value, err error) {
+	s := saver{t: t, memo: idleSaveMemos.Get().(*saveMemo), private: true}
+	s.memo.lock = t.NewLock()
 	if s.saveOptions, err = newSaveOptions(t, file, protocol, fixImports, bufferCallback); err == nil {
-		err = s.dump(v)
+		result, err = s.dump(v)
 	}
-	return object.None, err
+	if s.memo.numbers.Len() <= largestIdleMemo {
+		s.memo.numbers.Reset()
+		s.memo.skipped = 0
+		idleSaveMemos.Put(s.memo)
+	}
+	return result, err
 }
 
-func dumps(t *object.Thread, v, protocol object.Value, fixImports bool, bufferCallback object.Value) (_ object.Value, err error) {
-	s := saver{t: t, memo: newSaveMemo(t)}
-	if s.saveOptions, err = newSaveOptions(t, object.Nil, protocol, fixImports, bufferCallback); err == nil {
-		err = s.dump(v)
-	}
-	return object.NewBytes(s.out).Value(), err
+func dumps(t *object.Thread, v, protocol object.Value, fixImports bool, bufferCallback object.Value) (object.Value, error) {
+	return dump(t, v, object.Nil, protocol, fixImports, bufferCallback)
 }
 
 func load(t *object.Thread, file object.Value, fixImports bool, encoding, errors string, buffers object.Value) (_ object.Value, err error) {
-	l := loader{t: t, memo: newLoadMemo(t)}
+	l := loader{t: t}
 	if l.loadOptions, err = newLoadOptions(t, file, fixImports, encoding, errors, buffers); err != nil {
 		return object.Nil, err
 	}
-	return l.load()
+	return l.loadPrivately()
 }
 
 func loads(t *object.Thread, data object.Value, fixImports bool, encoding, errors string, buffers object.Value) (_ object.Value, err error) {
-	l := loader{t: t, memo: newLoadMemo(t)}
+	l := loader{t: t}
 	if l.window, err = immutableBytes(t, data); err != nil {
 		return object.Nil, err
 	}
 	if l.loadOptions, err = newLoadOptions(t, object.Nil, fixImports, encoding, errors, buffers); err != nil {
 		return object.Nil, err
 	}
-	return l.load()
+	return l.loadPrivately()
+}
+
+func (l *loader) loadPrivately() (object.Value, error) {
+	m := idleLoadMemos.Get().(*loadMemo)
+	l.memo, m.lock = m, l.t.NewLock()
+	v, err := l.load()
+	if len(m.dense) <= largestIdleMemo {
+		clear(m.dense)
+		m.dense, m.sparse = m.dense[:0], nil
+		idleLoadMemos.Put(m)
+	}
+	return v, err
 }
 
 // immutableBytes returns the content of a bytes-like object, copied if it could change.

@@ -15,11 +15,17 @@ const (
 	minFrame    = 4
 )
 
-func (s *saver) op(opcodes ...byte) { s.out = append(s.out, opcodes...) }
+// op appends in place, byte by byte, which needs neither a call nor a write barrier.
+func (s *saver) op(opcodes ...byte) {
+	for _, c := range opcodes {
+		s.out = append(s.out, c)
+	}
+}
 
 // sized writes an opcode and an unsigned argument of the given size.
 func (s *saver) sized(opcode byte, n, size int) {
-	s.out = binary.LittleEndian.AppendUint64(append(s.out, opcode), uint64(n))
+	s.out = append(s.out, opcode, 0, 0, 0, 0, 0, 0, 0, 0)
+	binary.LittleEndian.PutUint64(s.out[len(s.out)-8:], uint64(n))
 	s.out = s.out[:len(s.out)-8+size]
 }
 
@@ -34,7 +40,7 @@ func (s *saver) memoNumber(number int, text, short, long byte) {
 	case s.protocol == 0:
 		s.line(text, strconv.Itoa(number))
 	case uint(number) <= math.MaxUint8:
-		s.op(short, byte(number))
+		s.out = append(s.out, short, byte(number))
 	default:
 		s.sized(long, number, 4)
 	}
@@ -57,11 +63,8 @@ func (s *saver) closeFrame() {
 	}
 }
 
-// endFullFrame starts a new frame, between opcodes, once this one is large enough.
-func (s *saver) endFullFrame() error {
-	if len(s.out)-s.frameStart < frameHeader+frameTarget {
-		return nil
-	}
+// endFrame starts a new frame, between opcodes.
+func (s *saver) endFrame() error {
 	s.closeFrame()
 	err := s.flush()
 	s.openFrame()

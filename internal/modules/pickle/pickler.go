@@ -109,7 +109,7 @@ func picklerDump(t *object.Thread, p *pickler, v object.Value) (object.Value, er
 	if err := s.customize(p.Value()); err != nil {
 		return object.Nil, err
 	}
-	return object.None, s.dump(v)
+	return s.dump(v)
 }
 
 // customize reads the attributes through which a pickler changes how objects are saved.

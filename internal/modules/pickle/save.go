@@ -2,6 +2,7 @@ package pickle
 
 import (
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 // A saver writes one pickle.
@@ -14,27 +15,41 @@ type saver struct {
 	// enclosing is set in fast mode, which has no memo. It holds the objects being saved.
 	enclosing map[object.Value]bool
 
+	// private is set if Python code cannot see the memo.
+	private bool
+	// plain holds the latest shapes that hasPlainShape has accepted.
+	plain [2]*object.Shape
+
 	out        []byte
 	frameStart int
 }
 
-func (s *saver) dump(v object.Value) error {
-	const usualSize = 256
-	if s.out = make([]byte, 0, usualSize); s.protocol >= 2 {
+// dump writes v to the file, or else returns its pickle.
+func (s *saver) dump(v object.Value) (object.Value, error) {
+	buffer := scratch.Bytes.Borrow()
+	if s.out = buffer.Items; s.protocol >= 2 {
 		s.op(opProto, byte(s.protocol))
 	}
 	s.openFrame()
 	if err := s.save(v); err != nil {
-		return err
+		return object.Nil, err
 	}
 	s.op(opStop)
 	s.closeFrame()
-	return s.flush()
+	result, err := object.None, s.flush()
+	if s.write.IsNil() && err == nil {
+		result = object.NewBytes(s.out).Value()
+	}
+	buffer.Items = s.out
+	buffer.Return()
+	return result, err
 }
 
 func (s *saver) save(v object.Value) error {
-	if err := s.endFullFrame(); err != nil {
-		return err
+	if len(s.out)-s.frameStart >= frameHeader+frameTarget {
+		if err := s.endFrame(); err != nil {
+			return err
+		}
 	}
 	if s.persistentID.IsNil() {
 		return s.saveItself(v)
@@ -67,6 +82,9 @@ func (s *saver) savePersistentID(id object.Value) error {
 const nonASCIIPersistentID = "persistent IDs in protocol 0 must be ASCII strings"
 
 func (s *saver) saveItself(v object.Value) error {
+	if v.IsSmall() {
+		return s.saveInt(v)
+	}
 	typ := v.Type()
 	switch typ {
 	case object.IntType:
@@ -90,14 +108,14 @@ func (s *saver) saveItself(v object.Value) error {
 	if err := s.t.Enter(" while pickling an object"); err != nil {
 		return err
 	}
-	defer s.t.Leave()
-	if err := s.t.Poll(); err != nil {
-		return err
+	err := s.t.Poll()
+	if err == nil && s.enclosing != nil {
+		err = s.saveAcyclic(v)
+	} else if err == nil {
+		err = s.saveCompound(v)
 	}
-	if s.enclosing != nil {
-		return s.saveAcyclic(v)
-	}
-	return s.saveCompound(v)
+	s.t.Leave()
+	return err
 }
 
 func (s *saver) saveAcyclic(v object.Value) error {
@@ -129,7 +147,7 @@ func (s *saver) saveCompound(v object.Value) error {
 	return s.saveObject(v)
 }
 
-// remember enters v, which is on top of the stack, in the memo.
+// remember enters v, which is on top of the stack, in the memo. Nil only uses up a number.
 func (s *saver) remember(v object.Value) {
 	if s.enclosing != nil {
 		return

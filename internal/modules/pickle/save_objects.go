@@ -16,6 +16,12 @@ var (
 
 // saveObject saves v by name or as its reduction says.
 func (s *saver) saveObject(v object.Value) (err error) {
+	if done, err := s.savePlain(v); err != nil {
+		return s.note(err, v, "object")
+	} else if done {
+		return nil
+	}
+	s.plain = [2]*object.Shape{} // Python code is about to run, and may change a class
 	reduced := object.NotImplemented
 	if !s.reducerOverride.IsNil() {
 		if reduced, err = object.Call(s.t, s.reducerOverride, v); err != nil {

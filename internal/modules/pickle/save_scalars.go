@@ -1,10 +1,10 @@
 package pickle
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -35,7 +35,7 @@ func (s *saver) saveInt(v object.Value) error {
 	case s.protocol == 0:
 		s.line(opInt, strconv.FormatInt(n, 10))
 	case uint64(n) <= math.MaxUint8:
-		s.op(opBinInt1, byte(n))
+		s.out = append(s.out, opBinInt1, byte(n))
 	case uint64(n) <= math.MaxUint16:
 		s.sized(opBinInt2, int(n), 2)
 	default:
@@ -79,7 +79,7 @@ func (s *saver) saveFloat(v object.Value) {
 	if f, _ := object.AsFloat(v); s.protocol == 0 {
 		s.line(opFloat, numfmt.FloatRepr(f))
 	} else {
-		s.out = binary.BigEndian.AppendUint64(append(s.out, opBinFloat), math.Float64bits(f))
+		s.sized(opBinFloat, int(bits.ReverseBytes64(math.Float64bits(f))), 8)
 	}
 }
 
@@ -88,7 +88,8 @@ func (s *saver) saveStr(str *object.Str) (err error) {
 	case s.protocol == 0:
 		s.line(opUnicode, escapeLine(content))
 	case len(content) <= math.MaxUint8 && s.protocol >= 4:
-		s.out = append(append(s.out, opShortBinUnicode, byte(len(content))), content...)
+		s.out = append(s.out, opShortBinUnicode, byte(len(content)))
+		s.out = append(s.out, content...)
 	default:
 		err = s.longPayload("string", opBinUnicode, opBinUnicode8, content, object.Nil)
 	}

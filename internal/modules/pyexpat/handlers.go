@@ -93,8 +93,11 @@ func (p *parser) Handle(event xmlpush.Event, args ...any) (accepted bool, err er
 }
 
 func (p *parser) flush(t *object.Thread) error {
+	if len(p.buffered) == 0 {
+		return nil
+	}
 	text := string(p.buffered)
-	if p.buffered = p.buffered[:0]; text == "" || !p.Wants(xmlpush.CharacterData) {
+	if p.buffered = p.buffered[:0]; !p.Wants(xmlpush.CharacterData) {
 		return nil
 	}
 	_, err := p.call(t, xmlpush.CharacterData, []any{text})
@@ -139,8 +142,15 @@ func optional(text xmlpush.Optional) object.Value {
 }
 
 func (p *parser) name(t *object.Thread, name xmlpush.Name) (object.Value, error) {
-	s := object.NewStr(string(name)).Value()
+	recent := &p.recentNames[uint(object.HashString(string(name)))%uint(len(p.recentNames))]
+	if *recent == nil || (*recent).String() != string(name) {
+		*recent = object.NewStr(string(name))
+	}
+	s := (*recent).Value()
 	if known, ok := object.AsDict(p.intern.Load()); ok {
+		if v := known.GetStr(*recent); !v.IsNil() {
+			return v, nil
+		}
 		return known.SetDefault(t, s, s)
 	}
 	return s, nil
@@ -150,7 +160,7 @@ func (p *parser) attributes(t *object.Thread, all xmlpush.Attributes) (object.Va
 	if p.specifiedAttributes {
 		all.List = all.List[:all.Specified]
 	}
-	flat := make([]object.Value, 0, 2*len(all.List))
+	flat := make([]object.Value, 0, 16)
 	for _, a := range all.List {
 		name, err := p.name(t, a.Name)
 		if err != nil {
@@ -161,7 +171,7 @@ func (p *parser) attributes(t *object.Thread, all xmlpush.Attributes) (object.Va
 	if p.orderedAttributes {
 		return object.NewList(t, flat...).Value(), nil
 	}
-	d := object.NewDict(t)
+	d := object.NewDictSized(t, len(all.List))
 	for pair := range slices.Chunk(flat, 2) {
 		if err := d.Set(t, pair[0], pair[1]); err != nil {
 			return object.Nil, err

@@ -23,6 +23,7 @@ type parser struct {
 	orderedAttributes, specifiedAttributes, bufferText bool
 	bufferSize                                         int
 	buffered                                           []byte
+	recentNames                                        [32]*object.Str
 }
 
 var parserType = object.NewType[parser]("pyexpat.xmlparser", object.ObjectType, 0)

@@ -47,6 +47,7 @@ func compress(t *object.Thread, data []byte, level, wbits int32) (object.Value, 
 	if stream == nil {
 		return object.Nil, errorType.Errorf("Bad compression level")
 	}
+	stream.Once = true
 	var err error
 	working(t, func() {
 		if err = feed(t, stream, data); err == nil {

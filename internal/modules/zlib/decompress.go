@@ -7,6 +7,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/oscall"
 	"github.com/gorgon-py/gorgon/internal/sched"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/zstream"
 )
 
@@ -75,7 +76,8 @@ func (p *progress) advance(t *object.Thread, in []byte, limit int) (object.Value
 	}
 	var out []byte
 	var err error
-	working(t, func() { out, p.tail, err = p.stream.Decompress(in, limit) })
+	room := scratch.Bytes.Borrow()
+	working(t, func() { out, p.tail, err = p.stream.Decompress(room.Items, in, limit) })
 	if p.full = len(out) == limit; p.stream.Done() {
 		p.tail, p.unused = nil, append(p.unused, p.tail...)
 	}
@@ -89,7 +91,13 @@ func (p *progress) advance(t *object.Thread, in []byte, limit int) (object.Value
 	case p.full && unlimited:
 		return object.Nil, object.NoMemory()
 	}
-	return oscall.Shrunk(out, len(out)), nil
+	const worthKeeping = 1 << 20
+	if len(out) >= worthKeeping {
+		return oscall.Shrunk(out, len(out)), nil
+	}
+	room.Items = out
+	defer room.Return()
+	return object.NewBytes(out).Value(), nil
 }
 
 func decompress(t *object.Thread, data []byte, wbits int32, bufferSize int) (object.Value, error) {

@@ -57,7 +57,7 @@ func reduceToNew(t *object.Thread, v object.Value) (object.Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	helper, helperArgs := nameNewObj, []object.Value{v.Type().Value()}
+	helper, helperArgs := nameNewObj, append(make([]object.Value, 0, 8), v.Type().Value())
 	if kwargs != nil && kwargs.Len() > 0 {
 		helper, helperArgs = nameNewObjEx, append(helperArgs, args.Value(), kwargs.Value())
 	} else if args != nil {
@@ -130,6 +130,9 @@ func splitNewArguments(both object.Value) (*object.Tuple, *object.Dict, error) {
 // stateOf calls v's __getstate__. object's own cannot see what a Go struct
 // holds, so it will do only if that is saved in some other way.
 func stateOf(t *object.Thread, v object.Value, structIsSaved bool) (object.Value, error) {
+	if typ := v.Type(); typ.IsPlain() && typ.HasGenericGetAttr() && typ.InheritsFromGo(object.ObjectType, nameGetState) && object.OwnAttr(v, nameGetState).IsNil() {
+		return getState(t, v)
+	}
 	method, err := object.GetAttr(t, v, nameGetState)
 	if err != nil {
 		return object.Nil, err
@@ -150,15 +153,16 @@ func getState(t *object.Thread, v object.Value) (object.Value, error) {
 		}
 	}
 	slots, err := slotValues(t, v)
-	if err != nil || slots.Len() == 0 {
+	if err != nil || slots == nil || slots.Len() == 0 {
 		return state, err
 	}
 	return object.NewTuple(state, slots.Value()).Value(), nil
 }
 
+// slotValues returns nil if the class has no slots.
 func slotValues(t *object.Thread, v object.Value) (*object.Dict, error) {
 	names, err := slotNames(t, v.Type())
-	if err != nil {
+	if err != nil || names.Len() == 0 {
 		return nil, err
 	}
 	values := object.NewDict(t)
