@@ -17,7 +17,7 @@ func must[T any](value T, err error) T {
 }
 
 func inflate(table string) string {
-	const ratio = 9 // more than any table's
+	const ratio = 6 // enough for the largest
 	var text strings.Builder
 	text.Grow(ratio * len(table))
 	must(io.Copy(&text, must(zlib.NewReader(strings.NewReader(table)))))
