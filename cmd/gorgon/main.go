@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	_ "github.com/gorgon-py/gorgon/cmd/gorgon/prefault" // works from its init
 	"github.com/gorgon-py/gorgon/internal/config"
 	"github.com/gorgon-py/gorgon/internal/host"
 	"github.com/gorgon-py/gorgon/internal/interp"
@@ -48,6 +49,7 @@ func exitOn(err error) {
 }
 
 func run(c *config.Config) {
+	growStack(false)
 	host.StartPoller()
 	exitOn(c.Locate())
 	library, err := stdlib.Open()
@@ -66,4 +68,16 @@ func run(c *config.Config) {
 		status = 128 + int(unix.SIGINT)
 	}
 	os.Exit(status)
+}
+
+// growStack makes room for nested imports in one step, while there are few frames to move.
+// Its argument is false, so that it touches none of the room.
+//
+//go:noinline
+func growStack(touch bool) byte {
+	if !touch {
+		return 0
+	}
+	var room [120 << 10]byte
+	return room[len(os.Args)]
 }

@@ -20,9 +20,6 @@ func tuneGoRuntime() {
 	debug.SetMaxThreads(maxThreads)
 	if os.Getenv("GOGC") == "" {
 		startPacing()
-		if runtime.NumCPU() > 1 {
-			go prefault(burstHeadroom + steadyHeadroom/2)
-		}
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spareProcs)

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"encoding/binary"
 	"errors"
 	"slices"
 	"unicode/utf8"
@@ -113,8 +114,11 @@ func (s *survey) enter() {
 }
 
 func (s *survey) items(tag byte, count int) traits {
-	all := traits{tag: tag, names: int32(count)}
-	for s.enter(); count > 0 && s.Err == nil; count-- {
+	all := traits{tag: tag, height: 1, names: int32(count)}
+	for s.enter(); s.Err == nil; count-- {
+		if count -= s.passNames(count); count == 0 {
+			break
+		}
 		item := s.value()
 		if all.height = max(all.height, item.height+1); item.tag != wire.TagStr {
 			all.names = -1
@@ -123,6 +127,31 @@ func (s *survey) items(tag byte, count int) traits {
 	s.depth--
 	s.require(all.height < maxHeight)
 	return all
+}
+
+// passNames is a quicker way over up to most short strs and references to strs, which most
+// items are. It returns how many there were.
+func (s *survey) passNames(most int) (passed int) {
+	const refSize = 5
+	data := s.Data
+	for ; passed < most && len(data) >= refSize; passed++ {
+		size := 2 + int(data[1])
+		switch data[0] {
+		case wire.TagRef:
+			if n := int(binary.LittleEndian.Uint32(data[1:])); n < len(s.traits) && s.traits[n].tag == wire.TagStr {
+				data = data[refSize:]
+				continue
+			}
+		case wire.TagShortASCIIInterned, wire.TagShortASCII:
+			if size <= len(data) && wtf8.IsASCII(asText(data[2:size])) {
+				data = data[size:]
+				continue
+			}
+		}
+		break
+	}
+	s.Data = data
+	return passed
 }
 
 // frozenSet makes one at once, as hashing takes a thread and can fail.
@@ -152,6 +181,10 @@ func (s *survey) code(start int32) {
 // Bytes, Name and Tables implement wire.CodeParts.
 
 func (s *survey) Bytes() []byte {
+	if len(s.Data) > 0 && s.Data[0] == wire.TagBytes {
+		s.Tag()
+		return s.Next(s.Size(""))
+	}
 	if start := s.position(); s.value().tag == wire.TagBytes && s.Err == nil {
 		return s.archive.contentAt(start)
 	}
@@ -160,7 +193,7 @@ func (s *survey) Bytes() []byte {
 }
 
 func (s *survey) Name() string {
-	s.require(s.value().tag == wire.TagStr)
+	s.require(s.passNames(1) == 1 || s.value().tag == wire.TagStr)
 	return ""
 }
 

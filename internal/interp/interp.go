@@ -61,7 +61,6 @@ func Run(h host.Host, c *config.Config, table *signals.Table) (status int) {
 	runtime.Main = t
 	diagnostics.Watch(t)
 	t.Join(runtime.GIL)
-	lifetime.Start(runtime)
 	defer t.Detach()
 	if err != nil {
 		report.Stderr(t, "Fatal Python error: "+err.Error()+"\n")
@@ -74,6 +73,7 @@ func Run(h host.Host, c *config.Config, table *signals.Table) (status int) {
 		report.Stderr(t, "Fatal Python error: the interpreter could not start\n"+report.Plain(t, object.AsError(err).Value()))
 		return statusFailed
 	}
+	lifetime.Start(runtime) // no sooner, as start-up drops nothing that is worth a search
 	err = guarded(t, func() error {
 		status = runMain(t)
 		if !shutDown(t) {

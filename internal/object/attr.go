@@ -66,7 +66,7 @@ func NoteAttribute(err error, v Value, name *Str) error {
 
 // HasGenericGetAttr reports whether typ has object's __getattribute__ and no __getattr__.
 func (typ *Type) HasGenericGetAttr() bool {
-	return SameSlot(&typ.Slots().GetAttr, &objectType.spec.Slots.GetAttr)
+	return SameSlot(&typ.Slots().GetAttr, &objectType.Slots().GetAttr)
 }
 
 // GenericGetAttr is object.__getattribute__. It returns Nil if there is no such attribute.
@@ -103,7 +103,7 @@ func GenericSetAttr(t *Thread, v Value, name *Str, x Value) error {
 	switch {
 	case !typ.Has(HasDict) && !found.IsNil():
 		return attributeError(v, name, "'%s' object attribute '%s' is read-only", typ.Name(), name.s)
-	case !typ.Has(HasDict) && SameSlot(&typ.Slots().SetAttr, &objectType.spec.Slots.SetAttr):
+	case !typ.Has(HasDict) && SameSlot(&typ.Slots().SetAttr, &objectType.Slots().SetAttr):
 		return attributeError(v, name, "'%s' object has no attribute '%s' and no __dict__ for setting new attributes", typ.Name(), name.s)
 	case typ.Has(HasDict) && !x.IsNil():
 		SetOwnAttr(t, v, name, x)

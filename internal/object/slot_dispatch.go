@@ -29,13 +29,13 @@ func (typ *Type) slotsFromMethods() *Slots {
 				}
 				continue // the same name in another slot: __add__ as Concat
 			}
-			if own := *n.Owner.spec.Slots.at(m.offset); *slot == nil || *slot == own {
+			if own := *n.Owner.ownSlots().at(m.offset); *slot == nil || *slot == own {
 				fn = own
 			}
 			if m.offset == slotOffset(&slotLayout.Next) {
-				s.NextPair = n.Owner.spec.Slots.NextPair
+				s.NextPair = n.Owner.ownSlots().NextPair
 			} else if m.offset == slotOffset(&slotLayout.Iter) {
-				s.Snapshot = n.Owner.spec.Slots.Snapshot
+				s.Snapshot = n.Owner.ownSlots().Snapshot
 			}
 		}
 		if fn != nil {
@@ -254,7 +254,7 @@ func dispatchGetAttr(t *Thread, v Value, name *Str) (x Value, err error) {
 	if primary.IsNil() {
 		x, err = GenericGetAttr(t, v, name)
 	} else if n := typ.inheritedWrapper(primary, nameGetAttribute); n != nil {
-		x, err = n.Owner.spec.Slots.GetAttr(t, v, name)
+		x, err = n.Owner.ownSlots().GetAttr(t, v, name)
 	} else {
 		x, err = CallFound(t, primary, v, name.Value())
 	}

@@ -231,7 +231,7 @@ func wrapStore(t *Thread, f func(*Thread, Value, Value, Value) error, a []Value)
 
 func newSlotWrapper(owner *Type, m *specialMethod) Value {
 	n := &Native{Name: m.name, Owner: owner, Signature: "($self" + m.params + ", /)", special: m}
-	slots := &owner.spec.Slots
+	slots := owner.ownSlots()
 	n.Call = func(t *Thread, args []Value, kw *Tuple) (Value, error) {
 		if err := m.checkCall(owner, args, kw); err != nil {
 			return Nil, err

@@ -17,6 +17,33 @@ type Spec struct {
 	Members func() []Member
 }
 
+// A definition is the sum of a type's Specs. Its slots are kept as a list until they are
+// needed, since most types have few, and most programs use few types.
+type definition struct {
+	Doc     string
+	Members func() []Member
+	listed  []listedSlot
+	slots   Ref[Slots]
+}
+
+type listedSlot struct {
+	offset uintptr
+	fn     unsafe.Pointer
+}
+
+// ownSlots returns the slots that a static type does not inherit.
+func (typ *Type) ownSlots() *Slots {
+	own := typ.spec
+	if own.slots.Load() == nil {
+		s := new(Slots)
+		for _, slot := range slices.Backward(own.listed) { // the first definition of a slot counts
+			*s.at(slot.offset) = slot.fn
+		}
+		own.slots.CompareAndSwap(nil, s)
+	}
+	return own.slots.Load()
+}
+
 // Member is an entry of a static type's or built-in module's namespace.
 type Member interface {
 	// Build makes the entry. Exactly one of owner and module is set.
@@ -59,7 +86,7 @@ func (typ *Type) initStatic(name string, base *Type, flags Flags, k kind) *Type 
 	typ.Header = staticHeader(&typeType.root)
 	typ.root = Shape{Type: typ, kind: k}
 	typ.names.Store(&typeNames{full: name})
-	typ.spec = new(Spec)
+	typ.spec = new(definition)
 	a := &ancestry{base: base, mro: []*Type{typ}}
 	if base != nil {
 		a.bases, a.mro = []*Type{base}, append(a.mro, base.MRO()...)
@@ -85,7 +112,13 @@ func (typ *Type) Define(spec Spec) {
 		own.Doc = spec.Doc
 	}
 	spec.Slots.deriveReflected()
-	own.Slots.fillFrom(&spec.Slots)
+	listed := append(make([]listedSlot, 0, unsafe.Sizeof(spec.Slots)/wordSize), own.listed...)
+	for offset := uintptr(0); offset < unsafe.Sizeof(spec.Slots); offset += wordSize {
+		if fn := *spec.Slots.at(offset); fn != nil {
+			listed = append(listed, listedSlot{offset, fn})
+		}
+	}
+	own.listed, own.slots = slices.Clone(listed), Ref[Slots]{}
 	switch earlier := own.Members; {
 	case earlier == nil:
 		own.Members = spec.Members
@@ -111,41 +144,45 @@ func (typ *Type) resolveSlots() *Slots {
 		typ.slots.Store(s)
 		return s
 	}
-	s := typ.spec.Slots
+	own := typ.ownSlots()
+	s := *own
 	if base := typ.Base(); base != nil {
 		s.fillFrom(base.Slots())
 	}
-	if typ.spec.unhashable() {
+	if own.unhashable() {
 		s.Hash = nil
 	}
-	if typ.spec.Slots.Next != nil {
-		s.NextPair = typ.spec.Slots.NextPair
+	if own.Next != nil {
+		s.NextPair = own.NextPair
 	}
-	if typ.spec.Slots.Iter != nil {
-		s.Snapshot = typ.spec.Slots.Snapshot
+	if own.Iter != nil {
+		s.Snapshot = own.Snapshot
 	}
 	typ.slots.Store(&s)
 	return &s
 }
 
 // unhashable follows Python's rule for a class that defines __eq__ and not __hash__.
-func (s *Spec) unhashable() bool { return s.Slots.Compare != nil && s.Slots.Hash == nil }
+func (s *Slots) unhashable() bool { return s.Compare != nil && s.Hash == nil }
 
 func (typ *Type) buildStaticDict() *Dict {
-	d := NewSharedDict()
+	var members []Member
+	if typ.spec.Members != nil {
+		members = typ.spec.Members()
+	}
+	d, own := NewSharedDict(), typ.ownSlots()
+	d.table.Store(newDictTable(len(members) + len(typ.spec.listed) + 6)) // one slot gives six comparisons
 	for i := range specialMethods {
-		if m := &specialMethods[i]; *typ.spec.Slots.at(m.offset) != nil && m.wrap != nil {
+		if m := &specialMethods[i]; *own.at(m.offset) != nil && m.wrap != nil {
 			d.setUnshared(m.name, newSlotWrapper(typ, m))
 		}
 	}
-	if typ.spec.unhashable() {
+	if own.unhashable() {
 		d.setUnshared(nameHash, None)
 	}
-	if typ.spec.Members != nil {
-		for _, member := range typ.spec.Members() {
-			name, v := member.Build(typ, nil)
-			d.setUnshared(Intern(name), v)
-		}
+	for _, member := range members {
+		name, v := member.Build(typ, nil)
+		d.setUnshared(Intern(name), v)
 	}
 	if typ.Base() == ObjectType && d.GetStr(nameNew).IsNil() {
 		typ.SetFlags(NoNew, true)

@@ -84,10 +84,13 @@ func (r *Reader) SmallSize() int { return int(r.byte("EOF read where not expecte
 
 // Int32 reads what follows TagInt or TagRef.
 func (r *Reader) Int32() int {
-	if b := r.Next(4); b != nil {
-		return int(int32(binary.LittleEndian.Uint32(b)))
+	b := r.Data
+	if len(b) >= 4 {
+		r.Data = b[4:]
+	} else if b = r.Next(4); b == nil {
+		return 0
 	}
-	return 0
+	return int(int32(binary.LittleEndian.Uint32(b)))
 }
 
 // Int64 reads what follows TagInt64.

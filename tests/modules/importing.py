@@ -48,3 +48,13 @@ with raises(ValueError, "Empty module name"):
 sys.modules["blocked"] = None
 with raises(ModuleNotFoundError, "import of blocked halted; None in sys.modules"):
     import blocked
+
+# An import leaves no lock behind, so no callback of one runs at a later collection.
+import _frozen_importlib
+import gc
+
+called = []
+sys.setprofile(lambda frame, event, _: event == "call" and called.append(frame.f_code.co_filename))
+gc.collect()
+sys.setprofile(None)
+assert not _frozen_importlib._module_locks and not [name for name in called if "importlib" in name]

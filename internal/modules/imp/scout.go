@@ -38,7 +38,7 @@ type fetched struct {
 // newScout returns nil where a scout would be of no use.
 func newScout(r *object.Runtime, l *library) *scout {
 	p, ok := l.cache.(*pack)
-	if !ok || runtime.NumCPU() == 1 {
+	if !ok || runtime.NumCPU() == 1 || vm.Probes.Of(r).Handle != nil {
 		return nil
 	}
 	return &scout{library: l, pack: p, root: l.root + "/", thread: &object.Thread{Runtime: r}, modules: map[string]*fetched{}}

@@ -3,7 +3,11 @@
 This module runs before any other can be found, so it imports only built-in and frozen ones.
 """
 
+import _frozen_importlib
+import _imp
 import _library
+import _thread
+import _weakref
 import sys
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import ExtensionFileLoader, PathFinder, SourceFileLoader
@@ -13,6 +17,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from importlib.abc import PathEntryFinder
     from types import CodeType, ModuleType
+    from typing import Any
+
+_bootstrap: Any = _frozen_importlib
 
 _ADJUSTED = frozenset(name.removesuffix(".py") for name in _library.listdir(f"{_library.root}/_adjustments"))
 
@@ -90,6 +97,63 @@ def find_in_archive(path: str) -> PathEntryFinder:
     return zipimport.zipimporter(path)  # type: ignore[return-value]
 
 
+class ModuleLockManager:
+    """Holds a module's lock, and forgets it with its last user.
+
+    importlib's own leaves that to the callback of a weak reference, which would run at some later collection.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        _imp.acquire_lock()
+        try:
+            reference = _bootstrap._module_locks.get(self._name)
+            if (lock := reference and reference()) is None:
+                lock = _bootstrap._ModuleLock(self._name)
+                lock.owner = _thread.get_ident()
+                _bootstrap._module_locks[self._name] = _weakref.ref(lock)
+            self._lock = lock
+            lock.users = getattr(lock, "users", 0) + 1
+            if lock.owner == _thread.get_ident():
+                lock.count.append(True)
+                return
+        finally:
+            _imp.release_lock()
+        try:
+            lock.acquire()
+        except BaseException:
+            self._leave()
+            raise
+
+    def __exit__(self, *exception: object) -> None:
+        self._lock.release()
+        self._leave()
+
+    def _leave(self) -> None:
+        _imp.acquire_lock()
+        try:
+            self._lock.users -= 1
+            if not self._lock.users:
+                _bootstrap._module_locks.pop(self._name, None)
+        finally:
+            _imp.release_lock()
+
+
+def await_module(name: str) -> None:
+    """Wait for the thread that is importing a module, unless that one waits for this."""
+    try:
+        with ModuleLockManager(name):
+            pass
+    except _bootstrap._DeadlockError:
+        pass
+
+
+_bootstrap._ModuleLockManager = ModuleLockManager
+_bootstrap._lock_unlock_module = await_module
+_bootstrap._module_locks.clear()
+_bootstrap._blocking_on.clear()
 sys.path_hooks.insert(0, LibraryFinder)
 sys.path_hooks.append(find_in_archive)
 sys.meta_path.append(ExtensionFinder)

@@ -1,0 +1,3 @@
+// func hugeFrame()
+TEXT ·hugeFrame(SB), 0, $67108864-0
+	RET

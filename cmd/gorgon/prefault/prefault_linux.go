@@ -1,0 +1,97 @@
+package prefault
+
+import (
+	"math"
+	"runtime"
+	"runtime/metrics"
+	"syscall"
+	"time"
+	"unsafe"
+)
+
+const (
+	// stackSize is what hugeFrame makes a stack grow to.
+	stackSize = 128 << 20
+	// youngHeap is about where the first collection comes.
+	youngHeap = 80 << 20
+	hugePage  = 2 << 20
+	// lead is how far ahead of the program the pages are filled in.
+	lead = hugePage * 3 / 2
+	// A huge page takes far less than slowPage, unless a virtual machine must first get it back from its host.
+	slowPage = 2 * time.Millisecond
+
+	// populate is MADV_POPULATE_WRITE. Importing a package that has it would delay this one's start.
+	populate = 23
+
+	firstPause = 200 * time.Microsecond
+	// Go's own timers are too coarse for pauses below coarsePause.
+	coarsePause = 2 * time.Millisecond
+	lastPause   = time.Second
+)
+
+func init() {
+	if _, tuned := syscall.Getenv("GOGC"); !tuned && runtime.NumCPU() > 1 && isUnlimited(syscall.RLIMIT_AS) && isUnlimited(syscall.RLIMIT_DATA) {
+		starts := make(chan uintptr)
+		go func() { fill(<-starts) }()
+		go mapHeap(starts)
+	}
+}
+
+func isUnlimited(resource int) bool {
+	var limit syscall.Rlimit
+	return syscall.Getrlimit(resource, &limit) == nil && limit.Cur == math.MaxUint64
+}
+
+// hugeFrame touches nothing of its frame.
+func hugeFrame()
+
+// mapHeap makes Go map its heap ahead, which it otherwise does as it goes, discarding what
+// was there. A stack comes from the heap, and returns to it without a collection.
+func mapHeap(starts chan<- uintptr) {
+	hugeFrame()
+	var nearTop byte
+	starts <- uintptr(unsafe.Pointer(&nearTop)) - stackSize
+}
+
+// fill uses huge pages, which cost a tenth as much, until one is slow. It ends once the heap has stopped growing.
+func fill(start uintptr) {
+	start &^= uintptr(syscall.Getpagesize() - 1)
+	page, huge := (start+hugePage-1)&^(hugePage-1), true
+	for advise(start, page-start, populate); page < start+youngHeap && awaitUse(int(page-start)-lead); page += hugePage {
+		began := time.Now()
+		if huge {
+			advise(page, hugePage, syscall.MADV_HUGEPAGE)
+		}
+		advise(page, hugePage, populate)
+		huge = huge && time.Since(began) < slowPage
+	}
+}
+
+func advise(start, size, advice uintptr) {
+	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, size, advice) // only advice
+}
+
+// awaitUse waits until the program has used that much of what mapHeap freed, and reports whether it has.
+func awaitUse(size int) bool {
+	free := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}}
+	for pause := firstPause; size > 0 && pause < lastPause; pause += pause / 8 {
+		metrics.Read(free)
+		// Nearly all looks used until the stack has been freed.
+		if used := stackSize - int(free[0].Value.Uint64()); size <= used && used < youngHeap {
+			return true
+		}
+		sleep(pause)
+	}
+	return size <= 0
+}
+
+// sleep hides short waits from Go's scheduler. Finding a goroutine in a system call
+// would set its monitor polling every 20 µs again, on cores that threads need.
+func sleep(pause time.Duration) {
+	if pause >= coarsePause {
+		time.Sleep(pause)
+		return
+	}
+	interval := syscall.NsecToTimespec(int64(pause))
+	_, _, _ = syscall.RawSyscall(syscall.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&interval)), 0, 0) // ending early does no harm
+}
