@@ -40,8 +40,6 @@ type compiler struct {
 	// warnings and its functions from being repeated.
 	warned   map[syntax.Warning]bool
 	compiled map[*scope.Scope]*bc.Code
-	// spare holds the instruction buffers of finished units.
-	spare [][]instr
 }
 
 // failure carries an error up to Compile.

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"slices"
+	"sync"
 
 	bc "github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/scope"
@@ -16,7 +17,8 @@ type unit struct {
 	code   *bc.Code
 
 	instrs []instr
-	labels []int // the index in instrs of each label
+	buffer *[]instr // what instrs came in
+	labels []int    // the index in instrs of each label
 	consts constPool
 	names  pool[string]
 	// Until assembly, a cell's argument is its number among cells and then frees.
@@ -30,12 +32,13 @@ type unit struct {
 	staticAttributes pool[string]
 }
 
+var instrBuffers = sync.Pool{New: func() any { return new([]instr) }}
+
 func (c *compiler) newUnit(parent *unit, s *scope.Scope, name string, line int32) *unit {
 	u := &unit{compiler: c, parent: parent, scope: s}
 	u.code = &bc.Code{Name: name, QualName: u.qualify(name), Filename: c.Filename, FirstLine: int(line), Flags: u.flags()}
-	if n := len(c.spare); n > 0 {
-		u.instrs, c.spare = c.spare[n-1], c.spare[:n-1]
-	}
+	u.buffer = instrBuffers.Get().(*[]instr)
+	u.instrs = *u.buffer
 	u.declareVariables()
 	start := lineStart(line)
 	if parent == nil {
@@ -63,7 +66,8 @@ func (u *unit) finish() *bc.Code {
 	g := newGraph(u.instrs, u.labels, &u.consts)
 	g.optimize(u.code.TotalArgs())
 	u.assemble(g)
-	u.spare = append(u.spare, u.instrs[:0])
+	*u.buffer = u.instrs[:0]
+	instrBuffers.Put(u.buffer)
 	return u.code
 }
 

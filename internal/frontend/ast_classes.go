@@ -19,7 +19,8 @@ var (
 // A class is one runtime's class for a kind of node.
 type class struct {
 	*object.Type
-	fields *object.Tuple
+	fields     *object.Tuple
+	traversing string // ends the message of a RecursionError
 	// only is the shared instance of an operator or a context.
 	only object.Value
 }
@@ -79,7 +80,7 @@ func (all classes) build(t *object.Thread) error {
 }
 
 func (all classes) add(t *object.Thread, kind *syntax.Kind) error {
-	c, base, namespace := &class{}, nodeType, object.NewDict(t)
+	c, base, namespace := &class{traversing: " while traversing '" + kind.Name + "' node"}, nodeType, object.NewDict(t)
 	names := make([]string, len(kind.Fields))
 	for i, f := range kind.Fields {
 		names[i] = f.Name

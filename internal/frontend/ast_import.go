@@ -36,7 +36,8 @@ func importTree(t *object.Thread, tree object.Value, mode syntax.Mode) (syntax.R
 
 // fill sets the struct dst from an object of a kind.
 func (m importer) fill(kind *syntax.Kind, v object.Value, dst reflect.Value) error {
-	if err := m.t.Enter(" while traversing '" + kind.Name + "' node"); err != nil {
+	class := m.classes[kind]
+	if err := m.t.Enter(class.traversing); err != nil {
 		return err
 	}
 	defer m.t.Leave()
@@ -47,7 +48,7 @@ func (m importer) fill(kind *syntax.Kind, v object.Value, dst reflect.Value) err
 		}
 	}
 	for i, f := range kind.Fields {
-		value, err := object.LookupAttr(m.t, v, nameAt(m.classes[kind].fields, i))
+		value, err := object.LookupAttr(m.t, v, nameAt(class.fields, i))
 		if err == nil {
 			err = m.field(kind, f, value, dst.Field(f.Index))
 		}
@@ -83,7 +84,7 @@ func (m importer) position(kind *syntax.Kind, v object.Value, dst reflect.Value)
 			return err
 		}
 	}
-	dst.Field(0).Set(reflect.ValueOf(syntax.Span{Line: at[0], Col: at[1], EndLine: at[2], EndCol: at[3]}))
+	*dst.Field(0).Addr().Interface().(*syntax.Span) = syntax.Span{Line: at[0], Col: at[1], EndLine: at[2], EndCol: at[3]}
 	return nil
 }
 
@@ -191,6 +192,11 @@ func (m importer) node(declared *syntax.Kind, v object.Value, dst reflect.Value)
 func (m importer) variant(declared *syntax.Kind, v object.Value) *syntax.Kind {
 	if declared.Variants == nil {
 		return declared
+	}
+	for _, kind := range declared.Variants {
+		if kind.Name == v.Type().Name() && v.Is(m.classes[kind].Type) {
+			return kind
+		}
 	}
 	for _, kind := range declared.Variants {
 		if v.IsA(m.classes[kind].Type) {

@@ -20,6 +20,8 @@ type Kind struct {
 	Ordinal    int
 	Fields     []Field
 	Positioned bool
+	// Context is the index in the struct of the field ctx, or 0.
+	Context int
 }
 
 // Enumerated reports whether k is an operator or a context, or their base.
@@ -76,6 +78,9 @@ var Nodes = sync.OnceValue(func() *Schema {
 	sum[TypeParam](s, "type_param", &TypeVar{}, &ParamSpec{}, &TypeVarTuple{})
 	for t, k := range s.Concrete {
 		k.Fields = s.fields(t.Elem())
+		if n := len(k.Fields); n > 0 && k.Fields[n-1].Name == "ctx" {
+			k.Context = k.Fields[n-1].Index
+		}
 	}
 	return s
 })

@@ -36,7 +36,7 @@ func validate(node reflect.Value, ctx Context) {
 	}
 	switch n := value.(type) {
 	case Expr:
-		validateContext(node.Elem().FieldByName("Ctx"), ctx)
+		validateContext(kind, node.Elem(), ctx)
 		validateExpr(n)
 	case Stmt:
 		validateStmt(n)
@@ -54,6 +54,9 @@ func validate(node reflect.Value, ctx Context) {
 }
 
 func validateSpan(s Span) {
+	if 0 <= s.Line && 0 <= s.Col && (s.Line < s.EndLine || s.Line == s.EndLine && s.Col <= s.EndCol) {
+		return // before the messages' arguments are boxed
+	}
 	invalidIf(s.Line > s.EndLine, "AST node line range (%d, %d) is not valid", s.Line, s.EndLine)
 	invalidIf(s.Line < 0 && s.EndLine != s.Line || s.Col < 0 && s.Col != s.EndCol,
 		"AST node column range (%d, %d) for line range (%d, %d) is not valid", s.Col, s.EndCol, s.Line, s.EndLine)
@@ -63,16 +66,17 @@ func validateSpan(s Span) {
 // anyContext stands for a place where the compiler ignores a name's context.
 const anyContext = Del + 1
 
-func validateContext(field reflect.Value, want Context) {
-	names := Nodes().Declared[reflect.TypeFor[Context]()].Variants
-	switch {
-	case want == anyContext:
-	case field.IsValid():
-		got := Context(field.Uint())
-		invalidIf(got != want, "expression must have %s context but has %s instead", names[want].Name, names[got].Name)
-	default:
-		invalidIf(want != Load, "expression which can't be assigned to in %s context", names[want].Name)
+func validateContext(kind *Kind, node reflect.Value, want Context) {
+	got := Load
+	if kind.Context != 0 {
+		got = Context(node.Field(kind.Context).Uint())
 	}
+	if want == anyContext || got == want {
+		return
+	}
+	names := Nodes().Declared[reflect.TypeFor[Context]()].Variants
+	invalidIf(kind.Context == 0, "expression which can't be assigned to in %s context", names[want].Name)
+	invalidIf(true, "expression must have %s context but has %s instead", names[want].Name, names[got].Name)
 }
 
 func fieldContext(kind *Kind, f Field, outer Context) Context {
