@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"runtime"
 	"runtime/debug"
@@ -12,9 +13,11 @@ import (
 const (
 	// For burstTime after a collection the heap may grow by burstHeadroom, and then
 	// by steadyHeadroom, so only programs that allocate fast pay in memory.
-	burstHeadroom  = 64 << 20
+	burstHeadroom  = 48 << 20
 	burstTime      = 300 * time.Millisecond
 	steadyHeadroom = 32 << 20
+	// startingHeap is about what is live after the usual imports.
+	startingHeap = 8 << 20
 	// goMinimumHeap is the heap that Go allows at GOGC=100. It scales with GOGC.
 	goMinimumHeap = 4 << 20
 )
@@ -22,37 +25,44 @@ const (
 // A pacer gives the heap a floor. Go's default collects whenever the heap
 // doubles, which for a small heap is all the time.
 type pacer struct {
-	mu       sync.Mutex
-	percent  int
+	mu      sync.Mutex
+	percent int
+	// lives holds what the last two collections left. Each counts what was allocated while it ran, so the lesser is the truer.
+	lives    [2]uint64
 	endBurst *time.Timer
 }
 
 func startPacing() {
-	p := new(pacer)
-	p.endBurst = time.AfterFunc(math.MaxInt64, func() { p.allow(steadyHeadroom) })
+	p := &pacer{lives: [2]uint64{startingHeap}}
+	p.endBurst = time.AfterFunc(math.MaxInt64, func() { p.allow(steadyHeadroom, false) })
 	p.startBurst()
 }
 
 // startBurst runs again after each collection.
 func (p *pacer) startBurst() {
 	p.endBurst.Reset(burstTime)
-	p.allow(burstHeadroom)
+	p.allow(burstHeadroom, true)
 	runtime.AddCleanup(new(*byte), (*pacer).startBurst, p)
 }
 
 // allow sets when the next collection comes.
-func (p *pacer) allow(headroom uint64) {
+func (p *pacer) allow(headroom uint64, collected bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	if percent := percentFor(live[0].Value.Uint64(), headroom); percent != p.percent {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/globals:bytes"}, {Name: "/gc/scan/stack:bytes"}}
+	metrics.Read(samples)
+	live, roots := samples[0].Value.Uint64(), samples[1].Value.Uint64()+samples[2].Value.Uint64()
+	if collected {
+		p.lives = [2]uint64{cmp.Or(live, startingHeap), p.lives[0]}
+	}
+	if percent := percentFor(live, roots, min(p.lives[0], p.lives[1])+headroom); percent != p.percent {
 		p.percent = percent
 		debug.SetGCPercent(percent)
 	}
 }
 
-// percentFor returns the GOGC that leaves a live heap its headroom.
-func percentFor(live, headroom uint64) int {
-	return int(max(headroom*100/max(live, goMinimumHeap), 100))
+// percentFor returns the GOGC that lets the heap reach a goal, or else double.
+func percentFor(live, roots, goal uint64) int {
+	growth := (goal - min(goal, live)) * 100 / max(live+roots, 1)
+	return int(max(min(growth, goal*100/goMinimumHeap), 100))
 }

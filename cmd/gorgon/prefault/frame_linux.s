@@ -1,3 +1,3 @@
 // func hugeFrame()
-TEXT ·hugeFrame(SB), 0, $67108864-0
+TEXT ·hugeFrame(SB), 0, $33554432-0
 	RET

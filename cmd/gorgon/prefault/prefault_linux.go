@@ -11,9 +11,9 @@ import (
 
 const (
 	// stackSize is what hugeFrame makes a stack grow to.
-	stackSize = 128 << 20
+	stackSize = 64 << 20
 	// youngHeap is about where the first collection comes.
-	youngHeap = 80 << 20
+	youngHeap = 56 << 20
 	hugePage  = 2 << 20
 	// lead is how far ahead of the program the pages are filled in.
 	lead = hugePage * 3 / 2
