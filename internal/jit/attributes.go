@@ -49,7 +49,7 @@ func (b *builder) getAttr() {
 		return
 	}
 	v := b.get(in.B)
-	if c := in.Attrs; c.Next == ops.NoAttrs && c.Shape.Type == object.IntType && c.Kind == ops.AttrMethod && in.N != 0 {
+	if c := in.Attrs; c.Next == ops.NoAttrs && c.Shape.Type == object.IntType && c.Kind == ops.AttrMethod && in.N != 0 && in.Failures == 0 {
 		b.set(in.C, valueOf(b.as(ssa.Int, v)))
 		b.produce(constantValue(c.Value))
 		return
@@ -392,6 +392,11 @@ func (b *builder) setAttr() {
 
 func (b *builder) storeAttr(c *ops.AttrCache, target, x vm.Reg, then func()) {
 	switch v := b.get(target); {
+	case c.Kind == ops.AttrInDict && !c.Shape.Inline() && b.in().Failures < widenAfter:
+		if d := b.loadLayout(ssa.Ref, field(b.ref(v), object.AttrDictOffset)); b.assuming(b.isZero(d).not()) {
+			b.storeKey(d, constantValue(c.Key), x, 0, then)
+		}
+		return
 	case c.Kind != ops.AttrInline:
 		b.generic()
 		return

@@ -55,8 +55,13 @@ func (b *builder) bind(fn callee, args []value, keywords *object.Tuple) (*source
 
 // bindDefault gives the parameter with index i its default, and reports whether it has one.
 func (b *builder) bindDefault(fn callee, code *object.Code, i int, param *value) bool {
-	if !fn.value.known {
-		return i < code.ArgCount && b.bindUnknownDefault(fn, code.ArgCount-i, param)
+	if !fn.value.known && i < code.ArgCount {
+		return b.bindUnknownDefault(fn, code.ArgCount-i, param)
+	} else if !fn.value.known {
+		defaults := b.exactly(valueOf(b.present(b.ref(b.part(fn.value, unsafe.Offsetof(anyFunction.KwDefaults))))), object.DictType)
+		*param = valueOf(b.lookUpKey(defaults, constantValue(object.Intern(code.LocalsPlusNames[i]).Value()), 0))
+		b.guard(equal(param.ssa, b.word(absent)).not())
+		return true
 	}
 	holder := &fn.Defaults
 	if i >= code.ArgCount {

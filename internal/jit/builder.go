@@ -232,7 +232,7 @@ func init() {
 		vm.OpGetCell: (*builder).getCell, vm.OpSetCell: (*builder).setCell,
 		vm.OpGetAttr: (*builder).getAttr, vm.OpSetAttr: (*builder).setAttr,
 		vm.OpCall: (*builder).call, vm.OpYield: (*builder).yield, vm.OpSend: (*builder).send,
-		vm.OpGetIter: (*builder).getIter, vm.OpLeaveLoop: (*builder).leaveLoop,
+		vm.OpDelete: (*builder).deleteLocal, vm.OpGetIter: (*builder).getIter, vm.OpLeaveLoop: (*builder).leaveLoop,
 	}
 }
 

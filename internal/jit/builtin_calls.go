@@ -62,8 +62,12 @@ func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
 	}
 	fits := c.Kind == ops.CallDirect
 	if fits && c.Receiver != nil && !c.Bound {
-		shape := b.knownShape(args[0])
-		fits = shape != nil && shape.Type.IsSubtype(c.Receiver) && shape.Type.StaticBase().IsSubtype(c.Receiver)
+		typ := b.recordedType(args[0], a.seen[0])
+		if fits = typ != nil && typ.StaticBase().IsSubtype(c.Receiver); fits && b.knownShape(args[0]) == nil {
+			if fits = b.in().Failures == 0; fits {
+				b.guard(b.hasType(b.ref(args[0]), typ))
+			}
+		}
 	}
 	if !fits && c.Kind == ops.CallGeneric {
 		b.callAny(a.regs)

@@ -3,6 +3,7 @@ package jit
 import (
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
@@ -76,7 +77,9 @@ func (b *builder) bytecode() {
 	case bytecode.ListExtend:
 		b.grow("list.extend")
 	case bytecode.CallIntrinsic1:
-		if in.K != bytecode.IntrinsicListToTuple || !b.callFrameless("tuple", []value{operand(0)}, b.produce) {
+		if in.K == bytecode.IntrinsicUnaryPositive && operand(0).class != ssa.Ref {
+			b.produce(operand(0))
+		} else if in.K != bytecode.IntrinsicListToTuple || !b.callFrameless("tuple", []value{operand(0)}, b.produce) {
 			b.generic()
 		}
 	case bytecode.CallFunctionEx:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
@@ -46,20 +47,47 @@ func (b *builder) builtinType(a *arguments) bool {
 // isInstance decides isinstance for an instance of typ and constant classes, or else takes the generic way.
 func (b *builder) isInstance(typ *object.Type, classes []value, then outcome) {
 	claim := typ.Bind(nameClass) // a change of bases makes it stale too
-	is, plain := false, true
-	for _, class := range classes {
-		plain = plain && class.constant.Is(object.TypeType)
-		if is = class.constant == typ.Value() && (plain || class == classes[0]) || plain && typ.IsSubtype(object.Unchecked[object.Type](class.constant)); is {
-			break
-		}
+	is, known := false, true
+	for i := 0; i < len(classes) && known && !is; i++ {
+		is, known = b.isInstanceOf(typ, object.Unchecked[object.Type](classes[i].constant))
 	}
-	if !is && (!plain || !claimsOwnClass(typ)) {
+	if !known {
 		b.generic()
 		return
 	} else if typ.Has(object.Heap) {
 		b.bindingHolds(claim)
 	}
 	then(is)
+}
+
+var (
+	nameInstanceCheck = object.Intern("__instancecheck__")
+	nameABCImpl       = object.Intern("_abc_impl")
+)
+
+// isInstanceOf guards its answer against changes to class and its metaclass.
+func (b *builder) isInstanceOf(typ, class *object.Type) (is, known bool) {
+	meta := class.Value().Type()
+	check, impl := meta.Bind(nameInstanceCheck), class.Bind(nameABCImpl)
+	if typ == class {
+		return true, true
+	} else if meta != object.TypeType {
+		b.instance(constantValue(class.Value()), meta.RootShape())
+		b.bindingHolds(check)
+	}
+	if meta.InheritsFromGo(object.TypeType, nameInstanceCheck) {
+		return typ.IsSubtype(class), typ.IsSubtype(class) || claimsOwnClass(typ)
+	}
+	fn, ok := object.AsFunction(check.Value().OrNone())
+	if !ok || !claimsOwnClass(typ) {
+		return false, false
+	}
+	verdict, known := ops.ForeseeInstanceCheck(b.runtime, fn, class, typ)
+	if known {
+		b.bindingHolds(impl)
+		b.guard(equal(b.loadFixed(ssa.Int, field(embed(b, verdict.Revisions), 0)), b.number(int(verdict.Revision))))
+	}
+	return verdict.Holds, known
 }
 
 func isClass(v value) bool {

@@ -52,7 +52,7 @@ func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 	case 0:
 		b.bail(vm.Guard)
 	default:
-		b.byClass(v, seen&^(vm.SeenSingleton|vm.SeenInt), sized|vm.SeenOther, func(typ *object.Type) {
+		b.byClass(v, seen&^(vm.SeenSingleton|vm.SeenInt), sized|vm.SeenOther|vm.SeenNamedTuple, func(typ *object.Type) {
 			b.classHolds(typ)
 			if hasLength(typ) {
 				b.decide(b.isZero(b.length(v, typ)).not(), then)
@@ -191,7 +191,7 @@ func (b *builder) contains(itemReg, containerReg vm.Reg, then outcome) {
 		case b.framelessMethod(typ, nameContains, []value{b.get(containerReg), item}, b.deciding(then)):
 		case !simple:
 			byOperation()
-		case b.actsAsDict(typ, nameContains):
+		case b.actsAs(typ, object.DictType, nameContains):
 			b.decide(equal(b.lookUpKey(container, item, seen[1]), b.word(absent)).not(), then)
 		case typ == object.SetType, typ == object.FrozenSetType:
 			if pair := b.pairItems(item); pair != nil {

@@ -89,15 +89,25 @@ func (b *builder) search(d *ssa.Value, key value, seen vm.Classes, ends search) 
 	return b.f.AddParam(done, ssa.Ref)
 }
 
-// actsAsDict reports whether typ has dict's own method of the name, and guards that it keeps it.
-func (b *builder) actsAsDict(typ *object.Type, method *object.Str) bool {
+// actsAs reports whether typ has a built-in base's own method of the name, and guards that it keeps it.
+func (b *builder) actsAs(typ, base *object.Type, method *object.Str) bool {
 	binding := typ.Bind(method)
-	if !typ.IsSubtype(object.DictType) || !typ.InheritsFromGo(object.DictType, method) {
+	if !typ.IsSubtype(base) || !typ.InheritsFromGo(base, method) {
 		return false
 	} else if typ.Has(object.Heap) {
 		b.bindingHolds(binding)
 	}
 	return true
+}
+
+// sizedBase returns the built-in type whose length typ's instances have, or nil.
+func (b *builder) sizedBase(typ *object.Type) *object.Type {
+	if base := typ.StaticBase(); base != object.DictType && hasLength(base) && b.actsAs(typ, base, nameLen) {
+		return base
+	} else if b.actsAs(typ, object.DictType, nameLen) {
+		return object.DictType
+	}
+	return nil
 }
 
 // pairItems returns the words of a pair that has not been allocated, and need not be to serve as a key.
@@ -144,16 +154,16 @@ func (b *builder) described(key value, w *ssa.Value) value {
 	return key
 }
 
-func (b *builder) storeKey(d *ssa.Value, keyReg, valueReg vm.Reg, seen vm.Classes) {
+func (b *builder) storeKey(d *ssa.Value, key value, valueReg vm.Reg, seen vm.Classes, then func()) {
 	stored := b.ref(b.get(valueReg))
 	if !b.owns(field(d, unsafe.Offsetof(anyDict.Lock))) {
 		return
 	}
-	if pair := b.pairItems(b.get(keyReg)); pair != nil {
+	if pair := b.pairItems(b.current(key)); pair != nil {
 		b.present(b.help(storePairInOwned, d, pair[0], pair[1], stored))
 	} else {
-		w := b.ref(b.get(keyReg))
-		b.search(d, b.get(keyReg), seen, search{
+		w := b.ref(key)
+		b.search(d, b.described(key, w), seen, search{
 			found: func(e entry) *ssa.Value {
 				b.storeSeen(e.value, stored)
 				return b.word(object.None)
@@ -163,14 +173,14 @@ func (b *builder) storeKey(d *ssa.Value, keyReg, valueReg vm.Reg, seen vm.Classe
 		})
 	}
 	b.layoutChanged()
-	b.next()
+	then()
 }
 
 // mapAdd adds an item to a comprehension's dict.
 func (b *builder) mapAdd() {
 	in := b.in()
 	if key := in.List[len(in.List)-2]; b.isSimpleKey(b.get(key), in.Seen[1]) {
-		b.storeKey(b.exactly(b.get(in.List[0]), object.DictType), key, in.List[len(in.List)-1], in.Seen[1])
+		b.storeKey(b.exactly(b.get(in.List[0]), object.DictType), b.get(key), in.List[len(in.List)-1], in.Seen[1], b.next)
 	} else {
 		b.generic()
 	}

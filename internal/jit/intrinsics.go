@@ -57,11 +57,11 @@ var nameLen = object.Intern("__len__")
 func (b *builder) builtinLen(a *arguments) bool {
 	args := a.values
 	if len(args) == 1 {
-		b.byClass(args[0], b.in().Seen[0], sized|vm.SeenOther, func(typ *object.Type) {
+		b.byClass(args[0], b.in().Seen[0], sized|vm.SeenOther|vm.SeenNamedTuple, func(typ *object.Type) {
 			if hasLength(typ) {
 				b.produceNumber(b.length(args[0], typ))
-			} else if b.actsAsDict(typ, nameLen) {
-				b.produceNumber(b.length(args[0], object.DictType))
+			} else if base := b.sizedBase(typ); base != nil {
+				b.produceNumber(b.length(args[0], base))
 			} else if !b.special(typ, nameLen, args, b.produce) {
 				b.operate(ops.Len, args[0])
 			}

@@ -102,8 +102,10 @@ func (b *builder) byContainer(sequences vm.Classes, method *object.Str, body fun
 	}
 	b.byClass(b.get(in.B), b.containerClasses(), handled, func(typ *object.Type) {
 		switch {
-		case simple && b.actsAsDict(typ, method):
+		case simple && b.actsAs(typ, object.DictType, method):
 			typ = object.DictType
+		case indexed && b.actsAs(typ, object.ListType, method):
+			typ = object.ListType
 		case vm.ClassOf(typ) == vm.SeenOther && (typ != object.BytesType || sequences&vm.SeenStr == 0 || !indexed):
 			otherwise(typ)
 			return
@@ -284,7 +286,7 @@ func (b *builder) asciiAt(s, index *ssa.Value) *ssa.Value {
 func (b *builder) setItem() {
 	b.byContainer(vm.SeenList, nameSetItem, func(typ *object.Type, container, key value) {
 		if w := b.ref(container); typ == object.DictType {
-			b.storeKey(w, b.in().C, b.in().A, b.in().Seen[1])
+			b.storeKey(w, key, b.in().A, b.in().Seen[1], b.next)
 		} else if b.owns(field(w, unsafe.Offsetof(anyList.Lock))) {
 			store, length := b.listStore(w)
 			index := b.within(b.as(ssa.Int, key), length)

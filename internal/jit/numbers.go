@@ -36,6 +36,14 @@ func (b *builder) expect(x, y value) operands {
 // numeric runs ints if both operands are ints, floats if they are numbers and one is
 // a float, or else others, which may be nil.
 func (b *builder) numeric(o operands, exact bool, ints, floats func(x, y *ssa.Value), others func()) {
+	again := func(o operands) {
+		o.bothInts = o.left&o.right&vm.SeenInt != 0
+		b.numeric(o, exact, ints, floats, others)
+	}
+	if o.left&boxedNumbers != 0 && o.right&(numbers|boxedNumbers) != 0 && !b.unboxing(&o.x, &o.left, func() { again(o) }) ||
+		o.right&boxedNumbers != 0 && o.left&numbers != 0 && !b.unboxing(&o.y, &o.right, func() { again(o) }) {
+		return
+	}
 	if o.left&numbers == 0 || o.right&numbers == 0 {
 		others()
 		return
@@ -65,6 +73,38 @@ func (b *builder) numeric(o operands, exact bool, ints, floats func(x, y *ssa.Va
 		}
 	}
 	floats(b.asFloat(o.x, o.left, exact), b.asFloat(o.y, o.right, exact))
+}
+
+// unboxing runs then for a float, or an int of up to 64 bits, that is in a box, with the operand and its classes changed
+// to the number. It reports whether the operand may be something else, which it leaves in those.
+func (b *builder) unboxing(v *value, classes *vm.Classes, then func()) bool {
+	boxed, seen := *v, *classes
+	for _, class := range []vm.Classes{vm.SeenBoxedFloat, vm.SeenBigInt} {
+		w, typ := b.ref(boxed), object.FloatType
+		if seen&class == 0 {
+			continue
+		} else if class == vm.SeenBigInt {
+			typ = object.IntType
+		}
+		shape := b.shapeWord(w, false)
+		if class == vm.SeenBigInt {
+			isInt := equal(shape, embed(b, typ.RootShape()))
+			shape = b.either(isInt, false, func() *ssa.Value {
+				return b.choose(b.isZero(b.loadFixed(ssa.Int, field(w, object.IntBigOffset))), shape, b.number(0))
+			}, given(b.number(0)))
+		}
+		if !b.when(equal(shape, embed(b, typ.RootShape())), func() {
+			n := b.loadFixed(ssa.Int, field(w, object.BoxedNumberOffset))
+			if *v, *classes = valueOf(n), vm.SeenInt; class == vm.SeenBoxedFloat {
+				*v, *classes = valueOf(b.compute(ssa.Cast, ssa.Float, n)), vm.SeenFloat
+			}
+			then()
+		}) {
+			return false
+		}
+	}
+	*v, *classes = boxed, seen&^boxedNumbers|vm.SeenOther
+	return true
 }
 
 func (b *builder) areInts(x, y value) condition {

@@ -58,8 +58,8 @@ func (b *builder) truthOfInstance(v value, typ *object.Type, then outcome) {
 		then(true)
 	case b.special(typ, nameBool, []value{v}, b.deciding(then)):
 	case slots.Bool == nil && b.special(typ, nameLen, []value{v}, func(n value) { b.decide(b.isZero(b.as(ssa.Int, n)).not(), then) }):
-	case slots.Bool == nil && b.actsAsDict(typ, nameLen):
-		b.decide(b.isZero(b.length(v, object.DictType)).not(), then)
+	case slots.Bool == nil && b.sizedBase(typ) != nil:
+		b.decide(b.isZero(b.length(v, b.sizedBase(typ))).not(), then)
 	default:
 		b.test(ops.TestTruth, v)
 	}
@@ -128,7 +128,7 @@ func (b *builder) intIn(v value, typ *object.Type) *ssa.Value {
 	return b.either(b.hasTag(w, objectTag), false, func() *ssa.Value {
 		b.guard(b.hasType(w, typ))
 		b.guard(b.isZero(b.loadFixed(ssa.Int, field(w, object.IntBigOffset))))
-		return b.loadFixed(ssa.Int, field(w, object.IntSmallOffset))
+		return b.loadFixed(ssa.Int, field(w, object.BoxedNumberOffset))
 	}, func() *ssa.Value {
 		b.guard(b.hasTag(w, intTag))
 		return b.unbox(w, ssa.Int)

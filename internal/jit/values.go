@@ -64,7 +64,10 @@ func typed(v *ssa.Value, typ *object.Type) value {
 
 func (v value) inRegisterOnly() bool { return !v.known && v.virtual == 0 && v.ssa == nil }
 
-const numbers = vm.SeenInt | vm.SeenFloat
+const (
+	numbers      = vm.SeenInt | vm.SeenFloat
+	boxedNumbers = vm.SeenBigInt | vm.SeenBoxedFloat
+)
 
 // classes returns what v is if that is certain, or else seen.
 func (b *builder) classes(v value, seen vm.Classes) vm.Classes {
@@ -328,7 +331,7 @@ func (b *builder) byClass(v value, seen, handled vm.Classes, body func(typ *obje
 			shapes = append(shapes, typeOfClass[class].RootShape())
 		}
 	}
-	others := seen&^(handled&^vm.SeenBigInt) != 0 || seen == 0
+	others := seen&^(handled&^boxedNumbers) != 0 || seen == 0
 	if unlisted := seen & handled & (vm.SeenOther | vm.SeenNamedTuple); unlisted != 0 {
 		recorded := b.in().Shapes
 		if known := b.knownShape(v); known != nil {

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -22,7 +23,7 @@ func (b *builder) owns(lock place) bool {
 func (b *builder) speculate(p place, now object.Value) value {
 	w := b.loadHeap(ssa.Ref, p)
 	if !now.IsNil() && b.in().Failures == 0 {
-		if typ := now.Type(); typ == object.FunctionType || typ == object.BuiltinType || typ == object.ModuleType || typ.IsSubtype(object.TypeType) || b.isNamedConstant(now) {
+		if typ := now.Type(); typ == object.FunctionType || typ == object.BuiltinType || typ == object.ModuleType || typ.IsSubtype(object.TypeType) || b.isNamedConstant(now) || isClassTuple(now) {
 			b.guard(equal(w, b.word(now)))
 			return constantValue(now)
 		}
@@ -30,12 +31,17 @@ func (b *builder) speculate(p place, now object.Value) value {
 	return valueOf(b.present(w))
 }
 
+func isClassTuple(v object.Value) bool {
+	tuple, ok := object.ExactTuple(v)
+	return ok && tuple.Len() > 0 && !slices.ContainsFunc(tuple.Items(), func(item object.Value) bool { return !item.IsA(object.TypeType) })
+}
+
 // isNamedConstant reports whether the current instruction reads v under a name in capitals. Only
 // values that hold nothing count, since the code keeps them alive.
 func (b *builder) isNamedConstant(v object.Value) bool {
 	const longestStr = 100
 	name := b.in().Name
-	if s, ok := object.ExactStr(v); name == nil || v.IsObject() && !v.IsNone() && !v.Is(object.BoolType) && (!ok || s.Len() > longestStr) {
+	if s, ok := object.ExactStr(v); name == nil || v.IsObject() && !v.IsNone() && !v.Is(object.BoolType) && !v.Is(object.FloatType) && (!ok || s.Len() > longestStr) {
 		return false
 	}
 	return isInCapitals(name)
@@ -134,5 +140,15 @@ func (b *builder) setCell() {
 	if b.owns(field(cell, unsafe.Offsetof(anyCell.Lock))) {
 		b.storeHeap(field(cell, unsafe.Offsetof(anyCell.Content)), b.ref(b.get(b.in().A)))
 		b.next()
+	}
+}
+
+// deleteLocal leaves to the handler whatever may have a finalizer.
+func (b *builder) deleteLocal() {
+	if v := b.get(b.in().B); v.class != ssa.Ref || v.constant.IsNone() || v.typ == object.StrType {
+		b.set(b.in().B, dead.value)
+		b.next()
+	} else {
+		b.generic()
 	}
 }

@@ -11,8 +11,10 @@ func LowBits(v Value) uint64 {
 	return uint64(big.Bits()[0]) * uint64(big.Sign())
 }
 
-// Where machine code finds the fields of a BoxedInt.
+// Where machine code finds the fields of a BoxedInt. A BoxedFloat has its number at the same place.
 const (
-	IntSmallOffset = unsafe.Offsetof(BoxedInt{}.small)
-	IntBigOffset   = unsafe.Offsetof(BoxedInt{}.big)
+	BoxedNumberOffset = unsafe.Offsetof(BoxedInt{}.small)
+	IntBigOffset      = unsafe.Offsetof(BoxedInt{}.big)
 )
+
+var _ [BoxedNumberOffset]byte = [unsafe.Offsetof(BoxedFloat{}.f)]byte{}

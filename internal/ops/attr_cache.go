@@ -260,7 +260,7 @@ func (c *AttrCache) planOwnStore(name *object.Str) {
 		c.Then = shape.With(name)
 		c.Kind, c.Offset = AttrInline, c.Then.Offset(name)
 	case shape.Type.Has(object.HasDict):
-		c.Kind = AttrInDict
+		c.Kind, c.Key = AttrInDict, name.Value()
 	}
 }
 

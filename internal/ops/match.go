@@ -2,6 +2,7 @@ package ops
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -95,3 +96,14 @@ func matchAttr(t *object.Thread, subject object.Value, class *object.Type, name 
 	}
 	return object.LookupAttr(t, subject, s)
 }
+
+// A Verdict is what isinstance answers for as long as Revisions holds Revision.
+type Verdict struct {
+	Holds     bool
+	Revisions *atomic.Int64
+	Revision  int64
+}
+
+// ForeseeInstanceCheck returns what check, the __instancecheck__ of class's metaclass, would say of
+// an instance of typ, if it is that of abstract classes and has said so before. _abc sets it.
+var ForeseeInstanceCheck func(r *object.Runtime, check *object.Function, class, typ *object.Type) (verdict Verdict, known bool)

@@ -30,3 +30,26 @@ func QuickAttr(_ *object.Thread, v object.Value, name *object.Str) object.Value 
 	}
 	return object.Nil
 }
+
+func init() {
+	AddFrameless("builtins.getattr", 2, Frameless{Func: quickGetAttr})
+	AddFrameless("builtins.getattr", 3, Frameless{Func: quickGetAttr})
+	AddFrameless("builtins.hasattr", 2, Frameless{Func: quickHasAttr, Returns: object.BoolType})
+}
+
+func quickGetAttr(t *object.Thread, v, given, fallback, _ object.Value) object.Value {
+	name, ok := object.ExactStr(given)
+	if !ok {
+		return object.Nil
+	} else if typ := v.Type(); !typ.HasGenericGetAttr() || !typ.Lookup(name).IsNil() {
+		return QuickAttr(t, v, name)
+	}
+	return or(object.OwnAttr(v, name), fallback)
+}
+
+func quickHasAttr(t *object.Thread, v, name, _, _ object.Value) object.Value {
+	if x := quickGetAttr(t, v, name, Ended, object.Nil); !x.IsNil() {
+		return object.Bool(x != Ended)
+	}
+	return object.Nil
+}

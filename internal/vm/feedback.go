@@ -28,6 +28,7 @@ const (
 	SeenSingleton // None, True or False
 	SeenOther
 	SeenBigInt // an int that is not immediate
+	SeenBoxedFloat
 	// SeenBothInts is added to the first operand's classes when both were ints at once.
 	SeenBothInts
 )
@@ -46,6 +47,7 @@ const (
 	hasCaught = 1 << iota
 	hasCalledMethod
 	hasCalledOther
+	hasSpreadNone // and the following, for tuples of one, two and so on
 )
 
 var manyFunctions = new(object.Function)
@@ -102,7 +104,7 @@ func classOf(v object.Value) Classes {
 	case v.IsObject() && class == SeenInt:
 		return SeenBigInt
 	case v.IsObject() && class == SeenFloat:
-		return SeenOther
+		return SeenBoxedFloat
 	default:
 		return class
 	}
@@ -140,6 +142,8 @@ func (f *Frame) record(in *instr) {
 			list = []reg{list[1], list[0]}
 		} else if bytecode.Op(in.b) == bytecode.MapAdd {
 			list = []reg{list[0], list[len(list)-2]}
+		} else if bytecode.Op(in.b) == bytecode.CallFunctionEx {
+			f.recordSpread(in, f.regs.get(list[2]), f.regs.get(list[3]))
 		}
 		if len(list) > 0 {
 			x, y = f.regs.get(list[0]), f.regs.get(list[min(1, len(list)-1)])
@@ -206,6 +210,16 @@ func (f *Frame) recordCallee(in *instr) {
 		noted.model.Store(model)
 	case model != manyFunctions && (model.Code.Load() != fn.Code.Load() || model.Globals != fn.Globals):
 		noted.model.Store(manyFunctions)
+	}
+}
+
+// maxSpread is the longest tuple of arguments that is told apart.
+const maxSpread = 6
+
+func (f *Frame) recordSpread(in *instr, args, kwargs object.Value) {
+	tuple, isTuple := object.ExactTuple(args)
+	if d, isDict := object.ExactDict(kwargs.OrNone()); isTuple && tuple.Len() <= maxSpread && (kwargs.IsNil() || isDict && d.Len() == 0) {
+		f.unit.feedbackAt(f.unit.indexOf(in)).add(hasSpreadNone << tuple.Len())
 	}
 }
 

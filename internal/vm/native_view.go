@@ -41,6 +41,8 @@ type Instr struct {
 	Catches bool
 	// CallsMethods is set if it has called a bound Python function, and CallsOthers if it has called no Python function.
 	CallsMethods, CallsOthers bool
+	// Spreads has a bit for each length of tuple that it has passed as *args with no keywords.
+	Spreads uint32
 	// Model has the code and namespaces of all that it has called, and as many defaults, or is nil.
 	Model *object.Function
 	// Failures counts the compilations that it has spoilt, and LoopFailures those
@@ -86,7 +88,8 @@ func (u *unit) describe(i int) Instr {
 		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
 		Seen: [2]Classes{Classes(uint16(seen)), Classes(seen >> 16)}, Failures: int(noted.failures), LoopFailures: int(noted.loopFailures),
 		Catches: flags&hasCaught != 0, CallsMethods: flags&hasCalledMethod != 0, CallsOthers: flags&hasCalledOther != 0,
-		Live: origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
+		Spreads: flags / hasSpreadNone,
+		Live:    origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
 	}
 	if model := noted.model.Load(); model != manyFunctions && flags&(hasCalledMethod|hasCalledOther) == 0 {
 		out.Model = model

@@ -1,5 +1,6 @@
 """Special methods, descriptors and spread calls that machine code has learnt, and that then behave otherwise."""
-import collections
+import abc
+import collections.abc
 import datetime
 import enum
 import functools
@@ -337,6 +338,49 @@ kinds = [type("Kind", (), {"step": lambda self, i=i: i, "weight": i})() for i in
 outcomes(visits, (kinds,))
 kinds[0].step, kinds[1].weight, type(kinds[2]).weight = (lambda: "own"), "own", property(lambda self: "computed")
 print(visits(kinds))
+
+
+def boxed(x, y):
+    return x * y, x + 1, y - x, x < y, x == y, 3 / y, x // 3 if type(x) is int else x * 1e-300
+
+
+class Registrable(abc.ABC):
+    pass
+
+
+KINDS = Registrable, Colour, collections.abc.Sized
+
+
+def classifies(thing):
+    return isinstance(thing, Registrable), isinstance(thing, KINDS), getattr(thing, "size", None), hasattr(thing, "top")
+
+
+class Stack(list):
+    def top(self):
+        self.looks = self.looks + 1 if hasattr(self, "looks") else 0
+        return self[-1] if self else len(self)
+
+
+def forwards(function, args, kwargs):
+    for _ in range(1):
+        del _
+    return function(*args, **kwargs), function(*args)
+
+
+def make_picker(default):
+    def pick(first=0, *, second=default):
+        return first, second
+    return pick
+
+
+outcomes(boxed, (1e-200, 1e200), (1e308, 1e308), (float("nan"), 1e-320), (1e-200, 0), (5, 1e200), ((1 << 53) + 1, 1e100))
+outcomes(boxed, (1 << 62, 1), ((1 << 63) - 1, 1 << 62), (-(1 << 63), -1), (1 << 63, 2), ((1 << 62) + 1, 2.0 ** 62), (1 << 62, 0))
+outcomes(classifies, (Marker(),), (Stack(),), (Colour.RED,), (Thing(),), (3,))
+Registrable.register(Marker)
+print(classifies(Marker()))
+outcomes(lambda stack: (stack.top(), stack.looks), (Stack([1, 2]),), (Stack(),))
+outcomes(forwards, (make_picker(1), (1,), {}), (make_picker(2), (), {}), (make_picker(2), (1,), {"second": 3}), (make_picker(2), [1], {}), (abs, (1, 2), {}))
+outcomes(lambda pick: pick(), (make_picker(1),), (make_picker(2),), (type(area)(make_picker(1).__code__, globals(), argdefs=(1,)),))
 
 
 def adds_up(limit):

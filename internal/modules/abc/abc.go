@@ -104,9 +104,10 @@ func resetRegistry(_ *object.Thread, d *classData) (object.Value, error) {
 	return object.None, nil
 }
 
-func resetCaches(_ *object.Thread, d *classData) (object.Value, error) {
+func resetCaches(t *object.Thread, d *classData) (object.Value, error) {
 	d.accepted.members.Clear()
 	d.rejected.Store(nil)
+	revisions.Get(t).Add(1)
 	return object.None, nil
 }
 
@@ -224,6 +225,7 @@ func register(t *object.Thread, class, subclass object.Value) (object.Value, err
 	}
 	data.registered.add(sub)
 	registrations.Get(t).Add(1)
+	revisions.Get(t).Add(1)
 	if typ, ok := object.AsType(class); ok && typ.CollectionKind() != 0 {
 		setCollectionKind(t, sub, typ.CollectionKind())
 	}
