@@ -131,8 +131,8 @@ func Select(dst, items []object.Value, span object.Span) {
 		copy(dst, items[span.Start:])
 		return
 	}
-	for i := range dst {
-		dst[i] = items[span.Start+i*span.Step]
+	for i, from, step := 0, span.Start, span.Step; i < len(dst); i, from = i+1, from+step {
+		dst[i] = items[from]
 	}
 }
 

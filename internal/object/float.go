@@ -2,6 +2,7 @@ package object
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 )
@@ -103,4 +104,8 @@ type Complex struct {
 }
 
 // NewComplex returns the complex c.
-func NewComplex(c complex128) Value { return (&Complex{ComplexType.ObjectHeader(), c}).Value() }
+func NewComplex(c complex128) Value {
+	z := (*Complex)(allocBytes(int(unsafe.Sizeof(Complex{})))) // it points only at a static shape
+	z.Header, z.Number = ComplexType.ObjectHeader(), c
+	return z.Value()
+}

@@ -69,7 +69,7 @@ func quickHash(v Value, depth int) (hash int64, ok bool) {
 		return quickHashOfItems(tuple.Items(), depth)
 	case s == &frozenSetType.root:
 		return (*Set)(v.p).Hash(), true
-	case s == &intType.root, s == &boolType.root:
+	case s == &intType.root, s == &boolType.root, s.kind == kindInt && inherits(s.Type, &intType, hashSlot):
 		return HashInt(v), true
 	case s == &noneType.root, s == &bytesType.root:
 		if slots := s.Type.slots.Load(); slots != nil {

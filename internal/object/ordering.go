@@ -126,6 +126,15 @@ func orderOfOthers(a, b Value) (order int, ok bool) {
 func orderOfNumbers(a, b Value) (order int, ok bool) {
 	if IsIntWord(a.Word() & b.Word()) {
 		return a.Small() - b.Small(), true
+	} else if f, g := WordFloat(a.Word()), WordFloat(b.Word()); IsFloatWord(a.Word()&b.Word()) && f < g {
+		return -1, true
+	} else if IsFloatWord(a.Word()&b.Word()) && f > g {
+		return 1, true
+	}
+	if x, ok := unboxedInt(a); ok {
+		if y, ok := unboxedInt(b); ok {
+			return cmp.Compare(x, y), true
+		}
 	}
 	f, exact := exactFloat(a)
 	if g, ok := exactFloat(b); ok && exact {
@@ -133,16 +142,22 @@ func orderOfNumbers(a, b Value) (order int, ok bool) {
 	} else if !a.Is(&intType) || !b.Is(&intType) {
 		return 0, false
 	}
-	x, xFits := AsInt64(a)
-	switch y, yFits := AsInt64(b); {
-	case xFits && yFits:
-		return cmp.Compare(x, y), true
-	case xFits:
+	if _, fits := AsInt64(a); fits {
 		return -Sign(b), true
-	case yFits:
+	} else if _, fits = AsInt64(b); fits {
 		return Sign(a), true
 	}
 	return BigOf(a).Cmp(BigOf(b)), true
+}
+
+// unboxedInt returns an int of one word that compares as ints do, such as a bool or a member of an IntEnum.
+func unboxedInt(v Value) (n int64, ok bool) {
+	if v.IsSmall() {
+		return int64(v.Small()), true
+	} else if s := v.Shape(); s.kind != kindInt || s != &intType.root && !inherits(s.Type, &intType, compareSlot) {
+		return 0, false
+	}
+	return unboxInt64(v)
 }
 
 func exactFloat(v Value) (f float64, ok bool) {

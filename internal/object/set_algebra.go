@@ -59,6 +59,30 @@ func (s *Set) lockBeside(t *Thread, other *Set) (tab *setTable, length int) {
 	return tab, length
 }
 
+// ToSet returns a new set or frozenset of the items of an iterable.
+func ToSet(t *Thread, cls *Type, iterable Value) (*Set, error) {
+	s := NewSetOf(t, cls)
+	if !IsGenerator(iterable) {
+		return s, s.Update(t, iterable)
+	}
+	// The generator cannot see s, and so can run ahead of it.
+	room, used := t.Push(1+fewItems), 0
+	room[0] = s.Value() // where a memory limit sees it grow
+	defer func() { t.Pop(room[:1+used]) }()
+	for {
+		n, ended, err := Generators.RunAhead(t, iterable, AheadOfNumbers, room[1:])
+		if used = max(used, n); err == nil {
+			err = s.addItems(t, room[1:][:n])
+		}
+		if err == nil {
+			err = t.Poll()
+		}
+		if ended || err != nil {
+			return s, err
+		}
+	}
+}
+
 // Update adds the items of an iterable.
 func (s *Set) Update(t *Thread, iterable Value) error {
 	if other, ok := AsSet(iterable); ok {
@@ -307,8 +331,7 @@ func toSet(t *Thread, iterable Value) (*Set, error) {
 	if s, ok := AsSet(iterable); ok {
 		return s, nil
 	}
-	s := NewSet(t)
-	return s, s.Update(t, iterable)
+	return ToSet(t, &setType, iterable)
 }
 
 // everyIs reports whether the presence in s of every item of an iterable is as wanted.

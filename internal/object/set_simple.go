@@ -71,9 +71,11 @@ func (s *Set) addSimpleItems(t *Thread, items []Value) int {
 	if len(items) == 0 || !t.Owns(&s.lock) {
 		return 0
 	}
-	if first := (*Field)(&items[0]).Load(); s.storage() == noKeys && IsStr(first.OrNone()) {
+	if first := (*Field)(&items[0]).Load(); s.storage() == noKeys && isPlainStr(first) {
 		const most = 2048 // many may be duplicates
 		s.reserveForStrs(min(len(items), most))
+	} else if s.storage() == noKeys && s.takeTinyInts(items) {
+		return len(items)
 	}
 	for i := range items {
 		key := (*Field)(&items[i]).Load()
@@ -100,6 +102,36 @@ func (s *Set) addSimpleItems(t *Thread, items []Value) int {
 		}
 	}
 	return len(items)
+}
+
+// takeTinyInts gives an empty set the items, if they are ints so small that each has its own slot
+// in the table that adding them one by one would end with. It reports whether it has.
+func (s *Set) takeTinyInts(items []Value) bool {
+	var present uint64
+	for i := range items {
+		n := uint((*Field)(&items[i]).Load().Small())
+		if n >= 64 {
+			return false
+		}
+		present |= 1 << n
+	}
+	n, slots := bits.OnesCount64(present), minSetSlots
+	for n*5 >= (slots-1)*3 {
+		slots *= 4
+	}
+	if bits.Len64(present) > slots {
+		return false
+	}
+	tab := newSetTable(slots - 1)
+	for ; present != 0; present &= present - 1 {
+		slot := bits.TrailingZeros64(present)
+		tab.key(slot).Store(SmallInt(slot))
+		tab.setTag(slot, tagOf(int64(slot)))
+	}
+	tab.fill = n
+	s.adds.Store(s.adds.Load() + n)
+	s.install(tab, n)
+	return true
 }
 
 // reserveForStrs gives an empty set room for n keys. The order of strs is random anyway, so their

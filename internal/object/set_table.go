@@ -139,11 +139,8 @@ func (tab *setTable) windowAfter(w window) window {
 // firstStop returns the slot that settles most searches, given the tags from their first: it holds
 // the key, or was never used. Any other key there means that the search must go on.
 func firstStop(home, mask int, tags, tag uint64) int {
-	others, last := tags^tag*eachByte, uint64(liveTag<<56)
-	if home+setRunSlots-1 > mask {
-		last = allTags
-	}
-	return home + firstMarked(((tags-eachByte)&^tags|(others-eachByte)&^others)&allTags|last)
+	others, alone := tags^tag*eachByte, uint64((mask-home-(setRunSlots-1))>>63)
+	return home + firstMarked(((tags-eachByte)&^tags|(others-eachByte)&^others|alone)&allTags|liveTag<<56)
 }
 
 // seek returns the slot of a key, or else the complement of the first unused one that its hash leads

@@ -45,6 +45,25 @@ func (s *Slice) Unpack(t *Thread) (span Span, err error) {
 	return span, err
 }
 
+// PlainSpan is Unpack for bounds that are None or immediate ints. It reports false for any others, or a step of 0.
+func PlainSpan(start, stop, step Value) (span Span, ok bool) {
+	span = Span{Start: 0, Stop: math.MaxInt, Step: 1}
+	if step.IsSmall() {
+		if span.Step = step.Small(); span.Step < 0 {
+			span.Start, span.Stop = math.MaxInt, math.MinInt
+		}
+	}
+	if start.IsSmall() {
+		span.Start = start.Small()
+	}
+	if stop.IsSmall() {
+		span.Stop = stop.Small()
+	}
+	return span, span.Step != 0 && isPlainBound(start) && isPlainBound(stop) && isPlainBound(step)
+}
+
+func isPlainBound(v Value) bool { return v.IsSmall() || v.IsNone() }
+
 // SliceIndex converts a bound, clipping it to Go's int. Nil and None give absent.
 func SliceIndex(t *Thread, v Value, absent int) (int, error) {
 	switch {

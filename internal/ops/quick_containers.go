@@ -8,6 +8,14 @@ func AddQuickCall(name string, n int, quick object.DirectFunc) { quickCalls[quic
 // FramelessFunc is the type of Frameless.Func.
 type FramelessFunc = func(t *object.Thread, a, b, c, d object.Value) object.Value
 
+// UnlessFailed makes a Frameless decline where the ordinary way, which changes nothing, raises.
+func UnlessFailed(result object.Value, err error) object.Value {
+	if err != nil {
+		return object.Nil
+	}
+	return result
+}
+
 func init() {
 	AddQuickCall("list", 0, func(t *object.Thread, _, _, _, _ object.Value) (object.Value, error) {
 		return object.NewList(t).Value(), nil
@@ -21,12 +29,10 @@ func init() {
 		if iterable.Is(object.FrozenSetType) {
 			return object.Unchecked[object.Set](iterable), nil
 		}
-		s := object.NewSetOf(t, object.FrozenSetType)
-		return s, s.Update(t, iterable)
+		return object.ToSet(t, object.FrozenSetType, iterable)
 	}))
 	AddQuickCall("set", 1, converting(func(t *object.Thread, iterable object.Value) (*object.Set, error) {
-		s := object.NewSet(t)
-		return s, s.Update(t, iterable)
+		return object.ToSet(t, object.SetType, iterable)
 	}))
 }
 

@@ -1,5 +1,6 @@
 """The short ways through containers and built-ins give what the ordinary ways do, in hot code too."""
 import bisect
+import enum
 import functools
 import heapq
 import itertools
@@ -11,6 +12,7 @@ from array import array
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 
 Point = namedtuple("Point", "x y")
+Level = enum.IntEnum("Level", "LOW MIDDLE HIGH")
 ROUNDS = 3000
 
 
@@ -38,7 +40,7 @@ class Boxed:
 
 def number(rng):
     n = rng.randrange(-3, 90)
-    return rng.choice([n, n, n, n * 1024, float(n), n / 4, n > 40, n << 70, Boxed(n)])
+    return rng.choice([n, n, n, n * 1024, float(n), n / 4, n > 40, n << 70, Boxed(n), Level(n % 3 + 1)])
 
 
 def key(rng):
@@ -149,3 +151,16 @@ def numbers(rng, pick):
         yield attempt(math.isqrt, n), attempt(column.append, pick()), int.from_bytes(rng.randbytes(i % 18), "little" if i % 2 else "big")
     floats = [rng.random() for _ in range(50)]
     yield sum(column), column.count(37), math.fsum(floats), math.prod(floats), math.sumprod(floats, floats), math.perm(300, 200)
+
+@check
+def operators(rng, pick):
+    items = list(range(12))
+    for i in range(ROUNDS):
+        n, x, start, stop = rng.randrange(-5, 40), rng.randrange(-40, 40) / 4, rng.randrange(-14, 14), rng.randrange(-14, 14)
+        z, huge = complex(x, n), 3**200 * n
+        yield z * z + x, z - z / 2, z.imag, abs(z), math.hypot(x, n), x % 1.5, x // 2, x**2, n**3, pow(n, i, 97), x.is_integer()
+        yield huge * n, huge + (3**200 << i % 70), huge - huge + n, huge & 7**150, huge ^ -(7**150)
+        yield items[start:stop:n % 5 * 2 - 3], items[:2] * (n % 4), list(set(items[start:])), list(set(k * n % 70 for k in range(i % 90)))
+        items[start:stop] = [i % 40] * len(items[start:stop]) if i % 2 else items[start:stop][::-1]
+        items += [pick()]
+        items.pop()

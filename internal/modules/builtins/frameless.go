@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"math"
+
 	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -26,6 +28,7 @@ func init() {
 		ops.AddFrameless(name+"[:]", 3, ops.Frameless{Func: reduce.ofSlice, Takes: sequences})
 	}
 	ops.AddFrameless("builtins.sorted", 1, ops.Frameless{Func: quickSorted, Takes: containers, Returns: object.ListType})
+	ops.AddFrameless("builtins.round", 1, ops.Frameless{Func: quickRound})
 	ops.AddFrameless("builtins.hash", 1, ops.Frameless{Func: quickHash})
 	ops.AddFrameless("builtins.divmod", 2, ops.Frameless{Func: quickDivMod, Takes: []*object.Type{object.IntType}, Returns: object.TupleType})
 	ops.AddFrameless("enumerate", 1, ops.Frameless{Func: overSequences(quickEnumerate, 1), Takes: iterables, Returns: enumerateType})
@@ -55,20 +58,11 @@ func (reduce reduction) ofSequence(t *object.Thread, v, _, _, _ object.Value) ob
 
 func (reduce reduction) ofSlice(t *object.Thread, v, start, stop, _ object.Value) object.Value {
 	items, ok := object.StableItems(t, v)
-	from, fromOK := clip(start, 0, len(items))
-	to, toOK := clip(stop, len(items), len(items))
-	if !ok || !fromOK || !toOK || to-from > mostReduced {
-		return object.Nil
+	span, plain := object.PlainSpan(start, stop, object.None)
+	if n := span.Clip(len(items)); ok && plain && n <= mostReduced {
+		return reduce(items[span.Start:][:n], nil)
 	}
-	return reduce(items[from:max(from, to)], nil)
-}
-
-// clip resolves a bound of a slice of n items, if it is None or an immediate int.
-func clip(bound object.Value, otherwise, n int) (int, bool) {
-	if bound.IsSmall() {
-		return min(collection.Bound(bound.Small()).In(n), n), true
-	}
-	return otherwise, bound.IsNone()
+	return object.Nil
 }
 
 func load(items []object.Value, i int) object.Value { return (*object.Field)(&items[i]).Load() }
@@ -179,6 +173,15 @@ func quickTuple(t *object.Thread, v, _, _, _ object.Value) object.Value {
 		return v
 	} else if items, ok := object.StableItems(t, v); ok {
 		return object.NewTuple(items...).Value()
+	}
+	return object.Nil
+}
+
+func quickRound(_ *object.Thread, v, _, _, _ object.Value) object.Value {
+	if v.IsSmall() {
+		return v
+	} else if f := object.WordFloat(v.Word()); !v.IsObject() && math.Abs(f) < object.MaxSmall/2 {
+		return object.SmallInt(int(math.RoundToEven(f)))
 	}
 	return object.Nil
 }

@@ -1,7 +1,6 @@
 package builtins
 
 import (
-	"math"
 	"strconv"
 	"unicode"
 
@@ -130,9 +129,10 @@ func length(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func round(t *object.Thread, v, digits object.Value) (result object.Value, err error) {
-	if f := object.WordFloat(v.Word()); object.IsFloatWord(v.Word()) && digits.IsNone() && math.Abs(f) < object.MaxSmall/2 {
-		return object.SmallInt(int(math.RoundToEven(f))), nil
-	} else if digits.IsNone() {
+	if digits.IsNone() {
+		if result = quickRound(t, v, object.Nil, object.Nil, object.Nil); !result.IsNil() {
+			return result, nil
+		}
 		result, err = object.CallSpecial(t, v, nameRound)
 	} else {
 		result, err = object.CallSpecial(t, v, nameRound, digits)

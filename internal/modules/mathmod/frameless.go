@@ -30,7 +30,7 @@ func init() {
 	addBinary("math.pow", libm.Pow)
 	addBinary("math.atan2", libm.Atan2)
 	addBinary("math.copysign", math.Copysign)
-	addBinary("math.hypot", func(x, y float64) float64 { return libm.Norm(x, y) })
+	addBinary("math.hypot", libm.Hypot)
 	ops.AddFrameless("math.floor", 1, ops.Frameless{Func: quickRounding(math.Floor)})
 	ops.AddFrameless("math.ceil", 1, ops.Frameless{Func: quickRounding(math.Ceil)})
 	ops.AddFrameless("math.gcd", 2, ops.Frameless{Func: quickGCD})

@@ -88,7 +88,7 @@ func negate(_ *object.Thread, v object.Value) (object.Value, error) {
 
 func absolute(_ *object.Thread, v object.Value) (object.Value, error) {
 	z := valueOf(v)
-	modulus := libm.Norm(real(z), imag(z))
+	modulus := libm.Hypot(real(z), imag(z))
 	if math.IsInf(modulus, 0) && !arith.HasInf(z) {
 		return object.Nil, object.OverflowError.Errorf("absolute value too large")
 	}

@@ -120,7 +120,9 @@ func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
 	} else if t.NeedsSteps(m, n) {
 		return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.Mul(object.BigOf(a), object.BigOf(b)) })
 	}
-	if a == b {
+	if a.IsSmall() || b.IsSmall() {
+		return linearOp(t, a, b, (*big.Int).Mul, false)
+	} else if a == b {
 		// big.Int squares faster if it sees that the operands are the same.
 		return bigOp(t, a, b, func(z, x, _ *big.Int) *big.Int { return z.Mul(x, x) })
 	}

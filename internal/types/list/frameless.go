@@ -1,6 +1,7 @@
 package list
 
 import (
+	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 )
@@ -10,6 +11,10 @@ func init() {
 	ops.AddFrameless("list.pop", 2, ops.Frameless{Func: quickPop, Writes: true})
 	ops.AddFrameless("list.extend", 2, ops.Frameless{Func: quickExtend, Writes: true})
 	ops.AddFrameless("list.insert", 3, ops.Frameless{Func: quickInsert, Writes: true})
+	ops.AddFrameless("list.__iadd__", 2, ops.Frameless{Func: quickConcat, Writes: true, Returns: object.ListType})
+	ops.AddFrameless("list.__mul__", 2, ops.Frameless{Func: quickRepeat, Returns: object.ListType})
+	ops.AddFrameless("list.__getitem__[::]", 4, ops.Frameless{Func: quickSlice, Returns: object.ListType})
+	ops.AddFrameless("list.__setitem__[:]", 4, ops.Frameless{Func: quickSetSlice, Writes: true})
 	ops.AddFrameless("list.index", 2, ops.Frameless{Func: quickIndex})
 	ops.AddFrameless("list.copy", 1, ops.Frameless{Func: quickCopy, Returns: object.ListType})
 }
@@ -64,4 +69,42 @@ func quickCopy(t *object.Thread, v, _, _, _ object.Value) object.Value {
 		return object.NewList(t, l.LockedItems()...).Value()
 	}
 	return object.Nil
+}
+
+func quickConcat(t *object.Thread, v, iterable, _, _ object.Value) object.Value {
+	if quickExtend(t, v, iterable, object.Nil, object.Nil).IsNil() {
+		return object.Nil
+	}
+	return v
+}
+
+func quickRepeat(t *object.Thread, v, times, _, _ object.Value) object.Value {
+	const most = object.LargeAlloc / 16 // a memory limit is not asked about so few
+	l := owned(t, v)
+	if l == nil || uint(times.Small()) > most || l.Len()*times.Small() > most {
+		return object.Nil
+	}
+	result, items := object.MakeList(t, l.Len()*times.Small())
+	collection.Repeat(items, l.LockedItems())
+	return result.Value()
+}
+
+func quickSlice(t *object.Thread, v, start, stop, step object.Value) object.Value {
+	span, plain := object.PlainSpan(start, stop, step)
+	if l := owned(t, v); l != nil && plain {
+		return lockedSlice(t, l, span)
+	}
+	return object.Nil
+}
+
+func quickSetSlice(t *object.Thread, v, start, stop, iterable object.Value) object.Value {
+	l := owned(t, v)
+	span, plain := object.PlainSpan(start, stop, object.None)
+	items, ok := object.StableItems(t, iterable)
+	if l == nil || !plain || !ok || v == iterable {
+		return object.Nil
+	}
+	n := span.Clip(l.Len())
+	l.LockedSplice(span.Start, span.Start+n, items)
+	return object.None
 }

@@ -27,9 +27,13 @@ func getSlice(t *object.Thread, l *object.List, slice *object.Slice) (object.Val
 	}
 	t.Acquire(&l.Lock)
 	defer t.Release(&l.Lock)
+	return lockedSlice(t, l, span), nil
+}
+
+func lockedSlice(t *object.Thread, l *object.List, span object.Span) object.Value {
 	result, items := object.MakeList(t, span.Clip(l.Len()))
 	collection.Select(items, l.LockedItems(), span)
-	return result.Value(), nil
+	return result.Value()
 }
 
 func setItem(t *object.Thread, v, key, x object.Value) error {
