@@ -1,6 +1,7 @@
 package host
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -41,12 +42,21 @@ func StartPoller() {
 	}
 	closeAll(places)
 	time.AfterFunc(time.Hour, func() {}).Stop()
-	for _, fd := range places {
-		if _, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil {
+	// A package that reads a file as it starts, as x/sys/cpu does on arm64, has already opened the poller further down.
+	for fd := range slices.Max(append(places, first)) + 1 {
+		if !slices.Contains(fillers, fd) && isPoller(fd) {
 			Reserve(fd)
 		}
 	}
 	closeAll(fillers)
+}
+
+// isPoller holds at start-up, when what closes on exec cannot have been inherited.
+// Go also keeps a control group's files open, but copes with losing them.
+func isPoller(fd int) bool {
+	var info unix.Stat_t
+	flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
+	return err == nil && flags&unix.FD_CLOEXEC != 0 && unix.Fstat(fd, &info) == nil && info.Mode&unix.S_IFMT != unix.S_IFREG
 }
 
 func closeAll(fds []int) {
