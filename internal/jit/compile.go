@@ -34,7 +34,8 @@ func Enable(r *object.Runtime, options Options) {
 		return
 	}
 	tier := vm.Tiers.Of(r)
-	tier.Eager, tier.Started = options.Eager, time.Now()
+	tier.Eager = options.Eager
+	tier.Budget.Begin(30*time.Millisecond, 3)
 	tier.Compile = func(listing *vm.Listing, fn *object.Function, final bool) *vm.Native {
 		c := &compilation{Options: options, runtime: r, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)

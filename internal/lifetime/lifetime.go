@@ -42,8 +42,8 @@ var VM struct {
 // Start begins a runtime's time budgets, and its background search for cycles.
 func Start(r *object.Runtime) {
 	s := states.Of(r)
-	s.prompt.begin(100*time.Millisecond, 50)
-	s.background.begin(0, 100)
+	s.prompt.Begin(100*time.Millisecond, 50)
+	s.background.Begin(0, 100)
 	afterNextCollection(weak.Make(r))
 }
 

@@ -64,7 +64,7 @@ func (s *search) examine(t *object.Thread) (due batch, v verdict) {
 	}
 	limit, cost, outOfTime := time.Duration(-1), threadCost, false
 	if s.budget != nil {
-		limit = max(s.budget.left(), 0)
+		limit = max(s.budget.Left(), 0)
 		defer func() { s.budget.charge(cost, !outOfTime) }()
 	}
 	if hidesValues() {

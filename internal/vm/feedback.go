@@ -37,7 +37,7 @@ const (
 type feedback struct {
 	seen                   uint32 // the classes of two operands
 	flags                  uint32
-	failures, loopFailures uint8
+	failures, loopFailures atomic.Uint32
 	shapes                 object.Ref[[]*object.Shape]
 	model                  object.Ref[object.Function] // or manyFunctions
 }

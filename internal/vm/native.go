@@ -2,12 +2,13 @@ package vm
 
 import (
 	"math/rand/v2"
-	"sync"
+	"runtime"
 	"sync/atomic"
 	"time"
 
 	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/timeshare"
 )
 
 // When code is compiled to machine code, and compiled again. docs/jit.md explains the tier.
@@ -34,23 +35,17 @@ type Native struct {
 // Tier is a runtime's setting for machine code. It is fixed before any code runs.
 type Tier struct {
 	// Compile is nil if there is to be none. If final is set, no compilation will follow.
-	// It runs beside the program, on no Python thread.
+	// It needs no Python thread, and several may run at once.
 	Compile func(listing *Listing, fn *object.Function, final bool) *Native
 	// Eager compiles at once, and waits for that.
 	Eager bool
 	// OnExit, if set, hears of each exit that causes a compilation.
 	OnExit func(code *object.Code, offset int, op Opcode)
 
-	// Started is when the runtime did.
-	Started time.Time
-	spent   atomic.Int64 // nanoseconds of compiling
-}
+	// Budget is for compiling. A large program warms many functions that never repay that, and this bounds the loss.
+	Budget timeshare.Budget
 
-// canAfford reports whether compiling has left some of its share of the run time. A large
-// program warms many functions that never repay their compilation, and this bounds the loss.
-func (tier *Tier) canAfford() bool {
-	const allowance, share = 15 * time.Millisecond, 3
-	return tier.Eager || time.Duration(tier.spent.Load()) < allowance+time.Since(tier.Started)/share
+	inBackground atomic.Bool // whether a goroutine of its own is compiling
 }
 
 // Tiers holds each runtime's Tier.
@@ -60,6 +55,7 @@ var Tiers = object.NewPerRuntime[Tier]()
 type compilations struct {
 	heat    atomic.Int32
 	tried   atomic.Bool
+	busy    atomic.Bool // whether somebody has claimed the next compilation
 	current atomic.Pointer[Native]
 	// all stays as long as the unit, since frames may resume in any of it. Its count is bounded.
 	all []*Native
@@ -81,10 +77,10 @@ const (
 
 	exitsToAbandon  = 5000
 	maxCompilations = 14
-)
 
-// compiling orders compilations with the counts of failures that they read.
-var compiling sync.Mutex
+	// maxUnpolled is the length of the largest unit that a Python thread compiles itself, which takes some milliseconds.
+	maxUnpolled = 400
+)
 
 // warm follows the end of t's fuel. The top frame, f, is between two instructions.
 func (t *thread) warm(f *Frame) {
@@ -101,8 +97,8 @@ func (t *thread) warm(f *Frame) {
 	hot := pick(tier.Eager, 1, baseHeat+int32(len(u.instrs))/instrsPerHeat)
 	if heat := &u.compilations.heat; heat.Load() < hot {
 		heat.Add(1)
-	} else if !u.compilations.tried.Load() && tier.canAfford() && compiling.TryLock() {
-		tier.compile(u, f.fn, !u.compilations.tried.Swap(true))
+	} else if !u.compilations.tried.Load() {
+		tier.compile(t, u, f.fn, func() bool { return !u.compilations.tried.Swap(true) })
 	}
 	if native := u.compilations.current.Load(); native != nil {
 		if entry := native.Entries[u.indexOf(f.pc)+1]; entry != 0 && !t.Requested() {
@@ -113,25 +109,45 @@ func (t *thread) warm(f *Frame) {
 	}
 }
 
-// compile gives u new machine code, or none, if that is still wanted. It takes over compiling, which the caller has locked.
-func (tier *Tier) compile(u *unit, fn *object.Function, wanted bool) {
-	if !wanted {
-		compiling.Unlock()
-	} else if tier.Eager {
-		tier.compileNow(u, fn)
-	} else {
-		go tier.compileNow(u, fn)
+// compile gives u new machine code, or none, unless that must wait or wanted then reports false. It uses
+// a goroutine if a core is free for one. Otherwise that would only take turns with the threads that need the code.
+func (tier *Tier) compile(t *thread, u *unit, fn *object.Function, wanted func() bool) {
+	busy := &u.compilations.busy
+	if !tier.Eager && (tier.inBackground.Load() || busy.Load() || tier.Budget.Left() <= 0) || busy.Swap(true) {
+		return
+	}
+	switch {
+	case !wanted():
+		busy.Store(false)
+	case tier.Eager || len(u.instrs) <= maxUnpolled && usesEveryCore(t.Runtime):
+		tier.compileClaimed(u, fn)
+	default:
+		tier.inBackground.Store(true)
+		go func() {
+			tier.compileClaimed(u, fn)
+			tier.inBackground.Store(false)
+		}()
 	}
 }
 
-func (tier *Tier) compileNow(u *unit, fn *object.Function) {
-	defer compiling.Unlock()
+func usesEveryCore(r *object.Runtime) bool {
+	running := 0
+	for _, t := range r.Threads() {
+		if !t.Idle() {
+			running++
+		}
+	}
+	return r.GIL == nil && running >= runtime.NumCPU()
+}
+
+func (tier *Tier) compileClaimed(u *unit, fn *object.Function) {
+	defer u.compilations.busy.Store(false)
 	c := &u.compilations
 	var native *Native
 	if len(c.all) < maxCompilations {
 		start := time.Now()
 		native = tier.Compile(List(u.code), fn, len(c.all) == maxCompilations-1)
-		tier.spent.Add(int64(time.Since(start)))
+		tier.Budget.Spend(time.Since(start))
 	}
 	c.current.Store(native)
 	u.nativeStart.Store(0)
@@ -163,16 +179,19 @@ func (t *thread) countExit(native *Native, root *Frame) {
 		limit += exitsToAbandon
 	}
 	// Interpreting beats waiting, and the next exit tries again.
-	if current.Load() != native || native.exitsTaken.Add(1) < limit || !t.tier.canAfford() || !compiling.TryLock() {
+	if current.Load() != native || native.exitsTaken.Add(1) < limit {
 		return
 	}
-	wanted := current.Load() == native
-	if f, in := t.frame, t.frame.pc.next(); wanted {
+	t.tier.compile(t, root.unit, root.fn, func() bool {
+		if current.Load() != native {
+			return false
+		}
 		if native.blameExits(limit); t.tier.OnExit != nil {
+			f, in := t.frame, t.frame.pc.next()
 			t.tier.OnExit(f.Code(), int(f.unit.originOf(in).offset), in.opcode())
 		}
-	}
-	t.tier.compile(root.unit, root.fn, wanted)
+		return true
+	})
 }
 
 // enterCatcher lets the top frame, which has just caught an exception, handle it in machine code.
@@ -191,13 +210,14 @@ func (t *thread) enterCatcher() {
 
 // blameExits marks the instructions behind a good share of the exits taken.
 func (n *Native) blameExits(total int64) {
-	blamed := map[*uint8]bool{}
+	blamed := map[*atomic.Uint32]bool{}
 	for _, e := range n.Exits {
 		last := &e.Frames[len(e.Frames)-1]
 		noted := last.Unit.feedbackAt(last.At)
 		count := pick(e.Cause == LoopEntry, &noted.loopFailures, &noted.failures)
 		if e.taken.Load() > total/8 && !blamed[count] && e.Cause != Unreached {
-			blamed[count], *count = true, min(*count+1, 100)
+			blamed[count] = true
+			count.Add(1)
 		}
 	}
 }

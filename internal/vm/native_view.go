@@ -86,7 +86,7 @@ func (u *unit) describe(i int) Instr {
 	seen, flags := atomic.LoadUint32(&noted.seen), atomic.LoadUint32(&noted.flags)
 	out := Instr{
 		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
-		Seen: [2]Classes{Classes(uint16(seen)), Classes(seen >> 16)}, Failures: int(noted.failures), LoopFailures: int(noted.loopFailures),
+		Seen: [2]Classes{Classes(uint16(seen)), Classes(seen >> 16)}, Failures: int(noted.failures.Load()), LoopFailures: int(noted.loopFailures.Load()),
 		Catches: flags&hasCaught != 0, CallsMethods: flags&hasCalledMethod != 0, CallsOthers: flags&hasCalledOther != 0,
 		Spreads: flags / hasSpreadNone,
 		Live:    origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
