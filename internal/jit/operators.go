@@ -80,7 +80,7 @@ func (b *builder) unaryMethod(v value, name *object.Str) {
 	b.byClass(v, b.in().Seen[0], vm.SeenOther|vm.SeenNamedTuple, func(typ *object.Type) {
 		if fn := b.pythonMethod(typ, name); fn != nil {
 			b.invoke(fn, []value{v}, nil, vm.ToCaller, dead.value)
-		} else {
+		} else if !b.framelessMethod(typ, name, []value{v}, b.produce) {
 			b.generic()
 		}
 	})
