@@ -36,6 +36,7 @@ func startPacing() {
 	p := &pacer{lives: [2]uint64{startingHeap}}
 	p.endBurst = time.AfterFunc(math.MaxInt64, func() { p.allow(steadyHeadroom, false) })
 	p.startBurst()
+	runtime.AddCleanup(new(*byte), func(struct{}) { unmapImage() }, struct{}{}) // after the first collection
 }
 
 // startBurst runs again after each collection.
