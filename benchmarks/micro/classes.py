@@ -1,8 +1,7 @@
-"""Making classes and instances, and importing."""
+"""Making classes and instances."""
+import abc
 import copy
 import enum
-import importlib
-import sys
 from collections import namedtuple
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -43,17 +42,23 @@ def define() -> str:
     return Local.__name__
 
 
-def import_loaded() -> str:
-    from os.path import sep
-    return sep
+def define_abstract() -> str:
+    class Shape(abc.ABC):
+        @abc.abstractmethod
+        def area(self) -> float: ...
 
+        def __eq__(self, other: object) -> bool:
+            return self is other
 
-def import_afresh() -> str:
-    sys.modules.pop("colorsys", None)
-    return importlib.import_module("colorsys").__name__
+    return Shape.__name__
 
 
 define()
+define_abstract()
+type("Plain", (), {})
+type("Table", (dict,), {"__slots__": ("name",)})()
+namedtuple("Span", "start stop step")
+enum.Enum("Suit", "CLUBS HEARTS SPADES")
 dataclass(type("Row", (), {"__annotations__": {"a": int, "b": str}})).__name__
 Slotted(1, 2).x
 Point(1, y=2)
@@ -70,5 +75,3 @@ Colour.RED.value
 isinstance(nested, Mapping)
 copy.copy(point)
 copy.deepcopy(nested)
-import_loaded()
-import_afresh()
