@@ -8,6 +8,8 @@ import (
 	"runtime/metrics"
 	"sync"
 	"time"
+
+	"github.com/gorgon-py/gorgon/internal/blocks"
 )
 
 const (
@@ -55,6 +57,7 @@ func (p *pacer) allow(headroom uint64, collected bool) {
 	live, roots := samples[0].Value.Uint64(), samples[1].Value.Uint64()+samples[2].Value.Uint64()
 	if collected {
 		p.lives = [2]uint64{cmp.Or(live, startingHeap), p.lives[0]}
+		blocks.AllowPause(pauseFor(min(p.lives[0], p.lives[1])))
 	}
 	if percent := percentFor(live, roots, min(p.lives[0], p.lives[1])+headroom); percent != p.percent {
 		p.percent = percent
@@ -66,4 +69,13 @@ func (p *pacer) allow(headroom uint64, collected bool) {
 func percentFor(live, roots, goal uint64) int {
 	growth := (goal - min(goal, live)) * 100 / max(live+roots, 1)
 	return int(max(min(growth, goal*100/goMinimumHeap), 100))
+}
+
+// pauseFor returns how long the threads that allocate may wait for a live heap to be marked.
+func pauseFor(live uint64) time.Duration {
+	const smallHeap, longest = 40 << 20, 15 * time.Millisecond
+	if live > smallHeap {
+		return 0
+	}
+	return longest
 }

@@ -36,6 +36,9 @@ func Bytes(size int) unsafe.Pointer { return take((size+wordSize-1)/wordSize, fa
 
 func take(words int, scanned bool) unsafe.Pointer {
 	if !takesRuns || uint(words-2) > maxWords-2 {
+		if isMarking() {
+			outwaitMarking()
+		}
 		return allocate(words, scanned)
 	}
 	if p := *poolFor(procPin(), words, scanned); p != nil && p.count > 0 {
@@ -77,7 +80,7 @@ func poolFor(proc, words int, scanned bool) **pool {
 // refill returns a block, and fills the running P's pool if it can.
 func refill(words int, scanned bool) unsafe.Pointer {
 	block := allocate(words, scanned) // only an allocation that is not pinned can start a collection, or help one
-	if isMarking() {
+	if !outwaitMarking() {
 		return block
 	}
 	if place := poolFor(procPin(), words, scanned); place != &noPool {
@@ -96,7 +99,7 @@ func refill(words int, scanned bool) unsafe.Pointer {
 // first word of each points to the next, or is nil, and the others are zero.
 func Chain(n int) unsafe.Pointer {
 	first := allocate(n, true)
-	if !takesRuns || isMarking() || n < 2 || n > maxWords {
+	if !outwaitMarking() || !takesRuns || n < 2 || n > maxWords {
 		last := first
 		for range runLength / 4 {
 			*(*unsafe.Pointer)(last) = allocate(n, true)
