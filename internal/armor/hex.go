@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"strconv"
 	"strings"
-	"unsafe"
 )
 
 // EncodeHex writes data in hexadecimal with sep between groups of the given
@@ -51,10 +50,32 @@ func hexDigit(c byte) int {
 	return -1
 }
 
+// DecodeHex fills out from pairs of hexadecimal digits, up to any fault, and returns how far it came.
+// It converts eight digits at a time, which encoding/hex does not.
+func DecodeHex(out []byte, s string) (n int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; n+4 <= len(out); n += 4 {
+		x := binary.BigEndian.Uint64([]byte(s[2*n : 2*n+8]))
+		digits := (x + (0x80-'0')*ones) &^ (x + (0x7f-'9')*ones)
+		letters := ((x | 0x20*ones) + (0x80-'a')*ones) &^ ((x | 0x20*ones) + (0x7f-'f')*ones)
+		if (digits|letters)&^x&highs != highs {
+			break
+		}
+		x = x&(0x0f*ones) + letters>>7&ones*9 // a digit's value in each byte
+		x = (x | x>>4) & 0x00ff00ff00ff00ff
+		x = (x | x>>8) & 0x0000ffff0000ffff
+		binary.BigEndian.PutUint32(out[n:], uint32(x|x>>16))
+	}
+	for ; n < len(out) && hexDigit(s[2*n])|hexDigit(s[2*n+1]) >= 0; n++ {
+		out[n] = byte(hexDigit(s[2*n])<<4 | hexDigit(s[2*n+1]))
+	}
+	return n
+}
+
 // DecodeSpacedHex decodes pairs of hexadecimal digits with optional white space between them.
 func DecodeSpacedHex(s string) ([]byte, error) {
-	// The library decodes up to the first space or fault.
-	out, _ := hex.AppendDecode(make([]byte, 0, len(s)/2), unsafe.Slice(unsafe.StringData(s), len(s)))
+	out := make([]byte, len(s)/2)
+	out = out[:DecodeHex(out, s)]
 	for i := 2 * len(out); i < len(s); i++ {
 		high := hexDigit(s[i])
 		switch {

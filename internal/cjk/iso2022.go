@@ -51,11 +51,13 @@ func (c *iso2022) Finish(state *State, out []byte) []byte {
 
 func (c *iso2022) Encode(state *State, out []byte, text string, final bool) ([]byte, int, Verdict) {
 	for i := 0; i < len(text); {
-		r, size := wtf8.Decode(text[i:])
-		if r < 128 {
-			out, i = append(c.Finish(state, out), byte(r)), i+1
+		if text[i] < 128 {
+			for out = c.Finish(state, out); i < len(text) && text[i] < 128; i++ {
+				out = append(out, text[i])
+			}
 			continue
 		}
+		r, size := wtf8.Decode(text[i:])
 		m := meaning(r)
 		if c.pairs != nil {
 			if m, size = c.pairs.next(text[i:], final); size == 0 {
@@ -69,9 +71,23 @@ func (c *iso2022) Encode(state *State, out []byte, text string, final bool) ([]b
 		if out = c.choose(state, out, set.mark); set.width() == 2 {
 			out = append(out, byte(code>>8))
 		}
-		out, i = append(out, byte(code)), i+size
+		if out, i = append(out, byte(code)), i+size; set == &c.sets[0] && c.pairs == nil {
+			out, i = set.encodeRun(out, text, i)
+		}
 	}
 	return out, len(text), Done
+}
+
+// encodeRun goes on for as long as the characters take three bytes, and are plain members of a set's first plane.
+func (s *charset) encodeRun(out []byte, text string, i int) ([]byte, int) {
+	for ; i+2 < len(text) && text[i]&0xf0 == 0xe0; i += 3 {
+		code := s.table.codes[uint16(text[i])<<12|uint16(text[i+1]&63)<<6|uint16(text[i+2]&63)] ^ highBits
+		if code&highBits != 0 || code < 0x2400 {
+			break
+		}
+		out = append(out, byte(code>>8), byte(code))
+	}
+	return out, i
 }
 
 func (c *iso2022) find(m meaning) (*charset, uint64) {

@@ -13,12 +13,16 @@ import (
 
 // EncodeUnicodeEscape writes s in printable ASCII, with the escapes of a string literal.
 func EncodeUnicodeEscape(s string) string {
-	out := make([]byte, 0, len(s))
-	for _, r := range wtf8.Runes(s) {
-		if r < ' ' || r >= maxASCII || r == '\\' {
-			out = text.AppendEscape(out, r)
-		} else {
-			out = append(out, byte(r))
+	out := make([]byte, 0, len(s)+wtf8.CountHighBytes(s)+8)
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c >= utf8.RuneSelf:
+			r, size := wtf8.Decode(s[i:])
+			out, i = text.AppendHexEscape(out, r), i+size-1
+		case c < ' ' || c == maxASCII || c == '\\':
+			out = text.AppendEscape(out, rune(c))
+		default:
+			out = append(out, c)
 		}
 	}
 	return text.View(out)

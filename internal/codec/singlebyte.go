@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"encoding/binary"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/text"
@@ -24,18 +25,74 @@ func runASCII(out []byte, s string) ([]byte, int) {
 }
 
 func runLatin1(out []byte, s string) ([]byte, int) {
-	for i := 0; i < len(s); i++ {
+	n := len(out)
+	out = out[:cap(out)]
+	for i := 0; i < len(s); i, n = i+1, n+1 {
 		c := s[i]
-		if c >= utf8.RuneSelf {
-			if c > 0xC3 {
-				return out, i
-			}
+		if c > 0xC3 || uint(n) >= uint(len(out)) {
+			return out[:n], i
+		} else if c >= utf8.RuneSelf {
 			i++
 			c = c<<6 | s[i]&0x3F
 		}
-		out = append(out, c)
+		out[n] = c
 	}
-	return out, len(s)
+	return out[:n], len(s)
+}
+
+// OnlyASCII encodes s, which has so many characters, as ASCII. It drops the others, or makes them question marks.
+func OnlyASCII(s string, length int, replace bool) []byte {
+	written := &asciiOrNothing
+	if replace {
+		written = &asciiOrMark
+	}
+	out, n := make([]byte, length+1), 0
+	for i := range len(s) {
+		entry := written[s[i]]
+		out[n], n = byte(entry), n+int(entry>>8)
+	}
+	return out[:n]
+}
+
+// These hold what each byte of UTF-8 becomes, and above that the size of this.
+var asciiOrNothing, asciiOrMark = func() (dropping, marking [256]uint16) {
+	for c := range uint16(utf8.RuneSelf) {
+		dropping[c], marking[c], marking[c|0xC0] = 1<<8|c, 1<<8|c, 1<<8|'?'
+	}
+	return dropping, marking
+}()
+
+// A spelling is the UTF-8 of a character of the basic plane, and in its top byte the size of that.
+type spelling uint32
+
+func spell(r rune) spelling {
+	switch c := spelling(r); {
+	case r < utf8.RuneSelf:
+		return 1<<24 | c
+	case r < 0x800:
+		return 2<<24 | 0x80C0 | c>>6 | c&0x3F<<8
+	default:
+		return 3<<24 | 0x8080E0 | c>>12 | c>>6&0x3F<<8 | c&0x3F<<16
+	}
+}
+
+// appendSpelled decodes bytes up to one whose spelling is zero, and returns their number.
+func appendSpelled(out []byte, in string, spellings *[256]spelling) ([]byte, int) {
+	const batch = 256
+	var room [3*batch + 4]byte
+	for done := 0; done < len(in); done += batch {
+		n := uint32(0)
+		for i, c := range []byte(in[done:min(done+batch, len(in))]) {
+			s := spellings[c]
+			if s == 0 {
+				return append(out, room[:n]...), done + i
+			}
+			binary.LittleEndian.PutUint32(room[n:], uint32(s))
+			n += uint32(s >> 24)
+		}
+		out = append(out, room[:n]...)
+	}
+	return out, len(in)
 }
 
 func putASCII(out []byte, r rune) ([]byte, bool, error) {
@@ -80,18 +137,18 @@ func DecodeASCII(in string, handler Handler) (string, error) {
 
 // DecodeLatin1 decodes ISO 8859-1.
 func DecodeLatin1(in string) string {
-	if wtf8.IsASCII(in) {
+	size := len(in) + wtf8.CountHighBytes(in)
+	if size == len(in) {
 		return in
 	}
-	out := make([]byte, 0, len(in)+len(in)/4+8)
+	out, n := make([]byte, size+1), 0
 	for i := range len(in) {
-		if c := in[i]; c < utf8.RuneSelf {
-			out = append(out, c)
-		} else {
-			out = append(out, 0xC0|c>>6, c&0xBF)
-		}
+		c := uint16(in[i])
+		high := c >> 7
+		binary.LittleEndian.PutUint16(out[n:], c&(high-1)|(0x80C0|c>>6|c&0x3F<<8)&-high)
+		n += 1 + int(high)
 	}
-	return text.View(out)
+	return text.View(out[:size])
 }
 
 // A Charmap appends what a character or byte maps to, or reports that it is undefined.
@@ -126,7 +183,8 @@ const Undefined = 0xFFFE
 // A Table is a single-byte codec, indexed both ways.
 type Table struct {
 	characters [256]rune
-	latin1     [256]int16 // the byte for each character, or -1
+	spellings  [256]spelling // of those in the basic plane
+	latin1     [256]int16    // the byte for each character, or -1
 	others     map[rune]byte
 }
 
@@ -143,13 +201,21 @@ func NewTable(s string) *Table {
 		} else if r != Undefined {
 			table.others[r] = byte(b)
 		}
+		if r <= 0xFFFF && r != Undefined {
+			table.spellings[b] = spell(r)
+		}
 	}
 	return table
 }
 
 func (table *Table) run(out []byte, s string) ([]byte, int) {
 	for i := 0; i < len(s); {
-		r, size := wtf8.Decode(s[i:])
+		r, size := rune(s[i]), 1
+		if r&0xE0 == 0xC0 {
+			r, size = r&0x1F<<6|rune(s[i+1]&0x3F), 2
+		} else if r >= utf8.RuneSelf {
+			r, size = wtf8.Decode(s[i:])
+		}
 		if r <= maxLatin1 && table.latin1[r] >= 0 {
 			out = append(out, byte(table.latin1[r]))
 		} else if b, ok := table.others[r]; ok {
@@ -177,11 +243,13 @@ func (table *Table) Encode(s string, handler Handler) (string, error) {
 func (table *Table) Decode(in string, handler Handler) (string, error) {
 	d := newDecoder("charmap", in, true, handler)
 	for d.more() {
-		out, rest, n := d.out, d.rest(), 0
-		for ; n < len(rest) && table.characters[rest[n]] != Undefined; n++ {
-			out = wtf8.Append(out, table.characters[rest[n]])
-		}
-		if d.out, d.pos = out, d.pos+n; n < len(rest) {
+		var n int
+		d.out, n = appendSpelled(d.out, d.rest(), &table.spellings)
+		if d.pos += n; !d.more() {
+			break
+		} else if r := table.characters[d.in[d.pos]]; r != Undefined {
+			d.emit(r, 1)
+		} else {
 			d.fail(1, notMapped)
 		}
 	}

@@ -159,11 +159,15 @@ func (d *decoder) nextUTF16(f Form) {
 func (d *decoder) plainUTF16(shift int) {
 	out, in, i := d.out, d.in, d.pos
 	for ; i+1 < len(in); i += 2 {
-		r := rune(bits.RotateLeft16(uint16(in[i])|uint16(in[i+1])<<8, shift))
-		if wtf8.IsSurrogate(r) {
+		if r := rune(bits.RotateLeft16(uint16(in[i])|uint16(in[i+1])<<8, shift)); r < utf8.RuneSelf {
+			out = append(out, byte(r))
+		} else if r < 0x800 {
+			out = append(out, 0xC0|byte(r>>6), 0x80|byte(r)&0x3F)
+		} else if !wtf8.IsSurrogate(r) {
+			out = append(out, 0xE0|byte(r>>12), 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
+		} else {
 			break
 		}
-		out = wtf8.Append(out, r)
 	}
 	d.out, d.pos = out, i
 }

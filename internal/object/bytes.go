@@ -53,7 +53,12 @@ var singleBytes = func() (table *[256]Bytes) {
 
 // NewBytesFromString returns a copy of s.
 func NewBytesFromString(s string) *Bytes {
-	if len(s) == 1 {
+	if isRecentSize(len(s)) { // two stores do, as the size is rounded up to 16 in any case
+		p := allocBytes(bytesSize + MaxRecent)
+		placeText(p, &bytesType.root, bytesSize, len(s))
+		*(*shortText)(unsafe.Add(p, bytesSize)) = shortTextOf(s)
+		return (*Bytes)(p)
+	} else if len(s) == 1 {
 		return &singleBytes[s[0]]
 	} else if len(s) > leastCloned {
 		return newLongBytes(strings.Clone(s), backing{size: len(s)})

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"math/bits"
 	"sync/atomic"
 
 	"github.com/gorgon-py/gorgon/internal/host"
@@ -24,6 +25,13 @@ var lastGranted atomic.Int64
 
 // CheckAlloc returns a MemoryError if n items of a size are too many.
 func CheckAlloc(n, size int) error {
+	if high, low := bits.Mul64(uint64(n), uint64(size)); high == 0 && low < LargeAlloc {
+		return nil
+	}
+	return checkLarge(n, size)
+}
+
+func checkLarge(n, size int) error {
 	if size > 0 && (n > MaxAlloc/size || n*size >= LargeAlloc && !mayAllocate(n*size)) {
 		return NoMemory()
 	}

@@ -88,6 +88,8 @@ func (s *Str) Part(part string) *Str {
 	switch {
 	case s.IsASCII():
 		return s.part(part, len(part))
+	case len(part) <= MaxRecent:
+		return NewStr(part)
 	case 2*len(part) <= len(s.s):
 		return s.part(part, wtf8.Count(part))
 	}
@@ -103,7 +105,12 @@ func (s *Str) part(part string, length int) *Str {
 }
 
 // Part returns part, a substring of b's content.
-func (b *Bytes) Part(part string) *Bytes { return b.backing().bytesOf(part) }
+func (b *Bytes) Part(part string) *Bytes {
+	if len(part) <= leastShared {
+		return NewBytesFromString(part)
+	}
+	return b.backing().bytesOf(part)
+}
 
 // Encoded returns the bytes of s's text.
 func (s *Str) Encoded() *Bytes { return s.backing().bytesOf(s.s) }

@@ -48,20 +48,20 @@ var latin1 = func() (table [256]*Str) {
 }()
 
 // NewStr returns a str holding a copy of s, which must be valid.
-func NewStr(s string) *Str { return NewStrLen(s, wtf8.Count(s)) }
+func NewStr(s string) *Str {
+	if isRecentSize(len(s)) {
+		return recentStr(s)
+	}
+	return NewStrLen(s, wtf8.Count(s))
+}
 
 // NewStrLen is NewStr for a caller that knows the length in code points.
 func NewStrLen(s string, length int) *Str {
 	switch {
-	case length > 1 && len(s) <= shortStr:
-		str, room := placeStr(allocBytes(strSize+len(s)), len(s), length)
-		copy(room, s)
-		return str
+	case isRecentSize(len(s)):
+		return ownRecentStrs().str(shortTextOf(s), len(s))
 	case len(s) == 1:
 		return latin1[s[0]]
-	case length == 1 && len(s) <= 3:
-		r, _ := wtf8.Decode(s)
-		return Char(r)
 	case len(s) > leastCloned:
 		return newLongStr(strings.Clone(s), length, backing{size: len(s)})
 	}
@@ -318,6 +318,8 @@ func (s *Str) Concat(other *Str) *Str {
 		return other.Exact()
 	case other.length == 0:
 		return s.Exact()
+	case size <= MaxRecent:
+		return ownRecentStrs().str(shortTextOf(s.s).then(len(s.s), shortTextOf(other.s)), size)
 	case len(s.s) > leastShared:
 		joined, memory := s.backing().extend(s.s, other.s)
 		result := newLongStr(joined, length, memory)

@@ -34,6 +34,8 @@ func (k Kind) AppendCase(b []byte, s string, conversion Case) []byte {
 		b = append(b, s...)
 	case conversion <= CaseFold:
 		b = appendConvertedBeyondASCII(b, s, conversion)
+	case conversion == Capitalize && s != "" && s[0] < utf8.RuneSelf:
+		b = appendConvertedBeyondASCII(b, s, Lower)
 	default:
 		return appendUnicodeCase(b, s, conversion)
 	}
@@ -109,7 +111,14 @@ func letters(word uint64, first byte) uint64 {
 
 // flipCase changes the case of the 26 letters that start at first.
 func flipCase(b []byte, first byte) {
-	if len(b) < 8 {
+	if len(b) < 8 && len(b) >= 4 {
+		last := b[len(b)-4:]
+		word := uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint32(last))<<32
+		word ^= letters(word, first) >> 2
+		binary.LittleEndian.PutUint32(b, uint32(word))
+		binary.LittleEndian.PutUint32(last, uint32(word>>32))
+		return
+	} else if len(b) < 8 {
 		for i, c := range b {
 			b[i] ^= byte(letters(uint64(c), first) >> 2)
 		}

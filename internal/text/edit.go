@@ -114,7 +114,13 @@ func Margins(length, width int, sides Sides) (left, right int) {
 
 // AppendPadded appends s to b between the given numbers of fill characters.
 func AppendPadded(b []byte, s, fill string, left, right int) []byte {
-	return AppendRepeated(append(AppendRepeated(b, fill, left), s...), fill, right)
+	if left > 0 {
+		b = AppendRepeated(b, fill, left)
+	}
+	if b = append(b, s...); right > 0 {
+		b = AppendRepeated(b, fill, right)
+	}
+	return b
 }
 
 // AppendZeroFilled appends s to b with zeros inserted after its sign.

@@ -123,6 +123,9 @@ func (d *Directive) AppendNumber(b []byte, prefix, digits string, minDigits int)
 	case d.Space:
 		sign = " "
 	}
+	if sign == "" && prefix == "" && minDigits <= len(digits) && !d.ZeroPad {
+		return d.AppendText(b, digits, len(digits))
+	}
 	zeros := max(minDigits-len(digits), 0)
 	left, right := Margins(len(sign)+len(prefix)+zeros+len(digits), d.Width, d.paddedSide())
 	if d.ZeroPad {

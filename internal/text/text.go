@@ -25,6 +25,11 @@ const (
 // View returns a string that shares the memory of b.
 func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
+// StartsWithin reports whether s shares its first byte with memory.
+func StartsWithin(s string, memory []byte) bool {
+	return uintptr(unsafe.Pointer(unsafe.StringData(s)))-uintptr(unsafe.Pointer(unsafe.SliceData(memory))) < uintptr(len(memory))
+}
+
 // Len returns the number of characters in s.
 func (k Kind) Len(s string) int {
 	if k == Str {

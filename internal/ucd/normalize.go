@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/wtf8"
@@ -46,24 +47,36 @@ type decomposition struct {
 }
 
 type decompositionIndex struct {
-	decompositions map[rune]*decomposition
-	compositions   map[[2]rune]rune
-	seconds        map[rune]bool // of the compositions' pairs
+	pages        [(unicode.MaxRune + 1) / blockSize]*[blockSize]*decomposition
+	compositions map[uint64]rune // by pairOf
+	seconds      map[rune]bool   // of the compositions' pairs
 }
 
-var decompositions = sync.OnceValue(func() decompositionIndex {
-	index := decompositionIndex{map[rune]*decomposition{}, map[[2]rune]rune{}, map[rune]bool{}}
+var decompositions = sync.OnceValue(func() *decompositionIndex {
+	index := &decompositionIndex{compositions: map[uint64]rune{}, seconds: map[rune]bool{}}
 	for row := range rows(decompositionsTable) {
 		code, text := parseCode(row[0]), row[1]
 		tagLength := strings.IndexByte(text, '>') + 1
 		parts := parseCodes(text[tagLength:])
-		index.decompositions[code] = &decomposition{text, parts, parseCodes(row[3]), tagLength > 0}
+		if index.pages[code/blockSize] == nil {
+			index.pages[code/blockSize] = new([blockSize]*decomposition)
+		}
+		index.pages[code/blockSize][code%blockSize] = &decomposition{text, parts, parseCodes(row[3]), tagLength > 0}
 		if row[2] != "" {
-			index.compositions[[2]rune(parts)], index.seconds[parts[1]] = code, true
+			index.compositions[pairOf(parts[0], parts[1])], index.seconds[parts[1]] = code, true
 		}
 	}
 	return index
 })
+
+func pairOf(a, b rune) uint64 { return uint64(a)<<32 | uint64(b) }
+
+func (index *decompositionIndex) of(r rune) *decomposition {
+	if page := index.pages[r/blockSize]; page != nil {
+		return page[r%blockSize]
+	}
+	return nil
+}
 
 func within(r, first, count rune) bool { return first <= r && r < first+count }
 
@@ -81,7 +94,7 @@ func (d Database) Decomposition(r rune) string {
 	if within(r, firstSyllable, syllableCount) {
 		return strings.Trim(fmt.Sprintf("%04X", appendJamo(nil, r)), "[]")
 	}
-	if entry := decompositions().decompositions[r]; entry != nil && d.assigned(r) {
+	if entry := decompositions().of(r); entry != nil && d.assigned(r) {
 		return entry.text
 	}
 	return ""
@@ -95,9 +108,14 @@ func (d Database) Normalize(form Form, s string) string {
 	if wtf8.IsASCII(s) {
 		return s
 	}
-	n := normalizer{d, form, decompositions()}
-	if d.isLegacy() {
+	n := normalizer{d, form, decompositions(), d.isLegacy()}
+	if n.legacy {
 		return string(n.appendNormal(nil, s))
+	}
+	if !form.composed {
+		if out, ok := n.decomposeInOrder(s); ok {
+			return out
+		}
 	}
 	var out []byte
 	done := 0
@@ -113,13 +131,52 @@ func (d Database) Normalize(form Form, s string) string {
 	return string(append(out, s[done:]...))
 }
 
+// decomposeInOrder decomposes s, unless that leaves marks to be sorted, which is rare.
+func (n *normalizer) decomposeInOrder(s string) (_ string, ok bool) {
+	var out strings.Builder
+	var room [20]rune
+	done, lastClass := 0, 0
+	for i := 0; i < len(s); {
+		if s[i] < utf8.RuneSelf {
+			i, lastClass = i+1, 0
+			continue
+		}
+		r, size := wtf8.Decode(s[i:])
+		parts := n.appendDecomposed(room[:0], r)
+		if parts[0] != r {
+			if done == 0 {
+				out.Grow(len(s) + len(s)/4 + utf8.UTFMax)
+			}
+			out.WriteString(s[done:i])
+			done = i + size
+		}
+		for _, part := range parts {
+			class := combiningClass(part)
+			if class != 0 && class < lastClass {
+				return "", false
+			} else if lastClass = class; done > i {
+				out.WriteRune(part)
+			}
+		}
+		i += size
+	}
+	if done == 0 {
+		return s, true
+	}
+	out.WriteString(s[done:])
+	return out.String(), true
+}
+
 // unstable returns the first stretch of s, from an offset on, that normalizing might change.
 func (n *normalizer) unstable(s string, from int) (start, end int) {
 	start, end = from, -1
 	for i := from; i < len(s); {
-		r, size := wtf8.Decode(s[i:])
+		r, size := rune(s[i]), 1
+		if r >= utf8.RuneSelf {
+			r, size = wtf8.Decode(s[i:])
+		}
 		switch {
-		case r >= utf8.RuneSelf && !n.isStable(r):
+		case size > 1 && !n.isStable(r):
 			end = i + size
 		case end >= 0:
 			return start, end
@@ -177,7 +234,8 @@ func (n *normalizer) appendNormal(out []byte, s string) []byte {
 type normalizer struct {
 	Database
 	Form
-	decompositionIndex
+	*decompositionIndex
+	legacy bool
 }
 
 func (n *normalizer) appendDecomposed(runes []rune, r rune) []rune {
@@ -186,11 +244,11 @@ func (n *normalizer) appendDecomposed(runes []rune, r rune) []rune {
 	} else if within(r, firstSyllable, syllableCount) {
 		return appendJamo(runes, r)
 	}
-	entry := n.decompositions[r]
-	if entry == nil || entry.compatibility && !n.compatibility || !n.assigned(r) {
+	entry := n.of(r)
+	if entry == nil || entry.compatibility && !n.compatibility || n.legacy && !n.assigned(r) {
 		return append(runes, r)
 	}
-	if entry.legacyParts != nil && n.isLegacy() {
+	if entry.legacyParts != nil && n.legacy {
 		return append(runes, entry.legacyParts...)
 	}
 	for _, part := range entry.parts {
@@ -243,6 +301,6 @@ func (n *normalizer) composite(a, b rune) (rune, bool) {
 	case within(a, firstSyllable, syllableCount) && (a-firstSyllable)%trailCount == 0 && within(b, noTrail+1, trailCount-1):
 		return a + b - noTrail, true
 	}
-	r, ok := n.compositions[[2]rune{a, b}]
+	r, ok := n.compositions[pairOf(a, b)]
 	return r, ok
 }

@@ -68,7 +68,7 @@ func TestNormalizationAgreesWithCPython(t *testing.T) {
 	neighbours := []rune("a\u0301\u0308\u0323\u0327\u1100\u1161\u11a7\u11a8\uac00\uac01\u0b3e")
 	var samples []string
 	for r := range unicode.MaxRune + 1 {
-		if entry := decompositions().decompositions[r]; entry != nil {
+		if entry := decompositions().of(r); entry != nil {
 			runes := append([]rune{r}, entry.parts...)
 			for range rng.IntN(5) {
 				runes = append(runes, neighbours[rng.IntN(len(neighbours))])

@@ -94,8 +94,11 @@ func wordAt(s string, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
 }
 
-// starts counts the bytes of w that begin a code point. A product adds them up, as not every processor counts bits.
-func starts(w uint64) int { return 8 - int(w&^(w<<1)&highBits>>7*(highBits>>7)>>56) }
+// countHighBits adds up by a product, as not every processor has an instruction that counts bits.
+func countHighBits(w uint64) int { return int(w & highBits >> 7 * (highBits >> 7) >> 56) }
+
+// starts counts the bytes of w that begin a code point.
+func starts(w uint64) int { return 8 - countHighBits(w&^(w<<1)) }
 
 // Count returns the number of code points in s.
 func Count(s string) int {
@@ -220,4 +223,16 @@ func CountValid(s string) (count int, valid bool) {
 		}
 	}
 	return count, state&63 == complete
+}
+
+// CountHighBytes returns how many bytes of s are not ASCII.
+func CountHighBytes(s string) (n int) {
+	i := ASCIIPrefix(s)
+	for ; i+8 <= len(s); i += 8 {
+		n += countHighBits(wordAt(s, i))
+	}
+	for ; i < len(s); i++ {
+		n += int(s[i] >> 7)
+	}
+	return n
 }

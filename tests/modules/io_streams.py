@@ -4,6 +4,7 @@ import _pyio
 import io
 import random
 import re
+import tempfile
 
 
 def outcome(stream, name, args):
@@ -108,3 +109,13 @@ def edit_text_at_random(rng):
 
 for seed in range(300):
     edit_text_at_random(random.Random(seed))
+
+# Lines outlast the buffer that they were decoded in, whichever character a chunk ends within.
+with tempfile.NamedTemporaryFile("w+", encoding="utf-8") as file:
+    lines = [f"{n}é€" * (n % 9) + "x" * (n % 400) + "\n" for n in range(1500)]
+    for line in lines:
+        print(line, end="", file=file.file)
+    file.flush()
+    with open(file.name, encoding="utf-8") as again:
+        first = [next(again) for _ in range(1490)]
+        assert first + again.read().splitlines(True) == lines

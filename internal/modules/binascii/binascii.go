@@ -3,7 +3,6 @@ package binascii
 
 import (
 	"encoding/base64"
-	"encoding/hex"
 	"hash/crc32"
 	"math"
 	"math/big"
@@ -41,23 +40,18 @@ func init() {
 	})
 }
 
-// armored is a bytes-like object or an ASCII str.
-type armored string
-
-// FromValue implements bind.Converter.
-func (a *armored) FromValue(t *object.Thread, v object.Value, _ string) error {
-	if s, ok := object.AsStr(v); ok {
-		if *a = armored(s.String()); !s.IsASCII() {
-			return object.ValueError.Errorf("string argument should contain only ASCII characters")
-		}
-		return nil
+// armored returns the content of a bytes-like object or an ASCII str.
+func armored(t *object.Thread, v object.Value) (string, error) {
+	if s, ok := object.AsStr(v); ok && s.IsASCII() {
+		return s.String(), nil
+	} else if ok {
+		return "", object.ValueError.Errorf("string argument should contain only ASCII characters")
 	}
 	data, err := object.BytesOf(t, v)
 	if err != nil {
-		return object.TypeError.Errorf("argument should be bytes, buffer or ASCII string, not '%s'", v.TypeName())
+		return "", object.TypeError.Errorf("argument should be bytes, buffer or ASCII string, not '%s'", v.TypeName())
 	}
-	*a = armored(text.View(data))
-	return nil
+	return text.View(data), nil
 }
 
 // result returns what a conversion made, which nothing else refers to.
@@ -68,8 +62,12 @@ func result(data []byte, err error) (object.Value, error) {
 	return object.AdoptBytes(data).Value(), nil
 }
 
-func decodeBase64(_ *object.Thread, data armored, strict bool) (object.Value, error) {
-	return result(armor.DecodeBase64(string(data), strict))
+func decodeBase64(t *object.Thread, v object.Value, strict bool) (object.Value, error) {
+	data, err := armored(t, v)
+	if err != nil {
+		return object.Nil, err
+	}
+	return result(armor.DecodeBase64(data, strict))
 }
 
 func encodeBase64(_ *object.Thread, data []byte, newline bool) (object.Value, error) {
@@ -84,15 +82,19 @@ func encodeBase64(_ *object.Thread, data []byte, newline bool) (object.Value, er
 	return text.Value(), nil
 }
 
-func decodeHex(_ *object.Thread, digits armored) (object.Value, error) {
+func decodeHex(t *object.Thread, v object.Value) (object.Value, error) {
+	digits, err := armored(t, v)
+	if err != nil {
+		return object.Nil, err
+	}
 	if len(digits)%2 != 0 {
 		return object.Nil, errorType.Errorf("Odd-length string")
 	}
-	data, err := hex.DecodeString(string(digits))
-	if err != nil {
+	data, room := object.MakeBytes(len(digits) / 2)
+	if armor.DecodeHex(room, digits) < len(room) {
 		return object.Nil, errorType.Errorf("Non-hexadecimal digit found")
 	}
-	return result(data, nil)
+	return data.Value(), nil
 }
 
 func encodeHex(t *object.Thread, data []byte, sep object.Value, group int32) (object.Value, error) {
@@ -108,16 +110,24 @@ func encodeHex(t *object.Thread, data []byte, sep object.Value, group int32) (ob
 	return result(armor.EncodeHex(data, separator, int(group)), nil)
 }
 
-func decodeUU(_ *object.Thread, line armored) (object.Value, error) {
-	return result(armor.DecodeUU(string(line)))
+func decodeUU(t *object.Thread, v object.Value) (object.Value, error) {
+	line, err := armored(t, v)
+	if err != nil {
+		return object.Nil, err
+	}
+	return result(armor.DecodeUU(line))
 }
 
 func encodeUU(_ *object.Thread, data []byte, backtick bool) (object.Value, error) {
 	return result(armor.EncodeUU(text.View(data), backtick))
 }
 
-func decodeQuoted(_ *object.Thread, data armored, header bool) (object.Value, error) {
-	return result(armor.DecodeQuotedPrintable(string(data), header), nil)
+func decodeQuoted(t *object.Thread, v object.Value, header bool) (object.Value, error) {
+	data, err := armored(t, v)
+	if err != nil {
+		return object.Nil, err
+	}
+	return result(armor.DecodeQuotedPrintable(data, header), nil)
 }
 
 func encodeQuoted(_ *object.Thread, data []byte, quoteTabs, isText, header bool) (object.Value, error) {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 var (
@@ -24,7 +26,19 @@ func consoleMembers() []object.Member {
 	}
 }
 
-func printValues(t *object.Thread, values *object.Tuple, sep, end, file object.Value, flush bool) (_ object.Value, err error) {
+func init() {
+	for n := 1; n <= object.MaxDirect; n++ {
+		ops.AddQuickCall("builtins.print", n, func(t *object.Thread, w, x, y, z object.Value) (object.Value, error) {
+			return printItems(t, []object.Value{w, x, y, z}[:n], object.None, object.None, object.None, false)
+		})
+	}
+}
+
+func printValues(t *object.Thread, values *object.Tuple, sep, end, file object.Value, flush bool) (object.Value, error) {
+	return printItems(t, values.Items(), sep, end, file, flush)
+}
+
+func printItems(t *object.Thread, values []object.Value, sep, end, file object.Value, flush bool) (_ object.Value, err error) {
 	if file.IsNone() {
 		if file, err = fromSys(t, nameStdout); err != nil || file.IsNone() {
 			return object.None, err
@@ -36,13 +50,17 @@ func printValues(t *object.Thread, values *object.Tuple, sep, end, file object.V
 	if sep, err = punctuation("sep", sep, ' '); err != nil {
 		return object.Nil, err
 	}
-	end, err = punctuation("end", end, '\n')
-	for i := 0; err == nil && i < values.Len(); i++ {
+	if end, err = punctuation("end", end, '\n'); err == nil && isBuiltInStream(file) {
+		if line := plainLine(t, values, sep, end); line != nil {
+			values, end = nil, line.Value()
+		}
+	}
+	for i := 0; err == nil && i < len(values); i++ {
 		if i > 0 {
 			err = write(t, file, sep)
 		}
 		if err == nil {
-			err = write(t, file, values.At(i))
+			err = write(t, file, values[i])
 		}
 	}
 	if err == nil {
@@ -52,6 +70,37 @@ func printValues(t *object.Thread, values *object.Tuple, sep, end, file object.V
 		_, err = object.CallMethod(t, file, nameFlush)
 	}
 	return object.None, err
+}
+
+// isBuiltInStream reports whether no Python code can tell how many writes to file a text takes.
+func isBuiltInStream(file object.Value) bool {
+	typ := file.Type()
+	return !typ.Has(object.Heap) && (typ.Name() == "_io.TextIOWrapper" || typ.Name() == "_io.StringIO") && object.OwnAttr(file, nameWrite).IsNil()
+}
+
+// plainLine returns all that print is to write, if that is short and only numbers and ASCII, or else nil.
+func plainLine(t *object.Thread, values []object.Value, sep, end object.Value) *object.Str {
+	const longest = 256
+	line := make([]byte, 0, longest)
+	add := func(v object.Value) bool {
+		if s, ok := object.ExactStr(v); ok && s.IsASCII() && len(line)+s.Len() <= longest {
+			line = append(line, s.String()...)
+		} else if v.IsObject() {
+			return false
+		} else {
+			line, _ = object.AppendFormat(t, line, v, "")
+		}
+		return true
+	}
+	for i, v := range values {
+		if i > 0 && !add(sep) || !add(v) {
+			return nil
+		}
+	}
+	if !add(end) {
+		return nil
+	}
+	return object.NewStrLen(text.View(line), len(line))
 }
 
 func punctuation(name string, v object.Value, usual rune) (object.Value, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/cjk"
 	"github.com/gorgon-py/gorgon/internal/codec"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -63,11 +64,14 @@ func (s *anyText) FromValue(t *object.Thread, v object.Value, _ string) (err err
 
 func encodeMultibyte(t *object.Thread, m *multibyte, s anyText, errors errorsName) (object.Value, error) {
 	state := m.codec.Start(false)
-	out, _, err := m.encode(t, &state, make([]byte, 0, len(s.String())), s.String(), string(errors), true)
+	loan := scratch.Bytes.Borrow()
+	defer loan.Return()
+	out, _, err := m.encode(t, &state, loan.Items, s.String(), string(errors), true)
 	if err != nil {
 		return object.Nil, err
 	}
-	return pair(object.NewBytes(m.codec.Finish(&state, out)).Value(), s.Len()), nil
+	loan.Items = m.codec.Finish(&state, out)
+	return pair(object.NewBytes(loan.Items).Value(), s.Len()), nil
 }
 
 func decodeMultibyte(t *object.Thread, m *multibyte, data []byte, errors errorsName) (object.Value, error) {
@@ -111,14 +115,16 @@ func (m *multibyte) encode(t *object.Thread, state *cjk.State, out []byte, s, er
 // decode also returns the end of data, if that has to wait for more.
 func (m *multibyte) decode(t *object.Thread, state *cjk.State, data, errors string, final bool) (_ *object.Str, waiting string, err error) {
 	var handler codec.Handler
-	out := make([]byte, 0, len(data)+len(data)/2)
+	loan := scratch.Bytes.Borrow()
+	out := loan.Items
 	for offset := 0; ; {
 		var read, size int
 		var verdict cjk.Verdict
 		out, read, verdict, size = m.codec.Decode(state, out, data[offset:])
 		reason := illegalSequence
 		if offset += read; verdict == cjk.Done || verdict == cjk.Incomplete && !final {
-			return object.NewStrFromBytes(out), strings.Clone(data[offset:]), nil
+			loan.Items = out
+			return object.TakeStr(loan), strings.Clone(data[offset:]), nil
 		} else if verdict == cjk.Incomplete {
 			reason, size = "incomplete multibyte sequence", len(data)-offset
 		}

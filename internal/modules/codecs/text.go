@@ -2,11 +2,11 @@ package codecs
 
 import (
 	"cmp"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/codec"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -83,6 +83,8 @@ func encodeText(t *object.Thread, s *object.Str, name, errors string) (*object.B
 	}
 	if c := builtinNamed(name); c != nil && c.keepsASCII && s.IsASCII() {
 		return s.Encoded(), nil
+	} else if c == asciiCodec && (errors == "ignore" || errors == "replace") {
+		return object.AdoptBytes(codec.OnlyASCII(s.String(), s.Len(), errors == "replace")), nil
 	} else if c != nil {
 		return c.encode.run(t, s, errors)
 	}
@@ -136,14 +138,18 @@ func decodeText(t *object.Thread, data []byte, name, errors string) (*object.Str
 // It checks the copy, since another thread may be writing to data.
 func (c *builtin) verbatim(data []byte) *object.Str {
 	length := len(data)
-	if ascii := wtf8.IsASCII(text.View(data)); !c.keepsASCII || !ascii && c != utf8Codec {
+	if !c.keepsASCII {
+		return nil
+	} else if ascii := wtf8.IsASCII(text.View(data)); !ascii && c != utf8Codec {
 		return nil
 	} else if !ascii {
 		length = wtf8.Count(text.View(data))
 	}
 	s, room := object.MakeStr(len(data), length)
 	copy(room, data)
-	if s.IsASCII() && wtf8.IsASCII(s.String()) || utf8.Valid(room) && wtf8.Count(s.String()) == length {
+	if s.IsASCII() && wtf8.IsASCII(s.String()) {
+		return s
+	} else if count, valid := wtf8.CountValid(s.String()); valid && count == length {
 		return s
 	}
 	return nil
@@ -151,9 +157,15 @@ func (c *builtin) verbatim(data []byte) *object.Str {
 
 // run decodes a copy of data, which a handler or another thread may change.
 func (decode decodeFunc) run(t *object.Thread, data []byte, errors string, final bool) (*object.Str, int, error) {
-	s, consumed, err := decode(string(data), final, handlerNamed(t, errors))
+	in := scratch.Bytes.Borrow()
+	in.Items = append(in.Items, data...)
+	s, consumed, err := decode(text.View(in.Items), final, handlerNamed(t, errors))
 	if err != nil {
 		return nil, 0, raise(err)
 	}
-	return object.NewStr(s), consumed, nil
+	defer in.Return()
+	if text.StartsWithin(s, in.Items) || 2*len(s) < len(data) {
+		return object.NewStr(s), consumed, nil
+	}
+	return object.ShareStr(s, wtf8.Count(s), len(s)), consumed, nil
 }

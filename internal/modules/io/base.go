@@ -123,6 +123,9 @@ func errClosed() error { return object.ValueError.Errorf("I/O operation on close
 
 // requireOpen asks the attribute closed, which subclasses override.
 func requireOpen(t *object.Thread, v object.Value) error {
+	if isSurelyOpen(v) {
+		return nil
+	}
 	attribute, err := object.LookupAttr(t, v, nameClosed)
 	if err != nil || attribute.IsNil() {
 		return err
@@ -132,6 +135,27 @@ func requireOpen(t *object.Thread, v object.Value) error {
 		return errClosed()
 	}
 	return err
+}
+
+// isSurelyOpen reports whether v is made only of built-in layers, of which the lowest is open.
+func isSurelyOpen(v object.Value) bool {
+	const mostLayers = 3
+	for range mostLayers {
+		switch v.Type() {
+		case bytesIOType:
+			return object.Unchecked[bytesIO](v).closed.Load() == 0
+		case fileType:
+			return !object.Unchecked[file](v).state().closed()
+		case textType:
+			v, _ = object.Unchecked[textStream](v).buffer()
+		case readerType, writerType, randomType:
+			v, _ = object.Unchecked[buffered](v).raw()
+		default:
+			return false
+		}
+		v = v.OrNone()
+	}
+	return false
 }
 
 func enterStream(t *object.Thread, self object.Value) (object.Value, error) {

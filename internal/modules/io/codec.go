@@ -96,7 +96,7 @@ func (d *plainDecoder) decodeUTF8(t *object.Thread, in string, final bool) (stri
 			return "", err
 		}
 	}
-	d.pending = in[used:]
+	d.pending = strings.Clone(in[used:])
 	return text, nil
 }
 

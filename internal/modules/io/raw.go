@@ -88,6 +88,8 @@ func (r rawStream) size(t *object.Thread) int {
 func (r rawStream) closed(t *object.Thread) (bool, error) {
 	if r.file != nil {
 		return r.file.state().closed(), nil
+	} else if isSurelyOpen(r.value) {
+		return false, nil
 	}
 	return attrTrue(t, r.value, nameClosed)
 }

@@ -13,6 +13,7 @@ type textInput struct {
 	decoded string
 	used    int // bytes of decoded
 	ascii   bool
+	chunk   []byte // is read into again and again while iterating, and may hold decoded
 	// snapshot lets tell decode the same text again: a decoder in that state,
 	// given its pending input, yields decoded.
 	snapshot    decoderState
@@ -86,6 +87,29 @@ func (s *textSetup) readBytes(t *object.Thread, method *object.Str, args ...obje
 	return string(data), err
 }
 
+// readsLargeFile reports whether there are many chunks, which no Python code sees on their way to the decoded text.
+func (s *textSetup) readsLargeFile() bool {
+	return s.file != nil && s.file.state().regular() && s.file.state().size > 2*defaultChunkSize && s.plain.name != "" &&
+		isBuiltIn(s.buffer, readerType, nameRead1) && isBuiltIn(s.file.Value(), fileType, nameReadInto)
+}
+
+// readInPlace is read1, but its result lasts only until the next call.
+func (in *textInput) readInPlace(t *object.Thread, b *buffered, size int) (string, error) {
+	c, err := b.lockOpen(t, "read of")
+	if err != nil {
+		return "", err
+	}
+	defer c.leave()
+	if in.decoded, in.used = "", 0; len(c.unread()) > 0 {
+		return string(c.take(size)), nil
+	}
+	if in.chunk == nil {
+		in.chunk = make([]byte, defaultChunkSize)
+	}
+	n, err := c.readDirect(t, in.chunk[:size])
+	return viewOf(in.chunk[:max(n, 0)]), err
+}
+
 // readChunk replaces the decoded text, which is used up, and reports false at the end of the stream.
 func (w *textStream) readChunk(t *object.Thread, s *textSetup, sizeHint int) (more bool, err error) {
 	in, method := &w.input, nameRead
@@ -99,7 +123,12 @@ func (w *textStream) readChunk(t *object.Thread, s *textSetup, sizeHint int) (mo
 			return false, err
 		}
 	}
-	chunk, err := s.readBytes(t, method, object.Int(max(w.chunkSize.Load(), sizeHint)))
+	var chunk string
+	if size := max(w.chunkSize.Load(), sizeHint); !telling && sizeHint == 0 && size <= defaultChunkSize && s.readsLargeFile() {
+		chunk, err = in.readInPlace(t, object.Unchecked[buffered](s.buffer), size)
+	} else {
+		chunk, err = s.readBytes(t, method, object.Int(size))
+	}
 	if err != nil {
 		return false, err
 	}
@@ -159,7 +188,7 @@ func (in *textInput) readAll(t *object.Thread, s *textSetup) (object.Value, erro
 		return object.Nil, err
 	}
 	if in.unread() != "" {
-		rest = in.unread() + rest
+		rest = strings.Clone(in.unread()) + rest
 	}
 	text := object.ShareStr(rest, wtf8.Count(rest), max(len(rest), len(data)))
 	if in.used = len(in.decoded); in.hasSnapshot {

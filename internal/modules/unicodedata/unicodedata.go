@@ -7,6 +7,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ucd"
+	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
 // legacy is the struct of unicodedata.ucd_3_2_0, the only instance of its type.
@@ -31,9 +32,9 @@ func str(s string) object.Value { return object.NewStr(s).Value() }
 func (d database) members() []object.Member {
 	return []object.Member{
 		bind.Const("unidata_version", d.Version),
-		property("category", func(r rune) object.Value { return object.Intern(d.Record(r).Category).Value() }),
+		property("category", func(r rune) object.Value { return str(d.Record(r).Category) }),
 		property("bidirectional", func(r rune) object.Value { return str(d.Record(r).Bidirectional) }),
-		property("east_asian_width", func(r rune) object.Value { return object.Intern(d.Record(r).EastAsianWidth).Value() }),
+		property("east_asian_width", func(r rune) object.Value { return str(d.Record(r).EastAsianWidth) }),
 		property("combining", func(r rune) object.Value { return object.Int(int(d.Record(r).Combining)) }),
 		property("decomposition", func(r rune) object.Value { return str(d.Decomposition(r)) }),
 		property("mirrored", func(r rune) object.Value { return object.ExactInt(object.Bool(d.Record(r).Mirrored)) }),
@@ -55,31 +56,31 @@ func (d database) members() []object.Member {
 
 func digit(value int) (object.Value, bool) { return object.Int(value), value >= 0 }
 
-// A character is a str of length one.
-type character rune
-
-// FromValue implements bind.Converter.
-func (c *character) FromValue(_ *object.Thread, v object.Value, what string) error {
-	s, ok := object.AsStr(v)
-	if !ok {
-		return bind.WrongType(what, "a unicode character", v)
+// notCharacter is the error for an argument that is not a str of length one.
+func notCharacter(function, argument string, v object.Value) error {
+	if s, ok := object.AsStr(v); ok {
+		return object.TypeError.Errorf("%s(): %s must be a unicode character, not a string of length %d", function, argument, s.Len())
 	}
-	if s.Len() != 1 {
-		function, argument, _ := strings.Cut(what, " ")
-		return object.TypeError.Errorf("%s: %s must be a unicode character, not a string of length %d", function, argument, s.Len())
-	}
-	*c = character(s.At(0))
-	return nil
+	return bind.WrongType(function+"() "+argument, "a unicode character", v)
 }
 
 func property(name string, get func(rune) object.Value) bind.Def {
-	return bind.F1(name+"(chr, /)", func(_ *object.Thread, c character) (object.Value, error) { return get(rune(c)), nil })
+	return bind.F1(name+"(chr, /)", func(_ *object.Thread, v object.Value) (object.Value, error) {
+		if s, ok := object.AsStr(v); ok && s.Len() == 1 {
+			return get(s.At(0)), nil
+		}
+		return object.Nil, notCharacter(name, "argument", v)
+	})
 }
 
 // optional declares a property that some characters lack. missing is the message for those.
 func optional(name, missing string, get func(rune) (object.Value, bool)) bind.Def {
-	return bind.F2(name+"(chr, default=?, /)", func(_ *object.Thread, c character, fallback object.Value) (object.Value, error) {
-		if v, ok := get(rune(c)); ok {
+	return bind.F2(name+"(chr, default=?, /)", func(_ *object.Thread, c, fallback object.Value) (object.Value, error) {
+		s, ok := object.AsStr(c)
+		if !ok || s.Len() != 1 {
+			return object.Nil, notCharacter(name, "argument 1", c)
+		}
+		if v, ok := get(s.At(0)); ok {
 			return v, nil
 		}
 		if fallback.IsNil() {
@@ -108,10 +109,20 @@ func (d database) lookup(t *object.Thread, v object.Value) (object.Value, error)
 	return object.Nil, object.KeyError.Errorf("undefined character name '%s'", name)
 }
 
-var forms = map[string]ucd.Form{"NFC": ucd.NFC, "NFD": ucd.NFD, "NFKC": ucd.NFKC, "NFKD": ucd.NFKD}
+func formNamed(name string) (_ ucd.Form, ok bool) {
+	switch name {
+	case "NFC":
+		return ucd.NFC, true
+	case "NFKC":
+		return ucd.NFKC, true
+	case "NFKD":
+		return ucd.NFKD, true
+	}
+	return ucd.NFD, name == "NFD"
+}
 
 func (d database) normalized(formName, s *object.Str) (string, error) {
-	form, ok := forms[formName.String()]
+	form, ok := formNamed(formName.String())
 	if !ok && s.Len() > 0 {
 		return "", object.ValueError.Errorf("invalid normalization form")
 	}
@@ -123,7 +134,7 @@ func (d database) normalize(_ *object.Thread, form, s *object.Str) (object.Value
 	if normal == s.String() {
 		return s.Exact().Value(), err
 	}
-	return str(normal), err
+	return object.ShareStr(normal, wtf8.Count(normal), len(normal)).Value(), err
 }
 
 func (d database) isNormalized(_ *object.Thread, form, s *object.Str) (object.Value, error) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/text"
@@ -21,8 +20,7 @@ func lockedSplice(a *object.ByteArray, start, stop int, content string) error {
 
 // apart returns content, or a copy if it starts inside memory.
 func apart(content string, memory []byte) string {
-	distance := uintptr(unsafe.Pointer(unsafe.StringData(content))) - uintptr(unsafe.Pointer(unsafe.SliceData(memory)))
-	if distance < uintptr(len(memory)) {
+	if text.StartsWithin(content, memory) {
 		return strings.Clone(content)
 	}
 	return content

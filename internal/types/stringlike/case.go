@@ -35,13 +35,12 @@ func caseMethod(name string, conversion text.Case) bind.Def {
 		}
 		s := open(t, self)
 		defer s.close(t)
-		if s.kind == text.Str {
+		if s.kind != text.Bytes && len(s.s) <= object.MaxRecent {
+			return object.NewStrFromBytes(s.kind.AppendCase(make([]byte, 0, 2*object.MaxRecent), s.s, conversion)).Value(), nil
+		} else if s.kind == text.Str {
 			out := scratch.Bytes.Borrow()
 			out.Items = s.kind.AppendCase(out.Items, s.s, conversion)
 			return object.TakeStr(out).Value(), nil
-		}
-		if s.kind == text.ASCIIStr && len(s.s) == 1 {
-			return s.derived(t, text.View(s.kind.AppendCase(make([]byte, 0, 1), s.s, conversion))), nil
 		}
 		result, room := s.alloc(t, len(s.s), len(s.s))
 		s.kind.AppendCase(room[:0], s.s, conversion)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/text"
 )
 
 // What machine code can do with no frame. The methods of str that only read are in the compiler's table of leaves.
@@ -35,6 +36,7 @@ func init() {
 		}
 	}
 	add("str.join", 2, object.StrType, quickJoin)
+	add("str.__getitem__", 2, object.StrType, quickReversed)
 	add("str_iterator.__next__", 1, nil, quickNextCharacter)
 	add("bytes.__getitem__[:]", 3, object.BytesType, quickBytesSlice)
 	add("bytearray.__getitem__[:]", 3, object.ByteArrayType, quickBytesSlice)
@@ -106,6 +108,22 @@ func quickJoin(t *object.Thread, separator, iterable, _, _ object.Value) object.
 		return object.Nil
 	}
 	return joinMeasured(asStr(separator), items, size, length)
+}
+
+func quickReversed(_ *object.Thread, self, key, _, _ object.Value) object.Value {
+	s, isStr := object.ExactStr(self)
+	slice, isSlice := object.AsSlice(key)
+	if !isStr || !isSlice || !s.IsASCII() || !slice.Start.IsNone() || !slice.Stop.IsNone() || slice.Step != object.SmallInt(-1) {
+		return object.Nil
+	}
+	var short [object.MaxRecent]byte
+	if s.Len() <= len(short) {
+		text.CopyReversed(short[:s.Len()], s.String())
+		return object.NewStrFromBytes(short[:s.Len()]).Value()
+	}
+	reversed, room := object.MakeStr(s.Len(), s.Len())
+	text.CopyReversed(room, s.String())
+	return reversed.Value()
 }
 
 func quickNextCharacter(t *object.Thread, it, _, _, _ object.Value) object.Value {

@@ -89,7 +89,9 @@ func (p *percentFormatter) appendInteger(t *object.Thread, out []byte, v object.
 }
 
 func appendDigits(t *object.Thread, out []byte, integer object.Value, base int) ([]byte, error) {
-	if n, ok := object.AsInt64(integer); ok {
+	if n, ok := object.AsInt64(integer); ok && base == 10 {
+		return text.AppendInt(out, int(n)), nil
+	} else if ok {
 		return strconv.AppendInt(out, n, base), nil
 	}
 	if base != 10 {

@@ -137,15 +137,23 @@ func joinMeasured(separator *object.Str, items []object.Value, size, length int)
 	if len(items) == 1 && items[0].Is(object.StrType) {
 		return items[0]
 	}
+	var short [object.MaxRecent]byte
+	if size <= len(short) {
+		putJoined(short[:size], separator.String(), items)
+		return object.NewStrLen(text.View(short[:size]), length).Value()
+	}
 	result, room := object.MakeStr(size, length)
-	sep := separator.String()
+	putJoined(room, separator.String(), items)
+	return result.Value()
+}
+
+func putJoined(room []byte, sep string, items []object.Value) {
 	for i, item := range items {
 		if i > 0 && sep != "" {
 			room = text.Put(room, sep)
 		}
 		room = text.Put(room, asStr(item).String())
 	}
-	return result.Value()
 }
 
 // joinPlainBytes returns nil unless there are several items, all bytes, and the result is not large.

@@ -1,6 +1,7 @@
 package stringlike
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -9,18 +10,52 @@ import (
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
+// A byteMap holds what is known of the ASCII characters that a table maps to one, or to nothing.
+type byteMap [256]byte
+
+const unknown, deleted = 0, 0xff
+
+// learn reads a whole table, which is quicker than looking up the characters of a text as long.
+func (known *byteMap) learn(table *object.Dict) {
+	copy(known[:], identity[:utf8.RuneSelf])
+	for key, mapped := range table.All {
+		switch {
+		case !key.IsSmall(): // it may be equal to an int
+			*known = byteMap{}
+			return
+		case uint(key.Small()) >= utf8.RuneSelf:
+		case mapped.IsNone():
+			known[key.Small()] = deleted
+		case mapped.IsSmall() && uint(mapped.Small()) < utf8.RuneSelf:
+			known[key.Small()] = byte(mapped.Small())
+		default:
+			known[key.Small()] = unknown
+		}
+	}
+}
+
+// apply translates s from an offset on, and returns where it meets an unknown byte.
+func (known *byteMap) apply(out []byte, s string, i int) ([]byte, int) {
+	n := len(out)
+	out = slices.Grow(out, len(s)-i)
+	out = out[:cap(out)]
+	for ; i < len(s) && known[s[i]] != unknown; i++ {
+		out[n] = known[s[i]]
+		n += 1 - int(known[s[i]]>>7)
+	}
+	return out[:n], i
+}
+
 func translateStr(t *object.Thread, s *object.Str, table object.Value) (object.Value, error) {
-	// An ASCII character is looked up once if it maps to one, or to nothing.
-	const unknown, deleted = 0, 0xff
-	var known [256]byte
+	var known byteMap
+	if d, ok := object.ExactDict(table); ok && d.Len() <= 2*s.Len() {
+		known.learn(d)
+	}
 	loan := scratch.Bytes.Borrow()
 	out, content := loan.Items, s.String()
-	for i := 0; i < len(content); i++ {
-		if c := known[content[i]]; c == deleted {
-			continue
-		} else if c != unknown {
-			out = append(out, c)
-			continue
+	for i := 0; ; i++ {
+		if out, i = known.apply(out, content, i); i == len(content) {
+			break
 		}
 		r, size := wtf8.Decode(content[i:])
 		mapped, err := translateCharacter(t, table, r)
@@ -60,7 +95,7 @@ func translateCharacter(t *object.Thread, table object.Value, r rune) (*object.S
 	return nil, object.ValueError.Errorf("character mapping must be in range(0x110000)")
 }
 
-func makeStrTable(t *object.Thread, x object.Value, to, deleted *object.Str) (object.Value, error) {
+func makeStrTable(t *object.Thread, x object.Value, to, dropped *object.Str) (object.Value, error) {
 	if to == nil {
 		return tableFromDict(t, x)
 	}
@@ -75,8 +110,8 @@ func makeStrTable(t *object.Thread, x object.Value, to, deleted *object.Str) (ob
 	for _, r := range wtf8.Runes(from.String()) {
 		pairs = append(pairs, object.Pair{Key: object.Int(int(r)), Value: object.Int(int(to.At(len(pairs))))})
 	}
-	if deleted != nil {
-		for _, r := range wtf8.Runes(deleted.String()) {
+	if dropped != nil {
+		for _, r := range wtf8.Runes(dropped.String()) {
 			pairs = append(pairs, object.Pair{Key: object.Int(int(r)), Value: object.None})
 		}
 	}
@@ -122,13 +157,13 @@ func translateBytes(t *object.Thread, self, tableValue, deletedValue object.Valu
 	if len(table) != len(identity) {
 		return object.Nil, object.ValueError.Errorf("translation table must be 256 characters long")
 	}
-	deleted, err := object.BytesOf(t, deletedValue)
+	dropped, err := object.BytesOf(t, deletedValue)
 	if err != nil {
 		return object.Nil, err
 	}
 	s := open(t, self)
 	defer s.close(t)
-	if len(deleted) == 0 {
+	if len(dropped) == 0 {
 		result, room := s.alloc(t, len(s.s), len(s.s))
 		mapping := (*[len(identity)]byte)(table)
 		for i, c := range readOnly(s.s)[:len(room)] {
@@ -137,7 +172,7 @@ func translateBytes(t *object.Thread, self, tableValue, deletedValue object.Valu
 		return result, nil
 	}
 	var drop [len(identity)]bool
-	for _, c := range deleted {
+	for _, c := range dropped {
 		drop[c] = true
 	}
 	out := make([]byte, 0, len(s.s))
