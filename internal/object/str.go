@@ -47,7 +47,7 @@ var latin1 = func() (table [256]*Str) {
 	return table
 }()
 
-// NewStr returns a str holding a copy of s, which must be valid.
+// NewStr returns a str holding a copy of s, which must be valid. A short one may be one made before.
 func NewStr(s string) *Str {
 	if isRecentSize(len(s)) {
 		return recentStr(s)
@@ -67,6 +67,17 @@ func NewStrLen(s string, length int) *Str {
 	}
 	str, buf := MakeStr(len(s), length)
 	copy(buf, s)
+	return str
+}
+
+// NewDistinctStr is NewStr, but its result is no other str unless it has fewer than two characters.
+func NewDistinctStr(s string) *Str {
+	length := wtf8.Count(s)
+	if length < 2 || len(s) > MaxRecent {
+		return NewStrLen(s, length)
+	}
+	str, room := MakeStr(len(s), length)
+	copy(room, s)
 	return str
 }
 
