@@ -8,8 +8,8 @@ import (
 
 // segment is an ELF program header.
 type segment struct {
-	kind, flags                                 uint32
-	offset, address, _, fileSize, memorySize, _ uintptr
+	kind, flags                   uint32
+	_, address, _, fileSize, _, _ uintptr
 }
 
 // The keys of the auxiliary vector, and the kinds and flag of segments, that matter here.
@@ -25,9 +25,10 @@ func unmapImage() {
 	var headers, count, shift uintptr
 	vector, _ := unix.Auxv() // without one, there is nothing to drop
 	for _, entry := range vector {
-		if entry[0] == atHeaders {
+		switch entry[0] {
+		case atHeaders:
 			headers = entry[1]
-		} else if entry[0] == atHeaderCount {
+		case atHeaderCount:
 			count = entry[1]
 		}
 	}
