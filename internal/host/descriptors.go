@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/gorgon-py/gorgon/internal/scratch"
 )
 
 func (OS) Read(fd int, p []byte) (int, error)                 { return unix.Read(fd, p) }
@@ -69,7 +71,9 @@ func result(r, _ uintptr, errno unix.Errno) (int, error) {
 func (OS) ReadDir(fd int) ([]DirEntry, error) {
 	// The spare room lets the last record be read as a whole unix.Dirent.
 	const size = 8 << 10
-	records := make([]byte, size+unsafe.Sizeof(unix.Dirent{}))
+	loan := scratch.Bytes.BorrowSized(size + int(unsafe.Sizeof(unix.Dirent{})))
+	defer loan.Return()
+	records := loan.Items
 	for {
 		n, err := unix.ReadDirent(fd, records[:size])
 		if err != nil || n == 0 {
@@ -81,7 +85,9 @@ func (OS) ReadDir(fd int) ([]DirEntry, error) {
 	}
 }
 
-func parseDirEntries(records []byte) (entries []DirEntry) {
+func parseDirEntries(records []byte) []DirEntry {
+	const usualRecord = 32
+	entries := make([]DirEntry, 0, len(records)/usualRecord)
 	for len(records) > 0 {
 		record := (*unix.Dirent)(unsafe.Pointer(&records[0]))
 		name := unix.ByteSliceToString(records[unsafe.Offsetof(record.Name):record.Reclen])

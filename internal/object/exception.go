@@ -36,10 +36,14 @@ type Traceback struct {
 
 // AllocException is BaseException.__new__. t may be nil for a static class.
 func AllocException(t *Thread, cls *Type, args []Value) *Exception {
-	// One block holds the prefix, the struct and its fields. None of its plain words can pass for a pointer.
+	// One block holds the prefix, the struct, its fields and its attributes. None of its plain words can pass for a pointer.
 	const words = (prefixSize + int(unsafe.Sizeof(Exception{}))) / int(wordSize)
 	fields := len(cls.layout.fields)
-	block := allocWords(words + fields)
+	shape := cls.inline.Load()
+	if shape == nil {
+		shape = &cls.root
+	}
+	block := allocWords(words + fields + shape.room)
 	e := (*Exception)(unsafe.Add(block, prefixSize))
 	if cls.initPrefixed(t, e.Value()); fields > 0 {
 		e.fields = RefOf(fieldAt(block, words))
@@ -48,6 +52,7 @@ func AllocException(t *Thread, cls *Type, args []Value) *Exception {
 		e.SetArgs(args)
 	}
 	if cls.Has(Heap) {
+		e.Value().SetShape(shape)
 		cls.watch(t, e.Value())
 	}
 	return e
@@ -111,10 +116,11 @@ func NewException(cls *Type, args ...Value) *Exception {
 // Errorf returns an instance of the exception class typ with a formatted
 // message. Like NewException, it runs no Python code.
 func (typ *Type) Errorf(format string, args ...any) error {
-	if strings.IndexByte(format, '%') < 0 {
-		return NewException(typ, NewStr(format).Value())
+	message, simple, _ := appendMessage(nil, make([]byte, 0, 128), format, args) // only a Value can fail
+	if !simple {
+		return NewException(typ, NewStr(fmt.Sprintf(format, args...)).Value())
 	}
-	return NewException(typ, NewStrFromBytes(fmt.Appendf(make([]byte, 0, 128), format, args...)).Value())
+	return NewException(typ, NewStrFromBytes(message).Value())
 }
 
 // Raise calls the exception class cls, and returns the instance or the call's own error.
@@ -144,7 +150,7 @@ func OSErrorFrom(t *Thread, err error, filenames ...Value) error {
 	if !ok {
 		return OSError.Errorf("%s", err)
 	}
-	args := append(make([]Value, 0, 5), Int(int(errno)), NewStr(Strerror(errno)).Value())
+	args := append(make([]Value, 0, 5), Int(int(errno)), errnoText(errno).Value())
 	if len(filenames) > 0 {
 		args = append(args, filenames[0])
 	}
@@ -152,6 +158,17 @@ func OSErrorFrom(t *Thread, err error, filenames ...Value) error {
 		args = append(args, None, filenames[1])
 	}
 	return Raise(t, OSError.Value(), args...)
+}
+
+var errnoTexts [256]Ref[Str]
+
+func errnoText(errno syscall.Errno) *Str {
+	if errno >= syscall.Errno(len(errnoTexts)) {
+		return NewStr(Strerror(errno))
+	} else if errnoTexts[errno].Load() == nil {
+		errnoTexts[errno].Store(NewStr(Strerror(errno)))
+	}
+	return errnoTexts[errno].Load()
 }
 
 // Strerror returns the C library's text for errno, which Go has in lower case.
@@ -252,6 +269,14 @@ func (e *Exception) Error() string {
 		}
 	}
 	return e.Type().Name()
+}
+
+// State returns e's __dict__, or nil if it has never had an attribute.
+func (e *Exception) State(t *Thread) *Dict {
+	if len(e.Value().Shape().names) > 0 {
+		return InstanceDict(t, e.Value())
+	}
+	return ExistingDict(e.Value())
 }
 
 // ArgTuple returns e.args.

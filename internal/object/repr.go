@@ -66,6 +66,16 @@ func SafeRepr(t *Thread, v Value) string {
 
 // Sprintf formats a str. A Value under %v is shown as its repr, and under %s as its str.
 func Sprintf(t *Thread, format string, args ...any) (Value, error) {
+	message, simple, err := appendMessage(t, make([]byte, 0, 128), format, args)
+	if err != nil {
+		return Nil, err
+	} else if simple {
+		return NewStrFromBytes(message).Value(), nil
+	}
+	return sprintfByFmt(t, format, args)
+}
+
+func sprintfByFmt(t *Thread, format string, args []any) (Value, error) {
 	var err error
 	operands := make([]any, len(args))
 	for i, arg := range args {
@@ -97,13 +107,9 @@ type shown struct {
 }
 
 func (s shown) Format(out fmt.State, verb rune) {
-	show := StrOf
-	if verb == 'v' {
-		show = Repr
-	}
 	if *s.err == nil {
 		var text *Str
-		if text, *s.err = show(s.t, s.v); *s.err == nil {
+		if text, *s.err = showAs(s.t, s.v, verb); *s.err == nil {
 			_, _ = out.Write([]byte(text.s))
 		}
 	}

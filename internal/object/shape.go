@@ -12,7 +12,9 @@ type Shape struct {
 	// room is how many inline attributes instances can hold; 0 in a root shape.
 	room  int
 	names []*Str
-	next  Ref[[]*Shape] // written under typeMu
+	// filter has a bit for the hash of each name, since most searches are for a method, and fail.
+	filter [2]uint64
+	next   Ref[[]*Shape] // written under typeMu
 
 	prefixWords, words int // the size of instances, set in the shapes that they start with
 }
@@ -27,6 +29,9 @@ func (s *Shape) Inline() bool { return s.room > 0 }
 
 // Offset returns where instances keep the inline attribute name, or 0.
 func (s *Shape) Offset(name *Str) uintptr {
+	if hash := uint64(name.Hash()); s.filter[hash>>6&1]>>(hash&63)&1 == 0 {
+		return 0
+	}
 	for i, known := range s.names {
 		if known == name || known.s == name.s {
 			return s.offsetOf(i)
@@ -35,7 +40,12 @@ func (s *Shape) Offset(name *Str) uintptr {
 	return 0
 }
 
-func (s *Shape) offsetOf(index int) uintptr { return uintptr(1+s.Type.numSlots+index) * wordSize }
+func (s *Shape) offsetOf(index int) uintptr {
+	if s.kind == kindException {
+		return unsafe.Sizeof(Exception{}) + uintptr(len(s.Type.layout.fields)+index)*wordSize
+	}
+	return uintptr(1+s.Type.numSlots+index) * wordSize
+}
 
 // With returns the shape after adding the attribute name, or nil if it cannot be inline.
 func (s *Shape) With(name *Str) *Shape {
@@ -49,6 +59,9 @@ func (s *Shape) With(name *Str) *Shape {
 	}
 	s.Type.numShapes++
 	next := &Shape{Type: s.Type, kind: s.kind, room: s.room, names: append(s.names[:len(s.names):len(s.names)], name)}
+	hash := uint64(name.Hash())
+	next.filter = s.filter
+	next.filter[hash>>6&1] |= 1 << (hash & 63)
 	all := []*Shape{next}
 	if known := s.next.Load(); known != nil {
 		all = append(all, *known...)
@@ -118,7 +131,11 @@ func (typ *Type) expectedAttrs() int {
 
 // expectAttrs makes room for n attributes in future instances.
 func (typ *Type) expectAttrs(n int) {
-	if s := typ.inline.Load(); s != nil && s.Inline() && s.room < n && n <= maxInlineAttrs {
+	switch s := typ.inline.Load(); {
+	case n > maxInlineAttrs || s != nil && (!s.Inline() || s.room >= n):
+	case typ.root.kind == kindException && typ.Has(Heap): // they start with no room, as most have no attributes
+		typ.inline.CompareAndSwap(s, &Shape{Type: typ, kind: kindException, room: n})
+	case s != nil:
 		typ.inline.CompareAndSwap(s, typ.startingShape(n))
 	}
 }

@@ -170,7 +170,7 @@ func (s step) endAsyncFor() (object.Value, error) {
 	if s.last().IsA(object.StopAsyncIteration) {
 		return object.Nil, nil
 	}
-	return object.Nil, raiseAgain(s.last(), -1)
+	return object.Nil, raiseAgain(s.last())
 }
 
 func (s step) cleanupThrow() (object.Value, error) {
@@ -180,5 +180,5 @@ func (s step) cleanupThrow() (object.Value, error) {
 			return object.None, nil
 		}
 	}
-	return object.Nil, raiseAgain(s.last(), -1)
+	return object.Nil, raiseAgain(s.last())
 }

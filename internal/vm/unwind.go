@@ -6,10 +6,10 @@ import (
 )
 
 // reraised is what a handler returns for an exception whose traceback has this frame already.
-type reraised struct {
-	*object.Exception
-	lasti int // where the frame first raised it, or -1 for here
-}
+type reraised struct{ *object.Exception }
+
+// reraisedFrom is reraised for an instruction whose c holds the offset where the frame first raised it.
+type reraisedFrom struct{ *object.Exception }
 
 func raise(t *thread, f *Frame, in *instr) error {
 	switch in.n {
@@ -19,33 +19,39 @@ func raise(t *thread, f *Frame, in *instr) error {
 		return ops.Raise(&t.Thread, f.regs.get(in.b), f.regs.get(in.c))
 	}
 	if e := Handled(&t.Thread); e != nil {
-		return reraised{e, -1}
+		return reraised{e}
 	}
 	return object.RuntimeError.Errorf("No active exception to reraise")
 }
 
 func reraise(_ *thread, f *Frame, in *instr) error {
-	if lasti := f.regs.get(in.c); in.n != 0 && lasti.IsSmall() {
-		return raiseAgain(f.regs.get(in.b), lasti.Small())
+	if e, ok := object.AsException(f.regs.get(in.b)); ok && in.n != 0 && f.regs.get(in.c).IsSmall() {
+		return reraisedFrom{e}
 	}
-	return raiseAgain(f.regs.get(in.b), -1)
+	return raiseAgain(f.regs.get(in.b))
 }
 
-func raiseAgain(v object.Value, lasti int) error {
+func raiseAgain(v object.Value) error {
 	e, ok := object.AsException(v)
 	if !ok {
 		return wrongOperand(v)
 	}
-	return reraised{e, lasti}
+	return reraised{e}
 }
 
 // unwind pops frames until one catches err, and returns nil, or until it has
 // popped one that Go entered, and returns the exception.
 func (t *thread) unwind(err error) error {
-	again, isAgain := err.(reraised)
-	e, lasti, unshared := again.Exception, again.lasti, false
-	if t.catchUp(); !isAgain {
-		e, lasti = object.AsError(err), -1
+	var e *object.Exception
+	lasti, isAgain, unshared := -1, true, false
+	t.catchUp()
+	switch again := err.(type) {
+	case reraised:
+		e = again.Exception
+	case reraisedFrom:
+		e, lasti = again.Exception, t.frame.regs.get(t.frame.pc.c).Small()
+	default:
+		e, isAgain = object.AsError(err), false
 		unshared = isUnshared(e) && !t.SkipsHandlers
 		t.setContext(e)
 	}

@@ -16,8 +16,9 @@ type awaiter struct {
 var awaiterType = object.NewType[awaiter]("_asyncio.FutureIter", object.ObjectType, 0)
 
 func init() {
+	vm.AddStepper(awaiterType, advance)
 	awaiterType.Define(object.Spec{
-		Slots: object.Slots{Iter: object.Self, Next: advance},
+		Slots: object.Slots{Iter: object.Self, Next: func(t *thread, v value) (value, error) { return send(t, v, object.None) }},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.F2("send($self, value, /)", send),
@@ -33,32 +34,25 @@ func init() {
 
 func awaitFuture(_ *thread, v value) (value, error) {
 	f := object.Unchecked[future](v)
-	return (&awaiter{awaiterType.ObjectHeader(), object.RefOf(f)}).Value(), f.checkInitialized()
+	a := object.NewWords[awaiter]()
+	a.Header, a.future = awaiterType.ObjectHeader(), object.RefOf(f)
+	return a.Value(), f.checkInitialized()
 }
 
-func send(t *thread, self, _ value) (value, error) {
-	v, err := advance(t, self)
-	if v.IsNil() && err == nil {
-		err = vm.Stop(object.None)
-	}
-	return v, err
-}
+func send(t *thread, self, sent value) (value, error) { return vm.AsSent(advance(t, self, sent)) }
 
-func advance(t *thread, v value) (value, error) {
+func advance(t *thread, v, _ value) (vm.Step, error) {
 	switch f := object.Unchecked[awaiter](v).future.Load(); {
 	case f == nil:
-		return object.Nil, nil
+		return vm.Step{Value: object.None, Returned: true}, nil
 	case !f.isPending():
 		result, err := futureResult(t, f)
-		if err != nil || result.IsNone() {
-			return object.Nil, err
-		}
-		return object.Nil, vm.Stop(result)
+		return vm.Step{Value: result, Returned: true}, err
 	case f.blocking.Load() != 0:
-		return object.Nil, object.RuntimeError.Errorf("await wasn't used with future")
+		return vm.Step{}, object.RuntimeError.Errorf("await wasn't used with future")
 	default:
 		f.blocking.Store(1)
-		return f.Value(), nil
+		return vm.Step{Value: f.Value()}, nil
 	}
 }
 

@@ -55,7 +55,8 @@ func callStepper(t *thread, callee value, args []value, _ *object.Tuple) (value,
 }
 
 func (k *task) scheduleStep(t *thread, thrown *object.Exception) error {
-	s := &stepper{Header: stepperType.ObjectHeader(), task: k, thrown: thrown}
+	s := object.NewWords[stepper]()
+	s.Header, s.task, s.thrown = stepperType.ObjectHeader(), k, thrown
 	return callInContext(t, k.loop.Load(), nameCallSoon, s.Value(), k.context.Load())
 }
 

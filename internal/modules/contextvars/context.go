@@ -50,7 +50,9 @@ func init() {
 }
 
 func newContext(bindings *binding) *context {
-	return &context{Header: contextType.ObjectHeader(), bindings: object.RefOf(bindings)}
+	c := object.NewWords[context]()
+	c.Header, c.bindings = contextType.ObjectHeader(), object.RefOf(bindings)
+	return c
 }
 
 func current(t *object.Thread) *context {

@@ -37,6 +37,7 @@ func dumps(t *thread, v value, version int32, allowCode bool) (value, error) {
 		return object.Nil, err
 	}
 	w := newWriter(t, int(version), allowCode)
+	defer w.release()
 	if w.value(v); w.err != nil {
 		return object.Nil, w.err
 	}

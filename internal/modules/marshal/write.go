@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gorgon-py/gorgon/internal/archive"
 	"github.com/gorgon-py/gorgon/internal/collection"
@@ -34,8 +35,23 @@ type writer struct {
 	err        error
 }
 
+// idleWriters holds writers for their buffers, which cost more to grow than to fill.
+var idleWriters = sync.Pool{New: func() any { return new(writer) }}
+
 func newWriter(t *thread, version int, allowCode bool) *writer {
-	return &writer{Writer: wire.Writer{Version: version}, t: t, allowCode: allowCode}
+	w := idleWriters.Get().(*writer)
+	w.Version, w.t, w.allowCode = version, t, allowCode
+	return w
+}
+
+// release ends the use of w and of its Buf.
+func (w *writer) release() {
+	const largestKept = 4 << 20
+	if cap(w.Buf) <= largestKept {
+		w.numbers.Reset()
+		*w = writer{Writer: wire.Writer{Buf: w.Buf[:0]}, numbers: w.numbers, starts: w.starts[:0], references: w.references[:0]}
+		idleWriters.Put(w)
+	}
 }
 
 func (w *writer) fail(err error) {
@@ -55,6 +71,9 @@ func (w *writer) value(v value) {
 	}
 	if w.err != nil {
 		return
+	} else if !v.IsObject() {
+		w.object(v)
+		return
 	}
 	if tag, ok := archive.SingletonTag(v); ok {
 		w.Tag(tag)
@@ -68,17 +87,18 @@ func (w *writer) value(v value) {
 		w.Counted(wire.TagRef, number)
 		return
 	}
-	if w.Version >= withReferences && v.IsObject() {
+	if w.Version >= withReferences {
 		w.numbers.Set(v, len(w.starts))
 		w.starts = append(w.starts, len(w.Buf))
 	}
-	outer := w.unfinished
+	outer := len(w.unfinished)
 	if v.Is(object.CodeType) || v.Is(object.SliceType) || v.Is(object.FrozenSetType) {
-		w.unfinished = append(outer, v)
+		w.unfinished = append(w.unfinished, v)
 	}
 	w.depth++
 	w.object(v)
-	w.depth, w.unfinished = w.depth-1, outer
+	w.depth--
+	w.unfinished = w.unfinished[:outer]
 }
 
 // numberShared marks the objects that references name, and numbers only those, which saves a reader the most work.
@@ -133,8 +153,8 @@ func (w *writer) object(v value) {
 		w.values(items...)
 	case object.DictType:
 		w.Tag(wire.TagDict)
-		for _, p := range object.Unchecked[object.Dict](v).Pairs(w.t) {
-			w.values(p.Key, p.Value)
+		for key, item := range object.Unchecked[object.Dict](v).All {
+			w.values(key, item)
 		}
 		w.Tag(wire.TagNull)
 	case object.SetType:
@@ -182,8 +202,9 @@ func (w *writer) set(tag byte, v value) {
 		if alone.depth = w.depth; len(members) > 1 && w.err == nil {
 			alone.value(m)
 		}
-		encodings[m] = alone.Buf
+		encodings[m] = slices.Clone(alone.Buf)
 		w.fail(alone.err)
+		alone.release()
 	}
 	w.Counted(tag, len(members))
 	w.values(slices.SortedFunc(slices.Values(members), func(a, b value) int { return bytes.Compare(encodings[a], encodings[b]) })...)

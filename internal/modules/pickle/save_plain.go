@@ -16,7 +16,7 @@ var (
 // hasPlainShape reports whether v, and so any instance with its shape, has the default reduction and no slots.
 func (s *saver) hasPlainShape(v object.Value) bool {
 	typ := v.Type()
-	if !v.Shape().Inline() || !typ.HasGenericGetAttr() || !typ.Instantiable() || s.protocol < 2 ||
+	if !v.Shape().Inline() || !typ.IsPlain() || !typ.HasGenericGetAttr() || !typ.Instantiable() || s.protocol < 2 ||
 		!s.private || !s.dispatchTable.IsNil() || !s.reducerOverride.IsNil() || !s.persistentID.IsNil() {
 		return false
 	}

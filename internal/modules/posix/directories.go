@@ -129,6 +129,7 @@ func scannerNext(t *object.Thread, self object.Value) (object.Value, error) {
 }
 
 func (s *scanner) closeIfOpen(t *object.Thread) (wasOpen bool) {
+	t.UnwatchLifetime(s.Value())
 	s.mu.Lock(&t.Thread)
 	defer s.mu.Unlock()
 	defer s.close(t)

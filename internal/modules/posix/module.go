@@ -21,7 +21,7 @@ const exitStatuses = "USAGE DATAERR NOINPUT NOUSER NOHOST UNAVAILABLE SOFTWARE O
 
 func init() {
 	object.RegisterModule("posix", func(t *object.Thread, m *object.Module) error {
-		m.Add(t, slices.Concat(statMembers(), pathMembers(), directoryMembers(), descriptorMembers(),
+		m.Add(t, slices.Concat(statMembers(), pathMembers(), pathSyntaxMembers(), directoryMembers(), descriptorMembers(),
 			terminalMembers(), processMembers(), programMembers(), identityMembers(), systemMembers(), extensionMembers(),
 			posixSpawnMembers(), regionMembers(), configurationMembers(t))...)
 		m.Add(t, bind.Const("error", object.OSError), bind.Const("environ", environ(t)), bind.Const("EX_OK", 0))

@@ -76,8 +76,8 @@ func str(t *object.Thread, v object.Value) (object.Value, error) {
 	return s.Value(), err
 }
 
-func reduce(_ *object.Thread, e *object.Exception) (object.Value, error) {
-	return reduction(e, e.ArgTuple(), object.ExistingDict(e.Value())), nil
+func reduce(t *object.Thread, e *object.Exception) (object.Value, error) {
+	return reduction(e, e.ArgTuple(), e.State(t)), nil
 }
 
 // reduction returns the result of __reduce__. state may be nil.

@@ -73,16 +73,18 @@ func initOSError(t *object.Thread, args []object.Value, kw *object.Tuple) (objec
 }
 
 func fillOSError(t *object.Thread, e *object.Exception, args []object.Value) error {
-	e.SetArgs(args)
 	if !hasErrno(args) {
+		e.SetArgs(args)
 		return nil
 	}
 	e.Set("errno", args[0])
 	e.Set("strerror", args[1])
 	if len(args) == 2 || args[2].IsNone() {
+		e.SetArgs(args)
 		return nil
 	}
 	if e.Type() == object.BlockingIOError && (object.HasIndex(args[2]) || args[2].Type().Slots().Float != nil) {
+		e.SetArgs(args)
 		return setCharactersWritten(t, e, args[2])
 	}
 	e.Set("filename", args[2])
@@ -107,7 +109,7 @@ func osErrorStr(t *object.Thread, v object.Value) (object.Value, error) {
 	return str(t, v)
 }
 
-func reduceOSError(_ *object.Thread, e *object.Exception) (object.Value, error) {
+func reduceOSError(t *object.Thread, e *object.Exception) (object.Value, error) {
 	args := e.ArgTuple()
 	if filename := e.Get("filename"); args.Len() == 2 && !filename.IsNil() {
 		all := []object.Value{args.At(0), args.At(1), filename}
@@ -116,7 +118,7 @@ func reduceOSError(_ *object.Thread, e *object.Exception) (object.Value, error) 
 		}
 		args = object.NewTuple(all...)
 	}
-	return reduction(e, args, object.ExistingDict(e.Value())), nil
+	return reduction(e, args, e.State(t)), nil
 }
 
 func getCharactersWritten(_ *object.Thread, e *object.Exception) (object.Value, error) {

@@ -1,6 +1,8 @@
 package generator
 
 import (
+	"sync/atomic"
+
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/vm"
@@ -24,11 +26,23 @@ type yieldedValue struct {
 type request struct {
 	object.Header
 	generator *generator
-	method    string
-	sent      object.Value
-	thrown    thrown
-	stage     object.Word
+	argument  object.Value // what to send, or a tuple of what to throw
+	stage     atomic.Uint32
+	method    method
 }
+
+type method uint32
+
+const (
+	asend method = iota
+	athrow
+	aclose
+)
+
+func (m method) String() string { return [...]string{"asend", "athrow", "aclose"}[m] }
+
+// exitArguments are what aclose throws.
+var exitArguments = object.NewTuple(object.GeneratorExit.Value()).Value()
 
 // The stages of a request.
 const (
@@ -47,11 +61,14 @@ var (
 func init() {
 	vm.AsyncGeneratorType.Define(object.Spec{
 		Slots: object.Slots{Repr: repr, AIter: object.Self, ANext: func(t *object.Thread, v object.Value) (object.Value, error) {
-			return newRequest(t, object.Unchecked[generator](v), "asend", object.None, nil)
+			return newRequest(t, object.Unchecked[generator](v), asend, object.None)
 		}},
 		Members: asyncMembers,
 	})
 	for _, typ := range []*object.Type{asendType, athrowType} {
+		vm.AddStepper(typ, func(t *object.Thread, v, sent object.Value) (vm.Step, error) {
+			return object.Unchecked[request](v).step(t, sent)
+		})
 		typ.Define(object.Spec{
 			Slots: object.Slots{
 				Iter: object.Self, Await: object.Self, Finalize: warnUnawaitedRequest,
@@ -74,23 +91,25 @@ func asyncMembers() []object.Member {
 	return append(commonMembers("ag", "await"),
 		bind.ReadOnly("ag_running", func(g *generator) object.Value { return object.Bool(stateOf(g).busy.Load() != 0) }),
 		bind.F2("asend($self, value, /)", func(t *object.Thread, g *generator, v object.Value) (object.Value, error) {
-			return newRequest(t, g, "asend", v, nil)
+			return newRequest(t, g, asend, v)
 		}),
 		bind.F4("athrow($self, typ, val=?, tb=?, /)", func(t *object.Thread, g *generator, typ, val, tb object.Value) (object.Value, error) {
 			args, err := newThrown(t, "athrow", typ, val, tb)
 			if err != nil {
 				return object.Nil, err
 			}
-			return newRequest(t, g, "athrow", object.None, args)
+			return newRequest(t, g, athrow, object.NewTuple(args...).Value())
 		}),
 		bind.F1("aclose($self, /)", func(t *object.Thread, g *generator) (object.Value, error) {
-			return newRequest(t, g, "aclose", object.None, thrown{object.GeneratorExit.Value()})
+			return newRequest(t, g, aclose, exitArguments)
 		}),
 	)
 }
 
 func wrapYield(v object.Value) object.Value {
-	return (&yieldedValue{yieldedType.ObjectHeader(), v}).Value()
+	y := object.NewWords[yieldedValue]()
+	y.Header, y.value = yieldedType.ObjectHeader(), v
+	return y.Value()
 }
 
 func stateOf(g *generator) *asyncState {
@@ -100,7 +119,7 @@ func stateOf(g *generator) *asyncState {
 	return object.Unchecked[asyncState](g.Extra.Load())
 }
 
-func newRequest(t *object.Thread, g *generator, method string, sent object.Value, args thrown) (object.Value, error) {
+func newRequest(t *object.Thread, g *generator, method method, argument object.Value) (object.Value, error) {
 	if s := stateOf(g); s.hooked.Load() == 0 {
 		s.hooked.Store(1)
 		s.finalizer.Store(t.AsyncGenFinalizer)
@@ -111,10 +130,10 @@ func newRequest(t *object.Thread, g *generator, method string, sent object.Value
 		}
 	}
 	typ := athrowType
-	if args == nil {
+	if method == asend {
 		typ = asendType
 	}
-	r := &request{Header: typ.ObjectHeader(), generator: g, method: method, sent: sent, thrown: args}
+	r := &request{Header: typ.ObjectHeader(), generator: g, method: method, argument: argument}
 	if !vm.ResultIsAwaited(t) {
 		t.WatchLifetime(r.Value())
 	}
@@ -126,11 +145,11 @@ func warnUnawaitedRequest(t *object.Thread, v object.Value) error {
 	if r.stage.Load() != fresh {
 		return nil
 	}
-	return object.Warn(t, object.RuntimeWarning, "coroutine method '%s' of %s was never awaited", r.method, object.SafeRepr(t, qualName(r.generator)))
+	return object.Warn(t, object.RuntimeWarning, "coroutine method '%s' of %s was never awaited", r.method.String(), object.SafeRepr(t, qualName(r.generator)))
 }
 
 func (r *request) reused() error {
-	if r.thrown == nil {
+	if r.method == asend {
 		return object.RuntimeError.Errorf("cannot reuse already awaited __anext__()/asend()")
 	}
 	return object.RuntimeError.Errorf("cannot reuse already awaited aclose()/athrow()")
@@ -140,8 +159,8 @@ func (r *request) reused() error {
 func (r *request) begin(s *asyncState) error {
 	if s.busy.Load() != 0 {
 		r.stage.Store(done)
-		method := r.method
-		if r.thrown == nil {
+		method := r.method.String()
+		if r.method == asend {
 			method = "anext"
 		}
 		return object.RuntimeError.Errorf("%s(): asynchronous generator is already running", method)
@@ -152,40 +171,44 @@ func (r *request) begin(s *asyncState) error {
 }
 
 func sendRequest(t *object.Thread, r *request, v object.Value) (object.Value, error) {
+	return vm.AsSent(r.step(t, v))
+}
+
+func (r *request) step(t *object.Thread, v object.Value) (vm.Step, error) {
 	g, s := r.generator, stateOf(r.generator)
 	switch stage := r.stage.Load(); {
 	case stage == done:
-		return object.Nil, r.reused()
-	case r.thrown != nil && g.Finished(t):
+		return vm.Step{}, r.reused()
+	case r.method != asend && g.Finished(t):
 		r.stage.Store(done)
-		return object.Nil, vm.Stop(object.None)
+		return vm.Step{Value: object.None, Returned: true}, nil
 	case stage == underway:
 		return r.settle(g.Send(t, v))
-	case r.thrown != nil && s.busy.Load() == 0 && s.closed.Load() != 0:
+	case r.method != asend && s.busy.Load() == 0 && s.closed.Load() != 0:
 		r.stage.Store(done)
-		return object.Nil, object.NewException(object.StopAsyncIteration)
-	case r.thrown != nil && s.busy.Load() == 0 && !v.IsNone():
-		return object.Nil, object.RuntimeError.Errorf("can't send non-None value to a just-started coroutine")
+		return vm.Step{}, object.NewException(object.StopAsyncIteration)
+	case r.method != asend && s.busy.Load() == 0 && !v.IsNone():
+		return vm.Step{}, object.RuntimeError.Errorf("can't send non-None value to a just-started coroutine")
 	}
 	if err := r.begin(s); err != nil {
-		return object.Nil, err
+		return vm.Step{}, err
 	}
-	if r.thrown == nil {
+	if r.method == asend {
 		if v.IsNone() {
-			v = r.sent
+			v = r.argument
 		}
 		return r.settle(g.Send(t, v))
 	}
-	if r.method == "aclose" {
+	if r.method == aclose {
 		s.closed.Store(1)
 	}
-	return r.settle(r.thrown.into(t, g, false))
+	return r.settle(thrown(object.Unchecked[object.Tuple](r.argument).Items()).into(t, g, false))
 }
 
 // settle passes on what the generator awaits, and ends r on anything else.
-func (r *request) settle(step vm.Step, err error) (object.Value, error) {
+func (r *request) settle(step vm.Step, err error) (vm.Step, error) {
 	if err == nil && !step.Returned && !step.Value.Is(yieldedType) {
-		return step.Value, nil
+		return step, nil
 	}
 	s := stateOf(r.generator)
 	r.stage.Store(done)
@@ -193,19 +216,19 @@ func (r *request) settle(step vm.Step, err error) (object.Value, error) {
 	if err == nil && step.Returned {
 		err = object.NewException(object.StopAsyncIteration)
 	}
-	ended := object.ErrorIs(err, object.StopAsyncIteration) || object.ErrorIs(err, object.GeneratorExit)
+	ended := err != nil && (object.ErrorIs(err, object.StopAsyncIteration) || object.ErrorIs(err, object.GeneratorExit))
 	if ended {
 		s.closed.Store(1)
 	}
-	switch closing := r.method == "aclose"; {
+	switch closing := r.method == aclose; {
 	case closing && ended:
-		return object.Nil, vm.Stop(object.None)
+		return vm.Step{Value: object.None, Returned: true}, nil
 	case err != nil:
-		return object.Nil, err
+		return vm.Step{}, err
 	case closing:
-		return object.Nil, object.RuntimeError.Errorf("async generator ignored GeneratorExit")
+		return vm.Step{}, object.RuntimeError.Errorf("async generator ignored GeneratorExit")
 	}
-	return object.Nil, vm.Stop(object.Unchecked[yieldedValue](step.Value).value)
+	return vm.Step{Value: object.Unchecked[yieldedValue](step.Value).value, Returned: true}, nil
 }
 
 func throwRequest(t *object.Thread, r *request, typ, val, tb object.Value) (object.Value, error) {
@@ -220,7 +243,7 @@ func throwRequest(t *object.Thread, r *request, typ, val, tb object.Value) (obje
 	if err != nil {
 		return object.Nil, err
 	}
-	return r.settle(args.into(t, r.generator, true))
+	return vm.AsSent(r.settle(args.into(t, r.generator, true)))
 }
 
 func closeRequest(t *object.Thread, r *request) (object.Value, error) {
