@@ -117,6 +117,7 @@ def heaps(rng, pick):
 def reductions(rng, pick):
     window, items = deque(maxlen=5), []
     for i in range(ROUNDS):
+        window.extend(items[:i % 3])
         window.append(item := pick())
         items.insert(i % 5 - 2, item)
         if len(items) > 14:
@@ -130,10 +131,14 @@ def reductions(rng, pick):
 
 @check
 def iterators(rng, pick):
+    bound = functools.partial(dict, a=1)
     cached = functools.lru_cache(maxsize=5)(lambda *args: args)
     for _ in range(ROUNDS // 20):
         items = [pick() for _ in range(rng.choice([0, 3, 64, 150]))]
         source = iter(items)
+        bound.keywords[rng.choice("abc")] = len(items)
+        bound.keywords.pop(rng.choice("abc"), None)
+        yield bound(), bound(), bound(b=0)
         yield list(itertools.islice(source, 70)), next(source, None), list(enumerate(source, 2**61 - 3))
         yield list(itertools.islice(itertools.cycle(items), 2, 200)), list(itertools.pairwise(items))
         yield list(itertools.chain(items, (), range(70), itertools.repeat(0, 70), reversed(items))), list(itertools.batched(items, 4))
@@ -159,7 +164,7 @@ def operators(rng, pick):
         n, x, start, stop = rng.randrange(-5, 40), rng.randrange(-40, 40) / 4, rng.randrange(-14, 14), rng.randrange(-14, 14)
         z, huge = complex(x, n), 3**200 * n
         yield z * z + x, z - z / 2, z.imag, abs(z), math.hypot(x, n), x % 1.5, x // 2, x**2, n**3, pow(n, i, 97), x.is_integer()
-        yield huge * n, huge + (3**200 << i % 70), huge - huge + n, huge & 7**150, huge ^ -(7**150)
+        yield huge * n, huge + (3**200 << i % 70), huge - huge + n, huge + (2**64 << i % 320) - 1 + 2**63, huge & 7**150, huge ^ -(7**150)
         yield items[start:stop:n % 5 * 2 - 3], items[:2] * (n % 4), list(set(items[start:])), list(set(k * n % 70 for k in range(i % 90)))
         items[start:stop] = [i % 40] * len(items[start:stop]) if i % 2 else items[start:stop][::-1]
         items += [pick()]

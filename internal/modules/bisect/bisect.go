@@ -91,7 +91,7 @@ func (s side) narrow(list *object.List, x object.Value, lo, hi int) (int, int) {
 	} else if !x.IsObject() {
 		lo, hi = s.narrowAmongNumbers(items, x, lo, hi)
 	}
-	for lead, ok := object.FirstItem(x), true; lo < hi; {
+	for lead := object.FirstItem(x); lo < hi; {
 		middle := int(uint(lo+hi) / 2)
 		item := (*object.Field)(&items[middle]).Load()
 		if item.IsNil() {
@@ -100,7 +100,9 @@ func (s side) narrow(list *object.List, x object.Value, lo, hi int) (int, int) {
 		var order int
 		if a, b := object.FirstItem(item), lead; a != b && object.IsIntWord(a.Word()&b.Word()) {
 			order = a.Small() - b.Small()
-		} else if order, ok = object.QuickOrder(item, x); !ok {
+		} else if quick, ok := object.QuickOrder(item, x); ok {
+			order = quick
+		} else {
 			break
 		}
 		if s == right {

@@ -7,10 +7,11 @@ import (
 )
 
 func init() {
-	ops.AddFrameless("collections.deque.append", 2, ops.Frameless{Func: right.quickAppend, Writes: true})
-	ops.AddFrameless("collections.deque.appendleft", 2, ops.Frameless{Func: left.quickAppend, Writes: true})
-	ops.AddFrameless("collections.deque.pop", 1, ops.Frameless{Func: right.quickPop, Writes: true})
-	ops.AddFrameless("collections.deque.popleft", 1, ops.Frameless{Func: left.quickPop, Writes: true})
+	ops.AddFrameless("collections.deque.append", 2, ops.Frameless{Func: quickAppend(right), Writes: true})
+	ops.AddFrameless("collections.deque.appendleft", 2, ops.Frameless{Func: quickAppend(left), Writes: true})
+	ops.AddFrameless("collections.deque.pop", 1, ops.Frameless{Func: quickPop(right), Writes: true})
+	ops.AddFrameless("collections.deque.popleft", 1, ops.Frameless{Func: quickPop(left), Writes: true})
+	ops.AddFrameless("collections.deque.extend", 2, ops.Frameless{Func: quickExtend, Writes: true})
 	ops.AddFrameless("collections.deque.__getitem__", 2, ops.Frameless{Func: quickDequeItem})
 	ops.AddFrameless("collections.defaultdict.__missing__", 2, ops.Frameless{Func: quickMissing, Writes: true})
 	ops.AddFrameless("collections.OrderedDict.move_to_end", 2, ops.Frameless{Func: quickMoveToEnd, Writes: true})
@@ -25,24 +26,41 @@ func ownedDeque(t *object.Thread, v object.Value) *deque {
 	return nil
 }
 
-func (side end) quickAppend(t *object.Thread, v, item, _, _ object.Value) object.Value {
+func quickAppend(side end) ops.FramelessFunc {
+	return func(t *object.Thread, v, item, _, _ object.Value) object.Value {
+		d := ownedDeque(t, v)
+		if d == nil {
+			return object.Nil
+		}
+		d.add(side, item)
+		d.published.Store(d.len())
+		return object.None
+	}
+}
+
+func quickExtend(t *object.Thread, v, iterable, _, _ object.Value) object.Value {
 	d := ownedDeque(t, v)
-	if d == nil {
+	items, ok := object.StableItems(t, iterable)
+	if d == nil || !ok {
 		return object.Nil
 	}
-	d.add(side, item)
+	for _, item := range items {
+		d.add(right, item)
+	}
 	d.published.Store(d.len())
 	return object.None
 }
 
-func (side end) quickPop(t *object.Thread, v, _, _, _ object.Value) object.Value {
-	d := ownedDeque(t, v)
-	if d == nil || d.len() == 0 {
-		return object.Nil
+func quickPop(side end) ops.FramelessFunc {
+	return func(t *object.Thread, v, _, _, _ object.Value) object.Value {
+		d := ownedDeque(t, v)
+		if d == nil || d.len() == 0 {
+			return object.Nil
+		}
+		item := d.pop(side)
+		d.published.Store(d.len())
+		return item
 	}
-	item := d.pop(side)
-	d.published.Store(d.len())
-	return item
 }
 
 func quickDequeItem(t *object.Thread, v, index, _, _ object.Value) object.Value {

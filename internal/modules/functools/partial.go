@@ -13,12 +13,13 @@ type partial struct {
 	state object.Ref[partialState]
 }
 
-// A partialState is immutable, apart from the entries of keywords.
+// A partialState is immutable, apart from the entries of keywords and the memory of their names.
 type partialState struct {
 	function object.Value
 	args     *object.Tuple
 	keywords *object.Dict
-	holes    int // how many of args are the placeholder
+	names    object.Ref[object.Tuple] // the keys of keywords at the last call, or nil
+	holes    int                      // how many of args are the placeholder
 }
 
 type placeholderObject struct{ object.Header }
@@ -141,19 +142,46 @@ func callPartial(t *object.Thread, callee object.Value, args []object.Value, kw 
 		return object.Nil, err
 	}
 	defer t.Leave()
-	all := t.Push(s.args.Len() - s.holes + len(args))
-	defer t.Pop(all)
+	keywords, n := s.keywords, s.args.Len()-s.holes+len(args)
+	room := t.Push(n + keywords.Len())
+	defer t.Pop(room)
+	all := room[:n]
 	s.arrange(all, args)
-	keywords := s.keywords
-	if keywords.Len() == 0 {
+	if len(room) == n {
 		return object.CallKw(t, s.function, all, kw)
-	} else if kw != nil {
+	} else if kw == nil {
+		if names := s.spreadKeywords(t, room[n:]); names != nil {
+			return object.CallKw(t, s.function, room, names)
+		}
+	} else {
 		keywords = keywords.Copy(t)
 		for i, value := range values {
 			keywords.SetStr(t, object.Unchecked[object.Str](kw.At(i)), value)
 		}
 	}
 	return object.CallDict(t, s.function, all[:len(all)-len(values)], keywords)
+}
+
+// spreadKeywords stores the values of the keywords, and returns their names. It returns nil unless
+// they are the ones that it saw last time.
+func (s *partialState) spreadKeywords(t *object.Thread, values []object.Value) *object.Tuple {
+	names, i := s.names.Load(), 0
+	for key, value := range s.keywords.All {
+		if i == len(values) || names == nil || names.Get(i) != key {
+			i = -1
+			break
+		}
+		values[i] = value
+		i++
+	}
+	if i == len(values) && i == names.Len() {
+		return names
+	}
+	keys := object.DictKeys.Snapshot(t, s.keywords)
+	if !slices.ContainsFunc(keys, func(key object.Value) bool { return !object.IsStr(key) }) {
+		s.names.Store(object.NewTuple(keys...))
+	}
+	return nil
 }
 
 func partialRepr(t *object.Thread, v object.Value) (object.Value, error) {

@@ -94,7 +94,8 @@ func replaceQuickly(list *object.List, item object.Value, greatest bool) object.
 // sinkQuickly is sink for an item that replaces the one at top, and reports whether it has.
 func sinkQuickly(items []object.Value, top int, item object.Value, greatest bool) bool {
 	pos, ok := leafBelow(items, top, greatest)
-	for above := true; ok && pos > top; pos = (pos - 1) >> 1 {
+	for ; ok && pos > top; pos = (pos - 1) >> 1 {
+		var above bool
 		if above, ok = isAbove(item, items[pos], greatest); !above {
 			break
 		}

@@ -82,6 +82,9 @@ func linearOp(t *object.Thread, a, b object.Value, op func(z, x, y *big.Int) *bi
 const fewWords = 4
 
 func add(t *object.Thread, a, b object.Value) (object.Value, error) {
+	if sum := object.AddPositive(a, b); !sum.IsNil() {
+		return sum, nil
+	}
 	if x, y, ok := bothInt64(a, b); ok && (x+y > x) == (y > 0) {
 		return object.Int64(x + y), nil
 	}
