@@ -15,7 +15,7 @@ var licenseName = regexp.MustCompile(`^(LICEN[CS]E|COPYING|NOTICE|PATENTS)\b`)
 
 // A linkedPackage is what "go list" says of a package.
 type linkedPackage struct {
-	Dir, Root  string
+	Dir        string
 	EmbedFiles []string
 	Module     *struct { // nil in Go's own library
 		Path, Dir string
@@ -25,7 +25,11 @@ type linkedPackage struct {
 
 // licenses returns the licences of all that other projects contribute to the target's executable.
 func (t target) licenses() (contents, error) {
-	listing, err := t.runGo("list", "-deps", "-pgo=off", "-json=Dir,Root,EmbedFiles,Module", product)
+	listing, err := t.runGo("list", "-deps", "-pgo=off", "-json=Dir,EmbedFiles,Module", product)
+	if err != nil {
+		return nil, err
+	}
+	goRoot, err := t.runGo("env", "GOROOT")
 	if err != nil {
 		return nil, err
 	}
@@ -35,22 +39,20 @@ func (t target) licenses() (contents, error) {
 		if err := packages.Decode(&p); err != nil {
 			return nil, err
 		}
-		if p.Module != nil && p.Module.Main {
-			continue
+		if p.Module == nil {
+			err = p.addLicenses(found, "go", string(bytes.TrimSpace(goRoot)))
+		} else if !p.Module.Main {
+			err = p.addLicenses(found, p.Module.Path, p.Module.Dir)
 		}
-		if err := p.addLicenses(found); err != nil {
+		if err != nil {
 			return nil, err
 		}
 	}
 	return found, nil
 }
 
-// addLicenses adds those in the package's folder, in the folders above it, and among the files that it embeds.
-func (p linkedPackage) addLicenses(found contents) error {
-	project, root := "go", p.Root
-	if p.Module != nil {
-		project, root = p.Module.Path, p.Module.Dir
-	}
+// addLicenses adds those in the package's folder, in the folders above it up to root, and among the files that it embeds.
+func (p linkedPackage) addLicenses(found contents, project, root string) error {
 	var candidates []string
 	for _, name := range p.EmbedFiles {
 		candidates = append(candidates, filepath.Join(p.Dir, name))

@@ -48,11 +48,12 @@ func TestArchivesDependOnlyOnNamesAndBytes(t *testing.T) {
 
 func TestEveryLinkedProjectHasItsLicense(t *testing.T) {
 	t.Chdir("../..")
-	found := must(target("darwin/arm64").licenses())
+	found := must(target("linux/amd64").licenses())
 	for _, name := range []string{
+		"licenses/go/LICENSE",
 		"licenses/modernc.org/sqlite/LICENSE",
 		"licenses/github.com/klauspost/compress/zstd/internal/xxhash/LICENSE.txt",
-		"licenses/github.com/kluctl/go-embed-python/python/internal/data/darwin-arm64/lib/python3.14/LICENSE.txt",
+		"licenses/github.com/kluctl/go-embed-python/python/internal/data/linux-amd64/lib/python3.14/LICENSE.txt",
 	} {
 		if found[name] == "" {
 			t.Errorf("%s is missing", name)
@@ -65,7 +66,7 @@ func TestEveryLinkedProjectHasItsLicense(t *testing.T) {
 
 func TestAPackageWithNoLicenseIsRefused(t *testing.T) {
 	folder := t.TempDir()
-	if err := (linkedPackage{Dir: folder, Root: folder}).addLicenses(contents{}); err == nil {
+	if err := (linkedPackage{Dir: folder}).addLicenses(contents{}, "project", folder); err == nil {
 		t.Error("it was accepted")
 	}
 }
