@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/text"
@@ -24,20 +25,28 @@ func runASCII(out []byte, s string) ([]byte, int) {
 	return append(out, s[:size]...), size
 }
 
-func runLatin1(out []byte, s string) ([]byte, int) {
-	n := len(out)
-	out = out[:cap(out)]
-	for i := 0; i < len(s); i, n = i+1, n+1 {
-		c := s[i]
-		if c > 0xC3 || uint(n) >= uint(len(out)) {
-			return out[:n], i
-		} else if c >= utf8.RuneSelf {
-			i++
-			c = c<<6 | s[i]&0x3F
-		}
-		out[n] = c
+// copyASCII copies up to eight bytes of ASCII, and returns their number. It may write all eight.
+func copyASCII(room []byte, s string) int {
+	if len(s) < 8 || len(room) < 8 {
+		return 0
 	}
-	return out[:n], len(s)
+	word := binary.LittleEndian.Uint64([]byte(s[:8]))
+	binary.LittleEndian.PutUint64(room, word)
+	return bits.TrailingZeros64(word&0x8080808080808080) / 8
+}
+
+func runLatin1(out []byte, s string) ([]byte, int) {
+	room, n, i := out[:cap(out)], len(out), 0
+	for i < len(s) && n < len(room) && s[i] <= 0xC3 {
+		if c := s[i]; c >= utf8.RuneSelf {
+			room[n], n, i = c<<6|s[i+1]&0x3F, n+1, i+2
+		} else {
+			room[n] = c
+			copied := max(copyASCII(room[n:], s[i:]), 1)
+			n, i = n+copied, i+copied
+		}
+	}
+	return room[:n], i
 }
 
 // OnlyASCII encodes s, which has so many characters, as ASCII. It drops the others, or makes them question marks.
@@ -141,14 +150,17 @@ func DecodeLatin1(in string) string {
 	if size == len(in) {
 		return in
 	}
-	out, n := make([]byte, size+1), 0
-	for i := range len(in) {
-		c := uint16(in[i])
-		high := c >> 7
-		binary.LittleEndian.PutUint16(out[n:], c&(high-1)|(0x80C0|c>>6|c&0x3F<<8)&-high)
-		n += 1 + int(high)
+	out := make([]byte, size)
+	for i, n := 0, 0; i < len(in); {
+		if c := in[i]; c >= utf8.RuneSelf {
+			out[n], out[n+1], n, i = 0xC0|c>>6, c&0xBF, n+2, i+1
+		} else {
+			out[n] = c
+			copied := max(copyASCII(out[n:], in[i:]), 1)
+			n, i = n+copied, i+copied
+		}
 	}
-	return text.View(out[:size])
+	return text.View(out)
 }
 
 // A Charmap appends what a character or byte maps to, or reports that it is undefined.

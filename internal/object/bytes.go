@@ -53,11 +53,8 @@ var singleBytes = func() (table *[256]Bytes) {
 
 // NewBytesFromString returns a copy of s.
 func NewBytesFromString(s string) *Bytes {
-	if isRecentSize(len(s)) { // two stores do, as the size is rounded up to 16 in any case
-		p := allocBytes(bytesSize + MaxRecent)
-		placeText(p, &bytesType.root, bytesSize, len(s))
-		*(*shortText)(unsafe.Add(p, bytesSize)) = shortTextOf(s)
-		return (*Bytes)(p)
+	if isRecentSize(len(s)) {
+		return placeShortBytes(allocBytes(bytesSize+MaxRecent), s)
 	} else if len(s) == 1 {
 		return &singleBytes[s[0]]
 	} else if len(s) > leastCloned {
@@ -66,6 +63,13 @@ func NewBytesFromString(s string) *Bytes {
 	b, data := MakeBytes(len(s))
 	copy(data, s)
 	return b
+}
+
+// placeShortBytes fills a whole shortText, as an allocation is rounded up to that in any case.
+func placeShortBytes(p unsafe.Pointer, s string) *Bytes {
+	placeText(p, &bytesType.root, bytesSize, len(s))
+	*(*shortText)(unsafe.Add(p, bytesSize)) = shortTextOf(s)
+	return (*Bytes)(p)
 }
 
 // AdoptBytes returns b, without copying it unless it is short. The caller must not write to b again.

@@ -86,6 +86,8 @@ func (b backing) bytesOf(part string) *Bytes {
 // Part returns part, which must be a slice of s's text.
 func (s *Str) Part(part string) *Str {
 	switch {
+	case s.IsASCII() && len(part) <= leastShared:
+		return NewStrLen(part, len(part))
 	case s.IsASCII():
 		return s.part(part, len(part))
 	case len(part) <= MaxRecent:

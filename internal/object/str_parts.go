@@ -1,6 +1,8 @@
 package object
 
 import (
+	"unsafe"
+
 	"github.com/gorgon-py/gorgon/internal/text"
 )
 
@@ -89,9 +91,22 @@ func (s *Str) FillWithParts(items []Value, parts []text.Span) {
 	}
 }
 
-// FillWithParts makes items[i] the bytes that lie at parts[i].
+// FillWithParts makes items[i] the bytes that lie at parts[i]. Short neighbours share an
+// allocation, which lives as long as any of them.
 func (b *Bytes) FillWithParts(items []Value, parts []text.Span) {
+	const each, mostShared = bytesSize + MaxRecent, 5
+	var block unsafe.Pointer
+	left := 0
 	for i, part := range parts {
-		items[i] = b.Part(b.s[part.Start:part.End]).Value()
+		content := b.s[part.Start:part.End]
+		if !isRecentSize(len(content)) {
+			items[i] = b.Part(content).Value()
+			continue
+		} else if left == 0 {
+			left = min(mostShared, len(parts)-i)
+			block = allocBytes(left * each)
+		}
+		left--
+		items[i] = placeShortBytes(unsafe.Add(block, left*each), content).Value()
 	}
 }

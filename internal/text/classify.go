@@ -1,6 +1,8 @@
 package text
 
 import (
+	"unicode/utf8"
+
 	"github.com/gorgon-py/gorgon/internal/ucd"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -37,7 +39,7 @@ var classes = func() (table [256]class) {
 func (k Kind) every(s string, inASCII class, inUnicode func(rune) bool) bool {
 	for i := range len(s) {
 		if classes[s[i]]&inASCII == 0 {
-			return k == Str && everyRune(s[i:], inUnicode)
+			return k == Str && s[i] >= utf8.RuneSelf && everyRune(s[i:], inUnicode)
 		}
 	}
 	return s != ""
@@ -86,7 +88,7 @@ func IsIdentifier(s string) bool {
 		return false
 	}
 	first, size := wtf8.Decode(s)
-	return (first == '_' || ucd.IsXIDStart(first)) &&
+	return (classes[s[0]]&(lower|upper|underscore) != 0 || size > 1 && ucd.IsXIDStart(first)) &&
 		(size == len(s) || Str.every(s[size:], lower|upper|digit|underscore, ucd.IsXIDContinue))
 }
 

@@ -25,14 +25,16 @@ func (k Kind) Count(s, sub string, limit int) int {
 	if sub == "" {
 		return min(k.Len(s)+1, limit)
 	}
-	if limit >= len(s) {
+	if len(sub) == 1 && limit >= len(s) {
 		return strings.Count(s, sub)
 	}
 	count := 0
-	for found := true; found && count < limit; {
-		if _, s, found = strings.Cut(s, sub); found {
-			count++
+	for ; count < limit; count++ {
+		i := Index(s, sub)
+		if i < 0 {
+			break
 		}
+		s = s[i+len(sub):]
 	}
 	return count
 }

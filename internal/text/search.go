@@ -14,13 +14,32 @@ func equalBytes(word uint64, c byte) uint64 {
 	return ^(word&^highBits + ^uint64(highBits) | word) & highBits
 }
 
-// Index is strings.Index, but finds a byte that is near without setting up a vector search.
+// Index is strings.Index, but finds what is near without setting up a vector search.
 func Index(s, needle string) int {
-	if len(needle) != 1 {
+	const near = 128
+	if len(needle) == 1 {
+		if i := Until(s, needle[0]); i < len(s) {
+			return i
+		}
+		return -1
+	}
+	places := len(s) - len(needle) + 1
+	if places < 8 || needle == "" || len(needle) > 32 {
 		return strings.Index(s, needle)
 	}
-	if i := Until(s, needle[0]); i < len(s) {
-		return i
+	last := len(needle) - 1
+	for i := 0; i < min(places, near); i += 8 {
+		at := min(i, places-8) // the last word overlaps the one before it
+		for found := equalBytes(wordAt(s, at), needle[0]) & equalBytes(wordAt(s, at+last), needle[last]); found != 0; found &= found - 1 {
+			if start := at + bits.TrailingZeros64(found)/8; s[start:start+last] == needle[:last] {
+				return start
+			}
+		}
+	}
+	if places > near {
+		if i := strings.Index(s[near:], needle); i >= 0 {
+			return near + i
+		}
 	}
 	return -1
 }

@@ -31,3 +31,20 @@ func TestByteSearchesAgreeWithStrings(t *testing.T) {
 		}
 	}
 }
+
+func TestIndexAgreesWithStrings(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	random := func(size int) string {
+		b := make([]byte, size)
+		for i := range b {
+			b[i] = "aabc"[rng.IntN(4)]
+		}
+		return string(b)
+	}
+	for range 20_000 {
+		s, needle := random(rng.IntN(160)), random(rng.IntN(7))
+		if Index(s, needle) != strings.Index(s, needle) || LastIndex(s, needle) != strings.LastIndex(s, needle) {
+			t.Fatalf("wrong offset of %q in %q", needle, s)
+		}
+	}
+}

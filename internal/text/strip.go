@@ -24,6 +24,12 @@ func (side Sides) Match(s, affix string) bool {
 
 // StripSpace removes white space from the given sides of s.
 func (k Kind) StripSpace(s string, sides Sides) string {
+	for sides&Left != 0 && s != "" && s[0] == ' ' {
+		s = s[1:]
+	}
+	for sides&Right != 0 && s != "" && (s[len(s)-1] == ' ' || s[len(s)-1] == '\n') {
+		s = s[:len(s)-1]
+	}
 	if sides&Left != 0 && s != "" && maySpace(s[0]) {
 		s = s[k.spaceRun(s, true):]
 	}

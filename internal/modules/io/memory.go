@@ -69,7 +69,7 @@ func withRoom(data []byte, n int) []byte {
 	if n <= cap(data)-len(data) {
 		return data
 	}
-	return append(make([]byte, 0, len(data)+max(n, len(data), 128)), data...)
+	return append(make([]byte, 0, len(data)+max(n, len(data), 256)), data...)
 }
 
 // lockForTruncate is lockOpen, and converts the argument of truncate.

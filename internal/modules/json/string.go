@@ -157,47 +157,39 @@ func quoter(ascii bool) func(*object.Thread, object.Value) (object.Value, error)
 }
 
 func appendQuoted(out []byte, s string, ascii bool) []byte {
-	out = append(out, '"')
-	for s != "" {
-		var n int
-		if out, n = appendPlain(out, s, ascii); n == len(s) {
-			break
+	var beyond uint64
+	if out = append(out, '"'); ascii {
+		beyond = highs
+	}
+	for i := 0; i < len(s); {
+		if i+8 <= len(s) {
+			word := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
+			found := escapedIn(word) | beyondASCII(word)&beyond
+			if out = binary.LittleEndian.AppendUint64(out, word); found == 0 {
+				i += 8
+				continue
+			}
+			plain := bits.TrailingZeros64(found) / 8
+			out, i = out[:len(out)-8+plain], i+plain
 		}
-		r, size := wtf8.Decode(s[n:])
-		out, s = appendEscape(out, r), s[n+size:]
+		switch c := s[i]; {
+		case !needsEscape(c) && (c < unicode.MaxASCII || !ascii):
+			out, i = append(out, c), i+1
+		case letterFor[c] != 0:
+			out, i = append(out, '\\', letterFor[c]), i+1
+		default:
+			r, size := wtf8.Decode(s[i:])
+			out, i = appendCodeUnits(out, r), i+size
+		}
 	}
 	return append(out, '"')
 }
 
-// appendPlain appends the start of s that needs no escape, and returns its size.
-func appendPlain(out []byte, s string, ascii bool) ([]byte, int) {
-	out = slices.Grow(out, len(s))
-	room, n, beyond := out[len(out):][:len(s)], 0, uint64(0)
-	if ascii {
-		beyond = highs
-	}
-	for ; n+8 <= len(s); n += 8 {
-		word := binary.LittleEndian.Uint64([]byte(s[n : n+8]))
-		binary.LittleEndian.PutUint64(room[n:], word)
-		if found := escapedIn(word) | beyondASCII(word)&beyond; found != 0 {
-			n += bits.TrailingZeros64(found) / 8
-			return out[:len(out)+n], n
-		}
-	}
-	for ; n < len(s) && !needsEscape(s[n]) && (s[n] < unicode.MaxASCII || !ascii); n++ {
-		room[n] = s[n]
-	}
-	return out[:len(out)+n], n
-}
-
-func appendEscape(out []byte, r rune) []byte {
+func appendCodeUnits(out []byte, r rune) []byte {
 	const digits = "0123456789abcdef"
 	if r > 0xffff {
 		high, low := utf16.EncodeRune(r)
-		return appendEscape(appendEscape(out, high), low)
+		return appendCodeUnits(appendCodeUnits(out, high), low)
 	}
-	if r < utf8.RuneSelf && letterFor[r] != 0 {
-		return append(out, '\\', letterFor[r])
-	}
-	return append(out, '\\', 'u', digits[r>>12], digits[r>>8&15], digits[r>>4&15], digits[r&15])
+	return append(out, '\\', 'u', digits[r>>12&15], digits[r>>8&15], digits[r>>4&15], digits[r&15])
 }

@@ -2,7 +2,6 @@ package stringlike
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -57,7 +56,7 @@ func replace(t *object.Thread, self, oldValue, newValue object.Value, limit int)
 
 // replaceAll searches once, for a result that cannot be much longer than the receiver.
 func (s *subject) replaceAll(t *object.Thread, old, replacement string) object.Value {
-	first := strings.Index(s.s, old)
+	first := text.Index(s.s, old)
 	if first < 0 {
 		return s.part(t, s.s)
 	}

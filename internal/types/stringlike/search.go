@@ -149,6 +149,9 @@ func affixTest(name, parameter string, side text.Sides) bind.Def {
 				}
 			}
 		}
+		if self.Is(object.BytesType) && affix.Is(object.BytesType) && start.IsNone() && end.IsNone() {
+			return object.Bool(side.Match(asBytes(self).String(), asBytes(affix).String())), nil
+		}
 		b, err := toBounds(t, start, end)
 		if err != nil {
 			return object.Nil, err

@@ -144,6 +144,12 @@ func locateSeparator(s, separator string, from text.Sides) (start, end int) {
 
 func stripMethod(name string, sides text.Sides) bind.Def {
 	return bind.F2(name+"($self, chars=None, /)", func(t *object.Thread, self, chars object.Value) (_ object.Value, err error) {
+		if s, ok := object.ExactStr(self); ok && s.IsASCII() && chars.IsNone() {
+			if kept := text.ASCIIStr.StripSpace(s.String(), sides); len(kept) < s.Len() {
+				return s.Part(kept).Value(), nil
+			}
+			return self, nil
+		}
 		var set string
 		if !chars.IsNone() {
 			if set, err = operand(t, self, chars, ""); err != nil && object.IsStr(self) {
