@@ -109,7 +109,13 @@ func NewWeakRef(t *Thread, cls *Type, v, callback Value, sharing Sharing) *WeakR
 			return existing
 		}
 	}
-	r := New[WeakRef](t, cls)
+	var r *WeakRef
+	if cls == WeakRefType {
+		r = NewWords[WeakRef]()
+		r.Header = cls.ObjectHeader()
+	} else {
+		r = New[WeakRef](t, cls)
+	}
 	r.list, r.Callback = RefOf(list), FieldOf(callback)
 	if sharing == Unshared {
 		list.add(r)

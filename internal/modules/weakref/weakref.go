@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 var nameName = object.Intern("__name__")
@@ -22,8 +23,14 @@ func init() {
 		)
 		return nil
 	})
+	ops.AddQuickCall(object.WeakRefType.Name(), 1, func(t *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
+		return refer(t, object.WeakRefType, v, object.Nil, object.SharedRef)
+	})
+	ops.AddQuickCall(object.WeakRefType.Name(), 2, func(t *object.Thread, v, callback, _, _ object.Value) (object.Value, error) {
+		return refer(t, object.WeakRefType, v, callback, object.SharedRef)
+	})
 	object.WeakRefType.Define(object.Spec{
-		Slots: object.Slots{Repr: refRepr, Hash: refHash, Call: callRef, Compare: compareRefs},
+		Slots: object.Slots{Repr: refRepr, Hash: refHash, QuickHash: knownHash, Call: callRef, Compare: compareRefs},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.New(bind.Raw("ref($type, *args, **kwargs)", newRef)),
@@ -96,9 +103,13 @@ func refRepr(t *object.Thread, v object.Value) (object.Value, error) {
 	return describe("weakref", v, referent, detail), nil
 }
 
+func knownHash(v object.Value) (hash int64, ok bool) {
+	return object.AsInt64(asRef(v).Hash.Load().OrNone())
+}
+
 func refHash(t *object.Thread, v object.Value) (int64, error) {
 	r := asRef(v)
-	if known, ok := object.AsInt64(r.Hash.Load().OrNone()); ok {
+	if known, ok := knownHash(v); ok {
 		return known, nil
 	}
 	referent := r.Referent()
