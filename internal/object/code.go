@@ -51,11 +51,31 @@ func (c *Code) Complete() *Code {
 		if c.source.Load() != nil {
 			var constants *Tuple
 			constants, c.Names, c.LocalsPlusNames = source.Fill(c.place)
-			(*Ref[Tuple])(unsafe.Pointer(&c.Constants)).Store(constants) // a search for values may be reading it
+			c.sharedConstants().Store(constants)
 			c.source.Store(nil)
 		}
 	}
 	return c
+}
+
+// sharedConstants is for Complete and a search for values, which may run at once.
+func (c *Code) sharedConstants() *Ref[Tuple] { return (*Ref[Tuple])(unsafe.Pointer(&c.Constants)) }
+
+func init() { CodeType.Define(Spec{Slots: Slots{Traverse: traverseCode}}) }
+
+// traverseCode treats a short tuple of constants as part of the code. Otherwise
+// each function's first call would seem to leave a new object behind.
+func traverseCode(v Value, visit func(Value)) {
+	const short = 64
+	switch constants := Unchecked[Code](v).sharedConstants().Load(); {
+	case constants == nil:
+	case constants.Len() > short || !constants.Value().Is(TupleType):
+		visit(constants.Value())
+	default:
+		for _, constant := range constants.Items() {
+			visit(constant)
+		}
+	}
 }
 
 // AsCode returns v if it is a code object.

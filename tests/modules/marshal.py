@@ -56,3 +56,20 @@ for _ in range(500):
     except (EOFError, ValueError, TypeError):
         refused += 1
 assert refused > 0
+
+# A loaded function is whole whichever way it is first looked into, and its first call leaves no object behind.
+import gc
+
+SOURCE = "def outer(a, *, b=(1.5, 'é')):\n 'Doc.'\n return lambda: (a in {1, 'x'}, b[1:], 10**30, len)\ndef idle(): 'Doc.'"
+compiled = compile(SOURCE, "<stored>", "exec")
+for look in hash, lambda c: c.co_consts, lambda c: c.co_freevars, lambda c: c.replace(), lambda c: marshal.loads(marshal.dumps(c)):
+    assert look(marshal.loads(marshal.dumps(compiled)).co_consts[1]) == look(compiled.co_consts[1])
+mutable, loaded = bytearray(marshal.dumps(compiled)), {}
+exec(marshal.loads(mutable), loaded)
+mutable[:] = bytes(len(mutable))
+assert loaded["outer"].__doc__ == "Doc." and loaded["outer"](1)() == (True, ("é",), 10**30, len)
+gc.collect()
+gc.disable()
+count = len(gc.get_objects())
+loaded["idle"]()
+assert len(gc.get_objects()) <= count

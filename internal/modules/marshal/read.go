@@ -145,7 +145,7 @@ func (r *reader) str(size int, encoding string, intern bool) value {
 	if intern {
 		return object.Intern(text).Value()
 	}
-	return object.NewStr(text).Value()
+	return object.NewDistinctStr(text).Value()
 }
 
 func (r *reader) textFloat() float64 {
