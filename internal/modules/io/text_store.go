@@ -115,7 +115,7 @@ func firstLine(runes []rune, lines *newlineMode) string {
 // write puts text, which is not empty, at an index. NULs fill any gap before it.
 func (s *textStore) write(index int, text *object.Str) {
 	content, gap := text.String(), max(index-s.length, 0)
-	if index < s.length && !(s.isASCII() && text.IsASCII()) {
+	if index < s.length && (!s.isASCII() || !text.IsASCII()) {
 		s.widen()
 	}
 	switch {

@@ -15,16 +15,16 @@ var (
 )
 
 func init() {
-	defineIterator(asciiIteratorType, nextCharacter, object.EmptyStr.Value())
-	defineIterator(strIteratorType, nextCharacter, object.EmptyStr.Value())
-	defineIterator(bytesIteratorType, nextByte, object.EmptyTuple.Value())
-	defineIterator(byteArrayIteratorType, nextByte, object.EmptyTuple.Value())
+	defineIterator(asciiIteratorType, nextCharacter, fillCharacters, object.EmptyStr.Value())
+	defineIterator(strIteratorType, nextCharacter, fillCharacters, object.EmptyStr.Value())
+	defineIterator(bytesIteratorType, nextByte, fillBytes, object.EmptyTuple.Value())
+	defineIterator(byteArrayIteratorType, nextByte, fillBytes, object.EmptyTuple.Value())
 }
 
 // defineIterator defines typ, which is pickled as an iterator over empty once it is exhausted.
-func defineIterator(typ *object.Type, next object.UnaryFunc, empty object.Value) {
+func defineIterator(typ *object.Type, next object.UnaryFunc, fill func(*object.Thread, object.Value, []object.Value) int, empty object.Value) {
 	typ.Define(object.Spec{
-		Slots: object.Slots{Iter: object.Self, Next: next},
+		Slots: object.Slots{Iter: object.Self, Next: next, Fill: fill},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.F1("__length_hint__($self, /)", iteratorLengthHint),
@@ -67,6 +67,32 @@ func nextCharacter(_ *object.Thread, v object.Value) (object.Value, error) {
 	}
 	it.Seq.Store(object.Nil)
 	return object.Nil, nil
+}
+
+func fillCharacters(_ *object.Thread, v object.Value, into []object.Value) (n int) {
+	it := object.Unchecked[object.SeqIterator](v)
+	if seq, offset := it.Seq.Load(), it.Index.Load(); !seq.IsNil() {
+		for s := asStr(seq).String(); n < len(into) && offset < len(s); n++ {
+			r, size := text.Str.First(s[offset:])
+			into[n], offset = object.Char(r).Value(), offset+size
+		}
+		it.Index.Store(offset)
+	}
+	return n
+}
+
+// fillBytes leaves a bytearray, which the taker of the items might change, to nextByte.
+func fillBytes(_ *object.Thread, v object.Value, into []object.Value) (n int) {
+	it := object.Unchecked[object.SeqIterator](v)
+	if b, ok := object.AsBytes(it.Seq.Load().OrNone()); ok {
+		start := min(it.Index.Load(), b.Len())
+		n = min(len(into), b.Len()-start)
+		for i, c := range b.Bytes()[start:][:n] {
+			into[i] = object.SmallInt(int(c))
+		}
+		it.Index.Store(start + n)
+	}
+	return n
 }
 
 func nextByte(_ *object.Thread, v object.Value) (object.Value, error) {
