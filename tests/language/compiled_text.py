@@ -1,5 +1,6 @@
 """Text operations give the same in hot code, when an operand of another kind turns up too."""
 
+import io
 import re
 import struct
 import zlib
@@ -29,7 +30,7 @@ f'{x}{x!s}|{x!r}|{x:>4}|{x:.2}'; (m := DATE.match(x)) and (m[0], m.group('n'), m
 DATE.search(x, 1); '{}:{}'.format(x, 1)"""
 ON_NUMBERS = """f'{x}'; f'<{x}{x!r}>'; f'{x:05d}'; f'{x:8.2f}'; f'{x:,}'; f'{x:x}'; '%s and %r' % (x, x); str(x); str(x / 8)
 PAIR.unpack(PAIR.pack(x, x)); struct.unpack_from('<H', bytearray(b'abcdefghi'), x); bytearray(b'abcdefgh')[x]
-bytearray(b'abcdefgh')[x:]; stored(x, 1); stored(1, x); appended(x)"""
+bytearray(b'abcdefgh')[x:]; stored(x, 1); stored(1, x); appended(x); streamed(x)"""
 
 
 def stored(index, value):
@@ -45,6 +46,17 @@ def appended(value):
         data.append(value)
         last = data[len(data) - 1]
     return last, len(data)
+
+
+def streamed(value):
+    data, text, binary = bytearray(), io.StringIO(), io.BytesIO()
+    for _ in range(9):
+        data += b"%r" % value
+        data.extend(b"ab")
+        text.write(str(data[-1]))
+        binary.write(bytes(data))
+    binary.seek(0)
+    return data, text.getvalue(), binary.read(value)
 
 
 def outcome(function, x):

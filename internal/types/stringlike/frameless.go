@@ -45,6 +45,13 @@ func init() {
 	add("bytes.__add__", 2, object.BytesType, quickConcatBytes)
 	add("bytes.__eq__", 2, object.BoolType, quickCompareBytes(object.Eq))
 	add("bytes.__ne__", 2, object.BoolType, quickCompareBytes(object.Ne))
+	ops.AddFrameless("bytearray.__iadd__", 2, ops.Frameless{Func: quickExtend, Writes: true, Returns: object.ByteArrayType})
+	ops.AddFrameless("bytearray.extend", 2, ops.Frameless{Writes: true, Func: func(t *object.Thread, self, tail, c, d object.Value) object.Value {
+		if quickExtend(t, self, tail, c, d).IsNil() {
+			return object.Nil
+		}
+		return object.None
+	}})
 	for n := 1; n <= 2; n++ {
 		add("str.encode", n, object.BytesType, quickCodec(object.StrType, encodedAsIs))
 		add("bytes.decode", n, object.StrType, quickCodec(object.BytesType, decodedAsIs))
@@ -169,6 +176,15 @@ func quickSetByte(t *object.Thread, self, index, v, _ object.Value) object.Value
 		}
 	}
 	return object.Nil
+}
+
+func quickExtend(t *object.Thread, self, tail, _, _ object.Value) object.Value {
+	a := asByteArray(self)
+	if !self.Is(object.ByteArrayType) || !tail.Is(object.BytesType) || !t.Owns(&a.Lock) || len(a.Bytes())+asBytes(tail).Len() >= object.LargeAlloc {
+		return object.Nil
+	}
+	copy(a.LockedExtend(asBytes(tail).Len()), asBytes(tail).String())
+	return self
 }
 
 func quickConcatBytes(_ *object.Thread, x, y, _, _ object.Value) object.Value {
