@@ -50,6 +50,7 @@ func Generate(f *ssa.Func, config Config) (code []byte, offsets []int, err error
 		return nil, nil, err
 	}
 	g := &generator{Config: config, exits: map[*ssa.Exit]*label{}}
+	g.code = make([]byte, 0, 8*f.NumValues)
 	g.barrier = g.newLabel()
 	var hot, cold []*ssa.Block
 	for _, b := range f.Blocks {
@@ -144,6 +145,8 @@ func (g *generator) goTo(b, next *ssa.Block) {
 var (
 	aluOps   = map[ssa.Op]register{ssa.Add: aluAdd, ssa.Sub: aluSub, ssa.And: aluAnd, ssa.Or: aluOr, ssa.Xor: aluXor, ssa.AddChecked: aluAdd, ssa.SubChecked: aluSub}
 	shiftOps = map[ssa.Op]register{ssa.Shl: shiftShl, ssa.Sar: shiftSar, ssa.Shr: shiftShr, ssa.Rotate: shiftRol}
+	loads    = [...]opcode{1: load8, 2: load16, 4: load32, 8: load64}
+	stores   = [...]opcode{1: store8, 4: store32, 8: store64}
 	floatOps = map[ssa.Op]opcode{ssa.FAdd: floatAdd, ssa.FSub: floatSub, ssa.FMul: floatMul, ssa.FDiv: floatDiv}
 )
 
@@ -172,7 +175,7 @@ func (g *generator) value(v *ssa.Value) {
 	case ssa.FAdd, ssa.FSub, ssa.FMul, ssa.FDiv, ssa.FSqrt:
 		g.floatArithmetic(v)
 	case ssa.Load:
-		g.emit(map[uint8]opcode{1: load8, 2: load16, 4: load32, 8: load64}[v.Width], g.target(v), g.memory(v, v.Args))
+		g.emit(loads[v.Width], g.target(v), g.memory(v, v.Args))
 		g.keep(v, g.target(v))
 	case ssa.Store, ssa.StoreSeen:
 		g.store(v)
@@ -342,6 +345,6 @@ func (g *generator) store(v *ssa.Value) {
 		g.emit(storeImm, 0, o)
 		g.int32(int32(x.Aux))
 	} else {
-		g.emit(map[uint8]opcode{1: store8, 4: store32, 8: store64}[v.Width], g.inRegister(x, rax), o)
+		g.emit(stores[v.Width], g.inRegister(x, rax), o)
 	}
 }

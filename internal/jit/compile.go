@@ -35,7 +35,7 @@ func Enable(r *object.Runtime, options Options) {
 	}
 	tier := vm.Tiers.Of(r)
 	tier.Eager = options.Eager
-	tier.Budget.Begin(30*time.Millisecond, 3)
+	tier.Budget.Begin(30*time.Millisecond, 5)
 	tier.Compile = func(listing *vm.Listing, fn *object.Function, final bool) *vm.Native {
 		c := &compilation{Options: options, runtime: r, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)
@@ -99,9 +99,8 @@ func (c *compilation) run() (_ *vm.Native, err error) {
 	c.plans, c.notInlined = map[int][]plan{}, map[site]bool{}
 	// What a loop assumes on entry depends on what it does, so the graph is built until that settles.
 	var work int64
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
-	defer w.reset()
+	w := takeWorkspace()
+	defer w.giveBack()
 	for range maxPasses {
 		c.unsettled = false
 		b := newBuilder(c, w)

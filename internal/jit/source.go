@@ -30,6 +30,7 @@ func (c *compilation) sourceOf(code *object.Code) *source {
 
 func (c *compilation) adopt(listing *vm.Listing) *source {
 	s := &source{listing, map[int]bool{}, map[int]bool{}, map[vm.Reg]object.Value{}, nil, nil}
+	s.inputs, s.outputs = make([][]vm.Reg, 0, len(s.Instrs)), make([][]vm.Reg, 0, len(s.Instrs))
 	for at := range s.Instrs {
 		s.inputs, s.outputs = append(s.inputs, s.inputsOf(at)), append(s.outputs, outputs(&s.Instrs[at]))
 	}

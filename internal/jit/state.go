@@ -155,23 +155,30 @@ type exitWriter struct {
 	*builder
 	out         *vm.Exit
 	values      []*ssa.Value
-	sources     map[value]vm.Source
+	described   []described
 	pins, words int
 }
 
+// described is where an exit finds an SSA value or a virtual object.
+type described struct {
+	ssa     *ssa.Value
+	virtual int
+	source  vm.Source
+}
+
 func (b *builder) newExit(cause vm.Cause) *ssa.Exit {
-	w := exitWriter{builder: b, out: &vm.Exit{Native: b.native, Cause: cause}, sources: map[value]vm.Source{}}
+	w := exitWriter{builder: b, out: &vm.Exit{Native: b.native, Cause: cause}, described: make([]described, 0, 16)}
 	for depth, f := range b.frames {
-		described := vm.ExitFrame{Unit: f.Unit, At: f.at, Return: f.returns}
+		out := vm.ExitFrame{Unit: f.Unit, At: f.at, Return: f.returns}
 		if depth > 0 {
-			described.Function, described.Kept = w.source(f.regs[f.Size].value), w.source(f.kept)
+			out.Function, out.Kept = w.source(f.regs[f.Size].value), w.source(f.kept)
 		}
 		for r, s := range f.regs[:f.Size] {
 			if s.dirty {
-				described.Regs = append(described.Regs, vm.Assignment{Index: r, Source: w.source(s.value)})
+				out.Regs = append(out.Regs, vm.Assignment{Index: r, Source: w.source(s.value)})
 			}
 		}
-		w.out.Frames = append(w.out.Frames, described)
+		w.out.Frames = append(w.out.Frames, out)
 	}
 	b.exits = append(b.exits, w.out)
 	return &ssa.Exit{ID: len(b.exits) - 1, Values: w.values}
@@ -183,34 +190,32 @@ func (w *exitWriter) source(v value) vm.Source {
 	} else if v.known {
 		return vm.Source{Const: v.constant}
 	}
-	key := value{virtual: v.virtual, ssa: v.ssa}
-	if s, ok := w.sources[key]; ok {
-		return s
-	}
-	if v.virtual != 0 {
-		return w.object(key)
+	if i := slices.IndexFunc(w.described, func(d described) bool { return d.ssa == v.ssa && d.virtual == v.virtual }); i >= 0 {
+		return w.described[i].source
+	} else if v.virtual != 0 {
+		return w.object(v.virtual)
 	}
 	s := vm.Source{Kind: vm.FromPin, At: w.pins}
 	if v.class == ssa.Ref {
 		w.pins++
 	} else {
-		s = vm.Source{Kind: map[ssa.Class]vm.SourceKind{ssa.Int: vm.FromInt, ssa.Float: vm.FromFloat}[v.class], At: w.words}
+		s = vm.Source{Kind: [...]vm.SourceKind{ssa.Int: vm.FromInt, ssa.Float: vm.FromFloat}[v.class], At: w.words}
 		w.words++
 	}
-	w.values, w.sources[key] = append(w.values, v.ssa), s
+	w.values, w.described = append(w.values, v.ssa), append(w.described, described{v.ssa, 0, s})
 	return s
 }
 
-func (w *exitWriter) object(key value) vm.Source {
-	o, s := &w.objects[key.virtual-1], vm.Source{Kind: vm.FromObject, At: len(w.out.Objects)}
-	w.sources[key], w.out.Objects = s, append(w.out.Objects, vm.ExitObject{})
-	described := vm.ExitObject{Words: o.prefix + len(o.words), Prefix: o.prefix}
+func (w *exitWriter) object(id int) vm.Source {
+	o, s := &w.objects[id-1], vm.Source{Kind: vm.FromObject, At: len(w.out.Objects)}
+	w.described, w.out.Objects = append(w.described, described{nil, id, s}), append(w.out.Objects, vm.ExitObject{})
+	out := vm.ExitObject{Words: o.prefix + len(o.words), Prefix: o.prefix}
 	if o.prefix > 0 {
-		described.Fields = append(described.Fields, vm.Assignment{Index: o.prefix - 1, Source: vm.Source{Kind: vm.FromLock}})
+		out.Fields = append(out.Fields, vm.Assignment{Index: o.prefix - 1, Source: vm.Source{Kind: vm.FromLock}})
 	}
 	for i, v := range o.contents() {
-		described.Fields = append(described.Fields, vm.Assignment{Index: o.prefix + i, Source: w.source(v)})
+		out.Fields = append(out.Fields, vm.Assignment{Index: o.prefix + i, Source: w.source(v)})
 	}
-	w.out.Objects[s.At] = described
+	w.out.Objects[s.At] = out
 	return s
 }

@@ -1,7 +1,8 @@
 package jit
 
 import (
-	"sync"
+	"sync/atomic"
+	"weak"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -23,7 +24,23 @@ type workspace struct {
 	small, immediate map[*ssa.Value]bool          // ints that need no box; words that are numbers
 }
 
-var workspaces = sync.Pool{New: func() any { return &workspace{f: new(ssa.Func)} }}
+// spareWorkspace is weak, or the collector would scan its megabytes long after the last compilation.
+var spareWorkspace atomic.Pointer[weak.Pointer[workspace]]
+
+func takeWorkspace() *workspace {
+	if spare := spareWorkspace.Swap(nil); spare != nil {
+		if w := spare.Value(); w != nil {
+			return w
+		}
+	}
+	return &workspace{f: new(ssa.Func)}
+}
+
+func (w *workspace) giveBack() {
+	w.reset()
+	spare := weak.Make(w)
+	spareWorkspace.Store(&spare)
+}
 
 // reset also lets go of all that the last pass referred to.
 func (w *workspace) reset() {

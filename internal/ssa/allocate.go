@@ -115,15 +115,19 @@ func (a *allocator) weigh(v *Value) {
 func (a *allocator) assign(bank PlaceKind, size int, chosen func(*Value) bool) (enough bool) {
 	enough = true
 	holders := make([]*Value, size)
-	define := func(v *Value, likes ...*Value) {
+	isFree := func(liked *Value) bool {
+		return liked != nil && liked.Place.Kind == bank && holders[liked.Place.Index] == nil
+	}
+	// A value likes the place of the parameter that it feeds, and then those of its sources.
+	define := func(v *Value, sources ...*Value) {
 		if !chosen(v) {
 			return
 		}
 		i := slices.Index(holders, nil)
-		for _, liked := range slices.Backward(likes) {
-			if liked != nil && liked.Place.Kind == bank && holders[liked.Place.Index] == nil {
-				i = liked.Place.Index
-			}
+		if fed := a.feeds[v.ID]; isFree(fed) {
+			i = fed.Place.Index
+		} else if at := slices.IndexFunc(sources, isFree); at >= 0 {
+			i = sources[at].Place.Index
 		}
 		if i < 0 {
 			enough, i = false, a.leastWorthy(holders, v)
@@ -144,13 +148,13 @@ func (a *allocator) assign(bank PlaceKind, size int, chosen func(*Value) bool) (
 			}
 		}
 		for i, param := range b.Params {
-			define(param, a.feeds[param.ID], b.Preds[0].last().Args[i])
+			define(param, b.Preds[0].last().Args[i])
 		}
 		for _, v := range b.Values {
 			for _, dead := range a.dying[v.ID] {
 				release(dead)
 			}
-			if define(v, append([]*Value{a.feeds[v.ID]}, v.Args...)...); slices.Contains(a.dying[v.ID], v) {
+			if define(v, v.Args...); slices.Contains(a.dying[v.ID], v) {
 				release(v)
 			}
 		}

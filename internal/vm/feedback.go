@@ -110,12 +110,13 @@ func classOf(v object.Value) Classes {
 	}
 }
 
-// sample records the current instruction's operands. Once there is machine code, its exits tell of any change.
+// sample records the current instruction's operands. It does so less often once the code is warm, and once
+// there is machine code, its exits tell of any change.
 func (t *thread) sample(f *Frame) {
 	switch u := f.unit; {
 	case u.feedback.Load() == nil && (t.fuel >= rareFuel || needsNamespace(u.code) && u.compilations.heat.Load() == 0) && !t.tier.Eager:
 		// Most code never gets hot, so only a rare sample is the first.
-	case u.nativeEntry.Load() == 0 || atomic.LoadUint32(&u.feedbackAt(u.indexOf(f.pc)).seen) == 0:
+	case u.nativeEntry.Load() == 0 && (t.fuel < rareFuel || u.compilations.heat.Load() < baseHeat) || atomic.LoadUint32(&u.feedbackAt(u.indexOf(f.pc)).seen) == 0:
 		f.record(f.pc)
 	}
 }

@@ -45,7 +45,8 @@ type Tier struct {
 	// Budget is for compiling. A large program warms many functions that never repay that, and this bounds the loss.
 	Budget timeshare.Budget
 
-	inBackground atomic.Bool // whether a goroutine of its own is compiling
+	compiled     atomic.Int32 // units
+	inBackground atomic.Bool  // whether a goroutine of its own is compiling
 }
 
 // Tiers holds each runtime's Tier.
@@ -74,6 +75,8 @@ const (
 	baseHeat      = 4
 	instrsPerHeat = 2
 	exitsPerWork  = 2
+	// Code that is spread thin gains less, as it does not stay in the caches. So that heat rises by itself with every so many units.
+	unitsPerStep = 32
 
 	exitsToAbandon  = 5000
 	maxCompilations = 14
@@ -94,8 +97,8 @@ func (t *thread) warm(f *Frame) {
 	if u.observation != nil {
 		return
 	}
-	hot := pick(tier.Eager, 1, baseHeat+int32(len(u.instrs))/instrsPerHeat)
-	if heat := &u.compilations.heat; heat.Load() < hot {
+	hot := pick(tier.Eager, 1, (baseHeat+int32(len(u.instrs))/instrsPerHeat)*(unitsPerStep+tier.compiled.Load())/unitsPerStep)
+	if heat := &u.compilations.heat; heat.Load() < hot && !u.compilations.tried.Load() {
 		heat.Add(1)
 	} else if !u.compilations.tried.Load() {
 		tier.compile(t, u, f.fn, func() bool { return !u.compilations.tried.Swap(true) })
@@ -153,7 +156,9 @@ func (tier *Tier) compileClaimed(u *unit, fn *object.Function) {
 	u.nativeStart.Store(0)
 	if u.nativeEntry.Store(0); native != nil {
 		u.nativeStart.Store(int(native.Start))
-		c.all = append(c.all, native)
+		if c.all = append(c.all, native); len(c.all) == 1 {
+			tier.compiled.Add(1)
+		}
 		u.nativeEntry.Store(int(native.Entries[1]))
 	}
 }
