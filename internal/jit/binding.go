@@ -39,7 +39,8 @@ func (b *builder) bind(fn callee, args []value, keywords *object.Tuple) (*source
 			params[at] = args[positional+i]
 		}
 	}
-	if ok := true; takesKeywords {
+	if takesKeywords {
+		var ok bool
 		if params[len(params)-1], ok = b.newDict(otherNames, others); !ok {
 			return nil, nil
 		}

@@ -14,11 +14,12 @@ import (
 func (b *builder) send() {
 	in := b.in()
 	b.byClass(b.get(in.B), in.Seen[0], vm.SeenGenerator|iterators, func(typ *object.Type) {
-		if typ == vm.GeneratorType || typ == vm.CoroutineType {
+		switch typ {
+		case vm.GeneratorType, vm.CoroutineType:
 			b.resumeGenerator(vm.ToSend, b.get(in.B), b.get(in.C))
-		} else if typ == object.ListIteratorType || typ == object.TupleIteratorType || typ == object.RangeIteratorType {
+		case object.ListIteratorType, object.TupleIteratorType, object.RangeIteratorType:
 			b.sendToIterator(typ)
-		} else {
+		default:
 			b.generic()
 		}
 	})

@@ -3,11 +3,11 @@ package jit
 import (
 	"math"
 	"math/bits"
-	"strings"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
@@ -96,7 +96,7 @@ func strContains(_ *object.Thread, s, part *object.Str) object.Value {
 	if len(s.String()) > maxScanned {
 		return object.Nil
 	}
-	return object.Bool(strings.Contains(s.String(), part.String()))
+	return object.Bool(text.Index(s.String(), part.String()) >= 0)
 }
 
 func compareQuickly(_ *object.Thread, x, y object.Value, op object.CompareOp) object.Value {

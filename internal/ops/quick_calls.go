@@ -40,7 +40,6 @@ var quickCalls = map[quickKey]object.DirectFunc{
 	{"builtins.max", 3}:        quickExtreme(object.Gt),
 	{"math.sqrt", 1}:           quickSqrt,
 	{"type", 1}:                quickType,
-	{"int", 1}:                 quickInt,
 	{"range", 1}:               quickRange,
 	{"range", 2}:               quickRange,
 	{"list.append", 2}:         quickAppend,
@@ -102,16 +101,6 @@ func quickSqrt(_ *object.Thread, v, _, _, _ object.Value) (object.Value, error) 
 
 func quickType(_ *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
 	return v.Type().Value(), nil
-}
-
-func quickInt(_ *object.Thread, v, _, _, _ object.Value) (object.Value, error) {
-	switch {
-	case v.IsSmall():
-		return v, nil
-	case !v.IsObject() && math.Abs(AsFloat(v)) < maxExactFloat:
-		return object.SmallInt(int(AsFloat(v))), nil
-	}
-	return object.Nil, nil
 }
 
 func quickRange(_ *object.Thread, start, stop, _, _ object.Value) (object.Value, error) {

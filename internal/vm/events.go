@@ -236,5 +236,5 @@ func (f *Frame) LineAt(offset int) int {
 			return o.places[i].line
 		}
 	}
-	return lineAt(f.Code(), offset)
+	return f.Code().LineAt(offset)
 }

@@ -195,13 +195,6 @@ func (f *Frame) Lasti() int { return int(f.unit.originOf(f.pc).offset) }
 // Line returns the line that f is running, or -1.
 func (f *Frame) Line() int { return f.LineAt(f.Lasti()) }
 
-func lineAt(code *object.Code, offset int) int {
-	if line := code.PositionAt(offset).Line; line >= 0 || offset > 0 {
-		return line
-	}
-	return code.FirstLine
-}
-
 // variable returns the register of a local, and its cell if it lives in one.
 func (f *Frame) variable(i int) (object.Value, *object.Cell) {
 	v := f.regs.get(reg(i))

@@ -245,6 +245,8 @@ func send(t *thread, f *Frame, in *instr) error {
 			}
 			return err
 		}
+	} else if step := t.stepperOf(receiver); step != nil {
+		return t.sendByStep(f, in, step)
 	} else if sent.IsNone() && object.IsIterator(receiver) {
 		v, err = object.Advance(&t.Thread, receiver)
 	} else {
