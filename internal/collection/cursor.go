@@ -35,7 +35,7 @@ func (c *Cursor) Open(t *object.Thread, iterable object.Value) (err error) {
 		c.iterator = iterable
 	} else {
 		c.iterator, err = object.Iter(t, iterable)
-		c.numbers = iterable.Is(object.RangeType) || iterable.Type() == ArrayType
+		c.numbers = iterable.Is(object.RangeType) || iterable.Is(object.BytesType) || iterable.Type() == ArrayType
 	}
 	return err
 }

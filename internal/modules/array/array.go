@@ -49,7 +49,7 @@ func initModule(t *object.Thread, m *object.Module) error {
 
 func members() []object.Member {
 	return []object.Member{
-		bind.New(bind.F3("array($type, /, *args, **kwargs)", construct)),
+		bind.New(bind.Raw("array($type, /, *args, **kwargs)", construct)),
 		bind.F1("buffer_info($self, /)", bufferInfo),
 		bind.F1("__copy__($self, /)", duplicate),
 		bind.F2("__deepcopy__($self, unused, /)", func(t *object.Thread, a *array, _ object.Value) (object.Value, error) { return duplicate(t, a) }),
@@ -71,7 +71,9 @@ func asArray(v object.Value) (*array, bool) { return object.Cast[array](v, array
 func newArray(t *object.Thread, cls *object.Type, item binfmt.Item, data []byte) *array {
 	a := object.New[array](t, cls)
 	a.item, a.storage.Lock = item, t.NewLock()
-	a.storage.LockedSplice(0, 0, data)
+	if len(data) > 0 {
+		a.storage.LockedSplice(0, 0, data)
+	}
 	return a
 }
 
@@ -108,16 +110,18 @@ func (a *array) appendBytes(t *object.Thread, data []byte) error {
 
 var nameInit = object.Intern("__init__")
 
-func construct(t *object.Thread, cls *object.Type, args *object.Tuple, kwargs *object.Dict) (object.Value, error) {
-	switch n := args.Len(); {
-	case kwargs.Len() > 0 && cls.Lookup(nameInit) == arrayType.Lookup(nameInit):
+func construct(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	cls := object.Unchecked[object.Type](args[0])
+	args, _ = object.SplitArgs(args[1:], kw)
+	switch n := len(args); {
+	case kw != nil && cls.Lookup(nameInit) == arrayType.Lookup(nameInit):
 		return object.Nil, object.TypeError.Errorf("array.array() takes no keyword arguments")
 	case n == 0:
 		return object.Nil, object.TypeError.Errorf("array() takes at least 1 argument (0 given)")
 	case n > 2:
 		return object.Nil, object.TypeError.Errorf("array() takes at most 2 arguments (%d given)", n)
 	}
-	code, err := character(args.At(0), "array() argument 1")
+	code, err := character(args[0], "array() argument 1")
 	if code == 'u' {
 		err = object.Warn(t, object.DeprecationWarning, "The 'u' type code is deprecated and will be removed in Python 3.16")
 	}
@@ -129,8 +133,8 @@ func construct(t *object.Thread, cls *object.Type, args *object.Tuple, kwargs *o
 		return object.Nil, object.ValueError.Errorf("bad typecode (must be b, B, u, w, h, H, i, I, l, L, q, Q, f or d)")
 	}
 	a := newArray(t, cls, item, nil)
-	if args.Len() == 2 {
-		err = a.initialize(t, args.At(1))
+	if len(args) == 2 {
+		err = a.initialize(t, args[1])
 	}
 	return a.Value(), err
 }
@@ -147,6 +151,8 @@ func (a *array) initialize(t *object.Thread, initial object.Value) error {
 		return a.appendText(t, text)
 	case isArray && other.item == a.item:
 		return a.appendBytes(t, other.snapshot(t))
+	case initial.Is(object.BytesType) && object.Unchecked[object.Bytes](initial).Len()%a.size() == 0:
+		return a.appendBytes(t, object.Unchecked[object.Bytes](initial).Bytes())
 	case initial.IsA(object.BytesType) || initial.IsA(object.ByteArrayType):
 		_, err := fromBytes(t, a, initial)
 		return err
