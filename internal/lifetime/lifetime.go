@@ -18,6 +18,7 @@ import (
 type state struct {
 	// The time that may go to searches after `del`, and after Go's collections.
 	prompt, background budget
+	streaks            streaks
 	manual             atomic.Bool
 	lastReached        atomic.Int64 // the size of the last marking
 	collectors         atomic.Int32 // the threads that are in Collect
@@ -128,27 +129,13 @@ func Dropped(t *object.Thread, v object.Value) {
 	if !observed || !states.Get(t).prompt.suffices() {
 		return
 	}
-	futile, place := futileSearches.Get(t), VM.Place(t)
-	if *futile == nil || len(*futile) > maxPlaces {
-		*futile = map[uintptr]int{}
-	}
-	streak := (*futile)[place] + 1
-	if streak < trustedStreak || streak&(streak-1) == 0 {
-		if found, _ := settle(t, search{suspects: []object.Value{v}, budget: &states.Get(t).prompt}); found > 0 {
-			streak = 0
+	s, place := states.Get(t), VM.Place(t)
+	if s.streaks.allows(place) {
+		if found, _ := settle(t, search{suspects: []object.Value{v}, budget: &s.prompt}); found > 0 {
+			s.streaks.end(place)
 		}
 	}
-	(*futile)[place] = streak
 }
-
-// futileSearches counts, for each `del`, how often in a row it has dropped an
-// object that lived on. Past trustedStreak, it searches at powers of two only.
-var futileSearches = object.NewPerThread[map[uintptr]int]()
-
-const (
-	trustedStreak = 8
-	maxPlaces     = 1024
-)
 
 // Stalled is for a thread that has long been waiting for another. What it waits
 // for may be the work of a finalizer, such as a dropped generator's finally block.

@@ -3,7 +3,7 @@ package datetime
 import "testing"
 
 func TestCalendarAgreesWithGo(t *testing.T) {
-	for ordinal := -400; ordinal < maxOrdinal+400; ordinal += 1 + ordinal&ordinal>>9&7 {
+	for ordinal := -400; ordinal < maxOrdinal+400; ordinal += 1 + max(ordinal, 0)>>18 {
 		year, month, day := midnight(ordinal).Date()
 		want := civil{year, int(month), day}
 		if got := civilOf(ordinal); got != want || want.ordinal() != ordinal {

@@ -180,7 +180,9 @@ func walkNext(t *object.Thread, v object.Value) (object.Value, error) {
 		item, wanted := e.Value(), entered
 		if w.ofText {
 			item = e.textAt(entered)
-			if wanted = !item.IsNone(); wanted {
+			if text, ok := object.ExactStr(item); ok {
+				wanted = text.Len() > 0
+			} else if wanted = !item.IsNone(); wanted {
 				wanted, err = object.Truth(t, item)
 			}
 		} else if entered && !w.tag.IsNone() {

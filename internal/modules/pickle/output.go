@@ -17,7 +17,7 @@ const (
 
 // op appends in place, byte by byte, which needs neither a call nor a write barrier.
 func (s *saver) op(opcodes ...byte) {
-	for _, c := range opcodes {
+	for _, c := range opcodes { //nolint:staticcheck // see above
 		s.out = append(s.out, c)
 	}
 }
