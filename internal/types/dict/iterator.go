@@ -14,6 +14,7 @@ type iterator struct {
 	length    object.Word // what the dict's must stay, or -1 once it hasn't
 	part      object.DictPart
 	backward  bool
+	used      int32 // of the table when a backward iterator was made; one with fewer is a later one
 }
 
 var (
@@ -54,7 +55,7 @@ func newIterator(d *object.Dict, part object.DictPart) object.Value {
 
 func newReverseIterator(t *object.Thread, d *object.Dict, part object.DictPart) object.Value {
 	n, end := object.WordOf(d.Len()), object.WordOf(d.End(t))
-	return (&iterator{reverseIteratorTypes[part].ObjectHeader(), object.RefOf(d), end, n, n, part, true}).Value()
+	return (&iterator{reverseIteratorTypes[part].ObjectHeader(), object.RefOf(d), end, n, n, part, true, int32(d.Table().Used())}).Value()
 }
 
 func next(t *object.Thread, v object.Value) (object.Value, error) {
@@ -77,10 +78,10 @@ func nextPair(_ *object.Thread, v object.Value) (key, value object.Value, err er
 	}
 	var pair object.Pair
 	pos, remaining := it.pos.Load(), it.remaining.Load()
-	if it.backward {
-		pair, pos = d.Previous(pos)
-	} else {
+	if !it.backward {
 		pair, pos = d.Next(pos)
+	} else if remaining < d.Len() || int(it.used) <= d.Table().Used() {
+		pair, pos = d.Previous(pos)
 	}
 	if pair.Key.IsNil() || remaining == 0 {
 		if it.dict.Store(nil); !pair.Key.IsNil() {
@@ -101,7 +102,7 @@ func lengthHint(_ *object.Thread, it *iterator) (object.Value, error) {
 }
 
 func reduceIterator(t *object.Thread, it *iterator) (object.Value, error) {
-	spare := &iterator{Header: it.Type().ObjectHeader(), part: it.part, backward: it.backward}
+	spare := &iterator{Header: it.Type().ObjectHeader(), part: it.part, backward: it.backward, used: it.used}
 	spare.dict.Store(it.dict.Load())
 	spare.pos.Store(it.pos.Load())
 	spare.remaining.Store(it.remaining.Load())
