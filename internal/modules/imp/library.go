@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -22,18 +23,22 @@ type library struct {
 	files fs.FS
 	err   error
 	root  string
-	cache cache  // or nil
-	scout *scout // or nil
+	cache cache // or nil
+	// hiddenScout keeps a search for values out of the scout, which does not stop with the threads.
+	hiddenScout unsafe.Pointer
 }
 
 var libraries = object.NewPerRuntime[library]()
+
+// scout returns nil if there is none.
+func (l *library) scout() *scout { return (*scout)(l.hiddenScout) }
 
 func (l *library) ready(t *object.Thread) error {
 	l.open.Do(func() {
 		l.files, l.err = stdlib.Open()
 		l.root = oscall.FSDecode(t.Runtime.Config.LibraryDir).String()
 		l.cache = openCache(t.Runtime)
-		l.scout = newScout(t.Runtime, l)
+		l.hiddenScout = unsafe.Pointer(newScout(t.Runtime, l))
 	})
 	return l.err
 }
@@ -113,8 +118,8 @@ func (l *library) code(t *object.Thread, name, filename string) (*object.Code, e
 		return nil, err
 	}
 	load := l.cached
-	if l.scout != nil {
-		load = l.scout.take
+	if l.scout() != nil {
+		load = l.scout().take
 	}
 	if code := load(t, filename); code != nil {
 		return code, nil
