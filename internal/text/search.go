@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
+	"unsafe"
 )
 
 const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
@@ -16,7 +17,7 @@ func equalBytes(word uint64, c byte) uint64 {
 
 // Index is strings.Index, but finds what is near without setting up a vector search.
 func Index(s, needle string) int {
-	const near = 128
+	const near = 256
 	if len(needle) == 1 {
 		if i := Until(s, needle[0]); i < len(s) {
 			return i
@@ -28,9 +29,10 @@ func Index(s, needle string) int {
 		return strings.Index(s, needle)
 	}
 	last := len(needle) - 1
+	firsts, lasts := lowBits*uint64(needle[0]), lowBits*uint64(needle[last])
 	for i := 0; i < min(places, near); i += 8 {
 		at := min(i, places-8) // the last word overlaps the one before it
-		for found := equalBytes(wordAt(s, at), needle[0]) & equalBytes(wordAt(s, at+last), needle[last]); found != 0; found &= found - 1 {
+		for found := equalBytes((wordAt(s, at)^firsts)|(wordAt(s, at+last)^lasts), 0); found != 0; found &= found - 1 {
 			if start := at + bits.TrailingZeros64(found)/8; s[start:start+last] == needle[:last] {
 				return start
 			}
@@ -44,7 +46,10 @@ func Index(s, needle string) int {
 	return -1
 }
 
-func wordAt(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
+// wordAt returns the eight bytes of s from i on, which must exist.
+func wordAt(s string, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
+}
 
 // Until returns the offset of the first c in s, or its length.
 func Until(s string, c byte) int {

@@ -42,7 +42,7 @@ func TestIndexAgreesWithStrings(t *testing.T) {
 		return string(b)
 	}
 	for range 20_000 {
-		s, needle := random(rng.IntN(160)), random(rng.IntN(7))
+		s, needle := random(rng.IntN(300)), random(rng.IntN(7))
 		if Index(s, needle) != strings.Index(s, needle) || LastIndex(s, needle) != strings.LastIndex(s, needle) {
 			t.Fatalf("wrong offset of %q in %q", needle, s)
 		}

@@ -42,16 +42,26 @@ func (k Kind) StripSpace(s string, sides Sides) string {
 // maySpace reports whether c can be a byte of a white space character.
 func maySpace(c byte) bool { return int8(c) <= ' ' }
 
+// hasByte suits a set of characters, which is seldom long enough for a wider search to pay.
+func hasByte(set string, c byte) bool {
+	for i := range len(set) {
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
+
 // Strip removes the characters in chars from the given sides of s.
 func (k Kind) Strip(s, chars string, sides Sides) string {
-	for sides&Left != 0 && s != "" && Until(chars, s[0]) < len(chars) {
+	for sides&Left != 0 && s != "" && hasByte(chars, s[0]) {
 		_, size := k.First(s)
 		if size > 1 && !strings.Contains(chars, s[:size]) {
 			break
 		}
 		s = s[size:]
 	}
-	for sides&Right != 0 && s != "" && Until(chars, s[len(s)-1]) < len(chars) {
+	for sides&Right != 0 && s != "" && hasByte(chars, s[len(s)-1]) {
 		_, size := k.Last(s)
 		if size > 1 && !strings.Contains(chars, s[len(s)-size:]) {
 			break
