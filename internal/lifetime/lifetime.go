@@ -108,7 +108,9 @@ func Collect(t *object.Thread) (found int) {
 	s.collectors.Add(1)
 	defer s.collectors.Add(-1)
 	for range maxRounds {
-		found += FinalizeGarbage(t)
+		if dead := FinalizeGarbage(t); dead > 0 {
+			found += dead + FinalizeGarbage(t) // their finalizers may have dropped more
+		}
 		ran := runGoCollector(t)
 		if found += ran; ran == 0 {
 			break

@@ -49,3 +49,19 @@ assert weakref.getweakrefcount(kept) == 3
 unwanted.clear()
 gc.collect()
 assert weakref.getweakrefcount(kept) == 0
+
+
+class Dropper:
+    def __del__(self):
+        self.held.clear()
+
+
+# What a finalizer drops is finalized by the same collection, even in a cycle.
+events.clear()
+held = [Finalized()]
+held[0].me = held[0]
+dropper = Dropper()
+dropper.held, dropper.me = held, dropper
+dropper = None
+gc.collect()
+assert events == ["del"]
