@@ -122,6 +122,33 @@ func TestCancellingAnInnerCallLeavesTheOuter(t *testing.T) {
 	exec(t, rt, "with raises(TimeoutError): briefly('while True: pass')\nassert sum(range(10)) == 45")
 }
 
+func TestACancelledCallStartsNoFinalizer(t *testing.T) {
+	rt := start(t, gorgon.Config{})
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	set(t, rt, "cancel", func() {
+		cancel()
+		for range 3 {
+			runtime.GC()
+		}
+	})
+	wantIs(t, rt.Exec(ctx, `
+import gc, time
+done = []
+class Slow:
+    def __del__(self):
+        time.sleep(0.005)
+        for _ in range(10_000): pass
+        done.append(1)
+def make():
+    for _ in range(2): Slow()
+make()
+cancel()
+while True: pass
+`), context.Canceled)
+	exec(t, rt, "gc.collect()\nassert done == [1, 1], done")
+}
+
 func TestCancellationLeavesNoLockHeld(t *testing.T) {
 	rt := start(t, gorgon.Config{})
 	exec(t, rt, `

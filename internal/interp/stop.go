@@ -46,6 +46,7 @@ func (c *Caller) checkLimits() error {
 }
 
 func init() {
+	object.Hooks.Stopping = func(t *object.Thread) bool { return CallerOf(t).Stopping() }
 	object.Hooks.CheckStop = func(t *object.Thread) error {
 		if c := CallerOf(t); c.Stopping() {
 			return c.raiseStop()

@@ -13,6 +13,8 @@ var Hooks struct {
 	Interrupt func(t *Thread, requests sched.Request) error
 	// CheckStop returns the exception that stops a thread of an embedded runtime, or nil (interp).
 	CheckStop func(t *Thread) error
+	// Stopping reports whether such a thread has been told to stop (interp).
+	Stopping func(t *Thread) bool
 	// MayAllocate reports whether the calling goroutine's runtime allows one object so many bytes (interp).
 	MayAllocate func(size int) bool
 	// Stalled finalizes garbage on behalf of a thread that has waited long (interp).

@@ -58,7 +58,7 @@ func (t *Thread) SwitchPoint() error {
 func (t *Thread) serve() error {
 	requests := t.Serve()
 	if requests&sched.Finalize != 0 {
-		t.shieldFromSignals(func() { t.RunFinalizers() })
+		t.shieldFromSignals(t.OfferToFinalize)
 	}
 	if requests&sched.Signal != 0 && t.shield.holdsBack(t) {
 		requests &^= sched.Signal
@@ -67,6 +67,16 @@ func (t *Thread) serve() error {
 		return Hooks.Interrupt(t, requests)
 	}
 	return nil
+}
+
+// OfferToFinalize is RunFinalizers, except that a thread that must stop would
+// cut the finalizers short, and so leaves them to another thread or a later call.
+func (t *Thread) OfferToFinalize() {
+	if t.Caller != nil && Hooks.Stopping(t) {
+		t.Runtime.RequestAny(sched.Finalize)
+	} else {
+		t.RunFinalizers()
+	}
 }
 
 // maxNesting bounds recursion in Go, whose stack overflow is fatal.

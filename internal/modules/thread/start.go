@@ -115,7 +115,7 @@ func start(parent *object.Thread, h *handle, j job, daemon bool) error {
 		j.run(t)
 		clear(held)
 		dropLocals(t)
-		t.RunFinalizers() // in case it was the only thread asked to
+		t.OfferToFinalize() // in case it was the only thread asked to
 	})
 	if err != nil {
 		r.running.Add(-1)
