@@ -92,10 +92,11 @@ func isShared(typ reflect.Type) bool {
 }
 
 // isSearched leaves out the structs that hold values weakly if at all, and
-// that goroutines other than Python's threads may be changing.
+// that paused threads, or goroutines other than Python's threads, may be changing.
 func isSearched(typ reflect.Type) bool {
 	ours, pkg := path.Dir(reflect.TypeFor[Value]().PkgPath()), typ.PkgPath()
-	return pkg == "" || strings.HasPrefix(pkg, ours) && pkg != ours+"/sched" && !strings.HasPrefix(pkg, ours+"/host") && pkg != ours+"/signals"
+	name, isOurs := strings.CutPrefix(pkg, ours+"/")
+	return pkg == "" || isOurs && name != "sched" && !strings.HasPrefix(name, "host") && name != "signals" && name != "diag/timeline"
 }
 
 func mayHoldValues(typ reflect.Type, seen map[reflect.Type]bool) bool {
