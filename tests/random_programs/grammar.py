@@ -1,6 +1,7 @@
 """The templates that programs are made of.
 
 `...` is a block, `{own}` a variable that no inner block uses, and writer.py fills the other fields.
+The last bit of a cosine depends on the C library, so it is rounded.
 """
 
 EDGES = [0, 1, -1, 2, 3, 7, 255, 2**31, 2**53 + 1, 2**61 - 1, -(2**61), 2**62, 2**63 - 1]
@@ -25,7 +26,7 @@ FORMS = {
         sum(x for x in steps({int}, {num})); (lambda: {num})(); Crate.twice({num}); Crate(1, 2).twice({num}); Crate(1, 2).of({num}).y; (lambda *x, **k: gather(*x, **k))({num}, last=1); sum(relay({int}, {num})); Table(table).pick({test}); sum(x * p for x in (a, 1));
          [{num}, {num}][{int} & 1]; max(items, key=lambda x: -x); sum([x + 1 for x in items[:3]])
         depth({int}, {num}); gather({num}); gather({num}, {num}, last={num}); sum(mixed({int}, {num})); min(mixed({int}, {num})); abs(Vec({num}))
-        (Vec({num}).pick,)[0]({test}); (Vec(p).pick if {test} else Box(q, p).pick)(a); math.cos({num} % 9); {num} - ({test})
+        (Vec({num}).pick,)[0]({test}); (Vec(p).pick if {test} else Box(q, p).pick)(a); round(math.cos({num} % 9), 6); {num} - ({test})
         {num} // ({num} or 2); {num} % ({num} or 3); {num} / {int}; grid[{int} & 1][{int} & 1]; kept.x; kept.pick({test}); scaled({num}); finish(both({num}, {num}))
         sorted(items, key=abs)[{int} % 3]; getattr({obj}, "x", 0); gather(*items[:2]); gather({num}, **{{"last": {num}}}); items[{int} % 4]; {num} * 1e38; checked({int})""",
     "str": """s; ({str} + {str})[:9]; ({str} + "abc")[{int} % 3]; ({str} + "z")[-1]; {str} if {test} else {str}
