@@ -283,6 +283,23 @@ with raises(RuntimeError):
 	wantEqual(t, output.String(), "exit\nfinalized\n")
 }
 
+func TestCancellingAFinalizerReportsNothing(t *testing.T) {
+	var output strings.Builder
+	rt := start(t, gorgon.Config{Stdout: &output, Stderr: &output})
+	ctx, cancel := context.WithCancel(t.Context())
+	set(t, rt, "cancel", func() { cancel() })
+	wantIs(t, rt.Exec(ctx, `
+import gc
+class Slow:
+    def __del__(self):
+        cancel()
+        while True: pass
+Slow()
+while True: gc.collect()
+`), context.Canceled)
+	wantEqual(t, output.String(), "")
+}
+
 func TestCloseCutsAnEndlessExitFunctionShort(t *testing.T) {
 	rt, err := gorgon.New(gorgon.Config{})
 	check(t, err)

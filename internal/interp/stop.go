@@ -53,6 +53,13 @@ func init() {
 		}
 		return nil
 	}
+	// A stop that lands in a finalizer is not its fault, and the next poll raises again.
+	report := object.Hooks.Unraisable
+	object.Hooks.Unraisable = func(t *object.Thread, err error, message string, culprit object.Value) {
+		if object.AsError(err).Type() != stoppedType {
+			report(t, err, message, culprit)
+		}
+	}
 }
 
 func (c *Caller) raiseStop() error {
