@@ -4,6 +4,8 @@ import "github.com/gorgon-py/gorgon/internal/object"
 
 // A Numbering numbers objects by identity, as serializers do. It is several times faster than a
 // Go map, which mostly goes on growing. Its zero value is empty.
+//
+// Short strs go by their text, since chance decides whether equal ones are the same object.
 type Numbering struct {
 	slots []numbered
 	count int
@@ -19,8 +21,22 @@ func (n *Numbering) Len() int { return n.count }
 
 func (n *Numbering) slot(v object.Value) *numbered {
 	const golden = 0x9e3779b97f4a7c15
+	if text, ok := object.ExactStr(v); ok && len(text.String()) <= object.MaxRecent {
+		return n.slotOfText(text)
+	}
 	for i := int(v.ID() * golden >> 32); ; i++ {
 		if s := &n.slots[i&(len(n.slots)-1)]; s.v == v || s.v.IsNil() {
+			return s
+		}
+	}
+}
+
+func (n *Numbering) slotOfText(text *object.Str) *numbered {
+	for i := int(text.Hash()); ; i++ {
+		s := &n.slots[i&(len(n.slots)-1)]
+		if s.v == text.Value() || s.v.IsNil() {
+			return s
+		} else if other, ok := object.ExactStr(s.v); ok && other.String() == text.String() {
 			return s
 		}
 	}
@@ -32,7 +48,7 @@ func (n *Numbering) Find(v object.Value) (number int, found bool) {
 		return 0, false
 	}
 	s := n.slot(v)
-	return s.number, s.v == v
+	return s.number, !s.v.IsNil()
 }
 
 // Set gives v a number.

@@ -35,3 +35,9 @@ for _ in range(100_000):
     nested = [nested]
 with raises(RecursionError):
     pickle.dumps(nested)
+
+# Whether equal short strs are one object is left to chance, and must not show.
+words = [f"w{i % 700}é" for i in range(20_000)]
+shared = [words[i % 700] for i in range(20_000)]
+assert pickle.dumps(words) == pickle.dumps(shared)
+assert pickle.loads(pickle.dumps(words)) == words
