@@ -73,10 +73,10 @@ const (
 	// A compilation waits until it is likely to pay: for heat in proportion to the unit's
 	// length, or for exits in proportion to the work that the last one took.
 	baseHeat      = 4
-	instrsPerHeat = 2
+	instrsPerHeat = 16
 	exitsPerWork  = 2
-	// Code that is spread thin gains less, as it does not stay in the caches. So that heat rises by itself with every so many units.
-	unitsPerStep = 32
+	// Code that is spread thin gains less, as it does not stay in the caches. So a unit's length counts once more with every so many units.
+	unitsPerStep = 64
 
 	exitsToAbandon  = 5000
 	maxCompilations = 14
@@ -97,7 +97,7 @@ func (t *thread) warm(f *Frame) {
 	if u.observation != nil {
 		return
 	}
-	hot := pick(tier.Eager, 1, (baseHeat+int32(len(u.instrs))/instrsPerHeat)*(unitsPerStep+tier.compiled.Load())/unitsPerStep)
+	hot := pick(tier.Eager, 1, baseHeat+int32(len(u.instrs))*(unitsPerStep+tier.compiled.Load())/(unitsPerStep*instrsPerHeat))
 	if heat := &u.compilations.heat; heat.Load() < hot && !u.compilations.tried.Load() {
 		heat.Add(1)
 	} else if !u.compilations.tried.Load() {
