@@ -28,7 +28,7 @@ type Type struct {
 	numShapes int        // guarded by typeMu
 	weakSelf  Ref[weak.Pointer[Type]]
 
-	spec       *definition       // static types only
+	spec       *definition   // static types only
 	subclasses *subclassList // heap types only; guarded by typeMu
 	adopters   subclassList  // see followAdopted; guarded by typeMu
 
