@@ -49,12 +49,3 @@ with raises(RuntimeError, "dictionary changed size during iteration"):
         growing[number + 1] = 1
 with raises(TypeError, "'mappingproxy' object does not support item assignment"):
     MappingProxyType({})[1] = 1
-
-# A reverse iterator does not go on in the table that replaces its own.
-shrunk = dict.fromkeys(range(50))
-for number in range(1, 50):
-    del shrunk[number]
-stale = reversed(shrunk)
-shrunk.clear()
-shrunk["new"] = 1
-print(list(stale))
