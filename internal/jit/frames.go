@@ -200,8 +200,9 @@ func (b *builder) epilogue(toGo bool) {
 			b.store(b.register(r), b.number(0))
 		}
 		b.store(b.ofThread(vm.ThreadTop), b.registers)
-		b.store(field(frame, vm.FrameFunction), b.number(0))
-		b.store(field(frame, vm.FrameUnit), b.number(0))
+		for _, link := range [...]uintptr{vm.FrameFunction, vm.FrameUnit, vm.FramePC, vm.FrameBack} {
+			b.store(field(frame, link), b.number(0))
+		}
 		if toGo || strings.HasPrefix(b.root.Code.Name, "__") {
 			b.store(field(frame, vm.FrameExit).sized(1), b.number(0))
 			b.store(field(frame, vm.FrameKept), b.number(0))

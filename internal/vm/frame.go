@@ -136,9 +136,12 @@ func (t *thread) release(f *Frame) {
 		f.regs.setWord(reg(i), 0)
 	}
 	t.Top = uintptr(f.regs.p)
+	unseen(&t.frame, f.back)
+	// The collector may never have seen these links, so none can outlast what kept its target alive.
 	unseen(&f.fn, nil)
 	unseen(&f.unit, nil)
-	unseen(&t.frame, f.back)
+	unseen(&f.pc, nil)
+	unseen(&f.back, nil)
 	t.depth--
 }
 
