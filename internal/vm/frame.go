@@ -137,12 +137,16 @@ func (t *thread) release(f *Frame) {
 	}
 	t.Top = uintptr(f.regs.p)
 	unseen(&t.frame, f.back)
-	// The collector may never have seen these links, so none can outlast what kept its target alive.
+	t.depth--
+}
+
+// unlink follows release. The collector may never have seen these links, so none
+// can outlast what kept its target alive. As one function, the two would not be inlined.
+func (f *Frame) unlink() {
 	unseen(&f.fn, nil)
 	unseen(&f.unit, nil)
 	unseen(&f.pc, nil)
 	unseen(&f.back, nil)
-	t.depth--
 }
 
 // pop ends the top frame, f, of any kind.
@@ -158,6 +162,7 @@ func (t *thread) pop(f *Frame) {
 	}
 	f.exit, f.locals, f.handled, f.kept, f.object = exitToCaller, object.Nil, nil, object.Nil, nil
 	t.release(f)
+	f.unlink()
 	if t.Top == t.Base {
 		t.Shrink()
 	}

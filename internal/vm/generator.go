@@ -116,6 +116,7 @@ func generate(t *thread, f *Frame, _ *instr) error {
 	}
 	f.back.regs.set(f.back.pc.a, g.Value())
 	t.release(f)
+	f.unlink()
 	return nil
 }
 

@@ -352,6 +352,7 @@ dispatch:
 		} else if f.exit == exitToGo {
 			t.result, f.exit = v, exitToCaller
 			t.release(f)
+			f.unlink()
 			return nil
 		} else if v = f.plainResult(v); !v.IsNil() {
 			caller.regs.set(caller.pc.a, v)
@@ -360,6 +361,7 @@ dispatch:
 			break
 		}
 		t.release(f)
+		f.unlink()
 		f, r, in = caller, caller.regs, caller.pc
 		goto switched
 	case OpYield:
