@@ -6,9 +6,9 @@ package archive
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wire"
 )
 
@@ -63,8 +63,6 @@ func newArchive(data []byte, origin Origin) *archive {
 	return a
 }
 
-func asText(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
 func (a *archive) readerAt(at int32) wire.Reader { return wire.Reader{Data: a.data[at:]} }
 func (a *archive) position(r *wire.Reader) int32 { return int32(len(a.data) - len(r.Data)) }
 
@@ -109,7 +107,7 @@ func (a *archive) names(r *wire.Reader) []string {
 	tag, r := a.follow(r, &elsewhere)
 	names := make([]string, sized(r, tag))
 	for i := range names {
-		names[i] = asText(a.content(r))
+		names[i] = text.View(a.content(r))
 	}
 	return names
 }
@@ -151,10 +149,10 @@ func (a *archive) value(r *wire.Reader) object.Value {
 func (a *archive) make(r *wire.Reader, tag byte, start int32) object.Value {
 	switch tag {
 	case wire.TagShortASCIIInterned, wire.TagASCIIInterned, wire.TagInterned:
-		return object.Intern(asText(r.Next(sized(r, tag)))).Value()
+		return object.Intern(text.View(r.Next(sized(r, tag)))).Value()
 	case wire.TagShortASCII, wire.TagASCII:
-		text := asText(r.Next(sized(r, tag)))
-		return object.NewStrLen(text, len(text)).Value()
+		ascii := text.View(r.Next(sized(r, tag)))
+		return object.NewStrLen(ascii, len(ascii)).Value()
 	case wire.TagStr:
 		return object.NewStrFromBytes(r.Next(r.Int32())).Value()
 	case wire.TagBytes:
@@ -197,7 +195,7 @@ type stubParts struct {
 }
 
 func (p *stubParts) Bytes() []byte { return p.archive.content(&p.Reader) }
-func (p *stubParts) Name() string  { return asText(p.Bytes()) }
+func (p *stubParts) Name() string  { return text.View(p.Bytes()) }
 
 func (p *stubParts) Tables() (names, localNames []string) {
 	p.Reader = p.archive.readerAt(p.archive.spans[p.span].afterTables)

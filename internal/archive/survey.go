@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/wire"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -67,10 +68,10 @@ func (s *survey) value() traits {
 func (s *survey) content(tag byte, start int32) traits {
 	switch tag {
 	case wire.TagShortASCII, wire.TagShortASCIIInterned:
-		s.require(wtf8.IsASCII(asText(s.Next(s.SmallSize()))))
+		s.require(wtf8.IsASCII(text.View(s.Next(s.SmallSize()))))
 		tag = wire.TagStr
 	case wire.TagASCII, wire.TagASCIIInterned:
-		s.require(wtf8.IsASCII(asText(s.Next(s.Size("")))))
+		s.require(wtf8.IsASCII(text.View(s.Next(s.Size("")))))
 		tag = wire.TagStr
 	case wire.TagStr, wire.TagInterned:
 		s.require(isValidText(s.Next(s.Size(""))))
@@ -96,7 +97,7 @@ func (s *survey) content(tag byte, start int32) traits {
 // isValidText allows the surrogates that UTF-8 leaves out.
 func isValidText(b []byte) bool {
 	for len(b) > 0 {
-		b = b[wtf8.ASCIIPrefix(asText(b)):]
+		b = b[wtf8.ASCIIPrefix(text.View(b)):]
 		r, size := utf8.DecodeRune(b)
 		if r == utf8.RuneError && size == 1 {
 			if size = 3; len(b) < size || b[0] != 0xED || b[1]&0xE0 != 0xA0 || b[2]&0xC0 != 0x80 {
@@ -143,7 +144,7 @@ func (s *survey) passNames(most int) (passed int) {
 				continue
 			}
 		case wire.TagShortASCIIInterned, wire.TagShortASCII:
-			if size <= len(data) && wtf8.IsASCII(asText(data[2:size])) {
+			if size <= len(data) && wtf8.IsASCII(text.View(data[2:size])) {
 				data = data[size:]
 				continue
 			}

@@ -267,7 +267,7 @@ func (b *builder) isSpent(r vm.Reg) bool {
 }
 
 func (b *builder) isASCII(s *ssa.Value) condition {
-	return equal(b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)), b.loadFixed(ssa.Int, field(s, object.StrLengthOffset)))
+	return equal(b.sizeOf(s), b.loadFixed(ssa.Int, field(s, object.StrLengthOffset)))
 }
 
 // byteIn returns a byte of the data that a field of w points to.

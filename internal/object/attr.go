@@ -133,3 +133,13 @@ func typeGetAttr(t *Thread, v Value, name *Str) (Value, error) {
 func typeNoAttr(_ *Thread, v Value, name *Str) error {
 	return AttributeError.Errorf("type object '%s' has no attribute '%s'", (*Type)(v.p).Name(), name.s)
 }
+
+// PlainMethod returns v's method, unbound, if looking it up can find nothing else, or Nil.
+func PlainMethod(v Value, name *Str) Value {
+	if typ := v.Type(); typ.HasGenericGetAttr() {
+		if found := typ.Lookup(name); !found.IsNil() && BindsAsMethod(found) && OwnAttr(v, name).IsNil() {
+			return found
+		}
+	}
+	return Nil
+}

@@ -32,7 +32,7 @@ func LessInType(t *Thread, a, b Value) (_ bool, err error) {
 		less, err = typ.Slots().Compare(t, a, b, Lt)
 	} else if method := typ.Lookup(CompareNames[Lt]); !method.IsNil() && method.hasShape(&functionType.root) {
 		if less, err = Call2(t, method, a, b); err == nil && less == NotImplemented {
-			less, err = compareReflected(t, a, b)
+			less, err = CompareReflected(t, a, b, Lt)
 		}
 	}
 	t.Leave()
@@ -45,14 +45,6 @@ func LessInType(t *Thread, a, b Value) (_ bool, err error) {
 		return CompareBool(t, a, b, Lt)
 	}
 	return Truth(t, less)
-}
-
-// compareReflected is the rest of a < b once a's method has declined.
-func compareReflected(t *Thread, a, b Value) (Value, error) {
-	if greater, err := b.Type().Slots().Compare(t, b, a, Gt); err != nil || greater != NotImplemented {
-		return greater, err
-	}
-	return compareByDefault(a, b, Lt)
 }
 
 // LessImmediate is a < b for two immediate ints or two immediate floats.

@@ -108,7 +108,7 @@ var contextKeyword = object.StrTuple("context")
 
 // callInContext calls a method whose last argument is the keyword context.
 func callInContext(t *thread, v value, method *object.Str, args ...value) (err error) {
-	if found := plainMethod(v, method); !found.IsNil() {
+	if found := object.PlainMethod(v, method); !found.IsNil() {
 		_, err = object.CallFoundKw(t, found, v, args, contextKeyword)
 		return err
 	}
@@ -117,16 +117,6 @@ func callInContext(t *thread, v value, method *object.Str, args ...value) (err e
 		_, err = object.CallPrepended(t, bound, args[0], args[1:], contextKeyword)
 	}
 	return err
-}
-
-// plainMethod returns v's method, unbound, if looking it up can find nothing else, or Nil.
-func plainMethod(v value, name *object.Str) value {
-	if typ := v.Type(); typ.HasGenericGetAttr() {
-		if found := typ.Lookup(name); !found.IsNil() && object.BindsAsMethod(found) && object.OwnAttr(v, name).IsNil() {
-			return found
-		}
-	}
-	return object.Nil
 }
 
 // flag declares a writable boolean attribute.

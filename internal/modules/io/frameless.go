@@ -13,21 +13,21 @@ func init() {
 		if self.Type() != stringIOType || !text.Is(object.StrType) || !s.takesQuietly(t, len(object.Unchecked[object.Str](text).String())) {
 			return object.Nil
 		}
-		return unlessFailed(stringIOWrite(t, s, text))
+		return ops.UnlessFailed(stringIOWrite(t, s, text))
 	}})
 	ops.AddFrameless("_io.BytesIO.write", 2, ops.Frameless{Func: func(t *object.Thread, self, data, _, _ object.Value) object.Value {
 		b := object.Unchecked[bytesIO](self)
 		if self.Type() != bytesIOType || !data.Is(object.BytesType) || !b.takesQuietly(t, object.Unchecked[object.Bytes](data).Len()) {
 			return object.Nil
 		}
-		return unlessFailed(bytesIOWrite(t, b, object.Unchecked[object.Bytes](data).Bytes()))
+		return ops.UnlessFailed(bytesIOWrite(t, b, object.Unchecked[object.Bytes](data).Bytes()))
 	}})
 	ops.AddFrameless("_io.BytesIO.read", 2, ops.Frameless{Returns: object.BytesType, Func: func(t *object.Thread, self, size, _, _ object.Value) object.Value {
 		b := object.Unchecked[bytesIO](self)
 		if self.Type() != bytesIOType || !size.IsSmall() || !t.Owns(&b.lock) {
 			return object.Nil
 		}
-		return unlessFailed(bytesIORead(t, b, limit(size.Small())))
+		return ops.UnlessFailed(bytesIORead(t, b, limit(size.Small())))
 	}})
 }
 
@@ -35,11 +35,4 @@ func init() {
 func (m *memoryStream) takesQuietly(t *object.Thread, size int) bool {
 	const mostGrowth = 8 // by line endings, and as code points
 	return t.Owns(&m.lock) && max(m.position, size) < object.LargeAlloc/(2*mostGrowth)
-}
-
-func unlessFailed(result object.Value, err error) object.Value {
-	if err != nil {
-		return object.Nil
-	}
-	return result
 }

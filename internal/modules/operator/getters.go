@@ -165,8 +165,8 @@ func (g *getter) lookUp(t *object.Thread, operand object.Value, method bool) (x,
 	} else if (cache == ops.NoAttrs || !cache.Binding.Valid()) && g.args[0].Is(object.StrType) {
 		g.cache.Store(ops.PlanGet(operand, name))
 	}
-	if typ := operand.Type(); method && typ.HasGenericGetAttr() {
-		if found := typ.Lookup(name); !found.IsNil() && object.BindsAsMethod(found) && object.OwnAttr(operand, name).IsNil() {
+	if method {
+		if found := object.PlainMethod(operand, name); !found.IsNil() {
 			return found, operand, nil
 		}
 	}

@@ -9,10 +9,8 @@ import (
 // The usual calls of the methods. They run no Python code and never poll, so machine code
 // needs no frame for them. They decline, by returning Nil, whatever might.
 
-type quickFunc = func(t *object.Thread, a, b, c, d object.Value) object.Value
-
 func init() {
-	add := func(name string, least, most int, quick quickFunc) {
+	add := func(name string, least, most int, quick ops.FramelessFunc) {
 		for n := least; n <= most; n++ {
 			ops.AddFrameless(name, n, ops.Frameless{Func: quick})
 		}
@@ -35,7 +33,7 @@ func init() {
 }
 
 // ofStrMatch calls a method that cannot fail if the subject is a str.
-func ofStrMatch(method func(*object.Thread, *match, object.Value) (object.Value, error)) quickFunc {
+func ofStrMatch(method func(*object.Thread, *match, object.Value) (object.Value, error)) ops.FramelessFunc {
 	return func(t *object.Thread, self, _, _, _ object.Value) (result object.Value) {
 		if m := object.Unchecked[match](self); self.Is(matchType) && object.IsStr(m.subject) {
 			result, _ = method(t, m, object.None)
@@ -44,7 +42,7 @@ func ofStrMatch(method func(*object.Thread, *match, object.Value) (object.Value,
 	}
 }
 
-func quickFinder(mode sre.Mode) quickFunc {
+func quickFinder(mode sre.Mode) ops.FramelessFunc {
 	return func(t *object.Thread, self, text, pos, _ object.Value) object.Value {
 		if pos.IsNil() {
 			pos = object.SmallInt(0)
@@ -88,7 +86,7 @@ const (
 	itsEnds
 )
 
-func quickGroup(part spanPart) quickFunc {
+func quickGroup(part spanPart) ops.FramelessFunc {
 	return func(_ *object.Thread, self, group, _, _ object.Value) object.Value {
 		m, number := object.Unchecked[match](self), 0
 		if !self.Is(matchType) {

@@ -11,10 +11,8 @@ import (
 
 // What machine code can do with no frame. The methods of str that only read are in the compiler's table of leaves.
 
-type frameless = func(t *object.Thread, a, b, c, d object.Value) object.Value
-
 func init() {
-	add := func(name string, n int, returns *object.Type, f frameless) {
+	add := func(name string, n int, returns *object.Type, f ops.FramelessFunc) {
 		ops.AddFrameless(name, n, ops.Frameless{Func: f, Returns: returns})
 	}
 	for _, m := range [...]struct {
@@ -73,7 +71,7 @@ func isPlain(v object.Value, typ *object.Type, grows bool) bool {
 }
 
 // onPlainArguments calls a method that runs no Python code unless an argument makes it.
-func onPlainArguments(owner *object.Type, name string, n int, grows bool) frameless {
+func onPlainArguments(owner *object.Type, name string, n int, grows bool) ops.FramelessFunc {
 	find := sync.OnceValue(func() *object.Direct {
 		return object.Unchecked[object.Builtin](owner.Lookup(object.Intern(name))).Direct
 	})
@@ -90,24 +88,13 @@ func onPlainArguments(owner *object.Type, name string, n int, grows bool) framel
 		if n < 3 {
 			y = method.Defaults[2]
 		}
-		result, err := method.Func(t, self, x, y, method.Defaults[3])
-		if err != nil {
-			return object.Nil
-		}
-		return result
+		return ops.UnlessFailed(method.Func(t, self, x, y, method.Defaults[3]))
 	}
 }
 
 func quickJoin(t *object.Thread, separator, iterable, _, _ object.Value) object.Value {
-	var items []object.Value
-	if list, ok := object.ExactList(iterable); ok && t.Owns(&list.Lock) {
-		items = list.LockedItems()
-	} else if tuple, ok := object.ExactTuple(iterable); ok {
-		items = tuple.Items()
-	} else {
-		return object.Nil
-	}
-	if !object.IsStr(separator) {
+	items, ok := object.StableItems(t, iterable)
+	if !ok || !object.IsStr(separator) {
 		return object.Nil
 	}
 	size, length, bad := measureJoin(asStr(separator), items)
@@ -198,7 +185,7 @@ func quickConcatBytes(_ *object.Thread, x, y, _, _ object.Value) object.Value {
 	return asBytes(x).Concat(asBytes(y).String()).Value()
 }
 
-func quickCompareBytes(op object.CompareOp) frameless {
+func quickCompareBytes(op object.CompareOp) ops.FramelessFunc {
 	return func(_ *object.Thread, x, y, _, _ object.Value) object.Value {
 		if !x.Is(object.BytesType) || !y.Is(object.BytesType) {
 			return object.Nil
@@ -207,7 +194,7 @@ func quickCompareBytes(op object.CompareOp) frameless {
 	}
 }
 
-func quickCodec(owner *object.Type, convert func(self object.Value, keeps int) object.Value) frameless {
+func quickCodec(owner *object.Type, convert func(self object.Value, keeps int) object.Value) ops.FramelessFunc {
 	return func(_ *object.Thread, self, encoding, _, _ object.Value) object.Value {
 		if !self.Is(owner) {
 			return object.Nil
