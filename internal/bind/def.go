@@ -3,7 +3,9 @@ package bind
 //go:generate sh -c "go run ./gen > adapters.go"
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -57,50 +59,52 @@ func (d Def) Function() object.Value {
 	return v
 }
 
-// Build makes the built-in.
+// Build makes the built-in. Its signature is read when it is first called or inspected.
 func (d Def) Build(owner *object.Type, module *object.Module) (string, object.Value) {
+	name, list, _ := strings.Cut(d.declaration, "(")
+	n := &object.Native{Name: object.Intern(cmp.Or(d.role, name)), Owner: owner, Module: module, Doc: d.doc, Prepare: d.prepare}
+	typ := object.BuiltinType // in a type, Type.Namespace shows it as a staticmethod
+	switch {
+	case d.role == "__new__":
+		n.Constructor = &object.Native{Name: n.Name, Owner: owner, Prepare: n.Prepare}
+		n.Prepare = prepareNew
+	case d.role == "__init__":
+		typ = object.WrapperDescriptorType
+	case strings.HasPrefix(list, "$self"):
+		typ = object.MethodDescriptorType
+	case strings.HasPrefix(list, "$type"):
+		typ = object.ClassMethodDescriptorType
+	}
+	return n.Name.String(), object.NewBuiltin(typ, n).Value()
+}
+
+func prepareNew(n *object.Native) *object.Entry {
+	return &object.Entry{Signature: n.Constructor.Entry().Signature, Call: object.CheckedNew(n.Owner, n.Constructor.Invoke)}
+}
+
+func (d Def) prepare(n *object.Native) *object.Entry {
 	s := parseSignature(d.declaration)
-	n := &object.Native{Name: object.Intern(s.name), Owner: owner, Module: module, Signature: s.text, Doc: d.doc, Call: d.raw}
-	if d.role != "" {
-		n.Name = object.Intern(d.role)
-	} else if owner != nil {
+	e := &object.Entry{Signature: s.text, Call: d.raw}
+	if d.role == "" && n.Owner != nil {
 		s.qualName = n.QualName()
-	} else if module != nil {
-		if name, ok := object.AsStr(object.OwnAttr(module.Value(), object.Intern("__name__")).OrNone()); ok && name.String() != "builtins" {
+	} else if n.Module != nil {
+		if name, ok := object.AsStr(object.OwnAttr(n.Module.Value(), object.Intern("__name__")).OrNone()); ok && name.String() != "builtins" {
 			s.qualName = name.String() + "." + s.name
 		}
 	}
 	if d.direct != nil {
-		s.implementDirect(n, d.direct(s, owner))
+		s.implementDirect(e, d.direct(s, n.Owner))
 	} else if d.adapt != nil {
-		exact := d.adapt(s, owner)
-		if s.implement(n, exact); !s.varArgs && !s.varKeywords {
-			n.Arranger = arranger{s, exact}
+		exact := d.adapt(s, n.Owner)
+		if s.implement(e, exact); !s.varArgs && !s.varKeywords {
+			e.Arranger = arranger{s, exact}
 		}
 	}
-	return n.Name.String(), d.object(s, n)
+	return e
 }
 
-func (d Def) object(s *signature, n *object.Native) object.Value {
-	switch {
-	case d.role == "__new__":
-		unchecked := *n
-		n.Constructor, n.Construct = &unchecked, unchecked.Invoke
-		n.Call, n.Direct, n.Arranger = object.CheckedNew(n.Owner, n.Construct), nil, nil
-	case d.role == "__init__":
-		return object.NewBuiltin(object.WrapperDescriptorType, n).Value()
-	case s.receiver == "$self":
-		return object.NewBuiltin(object.MethodDescriptorType, n).Value()
-	case s.receiver == "$type":
-		return object.NewBuiltin(object.ClassMethodDescriptorType, n).Value()
-	case n.Owner != nil:
-		return object.NewBuiltin(object.BuiltinType, n).Value() // Type.Namespace shows it as a staticmethod
-	}
-	return object.NewBuiltin(object.BuiltinType, n).Value()
-}
-
-func (s *signature) implementDirect(n *object.Native, direct object.DirectFunc) {
-	s.implement(n, func(t *object.Thread, args []object.Value) (object.Value, error) {
+func (s *signature) implementDirect(e *object.Entry, direct object.DirectFunc) {
+	s.implement(e, func(t *object.Thread, args []object.Value) (object.Value, error) {
 		var x [object.MaxDirect]object.Value
 		copy(x[:], args)
 		return direct(t, x[0], x[1], x[2], x[3])
@@ -108,7 +112,7 @@ func (s *signature) implementDirect(n *object.Native, direct object.DirectFunc) 
 	if s.varArgs || s.varKeywords {
 		return
 	}
-	d := &object.Direct{Func: direct, Needs: s.needs, Takes: s.positional}
+	d := object.Direct{Func: direct, Needs: s.needs, Takes: s.positional}
 	for i, p := range s.params {
 		if i >= s.positional && !p.optional {
 			return
@@ -117,12 +121,12 @@ func (s *signature) implementDirect(n *object.Native, direct object.DirectFunc) 
 			d.Keywords[i] = p.name
 		}
 	}
-	n.Direct = d
+	e.Direct = d
 }
 
-func (s *signature) implement(n *object.Native, exact exactFunc) {
+func (s *signature) implement(e *object.Entry, exact exactFunc) {
 	width := s.width()
-	n.Call = func(t *object.Thread, args []object.Value, kw *object.Tuple) (result object.Value, err error) {
+	e.Call = func(t *object.Thread, args []object.Value, kw *object.Tuple) (result object.Value, err error) {
 		if kw == nil && len(args) == width && width == s.positional {
 			return exact(t, args)
 		}

@@ -23,6 +23,26 @@ type pool struct {
 	blocks [runLength]unsafe.Pointer
 }
 
+func (p *pool) hasSome() bool { return p != nil && p.count > 0 }
+
+func (p *pool) take() unsafe.Pointer {
+	p.count--
+	slot := &p.blocks[uint(p.count)%runLength]
+	block := *slot
+	*slot = nil
+	return block
+}
+
+// emptyPool returns the pool in a place, which it makes if need be, or nil if that has blocks.
+func emptyPool(place **pool) *pool {
+	if *place == nil {
+		*place = new(pool)
+	} else if (*place).hasSome() {
+		return nil
+	}
+	return *place
+}
+
 // pools holds a P's pools: by size, those that the collector scans and then those that it does not.
 type pools [2 * (maxWords + 1)]*pool
 
@@ -41,11 +61,8 @@ func take(words int, scanned bool) unsafe.Pointer {
 		}
 		return allocate(words, scanned)
 	}
-	if p := *poolFor(procPin(), words, scanned); p != nil && p.count > 0 {
-		p.count--
-		slot := &p.blocks[uint(p.count)%runLength]
-		block := *slot
-		*slot = nil
+	if p := *poolFor(procPin(), words, scanned); p.hasSome() {
+		block := p.take()
 		procUnpin()
 		return block
 	}
@@ -84,11 +101,8 @@ func refill(words int, scanned bool) unsafe.Pointer {
 		return block
 	}
 	if place := poolFor(procPin(), words, scanned); place != &noPool {
-		if *place == nil {
-			*place = new(pool)
-		}
-		if p := *place; p.count == 0 {
-			p.count = takeRun(words, scanned, &p.blocks)
+		if p := emptyPool(place); p != nil {
+			p.count = takeRun(allocate(words, scanned), scanned, &p.blocks)
 		}
 	}
 	procUnpin()
@@ -109,7 +123,7 @@ func Chain(n int) unsafe.Pointer {
 	}
 	var run [runLength]unsafe.Pointer
 	procPin()
-	count := takeRun(n, true, &run)
+	count := takeRun(allocate(n, true), true, &run)
 	for i := 1; i < count; i++ { // there are several only if the collector is not marking
 		*(*uintptr)(run[i]) = uintptr(run[i-1])
 	}

@@ -63,10 +63,15 @@ func spansAreAsExpected() bool {
 	return false
 }
 
-// takeRun allocates a block and the free ones that follow it, and returns how many. The
-// highest comes first. The goroutine must be pinned, so that the span stays its P's.
-func takeRun(words int, scanned bool, run *[runLength]unsafe.Pointer) int {
-	first := allocate(words, scanned)
+// prefetch starts to load memory, which need not be mapped, into the cache.
+func prefetch(address, size uintptr)
+
+// lookahead is how far beyond a run memory is prefetched. A P gets its pages in order of address.
+const lookahead = 2 * pageSize
+
+// takeRun takes the free blocks that follow first, the newest block, as more of its type. It returns how many
+// there are with first, and the highest comes first. The goroutine must have been pinned since it allocated first.
+func takeRun(first unsafe.Pointer, scanned bool, run *[runLength]unsafe.Pointer) int {
 	_, s, _ := findObject(uintptr(first), 0, 0)
 	// The runtime reloads free when it takes the last block before a multiple of 64, so that one is left to it.
 	from := uintptr(s.next)
@@ -78,6 +83,12 @@ func takeRun(words int, scanned bool, run *[runLength]unsafe.Pointer) int {
 	page, size := unsafe.Add(first, s.start-uintptr(first)), s.blockSize
 	count := bits.OnesCount64(taken)
 	run[count] = first
+	prefetch(uintptr(first)+lookahead, uintptr(count+2)*size)
+	var pointers uint64
+	words := size / wordSize
+	if scanned {
+		pointers = pointerBits(page).read((uintptr(first)-s.start)/wordSize, words)
+	}
 	for left, rest := count, taken; rest != 0; {
 		skipped := bits.TrailingZeros64(rest)
 		length := uintptr(bits.TrailingZeros64(^(rest >> skipped)))
@@ -87,7 +98,7 @@ func takeRun(words int, scanned bool, run *[runLength]unsafe.Pointer) int {
 			clearBytes(unsafe.Add(page, offset), length*size)
 		}
 		if scanned {
-			markAsPointers(page, offset/wordSize, length*size/wordSize)
+			pointerBits(page).repeat(pointers, offset/wordSize, words, length)
 		}
 		for range length {
 			left--
@@ -102,12 +113,40 @@ func takeRun(words int, scanned bool, run *[runLength]unsafe.Pointer) int {
 	return count + 1
 }
 
-// markAsPointers tells the collector to scan n words of a page.
-func markAsPointers(page unsafe.Pointer, word, n uintptr) {
-	pointers := (*[pointerBitsSize / wordSize]uint64)(unsafe.Add(page, pageSize-marksSize-pointerBitsSize))
-	for n > 0 {
-		width := min(n, 64-word%64)
-		pointers[word/64] |= (1<<width - 1) << (word % 64)
-		word, n = word+width, n-width
+// A bitmap has a bit for each word of a page, which is set if the collector is to scan the word.
+type bitmap [pointerBitsSize / wordSize]uint64
+
+func pointerBits(page unsafe.Pointer) *bitmap {
+	return (*bitmap)(unsafe.Add(page, pageSize-marksSize-pointerBitsSize))
+}
+
+func lowBits(n uintptr) uint64 { return 1<<n - 1 }
+
+// read returns the bits of up to 64 words.
+func (m *bitmap) read(word, n uintptr) uint64 {
+	bits := m[word/64] >> (word % 64)
+	if word%64+n > 64 {
+		bits |= m[word/64+1] << (64 - word%64)
 	}
+	return bits & lowBits(n)
+}
+
+// write sets the bits of up to 64 words.
+func (m *bitmap) write(bits uint64, word, n uintptr) {
+	m[word/64] = m[word/64]&^(lowBits(n)<<(word%64)) | bits<<(word%64)
+	if word%64+n > 64 {
+		m[word/64+1] = m[word/64+1]&^lowBits(word%64+n-64) | bits>>(64-word%64)
+	}
+}
+
+// repeat gives the bits of one block of n words to count blocks in a row.
+func (m *bitmap) repeat(bits uint64, word, n, count uintptr) {
+	left := n * count
+	for ; 2*n <= 64; n *= 2 {
+		bits |= bits << n
+	}
+	for ; left > n; word, left = word+n, left-n {
+		m.write(bits, word, n)
+	}
+	m.write(bits&lowBits(left), word, left)
 }

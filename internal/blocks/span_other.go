@@ -6,7 +6,7 @@ import "unsafe"
 
 const takesRuns = false
 
-func takeRun(words int, scanned bool, run *[runLength]unsafe.Pointer) int {
-	run[0] = allocate(words, scanned)
+func takeRun(first unsafe.Pointer, _ bool, run *[runLength]unsafe.Pointer) int {
+	run[0] = first
 	return 1
 }

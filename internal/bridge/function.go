@@ -27,9 +27,10 @@ func newFunction(name string, v reflect.Value) *function {
 }
 
 func (f *function) native() *object.Native {
-	n := &object.Native{Name: intern(f.name), Doc: "Go " + f.value.Type().String(), Call: f.call}
+	entry := &object.Entry{Call: f.call}
+	n := &object.Native{Name: intern(f.name), Doc: "Go " + f.value.Type().String(), Prepare: object.Prepared(entry)}
 	if count := len(f.params); count <= object.MaxDirect && !f.variadic {
-		n.Direct = &object.Direct{Needs: count, Takes: count, Func: func(t *object.Thread, a, b, c, d object.Value) (object.Value, error) {
+		entry.Direct = object.Direct{Needs: count, Takes: count, Func: func(t *object.Thread, a, b, c, d object.Value) (object.Value, error) {
 			args := [...]object.Value{a, b, c, d}
 			if v, err := f.callInRegisters(t, args[:count]); err != nil || !v.IsNil() {
 				return v, err

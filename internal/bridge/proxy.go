@@ -255,7 +255,7 @@ func (c *converter) declareClass(declared Class) (object.Value, error) {
 		return object.Nil, err
 	}
 	name := object.Intern("__init__")
-	initialize := &object.Native{Name: name, Owner: class, Call: newFunction(class.Name(), constructor).initialize}
+	initialize := &object.Native{Name: name, Owner: class, Prepare: object.Prepared(&object.Entry{Call: newFunction(class.Name(), constructor).initialize})}
 	class.SetAttr(c.T, name, object.NewBuiltin(object.MethodDescriptorType, initialize).Value())
 	return class.Value(), nil
 }

@@ -19,6 +19,8 @@ func TestStaticNamespacesBuild(t *testing.T) {
 			for name, v := range typ.Dict().All {
 				if b, ok := object.AsBuiltin(v); ok && b.Owner != nil && !typ.IsSubtype(b.Owner) {
 					t.Errorf("%s belongs to %s", object.Unchecked[object.Str](name), b.Owner.Name())
+				} else if ok && b.Entry().Call == nil {
+					t.Errorf("%s cannot be called", object.Unchecked[object.Str](name))
 				}
 			}
 		})

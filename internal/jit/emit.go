@@ -18,7 +18,7 @@ type expression struct {
 	op    ssa.Op
 	class ssa.Class
 	cond  ssa.Cond
-	width uint8 // with it there is no padding, so Go hashes the key in one piece
+	width uint8
 }
 
 // available returns the value of e here, making it if need be.
@@ -32,7 +32,8 @@ func (b *builder) available(e expression, create func() *ssa.Value) *ssa.Value {
 }
 
 func (b *builder) note(e expression, v *ssa.Value) {
-	b.known[e] = b.facts.New(fact{v, b.block, b.known[e]})
+	newest := b.known.place(e)
+	*newest = b.facts.New(fact{v, b.block, *newest})
 }
 
 // fact is a value that holds in the blocks that one dominates.
@@ -43,7 +44,7 @@ type fact struct {
 }
 
 func (b *builder) lookUp(e expression) *ssa.Value {
-	for f, tries := b.known[e], 4; f != nil && tries > 0; f, tries = f.older, tries-1 {
+	for f, tries := b.known.get(e), 4; f != nil && tries > 0; f, tries = f.older, tries-1 {
 		if f.since.Dominates(b.block) {
 			return f.value
 		}
@@ -56,12 +57,12 @@ func (b *builder) emit(op ssa.Op, class ssa.Class, args ...*ssa.Value) *ssa.Valu
 }
 
 func (b *builder) constant(class ssa.Class, bits uint64) *ssa.Value {
-	key := expression{class: class, aux: int64(bits)}
-	if b.constants[key] == nil {
-		b.constants[key] = b.f.NewValue(ssa.Const, class)
-		b.constants[key].Aux = int64(bits)
+	known := b.constants.place(expression{class: class, aux: int64(bits)})
+	if *known == nil {
+		*known = b.f.NewValue(ssa.Const, class)
+		(*known).Aux = int64(bits)
 	}
-	return b.constants[key]
+	return *known
 }
 
 func (b *builder) number(n int) *ssa.Value       { return b.constant(ssa.Int, uint64(n)) }
@@ -70,7 +71,7 @@ func (b *builder) fraction(f float64) *ssa.Value { return b.constant(ssa.Float, 
 
 // embed returns a pointer as a constant, and keeps its target alive for as long as the code.
 func embed[T any](b *builder, p *T) *ssa.Value {
-	if key := (expression{class: ssa.Ref, aux: int64(uintptr(unsafe.Pointer(p)))}); b.constants[key] == nil {
+	if b.constants.get(expression{class: ssa.Ref, aux: int64(uintptr(unsafe.Pointer(p)))}) == nil {
 		b.native.Embedded = append(b.native.Embedded, p)
 	}
 	return b.constant(ssa.Ref, uint64(uintptr(unsafe.Pointer(p))))

@@ -261,7 +261,7 @@ func (b *builder) noteNewList(list *ssa.Value) { b.newLists[list] = origin{b.top
 func (b *builder) isSpent(r vm.Reg) bool {
 	f := b.top()
 	made, isNew := b.newLists[f.regs[r].ssa]
-	return isNew && f.regs[r].dirty && int(r) >= f.FirstTemp && b.in().B != b.in().C && b.in().Live&(1<<(int(r)-f.FirstTemp)) == 0 &&
+	return isNew && f.regs[r].dirty && int(r) >= f.FirstTemp && b.in().B != b.in().C && !f.outlives(r, f.at) &&
 		made.source == f.source && made.at < f.at && f.Instrs[made.at].A == r &&
 		!slices.ContainsFunc(f.inputs[made.at+1:f.at], func(inputs []vm.Reg) bool { return slices.Contains(inputs, r) })
 }

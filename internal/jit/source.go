@@ -101,6 +101,11 @@ func (s *source) takes(at int, operand, r vm.Reg) bool {
 	return operand == r && int(r) >= s.FirstTemp && !s.headers[at]
 }
 
+// outlives reports whether the temporary r keeps a value that is needed after an instruction that does not jump.
+func (s *source) outlives(r vm.Reg, at int) bool {
+	return r != s.Instrs[at].A && s.Instrs[at+1].Live&(1<<(int(r)-s.FirstTemp)) != 0
+}
+
 // isBytecode reports whether an instruction is OpBytecode for op, with first as its first operand.
 func (s *source) isBytecode(at int, op bytecode.Op, first vm.Reg) bool {
 	in := &s.Instrs[at]

@@ -16,8 +16,8 @@ type workspace struct {
 	paths ssa.Arena[state]
 	calls ssa.Arena[frame]
 
-	constants        map[expression]*ssa.Value
-	known            map[expression]*fact
+	constants        expressionTable[ssa.Value]
+	known            expressionTable[fact]
 	shapes           map[*ssa.Value]*object.Shape // by their constants
 	boxes            map[*ssa.Value]*ssa.Value    // the words that numbers were unboxed from
 	newLists         map[*ssa.Value]origin        // the instructions that made them
@@ -49,8 +49,8 @@ func (w *workspace) reset() {
 	w.slots.Reset()
 	w.paths.Reset()
 	w.calls.Reset()
-	empty(&w.constants)
-	empty(&w.known)
+	w.constants.reset()
+	w.known.reset()
 	empty(&w.shapes)
 	empty(&w.boxes)
 	empty(&w.newLists)

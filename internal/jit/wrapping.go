@@ -185,9 +185,8 @@ func (w *wrapper) masked(n *ssa.Value, mask uint64) value {
 // finish gives the result of the expression, which ends at an instruction.
 func (w *wrapper) finish(at int, result func() value) bool {
 	f := w.top()
-	in, skipped := &f.Instrs[at], f.Instrs[f.at:at]
-	for _, earlier := range skipped { // nothing may need what they would have made
-		if in.Live&(1<<(int(earlier.A)-f.FirstTemp)) != 0 && earlier.A != in.A {
+	for _, earlier := range f.Instrs[f.at:at] { // nothing may need what they would have made
+		if f.outlives(earlier.A, at) {
 			return false
 		}
 	}

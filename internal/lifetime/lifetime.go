@@ -30,7 +30,7 @@ var states = object.NewPerRuntime[state]()
 
 // VM is what package vm, which sets it, knows about a thread besides its frames.
 var VM struct {
-	// Place identifies the instruction that t is running.
+	// Place identifies the instruction that t is running. It is 0 in the standard library, which relies on no prompt finalizer.
 	Place func(t *object.Thread) uintptr
 	// WatchGenerators has the unfinished generators that wait in nurseries watched.
 	WatchGenerators func(t *object.Thread)
@@ -132,7 +132,7 @@ func Dropped(t *object.Thread, v object.Value) {
 		return
 	}
 	s, place := states.Get(t), VM.Place(t)
-	if s.streaks.allows(place) {
+	if place != 0 && s.streaks.allows(place) {
 		if found, _ := settle(t, search{suspects: []object.Value{v}, budget: &s.prompt}); found > 0 {
 			s.streaks.end(place)
 		}

@@ -107,7 +107,7 @@ func GenericSetAttr(t *Thread, v Value, name *Str, x Value) error {
 		return attributeError(v, name, "'%s' object has no attribute '%s' and no __dict__ for setting new attributes", typ.Name(), name.s)
 	case typ.Has(HasDict) && !x.IsNil():
 		SetOwnAttr(t, v, name, x)
-	case !typ.Has(HasDict) || OwnAttr(v, name).IsNil() || InstanceDict(t, v).DeleteStr(t, name).IsNil():
+	case !typ.Has(HasDict) || !deleteOwnAttr(t, v, name):
 		return attributeError(v, name, "'%s' object has no attribute '%s'", typ.Name(), name.s)
 	}
 	return nil

@@ -10,21 +10,47 @@ type Native struct {
 	Owner *Type
 	// Module is the module that a function belongs to, or nil.
 	Module *Module
-	// Signature is __text_signature__.
-	Signature, Doc string
-	// Call takes any arguments. A method's receiver has been checked already.
-	Call NativeFunc
-	// Direct is a shorter way in, or nil.
-	Direct *Direct
-	// Arranger is for one that has too many parameters for that, or is nil.
-	Arranger Arranger
-	// Constructor is set for __new__: the same function without the checks of
-	// the class. Construct calls it.
+	Doc    string
+	// Prepare works out the Entry when it is first needed, as most built-ins are never called. It may run more than once.
+	Prepare func(n *Native) *Entry
+	// Constructor is set for __new__: the same function without the checks of the class.
 	Constructor *Native
-	Construct   NativeFunc
 
+	entry   Ref[Entry]
 	special *specialMethod
 }
+
+// An Entry holds the ways to call a built-in.
+type Entry struct {
+	// Direct is the shortest, unless its Func is nil.
+	Direct Direct
+	// Call takes any arguments. A method's receiver has been checked already.
+	Call NativeFunc
+	// Arranger is for one that has too many parameters for Direct, or is nil.
+	Arranger Arranger
+	// Signature is __text_signature__.
+	Signature string
+}
+
+// Entry returns the ways to call n.
+func (n *Native) Entry() *Entry {
+	if e := n.entry.Load(); e != nil {
+		return e
+	}
+	return n.prepare()
+}
+
+//go:noinline
+func (n *Native) prepare() *Entry {
+	n.entry.CompareAndSwap(nil, n.Prepare(n))
+	return n.entry.Load()
+}
+
+// Direct returns the shortest way to call n.
+func (n *Native) Direct() *Direct { return &n.Entry().Direct }
+
+// Prepared returns the Prepare for an Entry that exists already.
+func Prepared(e *Entry) func(*Native) *Entry { return func(*Native) *Entry { return e } }
 
 // MaxDirect is the most parameters that a DirectFunc has.
 const MaxDirect = 4
@@ -42,8 +68,8 @@ type Direct struct {
 	Keywords [MaxDirect]*Str
 }
 
-// Fits reports whether d, which may be nil, takes n positional arguments.
-func (d *Direct) Fits(n int) bool { return d != nil && d.Needs <= n && n <= d.Takes }
+// Fits reports whether d takes n positional arguments.
+func (d *Direct) Fits(n int) bool { return d.Func != nil && d.Needs <= n && n <= d.Takes }
 
 // An Arranger plans the calls of a built-in that have count arguments, of which kw names the last. It returns nil if they fail.
 type Arranger interface {
@@ -111,7 +137,8 @@ func (n *Native) InvokeOn(t *Thread, first Value, args []Value, kw *Tuple) (resu
 	if first.IsNil() {
 		skip = 0
 	}
-	switch d := n.Direct; {
+	entry := n.Entry()
+	switch d := &entry.Direct; {
 	case kw == nil && d.Fits(skip+len(args)):
 		x := d.Defaults
 		if skip != 0 {
@@ -122,10 +149,10 @@ func (n *Native) InvokeOn(t *Thread, first Value, args []Value, kw *Tuple) (resu
 		}
 		result, err = d.Func(t, x[0], x[1], x[2], x[3])
 	case skip == 0:
-		result, err = n.Call(t, args, kw)
+		result, err = entry.Call(t, args, kw)
 	default:
 		pushed := t.prepend(first, args)
-		result, err = n.Call(t, pushed, kw)
+		result, err = entry.Call(t, pushed, kw)
 		t.Pop(pushed)
 	}
 	t.nesting--
@@ -158,6 +185,12 @@ func (b *Builtin) needsArgument() error {
 	return TypeError.Errorf("descriptor '%s' of '%s' object needs an argument", b.Name.s, b.Owner.Name())
 }
 
+func (n *Native) boundAs(typ *Type, self Value) Value {
+	b := NewWords[Builtin]()
+	b.Header, b.Native, b.Self = typ.ObjectHeader(), n, self
+	return b.Value()
+}
+
 func bindDescriptorAs(bound *Type) func(t *Thread, descr, instance, owner Value) (Value, error) {
 	return func(_ *Thread, descr, instance, _ Value) (Value, error) {
 		b := (*Builtin)(descr.p)
@@ -167,7 +200,7 @@ func bindDescriptorAs(bound *Type) func(t *Thread, descr, instance, owner Value)
 		if !b.Owner.admits(descr, instance) {
 			return Nil, wrongReceiver(b.Name, b.Owner, instance)
 		}
-		return (&Builtin{bound.ObjectHeader(), b.Native, instance}).Value(), nil
+		return b.boundAs(bound, instance), nil
 	}
 }
 
@@ -183,7 +216,7 @@ func bindClassMethodDescriptor(_ *Thread, descr, instance, owner Value) (Value, 
 	if !cls.IsSubtype(b.Owner) {
 		return Nil, TypeError.Errorf("descriptor '%s' requires a subtype of '%s' but received '%s'", b.Name.s, b.Owner.Name(), cls.Name())
 	}
-	return (&Builtin{BuiltinType.ObjectHeader(), b.Native, owner}).Value(), nil
+	return b.boundAs(BuiltinType, owner), nil
 }
 
 func callClassMethodDescriptor(t *Thread, callee Value, args []Value, kw *Tuple) (Value, error) {

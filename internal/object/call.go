@@ -59,9 +59,9 @@ func (t *Thread) prepend(first Value, args []Value) []Value {
 
 // CallDict calls callee with keyword arguments from kwargs, which may be nil.
 func CallDict(t *Thread, callee Value, args []Value, kwargs *Dict) (Value, error) {
-	var pairs []Pair
+	pairs := make([]Pair, 0, 8)
 	if kwargs != nil && kwargs.Len() > 0 {
-		pairs = kwargs.Pairs(t)
+		pairs = kwargs.appendPairs(t, pairs)
 	}
 	if len(pairs) == 0 {
 		return Call(t, callee, args...)
@@ -159,10 +159,8 @@ func CallSpecial(t *Thread, v Value, name *Str, args ...Value) (Value, error) {
 
 // CallMethod is v.name(*args).
 func CallMethod(t *Thread, v Value, name *Str, args ...Value) (Value, error) {
-	if typ := v.Type(); typ.HasGenericGetAttr() {
-		if found := typ.Lookup(name); !found.IsNil() && BindsAsMethod(found) && OwnAttr(v, name).IsNil() {
-			return CallFound(t, found, v, args...)
-		}
+	if found := PlainMethod(v, name); !found.IsNil() {
+		return CallFound(t, found, v, args...)
 	}
 	method, err := GetAttr(t, v, name)
 	if err != nil {

@@ -45,7 +45,7 @@ func Call2(t *Thread, callee, x, y Value) (result Value, err error) {
 	case t.nesting >= maxNesting:
 	case s == &BuiltinType.root, s == &MethodDescriptorType.root:
 		b := (*Builtin)(callee.p)
-		d, a, second, third := b.Direct, x, y, Nil
+		d, a, second, third := b.Direct(), x, y, Nil
 		if !b.Self.IsNil() {
 			a, second, third, n = b.Self, x, y, n+1
 		} else if s != &BuiltinType.root && !b.Owner.Accepts(x) {
@@ -127,12 +127,12 @@ func constructorOf(class *Type) func() *Native {
 }
 
 func construct(t *Thread, constructor *Native, class, x Value) (Value, error) {
-	if d := constructor.Direct; d.Fits(2) {
+	if d := constructor.Direct(); d.Fits(2) {
 		return d.Func(t, class, x, d.Defaults[2], d.Defaults[3])
 	}
 	pushed := t.Push(2)
 	pushed[0], pushed[1] = class, x
-	result, err := constructor.Call(t, pushed, nil)
+	result, err := constructor.Entry().Call(t, pushed, nil)
 	t.Pop(pushed)
 	return result, err
 }

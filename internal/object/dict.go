@@ -339,10 +339,11 @@ func (d *Dict) All(yield func(key, value Value) bool) {
 }
 
 // Pairs returns the entries as they were at one moment.
-func (d *Dict) Pairs(t *Thread) []Pair {
+func (d *Dict) Pairs(t *Thread) []Pair { return d.appendPairs(t, make([]Pair, 0, d.Len())) }
+
+func (d *Dict) appendPairs(t *Thread, pairs []Pair) []Pair {
 	t.Acquire(&d.Lock)
 	defer t.Release(&d.Lock)
-	pairs := make([]Pair, 0, d.Len())
 	for pair, pos := d.Next(0); !pair.Key.IsNil(); pair, pos = d.Next(pos) {
 		pairs = append(pairs, pair)
 	}

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
@@ -47,17 +48,46 @@ const (
 // noEntries is the table of dicts that have none of their own. It is never written.
 var noEntries = &DictTable{indices: new(int32)}
 
-// newSmallTable makes a table in one allocation, with the arrays of entries E and of indices I.
-func newSmallTable[E, I any]() *DictTable {
-	t := new(struct {
+// A smallTable says how to make a table of one size, in one allocation with its arrays.
+type smallTable struct {
+	blocks.Kind
+	slots, room int
+}
+
+// smallTableOf takes the types of the arrays of entries and of indices.
+func smallTableOf[E, I any]() *smallTable {
+	type whole struct {
 		DictTable
 		indices I
 		entries E
-	})
-	t.mask, t.room = uint64(unsafe.Sizeof(t.indices)/4)-1, int32(unsafe.Sizeof(t.entries)/unsafe.Sizeof(DictEntry{}))
-	t.DictTable.indices, t.DictTable.entries = (*int32)(unsafe.Pointer(&t.indices)), (*DictEntry)(unsafe.Pointer(&t.entries))
-	return &t.DictTable
+	}
+	var w *whole
+	return &smallTable{blocks.KindOf[whole](), int(unsafe.Sizeof(w.indices) / 4), int(unsafe.Sizeof(w.entries) / unsafe.Sizeof(DictEntry{}))}
 }
+
+func (s *smallTable) make() *DictTable {
+	tab := (*DictTable)(s.New())
+	indices := unsafe.Add(unsafe.Pointer(tab), unsafe.Sizeof(*tab))
+	tab.mask, tab.room = uint64(s.slots)-1, int32(s.room)
+	tab.indices, tab.entries = (*int32)(indices), (*DictEntry)(unsafe.Add(indices, 4*s.slots))
+	return tab
+}
+
+// byRoom lists, for each number of entries, the first of tables that has room for it.
+func byRoom(tables ...*smallTable) (list []*smallTable) {
+	for _, s := range tables {
+		for len(list) <= s.room {
+			list = append(list, s)
+		}
+	}
+	return list
+}
+
+var smallTables = byRoom(
+	smallTableOf[[2]DictEntry, [4]int32](), smallTableOf[[4]DictEntry, [8]int32](), smallTableOf[[6]DictEntry, [16]int32](),
+	smallTableOf[[8]DictEntry, [16]int32](), smallTableOf[[12]DictEntry, [32]int32](), smallTableOf[[16]DictEntry, [32]int32](),
+	smallTableOf[[32]DictEntry, [64]int32](),
+)
 
 // newDictTable returns a table with room for n entries or more. At least half of its index stays
 // empty, since each collision costs a mispredicted branch.
@@ -65,20 +95,8 @@ func newDictTable(n int) *DictTable {
 	switch {
 	case n == 0:
 		return noEntries
-	case n <= 2:
-		return newSmallTable[[2]DictEntry, [4]int32]()
-	case n <= 4:
-		return newSmallTable[[4]DictEntry, [8]int32]()
-	case n <= 6:
-		return newSmallTable[[6]DictEntry, [16]int32]()
-	case n <= 8:
-		return newSmallTable[[8]DictEntry, [16]int32]()
-	case n <= 12:
-		return newSmallTable[[12]DictEntry, [32]int32]()
-	case n <= 16:
-		return newSmallTable[[16]DictEntry, [32]int32]()
-	case n <= 32:
-		return newSmallTable[[32]DictEntry, [64]int32]()
+	case n < len(smallTables):
+		return smallTables[n].make()
 	case n > MaxItems/4:
 		panic(NoMemory())
 	}

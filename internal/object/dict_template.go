@@ -41,25 +41,16 @@ func (k *KeyTemplate) NewDict(t *Thread, values []Value) *Dict {
 	return newDictWith(t, tab, n)
 }
 
+var unindexedTables = byRoom(
+	smallTableOf[[2]DictEntry, [0]int32](), smallTableOf[[3]DictEntry, [0]int32](), smallTableOf[[4]DictEntry, [0]int32](),
+	smallTableOf[[5]DictEntry, [0]int32](), smallTableOf[[6]DictEntry, [0]int32](), smallTableOf[[8]DictEntry, [0]int32](),
+	smallTableOf[[11]DictEntry, [0]int32](), smallTableOf[[15]DictEntry, [0]int32](),
+)
+
 // newUnindexedTable returns a table of which only the entries are set. There are n or more.
 func newUnindexedTable(n int) *DictTable {
-	switch n {
-	case 1, 2:
-		return newSmallTable[[2]DictEntry, [0]int32]()
-	case 3:
-		return newSmallTable[[3]DictEntry, [0]int32]()
-	case 4:
-		return newSmallTable[[4]DictEntry, [0]int32]()
-	case 5:
-		return newSmallTable[[5]DictEntry, [0]int32]()
-	case 6:
-		return newSmallTable[[6]DictEntry, [0]int32]()
-	case 7, 8:
-		return newSmallTable[[8]DictEntry, [0]int32]()
-	case 9, 10, 11:
-		return newSmallTable[[11]DictEntry, [0]int32]()
-	case 12, 13, 14, 15:
-		return newSmallTable[[15]DictEntry, [0]int32]()
+	if n < len(unindexedTables) {
+		return unindexedTables[n].make()
 	}
 	return &DictTable{entries: &make([]DictEntry, n)[0]}
 }

@@ -23,14 +23,11 @@ type FunctionDetails struct {
 
 // NewFunction returns a function with no defaults or closure.
 func NewFunction(t *Thread, code *Code, globals *Dict, builtins Value) *Function {
-	p := &prefixed[Function]{
-		prefix: prefix{lock: t.NewLock()},
-		object: Function{
-			Header: staticHeader(&functionType.root), Code: RefOf(code), Globals: globals, Builtins: builtins,
-			Module: FieldOf(globals.GetStr(nameName)),
-		},
-	}
-	return &p.object
+	p := NewWords[prefixed[Function]]()
+	f := &p.object
+	p.lock, f.Header, f.Code = t.NewLock(), staticHeader(&functionType.root), RefOf(code)
+	f.Globals, f.Builtins, f.Module = globals, builtins, FieldOf(globals.GetStr(nameName))
+	return f
 }
 
 // AsFunction returns v if it is a function.
@@ -84,7 +81,9 @@ type Method struct {
 
 // NewMethod returns callable bound to self.
 func NewMethod(callable, self Value) Value {
-	return (&Method{staticHeader(&methodType.root), callable, self}).Value()
+	m := NewWords[Method]()
+	m.Header, m.Func, m.Self = staticHeader(&methodType.root), callable, self
+	return m.Value()
 }
 
 // AsMethod returns v if it is a bound method.
@@ -104,7 +103,9 @@ type Cell struct {
 
 // NewCell returns a cell that holds v.
 func NewCell(t *Thread, v Value) *Cell {
-	return &Cell{staticHeader(&cellType.root), t.NewLock(), FieldOf(v)}
+	c := NewWords[Cell]()
+	c.Header, c.Lock, c.Content = staticHeader(&cellType.root), t.NewLock(), FieldOf(v)
+	return c
 }
 
 // AsCell returns v if it is a cell.

@@ -6,7 +6,9 @@ func AppendInlineAttrs(out []Value, v Value) (_ []Value, ok bool) {
 	s := v.Shape()
 	for i, name := range s.names {
 		x := v.FieldAt(s.offsetOf(i)).Load()
-		if x.IsNil() {
+		if name == lostName {
+			continue
+		} else if x.IsNil() {
 			return out, false
 		}
 		out = append(out, name.Value(), x)

@@ -14,7 +14,7 @@ func OwnAttr(v Value, name *Str) Value {
 		if offset == 0 {
 			return Nil
 		}
-		// Nil means that the attributes have just moved to a dict.
+		// Nil means that the attributes have just moved to a dict, or that it has been deleted.
 		if x := v.FieldAt(offset).Load(); !x.IsNil() {
 			return x
 		}
@@ -51,9 +51,17 @@ func spillAttrs(t *Thread, v Value) *Dict {
 		return d
 	}
 	s := v.Shape()
-	d := NewDictSized(t, len(s.names))
+	values := make([]Value, 0, maxInlineAttrs+1)
 	for i, name := range s.names {
-		d.setUnshared(name, v.FieldAt(s.offsetOf(i)).Load())
+		if name != lostName {
+			values = append(values, v.FieldAt(s.offsetOf(i)).Load())
+		}
+	}
+	var d *Dict
+	if len(values) > 0 {
+		d = s.keyTemplate().NewDict(t, values)
+	} else {
+		d = NewDict(t)
 	}
 	dictRef(v).Store(d)
 	v.SetShape(&s.Type.root)
@@ -111,6 +119,30 @@ func setInline(t *Thread, v Value, name *Str, x Value) bool {
 	if next != nil {
 		v.FieldAt(s.offsetOf(len(s.names))).Store(x)
 		v.SetShape(next)
+	}
+	return next != nil
+}
+
+// deleteOwnAttr removes an attribute of v, whose type must have HasDict, and reports whether it had it.
+func deleteOwnAttr(t *Thread, v Value, name *Str) bool {
+	if v.Shape().Inline() && deleteInline(t, v, name) {
+		return true
+	}
+	return !OwnAttr(v, name).IsNil() && !InstanceDict(t, v).DeleteStr(t, name).IsNil()
+}
+
+func deleteInline(t *Thread, v Value, name *Str) bool {
+	t.Acquire(AttrLock(v))
+	defer t.Release(AttrLock(v))
+	s := v.Shape()
+	offset := s.Offset(name)
+	if offset == 0 {
+		return false
+	}
+	next := s.changed(int((offset-s.offsetOf(0))/wordSize), lostName)
+	if next != nil {
+		v.SetShape(next)
+		v.FieldAt(offset).Store(Nil)
 	}
 	return next != nil
 }

@@ -15,10 +15,12 @@ type SeqIterator struct {
 // NewSeqIterator returns an iterator of one of the types whose struct is SeqIterator.
 func NewSeqIterator(typ *Type, seq Value) Value {
 	if typ == SeqIteratorType { // its index can be set to anything
-		return (&SeqIterator{Header: typ.ObjectHeader(), Seq: FieldOf(seq)}).Value()
+		it := NewWords[SeqIterator]()
+		it.Header, it.Seq = typ.ObjectHeader(), FieldOf(seq)
+		return it.Value()
 	}
-	it := NewWords[SeqIterator]()
-	it.Header, it.Seq = typ.ObjectHeader(), FieldOf(seq)
+	it := NewPlain[SeqIterator](typ)
+	it.Seq = FieldOf(seq)
 	return it.Value()
 }
 

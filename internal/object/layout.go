@@ -3,6 +3,8 @@ package object
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/blocks"
 )
 
 // kind names the core layouts, so that testing for one, subclasses included, takes one load.
@@ -29,8 +31,8 @@ type layout struct {
 	chain  []*layout // the bases' layouts, then this one
 	fields []string  // of an exception
 	traced Ref[tracer]
-	// alloc and allocPrefixed return a zero struct; the second has a prefix before it.
-	alloc, allocPrefixed func() unsafe.Pointer
+	// plain and prefixed allocate the struct; the second with a prefix before it.
+	plain, prefixed blocks.Kind
 }
 
 // prefix lies just before an object that has a __dict__ or __slots__. A plain
@@ -45,11 +47,7 @@ type prefix struct {
 const prefixSize = int(unsafe.Sizeof(prefix{}))
 
 func newLayout[T any](base *layout) *layout {
-	l := &layout{
-		goType:        reflect.TypeFor[T](),
-		alloc:         func() unsafe.Pointer { return unsafe.Pointer(new(T)) },
-		allocPrefixed: func() unsafe.Pointer { return unsafe.Pointer(&new(prefixed[T]).object) },
-	}
+	l := &layout{goType: reflect.TypeFor[T](), plain: blocks.KindOf[T](), prefixed: blocks.KindOf[prefixed[T]]()}
 	return l.extending(base)
 }
 
@@ -96,6 +94,13 @@ func New[T any](t *Thread, cls *Type) *T {
 	return (*T)(Alloc(t, cls).p)
 }
 
+// NewPlain is a faster New for a static type without HasDict or a finalizer.
+func NewPlain[T any](typ *Type) *T {
+	p := typ.layout.plain.New()
+	*(*uintptr)(p) = uintptr(unsafe.Pointer(&typ.root)) // a static type is never freed, so this needs no barrier
+	return (*T)(p)
+}
+
 // Alloc is New for any layout. Tuples come from NewTupleOf instead.
 func Alloc(t *Thread, cls *Type) Value {
 	var v Value
@@ -103,10 +108,10 @@ func Alloc(t *Thread, cls *Type) Value {
 	case cls.root.kind == kindPlain:
 		v = NewInstance(t, cls.InstanceShape())
 	case cls.prefixSize() == 0:
-		v = Value{cls.layout.alloc()}
+		v = Value{cls.layout.plain.New()}
 		*(*Header)(v.p) = cls.ObjectHeader()
 	default:
-		v = Value{cls.layout.allocPrefixed()}
+		v = Value{unsafe.Add(cls.layout.prefixed.New(), prefixSize)}
 		cls.initPrefixed(t, v)
 	}
 	cls.watch(t, v)

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
@@ -44,35 +45,33 @@ var (
 
 func isLive(key Value) bool { return !key.IsNil() && key != removedKey }
 
-// newSetTable returns a table with more than n slots.
-func newSetTable(n int) *setTable {
-	switch {
-	case n < minSetSlots:
-		return newSmallSetTable[[minSetSlots]Field, [2]Word]()
-	case n < 16:
-		return newSmallSetTable[[16]Field, [3]Word]()
-	case n < 32:
-		return newSmallSetTable[[32]Field, [5]Word]()
-	case n < 64:
-		return newSmallSetTable[[64]Field, [9]Word]()
-	case n < 128:
-		return newSmallSetTable[[128]Field, [17]Word]()
-	case n > MaxItems/2:
-		panic(NoMemory())
-	}
-	slots := 1 << bits.Len(uint(n))
-	return &setTable{mask: slots - 1, keys: (*Field)(allocWords(slots)), tags: &make([]Word, slots/8+1)[0]}
+// smallSetTables holds the tables that are one allocation with their arrays, from the least.
+var smallSetTables = [...]blocks.Kind{
+	smallSetTableOf[[minSetSlots]Field, [2]Word](), smallSetTableOf[[16]Field, [3]Word](), smallSetTableOf[[32]Field, [5]Word](),
+	smallSetTableOf[[64]Field, [9]Word](), smallSetTableOf[[128]Field, [17]Word](),
 }
 
-func newSmallSetTable[Keys, Tags any]() *setTable {
-	small := new(struct {
+func smallSetTableOf[Keys, Tags any]() blocks.Kind {
+	return blocks.KindOf[struct {
 		setTable
 		keyArray Keys
 		tagArray Tags
-	})
-	small.mask = int(unsafe.Sizeof(small.keyArray)/wordSize) - 1
-	small.keys, small.tags = (*Field)(unsafe.Pointer(&small.keyArray)), (*Word)(unsafe.Pointer(&small.tagArray))
-	return &small.setTable
+	}]()
+}
+
+// newSetTable returns a table with more than n slots.
+func newSetTable(n int) *setTable {
+	size := bits.Len(uint(n) / minSetSlots)
+	slots := minSetSlots << size
+	if size < len(smallSetTables) {
+		tab := (*setTable)(smallSetTables[size].New())
+		keys := unsafe.Add(unsafe.Pointer(tab), unsafe.Sizeof(*tab))
+		tab.mask, tab.keys, tab.tags = slots-1, (*Field)(keys), (*Word)(unsafe.Add(keys, slots*int(wordSize)))
+		return tab
+	} else if n > MaxItems/2 {
+		panic(NoMemory())
+	}
+	return &setTable{mask: slots - 1, keys: (*Field)(allocWords(slots)), tags: &make([]Word, slots/8+1)[0]}
 }
 
 func wordAt(first *Word, i int) *Word { return (*Word)(unsafe.Add(unsafe.Pointer(first), i*8)) }

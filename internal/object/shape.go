@@ -1,20 +1,24 @@
 package object
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Shape is what an object's header points to: its type and, for an instance
 // that keeps attributes inline, their names in order. Shapes are immutable but
-// for their transitions. An instance that outgrows its room, loses an attribute
-// or shows its __dict__ moves to its type's root shape and keeps a real dict.
+// for their transitions. An instance that outgrows its room or shows its
+// __dict__ moves to its type's root shape and keeps a real dict.
 type Shape struct {
 	Type *Type
 	kind kind
 	// room is how many inline attributes instances can hold; 0 in a root shape.
 	room  int
-	names []*Str
+	names []*Str // with lostName where an attribute has been deleted
 	// filter has a bit for the hash of each name, since most searches are for a method, and fail.
-	filter [2]uint64
-	next   Ref[[]*Shape] // written under typeMu
+	filter   [2]uint64
+	next     Ref[[]*Shape]    // written under typeMu
+	template Ref[KeyTemplate] // of the names, once an instance has moved to a dict
 
 	prefixWords, words int // the size of instances, set in the shapes that they start with
 }
@@ -47,20 +51,32 @@ func (s *Shape) offsetOf(index int) uintptr {
 	return uintptr(1+s.Type.numSlots+index) * wordSize
 }
 
+// lostName is no attribute's name, as it is not UTF-8. Its place is never used again.
+var lostName = &Str{Header: staticHeader(&strType.root), s: "\xff", length: 1}
+
 // With returns the shape after adding the attribute name, or nil if it cannot be inline.
 func (s *Shape) With(name *Str) *Shape {
-	if next := s.transition(name); next != nil || len(s.names) >= s.room {
+	if len(s.names) >= s.room {
+		return nil
+	}
+	return s.changed(len(s.names), name)
+}
+
+// changed returns the shape that differs from s in having name at an index, or nil if the type has too many.
+func (s *Shape) changed(index int, name *Str) *Shape {
+	if next := s.transition(index, name); next != nil {
 		return next
 	}
 	typeMu.Lock()
 	defer typeMu.Unlock()
-	if next := s.transition(name); next != nil || s.Type.numShapes >= maxShapesPerType {
+	if next := s.transition(index, name); next != nil || s.Type.numShapes >= maxShapesPerType {
 		return next
 	}
 	s.Type.numShapes++
-	next := &Shape{Type: s.Type, kind: s.kind, room: s.room, names: append(s.names[:len(s.names):len(s.names)], name)}
+	next := &Shape{Type: s.Type, kind: s.kind, room: s.room, names: make([]*Str, max(len(s.names), index+1)), filter: s.filter}
+	copy(next.names, s.names)
 	hash := uint64(name.Hash())
-	next.filter = s.filter
+	next.names[index] = name
 	next.filter[hash>>6&1] |= 1 << (hash & 63)
 	all := []*Shape{next}
 	if known := s.next.Load(); known != nil {
@@ -70,15 +86,23 @@ func (s *Shape) With(name *Str) *Shape {
 	return next
 }
 
-func (s *Shape) transition(name *Str) *Shape {
+func (s *Shape) transition(index int, name *Str) *Shape {
 	if known := s.next.Load(); known != nil {
 		for _, next := range *known {
-			if next.names[len(s.names)].s == name.s {
+			if index < len(next.names) && next.names[index].s == name.s {
 				return next
 			}
 		}
 	}
 	return nil
+}
+
+// keyTemplate returns the template of the dicts of instances, or nil if they have no attributes.
+func (s *Shape) keyTemplate() *KeyTemplate {
+	if s.template.Load() == nil && len(s.names) > 0 {
+		s.template.Store(NewKeyTemplate(slices.DeleteFunc(slices.Clone(s.names), func(name *Str) bool { return name == lostName })))
+	}
+	return s.template.Load()
 }
 
 // IsPlain reports whether typ's instances hold nothing but attributes and slots.

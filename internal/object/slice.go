@@ -13,7 +13,9 @@ type Slice struct {
 
 // NewSlice returns slice(start, stop, step).
 func NewSlice(start, stop, step Value) *Slice {
-	return &Slice{SliceType.ObjectHeader(), start, stop, step}
+	s := NewWords[Slice]()
+	s.Header, s.Start, s.Stop, s.Step = SliceType.ObjectHeader(), start, stop, step
+	return s
 }
 
 // AsSlice returns v if it is a slice.

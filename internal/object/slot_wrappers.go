@@ -230,19 +230,22 @@ func wrapStore(t *Thread, f func(*Thread, Value, Value, Value) error, a []Value)
 }
 
 func newSlotWrapper(owner *Type, m *specialMethod) Value {
-	n := &Native{Name: m.name, Owner: owner, Signature: "($self" + m.params + ", /)", special: m}
-	slots := owner.ownSlots()
-	n.Call = func(t *Thread, args []Value, kw *Tuple) (Value, error) {
-		if err := m.checkCall(owner, args, kw); err != nil {
+	return NewBuiltin(WrapperDescriptorType, &Native{Name: m.name, Owner: owner, Prepare: prepareWrapper, special: m}).Value()
+}
+
+func prepareWrapper(n *Native) *Entry {
+	m, slots := n.special, n.Owner.ownSlots()
+	if m.offset == slotOffset(&slotLayout.Call) {
+		return &Entry{Signature: "($self, /, *args, **kwargs)", Call: func(t *Thread, args []Value, kw *Tuple) (Value, error) {
+			return slots.Call(t, args[0], args[1:], kw)
+		}}
+	}
+	return &Entry{Signature: "($self" + m.params + ", /)", Call: func(t *Thread, args []Value, kw *Tuple) (Value, error) {
+		if err := m.checkCall(n.Owner, args, kw); err != nil {
 			return Nil, err
 		}
 		return m.wrap(t, slots, args)
-	}
-	if m.offset == slotOffset(&slotLayout.Call) {
-		n.Signature = "($self, /, *args, **kwargs)"
-		n.Call = func(t *Thread, args []Value, kw *Tuple) (Value, error) { return slots.Call(t, args[0], args[1:], kw) }
-	}
-	return NewBuiltin(WrapperDescriptorType, n).Value()
+	}}
 }
 
 func (m *specialMethod) checkCall(owner *Type, args []Value, kw *Tuple) error {

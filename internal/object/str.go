@@ -124,7 +124,7 @@ func newLongStr(s string, length int, memory backing) *Str {
 // The text of an instance of a subclass is elsewhere, so it is allocated as a longStr.
 func init() {
 	long := newLayout[longStr](nil)
-	strType.layout.alloc, strType.layout.allocPrefixed = long.alloc, long.allocPrefixed
+	strType.layout.plain, strType.layout.prefixed = long.plain, long.prefixed
 }
 
 // NewStrOf returns s as an instance of cls, which is str or a subclass.

@@ -116,11 +116,11 @@ func planInstance(shape *object.Shape) *CallCache {
 
 // planNative plans a call of n with first, unless that is Nil, before the arguments.
 func (c *CallCache) planNative(n *object.Native, first object.Value, kw *object.Tuple) {
-	if n.Arranger == nil {
-		c.planDirect(n.Direct, first, kw)
+	if e := n.Entry(); e.Arranger == nil {
+		c.planDirect(&e.Direct, first, kw)
 	} else if first.IsNil() {
-		c.Arrangement = n.Arranger.Arrange(c.Count, kw)
-	} else if a := n.Arranger.Arrange(c.Count+1, kw); a != nil {
+		c.Arrangement = e.Arranger.Arrange(c.Count, kw)
+	} else if a := e.Arranger.Arrange(c.Count+1, kw); a != nil {
 		a.Defaults[a.Places[0]], a.Places, c.Arrangement = first, a.Places[1:], a
 	}
 	if c.Arrangement != nil {

@@ -18,7 +18,7 @@ func CallFew(t *object.Thread, callee, a, b, c object.Value) (object.Value, erro
 	}
 	typ := callee.Type()
 	if builtin := object.Unchecked[object.Builtin](callee); typ == object.BuiltinType || typ == object.MethodWrapperType {
-		if d := builtin.Direct; builtin.Self.IsNil() && d.Fits(n) {
+		if d := builtin.Direct(); builtin.Self.IsNil() && d.Fits(n) {
 			return d.Func(t, or(a, d.Defaults[0]), or(b, d.Defaults[1]), or(c, d.Defaults[2]), d.Defaults[3])
 		} else if !builtin.Self.IsNil() && d.Fits(n+1) {
 			return d.Func(t, builtin.Self, or(a, d.Defaults[1]), or(b, d.Defaults[2]), or(c, d.Defaults[3]))

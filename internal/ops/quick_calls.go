@@ -111,7 +111,9 @@ func quickRange(_ *object.Thread, start, stop, _, _ object.Value) (object.Value,
 		return object.Nil, nil
 	}
 	length := object.Int(max(stop.Small()-start.Small(), 0))
-	return (&object.Range{Header: object.RangeType.ObjectHeader(), Start: start, Stop: stop, Step: object.SmallInt(1), Length: length}).Value(), nil
+	r := object.NewPlain[object.Range](object.RangeType)
+	r.Start, r.Stop, r.Step, r.Length = start, stop, object.SmallInt(1), length
+	return r.Value(), nil
 }
 
 func quickAppend(t *object.Thread, list, item, _, _ object.Value) (object.Value, error) {

@@ -34,7 +34,7 @@ func bindArguments(t *object.Thread, fn *object.Function, u *unit, regs, args, n
 	}
 	var others *object.Dict
 	if code.Flags&bytecode.FlagVarKeywords != 0 {
-		others = object.NewDict(t)
+		others = object.NewDictSized(t, len(keywords)-min(len(keywords), len(b.names)-n))
 		regs[extra] = others.Value()
 	}
 	for i, v := range keywords {

@@ -81,7 +81,7 @@ func (t *thread) callUnplanned(f *Frame, in *instr, callee object.Value) error {
 		}
 	}
 	if list, kw := f.arguments(in); kw == nil && callee.Is(object.BuiltinType) {
-		if b := object.Unchecked[object.Builtin](callee); b.Direct.Fits(len(list) + pick(b.Self.IsNil(), 0, 1)) {
+		if b := object.Unchecked[object.Builtin](callee); b.Direct().Fits(len(list) + pick(b.Self.IsNil(), 0, 1)) {
 			return t.callDirect(f, in, b, list)
 		}
 	}
@@ -104,14 +104,15 @@ func (t *thread) callArranged(f *Frame, in *instr, plan *object.Arrangement, lis
 
 // callDirect calls a built-in whose Direct fits the arguments.
 func (t *thread) callDirect(f *Frame, in *instr, b *object.Builtin, list []reg) error {
-	x, skip := b.Direct.Defaults, 0
+	d := b.Direct()
+	x, skip := d.Defaults, 0
 	if !b.Self.IsNil() {
 		x[0], skip = b.Self, 1
 	}
 	for i, from := range list {
 		x[(skip+i)&3] = f.regs.get(from)
 	}
-	v, err := b.Direct.Func(&t.Thread, x[0], x[1], x[2], x[3])
+	v, err := d.Func(&t.Thread, x[0], x[1], x[2], x[3])
 	return t.finishDirect(f, in, v, err)
 }
 

@@ -70,7 +70,6 @@ func init() {
 	lifetime.VM.AwaitsFinalizer = func(v object.Value) bool {
 		return (v.Is(GeneratorType) || v.Is(AsyncGeneratorType)) && object.Unchecked[Generator](v).seemsWatched()
 	}
-	lifetime.VM.Place = func(t *object.Thread) uintptr { return uintptr(unsafe.Pointer(own(t).frame.pc)) }
 }
 
 func watchUnfinished(t *object.Thread, p unsafe.Pointer) {

@@ -48,7 +48,7 @@ type Instr struct {
 	// Failures counts the compilations that it has spoilt, and LoopFailures those
 	// that assumed too much on entry to a loop that starts here.
 	Failures, LoopFailures int
-	// Live has a bit for each temporary, other than its operands, that is needed later.
+	// Live has a bit for each temporary that it or a later instruction needs.
 	Live    uint64
 	Address uintptr
 	Offset  int // in the bytecode

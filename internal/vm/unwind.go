@@ -109,7 +109,7 @@ func (f *Frame) addTraceback(t *thread, e *object.Exception, lasti int) *object.
 	entry := &o.entry
 	// A frame that goes on running must not keep the frames that e has ended alive.
 	if !entry.Frame.IsNil() || !next.IsNil() && f.unit.originOf(f.pc).catcher >= 0 {
-		entry = new(object.Traceback)
+		entry = object.NewPlain[object.Traceback](object.TracebackType)
 	}
 	entry.Header, entry.Frame, entry.Lasti, entry.Line = object.TracebackType.ObjectHeader(), o.Value(), lasti, -1
 	entry.Next.Store(object.Unchecked[object.Traceback](next))

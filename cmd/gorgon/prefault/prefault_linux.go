@@ -30,11 +30,16 @@ const (
 )
 
 func init() {
-	if _, tuned := syscall.Getenv("GOGC"); !tuned && runtime.NumCPU() > 1 && isUnlimited(syscall.RLIMIT_AS) && isUnlimited(syscall.RLIMIT_DATA) {
+	if !isSet("GOGC") && !isSet("GOMAXPROCS") && runtime.NumCPU() > 1 && isUnlimited(syscall.RLIMIT_AS) && isUnlimited(syscall.RLIMIT_DATA) {
 		starts := make(chan uintptr)
 		go func() { fill(<-starts) }()
 		go mapHeap(starts)
 	}
+}
+
+func isSet(variable string) bool {
+	_, set := syscall.Getenv(variable)
+	return set
 }
 
 func isUnlimited(resource int) bool {

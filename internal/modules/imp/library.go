@@ -28,6 +28,9 @@ type library struct {
 	hiddenScout unsafe.Pointer
 }
 
+// deferredModule runs on first use. It would otherwise bring dataclasses and inspect to every user of traceback or logging.
+const deferredModule = "_colorize"
+
 var libraries = object.NewPerRuntime[library]()
 
 // scout returns nil if there is none.
@@ -47,6 +50,7 @@ func fillLibrary(t *object.Thread, m *object.Module) error {
 	l := libraries.Get(t)
 	m.Add(t,
 		bind.Const("root", oscall.FSDecode(t.Runtime.Config.LibraryDir)),
+		bind.Const("deferred", object.Intern(deferredModule)),
 		bind.F1("read(path, /)", l.read),
 		bind.F1("listdir(path, /)", l.list),
 		bind.F1("isdir(path, /)", l.isDir),

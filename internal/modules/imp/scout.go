@@ -172,7 +172,9 @@ func (s *scout) explore(code *object.Code) {
 
 func (s *scout) visitImport(importer, name string, level int, fromlist object.Value) {
 	folder := s.root
-	if level > 0 {
+	if name == deferredModule {
+		return
+	} else if level > 0 {
 		for folder = importer; level > 0 && strings.HasPrefix(folder, s.root); level-- {
 			folder = path.Dir(folder)
 		}

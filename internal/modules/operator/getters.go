@@ -19,7 +19,6 @@ type getter struct {
 	few      [2]object.Value
 	// cache serves an attrgetter of one plain name, or a methodcaller.
 	cache object.Ref[ops.AttrCache]
-	uses  object.Word
 }
 
 var (
@@ -150,9 +149,6 @@ func getAttributes(t *object.Thread, callee, operand, extra object.Value) (objec
 	}
 }
 
-// usesBeforeCaching is about as many plain lookups as it costs to plan one.
-const usesBeforeCaching = 16
-
 // lookUp is AttrCache.Get for the attribute that the first argument names. Only the first shape is
 // cached, so that operands of several classes do not keep replacing the record.
 func (g *getter) lookUp(t *object.Thread, operand object.Value, method bool) (x, self object.Value, err error) {
@@ -160,10 +156,8 @@ func (g *getter) lookUp(t *object.Thread, operand object.Value, method bool) (x,
 	if cache.Shape == operand.Shape() && cache.Holds(operand) {
 		return cache.Get(t, operand, name, method)
 	}
-	if uses := g.uses.Load(); uses < usesBeforeCaching {
-		g.uses.Store(uses + 1)
-	} else if (cache == ops.NoAttrs || !cache.Binding.Valid()) && g.args[0].Is(object.StrType) {
-		g.cache.Store(ops.PlanGet(operand, name))
+	if (cache == ops.NoAttrs || !cache.Binding.Valid()) && g.args[0].Is(object.StrType) {
+		g.cache.Store(ops.SharedGet(operand, name))
 	}
 	if method {
 		if found := object.PlainMethod(operand, name); !found.IsNil() {

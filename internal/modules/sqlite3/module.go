@@ -114,14 +114,16 @@ type guarded struct {
 func (g guarded) Build(owner *object.Type, m *object.Module) (string, object.Value) {
 	name, v := g.Def.Build(owner, m)
 	builtin, _ := object.AsBuiltin(v)
-	native := builtin.Native
-	unguarded := native.Call
-	native.Direct, native.Call = nil, func(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-		positional, keywords := object.SplitArgs(args, kw)
-		if err := g.check(t, name, len(positional)-1, len(keywords)); err != nil {
-			return object.Nil, err
-		}
-		return unguarded(t, args, kw)
+	prepare := builtin.Prepare
+	builtin.Prepare = func(n *object.Native) *object.Entry {
+		unguarded := prepare(n)
+		return &object.Entry{Signature: unguarded.Signature, Call: func(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+			positional, keywords := object.SplitArgs(args, kw)
+			if err := g.check(t, name, len(positional)-1, len(keywords)); err != nil {
+				return object.Nil, err
+			}
+			return unguarded.Call(t, args, kw)
+		}}
 	}
 	return name, v
 }

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 _bootstrap: Any = _frozen_importlib
 
-_ADJUSTED = frozenset(name.removesuffix(".py") for name in _library.listdir(f"{_library.root}/_adjustments"))
-
 
 class LibraryLoader(SourceFileLoader):
     """Loads one module of the library."""
@@ -42,6 +40,44 @@ class AdjustingLoader(LibraryLoader):
         __import__(f"_adjustments.{self.name}", fromlist=["adjust"]).adjust(vars(module))
 
 
+class DeferringLoader(LibraryLoader):
+    """Loads a module that many import and few use, and runs it when one of its names is first asked for."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        namespace, run = vars(module), super().exec_module
+        running = False
+
+        def complete() -> None:
+            nonlocal running
+            with ModuleLockManager(self.name):
+                if running or namespace.get("__getattr__") is not get:
+                    return
+                assigned, running = {name: value for name, value in namespace.items() if name != "__doc__"}, True
+                try:
+                    run(module)
+                finally:
+                    running = False
+                namespace.update(assigned)
+                del namespace["__getattr__"], namespace["__dir__"]
+
+        def get(name: str) -> object:
+            if name != "__path__":  # import asks every module
+                complete()
+            if name not in namespace:
+                raise AttributeError(f"module {self.name!r} has no attribute {name!r}", name=name, obj=module)
+            return namespace[name]
+
+        def names() -> list[str]:
+            complete()
+            return list(namespace)
+
+        namespace.update(__getattr__=get, __dir__=names)
+
+
+_LOADERS: dict[str, type[LibraryLoader]] = {_library.deferred: DeferringLoader}
+_LOADERS |= {name.removesuffix(".py"): AdjustingLoader for name in _library.listdir(f"{_library.root}/_adjustments")}
+
+
 class LibraryFinder:
     """Finds the modules in one of the library's folders."""
 
@@ -55,8 +91,7 @@ class LibraryFinder:
         origin = _library.find(self.path, name)
         if origin is None:
             return None
-        loader = AdjustingLoader if fullname in _ADJUSTED else LibraryLoader
-        spec = ModuleSpec(fullname, loader(fullname, origin), origin=origin)
+        spec = ModuleSpec(fullname, _LOADERS.get(fullname, LibraryLoader)(fullname, origin), origin=origin)
         spec.has_location = True
         if origin.endswith(f"/{name}/__init__.py"):
             spec.submodule_search_locations = [f"{self.path}/{name}"]

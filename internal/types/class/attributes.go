@@ -222,8 +222,8 @@ func getTextSignature(_ *object.Thread, typ *object.Type) (object.Value, error) 
 	}
 	for _, name := range []*object.Str{nameInit, nameNew} {
 		b, ok := object.AsBuiltin(typ.Dict().GetStr(name).OrNone())
-		if ok && b.Owner == typ && !takesAnything(b.Signature) {
-			_, rest, _ := strings.Cut(strings.TrimSuffix(b.Signature, ")"), ", ")
+		if ok && b.Owner == typ && !takesAnything(b.Entry().Signature) {
+			_, rest, _ := strings.Cut(strings.TrimSuffix(b.Entry().Signature, ")"), ", ")
 			if rest == "/" || strings.HasPrefix(rest, "/, ") {
 				_, rest, _ = strings.Cut(rest, ", ")
 			}

@@ -35,7 +35,7 @@ func members() []object.Member {
 			if kw == nil && len(args) == 2 {
 				return convert(t, object.Unchecked[object.Type](args[0]), args[1])
 			}
-			return fromArguments.Construct(t, args, kw)
+			return fromArguments.Constructor.Invoke(t, args, kw)
 		})),
 		bind.F2("from_number($type, number, /)", fromNumber),
 		bind.F1("conjugate($self, /)", func(_ *object.Thread, c *object.Complex) (object.Value, error) {

@@ -81,7 +81,7 @@ func selfOf(b *object.Builtin) object.Value {
 	switch {
 	case !b.Self.IsNil():
 		return b.Self
-	case b.Construct != nil:
+	case b.Constructor != nil:
 		return b.Owner.Value()
 	case b.Module != nil:
 		return b.Module.Value()
@@ -108,13 +108,13 @@ func qualName(b *object.Builtin) string {
 }
 
 func signature(b *object.Builtin) string {
-	if b.Construct != nil {
+	if b.Constructor != nil {
 		return "($type, *args, **kwargs)"
 	}
 	if b.Type() != object.BuiltinType && b.Name.String() == "__init__" {
 		return "($self, /, *args, **kwargs)"
 	}
-	return b.Signature
+	return b.Entry().Signature
 }
 
 func boundRepr(t *object.Thread, v object.Value) (object.Value, error) {

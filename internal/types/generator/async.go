@@ -133,7 +133,8 @@ func newRequest(t *object.Thread, g *generator, method method, argument object.V
 	if method == asend {
 		typ = asendType
 	}
-	r := &request{Header: typ.ObjectHeader(), generator: g, method: method, argument: argument}
+	r := object.NewPlain[request](typ)
+	r.generator, r.method, r.argument = g, method, argument
 	if !vm.ResultIsAwaited(t) {
 		t.WatchLifetime(r.Value())
 	}

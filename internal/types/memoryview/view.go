@@ -40,7 +40,8 @@ var viewType = object.NewType[view]("memoryview", object.ObjectType, object.Weak
 func viewOf(v object.Value) *view { return object.Unchecked[view](v) }
 
 func newView(b *object.Buffer, shared *export) *view {
-	m := &view{Header: viewType.ObjectHeader(), buffer: *b, item: itemOf(b.Format), export: shared}
+	m := object.NewPlain[view](viewType)
+	m.buffer, m.item, m.export = *b, itemOf(b.Format), shared
 	m.buffer.Release = nil
 	if int(m.item.Size) != b.ItemSize {
 		m.item = binfmt.Item{}

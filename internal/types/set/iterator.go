@@ -29,8 +29,9 @@ func init() {
 }
 
 func iterate(_ *object.Thread, v object.Value) (object.Value, error) {
-	n := object.WordOf(setOf(v).Len())
-	return (&iterator{Header: iteratorType.ObjectHeader(), set: object.RefOf(setOf(v)), remaining: n, length: n}).Value(), nil
+	it, n := object.NewPlain[iterator](iteratorType), object.WordOf(setOf(v).Len())
+	it.set, it.remaining, it.length = object.RefOf(setOf(v)), n, n
+	return it.Value(), nil
 }
 
 func next(_ *object.Thread, v object.Value) (object.Value, error) {

@@ -73,7 +73,7 @@ func isPlain(v object.Value, typ *object.Type, grows bool) bool {
 // onPlainArguments calls a method that runs no Python code unless an argument makes it.
 func onPlainArguments(owner *object.Type, name string, n int, grows bool) ops.FramelessFunc {
 	find := sync.OnceValue(func() *object.Direct {
-		return object.Unchecked[object.Builtin](owner.Lookup(object.Intern(name))).Direct
+		return object.Unchecked[object.Builtin](owner.Lookup(object.Intern(name))).Direct()
 	})
 	return func(t *object.Thread, self, x, y, _ object.Value) object.Value {
 		method := find()
