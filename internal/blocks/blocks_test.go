@@ -91,9 +91,36 @@ func TestBlocksOfEverySizeStartCollections(t *testing.T) {
 					t.Fatalf("a gigabyte of blocks of %d words has caused no collection", words)
 				}
 				for range 1000 {
-					take(words, scanned)
+					if scanned {
+						Words(words)
+					} else {
+						Bytes(words * wordSize)
+					}
 				}
 			}
+		}
+	}
+}
+
+func TestAKindKeepsWhatItsPointersReach(t *testing.T) {
+	type mixed struct {
+		number int
+		target *[2]int
+		_      [3]int
+		last   *[2]int
+	}
+	kind, kept := KindOf[mixed](), make([]*mixed, 5000)
+	for i := range 20 * len(kept) {
+		m := (*mixed)(kind.New())
+		if *m != (mixed{}) {
+			t.Fatalf("a new value is %v", *m)
+		}
+		m.number, m.target, m.last = i, &[2]int{i}, &[2]int{-i}
+		if kept[i%len(kept)] = m; i%len(kept) == 0 {
+			runtime.GC()
+		}
+		if old := kept[(i+1)%len(kept)]; old != nil && (old.target[0] != old.number || old.last[0] != -old.number) {
+			t.Fatalf("value %d has lost what it points to", old.number)
 		}
 	}
 }

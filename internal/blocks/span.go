@@ -41,8 +41,6 @@ func findObject(address, _, _ uintptr) (base uintptr, s *span, index uintptr)
 //go:noescape
 func clearBytes(p unsafe.Pointer, n uintptr)
 
-var takesRuns = spansAreAsExpected()
-
 // spansAreAsExpected watches two allocations change a span.
 func spansAreAsExpected() bool {
 	const words = 60 // a size that nothing else has used yet, most likely
@@ -69,27 +67,25 @@ func prefetch(address, size uintptr)
 // lookahead is how far beyond a run memory is prefetched. A P gets its pages in order of address.
 const lookahead = 2 * pageSize
 
-// takeRun takes the free blocks that follow first, the newest block, as more of its type. It returns how many
-// there are with first, and the highest comes first. The goroutine must have been pinned since it allocated first.
-func takeRun(first unsafe.Pointer, scanned bool, run *[runLength]unsafe.Pointer) int {
+// takeRun takes the free blocks that follow first, the newest block, as more of its type. Bit i of free stands for
+// the block at first + i*size. The goroutine must have been pinned since it allocated first, and the collector not marking.
+func takeRun(first unsafe.Pointer, scanned bool) (free uint64, size uintptr) {
 	_, s, _ := findObject(uintptr(first), 0, 0)
 	// The runtime reloads free when it takes the last block before a multiple of 64, so that one is left to it.
 	from := uintptr(s.next)
 	taken := s.free & (1<<(min(from|63, uintptr(s.capacity))-from) - 1)
-	if isMarking() || taken == 0 { // a new block would have to be marked
-		run[0] = first
-		return 1
+	if taken == 0 {
+		return 1, s.blockSize
 	}
 	page, size := unsafe.Add(first, s.start-uintptr(first)), s.blockSize
 	count := bits.OnesCount64(taken)
-	run[count] = first
 	prefetch(uintptr(first)+lookahead, uintptr(count+2)*size)
 	var pointers uint64
 	words := size / wordSize
 	if scanned {
 		pointers = pointerBits(page).read((uintptr(first)-s.start)/wordSize, words)
 	}
-	for left, rest := count, taken; rest != 0; {
+	for rest := taken; rest != 0; {
 		skipped := bits.TrailingZeros64(rest)
 		length := uintptr(bits.TrailingZeros64(^(rest >> skipped)))
 		offset := (from + uintptr(skipped)) * size
@@ -100,17 +96,13 @@ func takeRun(first unsafe.Pointer, scanned bool, run *[runLength]unsafe.Pointer)
 		if scanned {
 			pointerBits(page).repeat(pointers, offset/wordSize, words, length)
 		}
-		for range length {
-			left--
-			run[left], offset = unsafe.Add(page, offset), offset+size
-		}
 	}
 	passed := bits.Len64(taken)
 	s.free >>= passed
 	s.next += uint16(passed)
 	s.nextForCollector = s.next
 	s.allocated += uint16(count)
-	return count + 1
+	return taken<<1 | 1, size
 }
 
 // A bitmap has a bit for each word of a page, which is set if the collector is to scan the word.
