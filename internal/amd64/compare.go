@@ -2,10 +2,10 @@ package amd64
 
 import "github.com/gorgon-py/gorgon/internal/ssa"
 
-// foldsInto reports whether v is a load of a word that only the comparison next uses, and can do itself.
+// foldsInto reports whether v is a load that only the comparison next uses, and can do itself.
 func foldsInto(v, next *ssa.Value) bool {
-	return v.Op == ssa.Load && v.Width == 8 && v.Uses == 1 && (next.Op == ssa.Guard || next.Op == ssa.Branch) &&
-		next.Cond < ssa.Bit && (next.Args[0] == v || next.Args[1] == v)
+	return v.Op == ssa.Load && v.Uses == 1 && (next.Op == ssa.Guard || next.Op == ssa.Branch) &&
+		(v.Width == 8 && next.Cond < ssa.Bit || next.Cond >= ssa.Preempted) && (next.Args[0] == v || next.Args[1] == v)
 }
 
 // compare sets the flags, and returns those that mean that cond holds. For
@@ -13,7 +13,12 @@ func foldsInto(v, next *ssa.Value) bool {
 func (g *generator) compare(cond ssa.Cond, args []*ssa.Value) flags {
 	switch {
 	case cond >= ssa.Preempted: // Go asks by making the guard negative, and no address has more than 48 bits
-		if g.copyWord(rax, args[0]); args[0].Op != ssa.Const {
+		if load := g.folded; load == args[0] {
+			g.emit(loads[load.Width], rax, g.memory(load, load.Args))
+		} else {
+			g.copyWord(rax, args[0])
+		}
+		if args[0].Op != ssa.Const {
 			g.shift(shiftShl, rax, 48)
 		}
 		g.emit(alu(aluCmp), rax, at(r14, stackGuardOffset))

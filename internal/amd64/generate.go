@@ -52,15 +52,10 @@ func Generate(f *ssa.Func, config Config) (code []byte, offsets []int, err error
 	g := &generator{Config: config, exits: map[*ssa.Exit]*label{}}
 	g.code = make([]byte, 0, 8*f.NumValues)
 	g.barrier = g.newLabel()
-	var hot, cold []*ssa.Block
-	for _, b := range f.Blocks {
-		if g.blocks = append(g.blocks, g.newLabel()); b.Cold {
-			cold = append(cold, b)
-		} else if !isDetour(b) {
-			hot = append(hot, b)
-		}
+	for range f.Blocks {
+		g.blocks = append(g.blocks, g.newLabel())
 	}
-	order := append(slices.Concat(hot, cold), nil)
+	order := append(layOut(f), nil)
 	for i, b := range order[:len(order)-1] {
 		g.block(b, order[i+1])
 	}
@@ -76,27 +71,6 @@ func Generate(f *ssa.Func, config Config) (code []byte, offsets []int, err error
 }
 
 var errTooManyLive = errors.New("too many values are live at a return to Go")
-
-// isDetour reports whether b only jumps on, with nothing to move.
-func isDetour(b *ssa.Block) bool {
-	if b.Cold || b.Receiver != nil || len(b.Values) != 1 || b.Values[0].Op != ssa.Jump || b.Succs[0] == b {
-		return false
-	}
-	for i, arg := range b.Values[0].Args {
-		if arg.Place != b.Succs[0].Params[i].Place {
-			return false
-		}
-	}
-	return true
-}
-
-// destination skips detours. Every loop polls, so they form no cycle.
-func destination(b *ssa.Block) *ssa.Block {
-	for isDetour(b) {
-		b = b.Succs[0]
-	}
-	return b
-}
 
 func (g *generator) labelOf(b *ssa.Block) *label { return g.blocks[destination(b).ID] }
 

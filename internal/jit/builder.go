@@ -159,9 +159,9 @@ func (b *builder) jumpIf(taken bool) {
 // poll leaves to the interpreter if the thread has a request to answer. It also lets
 // Go's scheduler have the goroutine if it has asked, as it cannot take it from machine code.
 func (b *builder) poll() {
-	exit, requests, none := b.newExit(vm.Interrupted), b.requests(), b.number(0)
-	b.usually(condition{ssa.NotPreempted, requests, b.threadValue}, given(none), func() *ssa.Value {
-		b.guardFor(b.isZero(requests), exit)
+	exit, none := b.newExit(vm.Interrupted), b.number(0)
+	b.usually(condition{ssa.NotPreempted, b.requests(), b.threadValue}, given(none), func() *ssa.Value {
+		b.guardFor(b.isZero(b.requests()), exit)
 		b.help(takeTurn)
 		return none
 	})
