@@ -57,7 +57,7 @@ func TestAgreesWithCPython(t *testing.T) {
 			check("%d / %d => %s", x, y, float(BigTrueDiv(x, y)))
 		}
 		if a >= 0 && b > 0 {
-			check("pow(-7, %d, %d) => %d", a, b, PowMod(-7, a, b))
+			check("pow(-7, %d, %d) => %d", a, b, PowMod(uint64(Mod(-7, b)), uint64(a), uint64(b)))
 		}
 	}
 	if wrong := oracle.Run(t, checkLines, []byte(lines.String())); len(wrong) > 0 {
@@ -77,6 +77,20 @@ func TestOverflowIsReported(t *testing.T) {
 		want.Exp(a, big.NewInt(n), nil)
 		if got, ok := Pow(a.Int64(), n); ok != want.IsInt64() || ok && got != want.Int64() {
 			t.Fatalf("Pow(%d, %d) = %d, %t", a, n, got, ok)
+		}
+	}
+}
+
+func TestModWordAgreesWithMathBig(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 0))
+	for range 20_000 {
+		words := make([]big.Word, rng.IntN(12))
+		for i := range words {
+			words[i] = big.Word([]uint64{rng.Uint64(), math.MaxUint64, 0}[rng.IntN(3)])
+		}
+		x, m := new(big.Int).SetBits(words), max([]uint64{rng.Uint64(), math.MaxUint64}[rng.IntN(2)]>>rng.IntN(64), 1)
+		if got, want := ModWord(x, m), new(big.Int).Mod(x, new(big.Int).SetUint64(m)).Uint64(); got != want {
+			t.Fatalf("%d %% %d gave %d, not %d", x, m, got, want)
 		}
 	}
 }

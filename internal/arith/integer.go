@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 )
 
 // FloorDiv is a // b. The caller rules out b == 0 and math.MinInt64 // -1.
@@ -50,17 +51,16 @@ func Pow(base, exponent int64) (int64, bool) {
 	return result, ok
 }
 
-// PowMod is pow(base, exponent, modulus) for exponent >= 0 and modulus > 0.
-func PowMod(base, exponent, modulus int64) int64 {
-	m := uint64(modulus)
-	result, square := 1%m, uint64(Mod(base, modulus))
+// PowMod is pow(base, exponent, m) for m > 0.
+func PowMod(base, exponent, m uint64) uint64 {
+	result, square := 1%m, base%m
 	for ; exponent > 0; exponent >>= 1 {
 		if exponent&1 != 0 {
 			result = mulMod(result, square, m)
 		}
 		square = mulMod(square, square, m)
 	}
-	return int64(result)
+	return result
 }
 
 // mulMod needs a and b below m.
@@ -175,4 +175,27 @@ func CompareIntFloat(n int64, f float64) int {
 // CompareBigFloat is CompareIntFloat for an int of any size.
 func CompareBigFloat(x *big.Int, f float64) int {
 	return new(big.Float).SetInt(x).Cmp(big.NewFloat(f))
+}
+
+// ModWord is |x| % m, for m > 0. It folds each word in with products, which take a quarter of a division's time.
+func ModWord(x *big.Int, m uint64) uint64 {
+	words := x.Bits()
+	var high, low uint64
+	if len(words) > 4 && m < 1<<62 {
+		_, base := bits.Div64(1%m, 0, m)
+		baseSquared := mulMod(base, base, m)
+		for _, word := range slices.Backward(words) {
+			h1, l1 := bits.Mul64(low, base)
+			h2, l2 := bits.Mul64(high, baseSquared)
+			sum, carry := bits.Add64(l1, uint64(word), 0)
+			h1 += carry
+			low, carry = bits.Add64(sum, l2, 0)
+			high = h1 + h2 + carry
+		}
+		return bits.Rem64(high, low, m)
+	}
+	for _, word := range slices.Backward(words) {
+		_, low = bits.Div64(low, uint64(word), m)
+	}
+	return low
 }

@@ -82,7 +82,7 @@ func (c *Cursor) fetch(t *object.Thread) (item object.Value, err error) {
 	case c.list != nil:
 		item = c.list.Get(c.index)
 		c.index++
-	case c.Refill(t):
+	case c.Ahead != object.NotAhead && c.Refill(t):
 		return c.Next(t)
 	default:
 		if item, err = object.Next(t, c.iterator); err != nil {

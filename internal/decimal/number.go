@@ -199,7 +199,7 @@ func (x Number) Hash() int64 {
 		base = tenth
 	}
 	_, residue := x.coefficient.divMod(word(modulus))
-	hi, lo := bits.Mul64(residue.lo, uint64(arith.PowMod(base, int64(max(x.Exponent, -x.Exponent)), modulus)))
+	hi, lo := bits.Mul64(residue.lo, arith.PowMod(uint64(base), uint64(max(x.Exponent, -x.Exponent)), modulus))
 	hash := int64(bits.Rem64(hi, lo, modulus))
 	if x.Negative {
 		hash = -hash

@@ -1,10 +1,12 @@
 package jit
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/sched"
+	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -14,10 +16,10 @@ import (
 func (b *builder) send() {
 	in := b.in()
 	b.byClass(b.get(in.B), in.Seen[0], vm.SeenGenerator|iterators, func(typ *object.Type) {
-		switch typ {
-		case vm.GeneratorType, vm.CoroutineType:
+		switch {
+		case typ == vm.GeneratorType, typ == vm.CoroutineType:
 			b.resumeGenerator(vm.ToSend, b.get(in.B), b.get(in.C))
-		case object.ListIteratorType, object.TupleIteratorType, object.RangeIteratorType:
+		case typ == object.ListIteratorType, typ == object.TupleIteratorType, typ == object.RangeIteratorType, slices.Contains(ops.Iterators.Dict.Types[:], typ):
 			b.sendToIterator(typ)
 		default:
 			b.generic()
@@ -25,17 +27,20 @@ func (b *builder) send() {
 	})
 }
 
-// sendToIterator translates a step of `yield from` over a sequence or a range, but for the last.
+// sendToIterator translates a step of `yield from` over a sequence, a range or a dict, but for the last.
 func (b *builder) sendToIterator(typ *object.Type) {
 	it, sent := b.ref(b.get(b.in().B)), b.ref(b.get(b.in().C))
 	b.try(func(a *attempt) {
-		if a.need(equal(sent, b.word(object.None))); typ == object.RangeIteratorType {
+		a.need(equal(sent, b.word(object.None)))
+		if typ == object.RangeIteratorType {
 			b.produce(a.stepRange(it, b.generic))
-			return
+		} else if part := slices.Index(ops.Iterators.Dict.Types[:], typ); part >= 0 {
+			b.produce(a.stepDict(it, object.DictPart(part), b.generic))
+		} else {
+			item, take := a.peek(it, typ, nil)
+			take()
+			b.produce(item)
 		}
-		item, take := a.peek(it, typ, nil)
-		take()
-		b.produce(item)
 	})
 }
 

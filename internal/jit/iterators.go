@@ -219,7 +219,7 @@ func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 	case typ == ops.Iterators.Zip.Type && b.in().Seen[1]&peekable != 0:
 		b.try(func(a *attempt) { a.stepZip(it, give) })
 	case part >= 0:
-		b.try(func(a *attempt) { give(a.stepDict(it, object.DictPart(part))) })
+		b.try(func(a *attempt) { give(a.stepDict(it, object.DictPart(part), a.next)) })
 	default:
 		b.stepBySlot(typ, give)
 	}
@@ -283,7 +283,7 @@ func (a *attempt) stepZip(it *ssa.Value, give func(value)) {
 	})
 }
 
-func (a *attempt) stepDict(it *ssa.Value, part object.DictPart) value {
+func (a *attempt) stepDict(it *ssa.Value, part object.DictPart, ended func()) value {
 	layout := &ops.Iterators.Dict
 	d := a.needPresent(a.load(ssa.Ref, field(it, layout.Dict)))
 	a.need(equal(a.load(ssa.Int, field(d, object.DictLengthOffset)), a.load(ssa.Int, field(it, layout.Length))))
@@ -291,7 +291,7 @@ func (a *attempt) stepDict(it *ssa.Value, part object.DictPart) value {
 	position, remaining := a.load(ssa.Int, field(it, layout.Position)), a.load(ssa.Int, field(it, layout.Remaining))
 	a.when(below(position, a.load(ssa.Int, field(table, object.TableUsedOffset))).not(), func() {
 		a.storeSeen(field(it, layout.Dict), a.number(0))
-		a.next()
+		ended()
 	})
 	a.need(condition{ssa.Gt, remaining, a.number(0)})
 	entry := a.entryOf(table, position)

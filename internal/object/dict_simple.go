@@ -143,3 +143,12 @@ func (d *Dict) DeleteSimple(t *Thread, key Value) (Value, bool) {
 	}
 	return d.removeAt(pos).Value, true
 }
+
+// GetIfRecent is GetSimple for a key that at most n others follow, and otherwise returns Nil.
+func (d *Dict) GetIfRecent(n int, key Value, items ...Value) Value {
+	tab := d.Table()
+	if pos, _ := tab.seekSimple(key, items); pos >= 0 && tab.Used()-1-pos <= n {
+		return tab.Entry(pos).Value.Load()
+	}
+	return Nil
+}

@@ -72,8 +72,16 @@ func (s *Set) addSimpleItems(t *Thread, items []Value) int {
 		return 0
 	}
 	if first := (*Field)(&items[0]).Load(); s.storage() == noKeys && isPlainStr(first) {
-		const most = 2048 // many may be duplicates
-		s.reserveForStrs(min(len(items), most))
+		const sample = 2048 // many may be duplicates
+		if s.reserveForStrs(min(len(items), sample)); len(items) > sample {
+			done := s.addSimpleItems(t, items[:sample])
+			if done < sample {
+				return done
+			}
+			// Among n kinds, a sample repeats about sample²/2n times.
+			s.reserveForStrs(min(len(items), sample*sample/(2*(sample-s.Len())+8)))
+			return sample + s.addSimpleItems(t, items[sample:])
+		}
 	} else if s.storage() == noKeys && s.takeTinyInts(items) {
 		return len(items)
 	}
@@ -134,9 +142,15 @@ func (s *Set) takeTinyInts(items []Value) bool {
 	return true
 }
 
-// reserveForStrs gives an empty set room for n keys. The order of strs is random anyway, so their
+// reserveForStrs gives a set room for n keys in all. The order of strs is random anyway, so their
 // table need not grow by CPython's steps.
-func (s *Set) reserveForStrs(n int) { s.table.Store(newSetTable(n*5/3 + 1)) }
+func (s *Set) reserveForStrs(n int) {
+	if tab := s.storage(); tab == noKeys {
+		s.table.Store(newSetTable(n*5/3 + 1))
+	} else if tab.crowdedBy(n) {
+		s.resize(n*5/3 + 1)
+	}
+}
 
 // everyIsSimple is everyIs for a set or a list.
 func (s *Set) everyIsSimple(t *Thread, iterable Value, wanted bool) (holds, sure bool) {

@@ -138,11 +138,14 @@ func PlanGet(v object.Value, name *object.Str) *AttrCache {
 
 // SharedGet is PlanGet for a site whose own chain is full. It keeps records with v's class, for all such sites.
 func SharedGet(v object.Value, name *object.Str) *AttrCache {
-	shape := v.Shape()
+	return sharedGet(v, name, v.Type().Bind(name))
+}
+
+func sharedGet(v object.Value, name *object.Str, inClass *object.Binding) *AttrCache {
+	shape, records := v.Shape(), &inClass.Records
 	if _, isClass := object.AsType(v); isClass {
 		return NoAttrs
 	}
-	records := &shape.Type.Bind(name).Records
 	chain := cmp.Or((*AttrCache)(unsafe.Pointer(records.Load())), NoAttrs)
 	if c := chain.Find(shape); c.Holds(v) {
 		return c

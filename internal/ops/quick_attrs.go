@@ -14,7 +14,11 @@ func QuickMethod(_ *object.Thread, v object.Value, name *object.Str) object.Valu
 
 // QuickAttr returns v.name, or Nil if that may take more than a look.
 func QuickAttr(_ *object.Thread, v object.Value, name *object.Str) object.Value {
-	switch c := SharedGet(v, name); c.Kind {
+	return SharedGet(v, name).look(v, name)
+}
+
+func (c *AttrCache) look(v object.Value, name *object.Str) object.Value {
+	switch c.Kind {
 	case AttrInline:
 		return v.FieldAt(c.Offset).Load()
 	case AttrInClass:
@@ -37,12 +41,13 @@ func init() {
 	AddFrameless("builtins.hasattr", 2, Frameless{Func: quickHasAttr, Returns: object.BoolType})
 }
 
-func quickGetAttr(t *object.Thread, v, given, fallback, _ object.Value) object.Value {
+func quickGetAttr(_ *object.Thread, v, given, fallback, _ object.Value) object.Value {
 	name, ok := object.ExactStr(given)
 	if !ok {
 		return object.Nil
-	} else if typ := v.Type(); !typ.HasGenericGetAttr() || !typ.Lookup(name).IsNil() {
-		return QuickAttr(t, v, name)
+	}
+	if inClass := v.Type().Bind(name); !inClass.Value().IsNil() || !v.Type().HasGenericGetAttr() {
+		return sharedGet(v, name, inClass).look(v, name)
 	}
 	return or(object.OwnAttr(v, name), fallback)
 }

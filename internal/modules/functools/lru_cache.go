@@ -1,8 +1,6 @@
 package functools
 
 import (
-	"sync/atomic"
-
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -15,23 +13,12 @@ type cache struct {
 	limit              int // or unbounded
 	typed              bool
 	hits, misses       tally
+	// mover is the Ident of a thread that is reordering results, or 0.
+	mover object.Word
+	// crowded is set for a while after two threads have done that at once. The order of their
+	// uses is then a matter of chance, so those of the newer half of the results go unrecorded.
+	crowded object.Word
 }
-
-// A tally spares the thread that owns the results an atomic addition.
-type tally struct {
-	owners object.Word
-	others atomic.Int64
-}
-
-func (c *cache) note(t *object.Thread, in *tally) {
-	if t.Owns(&c.results.Lock) {
-		in.owners.Store(in.owners.Load() + 1)
-	} else {
-		in.others.Add(1)
-	}
-}
-
-func (in *tally) total() object.Value { return object.Int(in.owners.Load() + int(in.others.Load())) }
 
 const unbounded = -1
 
@@ -104,7 +91,7 @@ func (c *cache) key(args []object.Value, kw *object.Tuple) object.Value {
 }
 
 func (c *cache) compute(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	c.note(t, &c.misses)
+	c.misses.add(t, &c.results.Lock)
 	if err := t.Enter(" while calling a Python object"); err != nil {
 		return object.Nil, err
 	}
@@ -112,10 +99,22 @@ func (c *cache) compute(t *object.Thread, args []object.Value, kw *object.Tuple)
 	return object.CallKw(t, c.function, args, kw)
 }
 
+func (c *cache) noteHit(t *object.Thread) {
+	const crowdedHits = 1024
+	if c.hits.add(t, &c.results.Lock)%crowdedHits == 0 && c.crowded.Load() != 0 {
+		c.crowded.Store(0)
+	}
+}
+
 func (c *cache) lookUp(t *object.Thread, key object.Value, hash int64) (object.Value, error) {
 	if c.limit == unbounded {
 		return c.results.GetHashed(t, key, hash)
 	}
+	if mover := c.mover.Load(); mover != 0 && mover != int(t.Ident) {
+		c.crowded.Store(1)
+	}
+	c.mover.Store(int(t.Ident))
+	defer c.mover.Store(0)
 	return c.results.MoveToEnd(t, key, hash, true)
 }
 
@@ -138,7 +137,7 @@ func callCached(t *object.Thread, callee object.Value, args []object.Value, kw *
 	if err != nil {
 		return object.Nil, err
 	} else if !result.IsNil() {
-		c.note(t, &c.hits)
+		c.noteHit(t)
 		return result, nil
 	}
 	if result, err = c.compute(t, args, kw); err == nil {
@@ -162,11 +161,14 @@ func (c *cache) callSimply(t *object.Thread, args []object.Value) (result object
 	}
 	if c.limit == unbounded {
 		result, done = c.results.GetSimple(key, args...)
-	} else {
+	} else if c.crowded.Load() == 0 {
 		result, done = c.results.MoveToEndSimple(t, key, args...)
+	} else {
+		result = c.results.GetIfRecent(c.limit/2, key, args...)
+		done = !result.IsNil()
 	}
 	if !result.IsNil() {
-		c.note(t, &c.hits)
+		c.noteHit(t)
 	} else if done {
 		if result, err = c.compute(t, args, nil); err == nil {
 			err = c.results.Set(t, c.key(args, nil), result)
@@ -191,10 +193,9 @@ func cacheInfo(t *object.Thread, c *cache) (object.Value, error) {
 func clearCache(t *object.Thread, c *cache) (object.Value, error) {
 	c.results.Clear(t)
 	t.Acquire(&c.results.Lock) // so that no other thread owns it
-	for _, in := range []*tally{&c.hits, &c.misses} {
-		in.owners.Store(0)
-		in.others.Store(0)
-	}
+	c.hits.reset()
+	c.misses.reset()
+	c.crowded.Store(0)
 	t.Release(&c.results.Lock)
 	return object.None, nil
 }

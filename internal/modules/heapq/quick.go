@@ -123,7 +123,9 @@ func leafBelow(items []object.Value, pos int, greatest bool) (leaf int, ok bool)
 			x, y = object.FirstItem(a).Word(), object.FirstItem(b).Word()
 		}
 		above := (x < y) != greatest
-		if !object.IsIntWord(x&y) || x == y {
+		if f, g := object.WordFloat(x), object.WordFloat(y); object.IsFloatWord(x&y) && math.Abs(f-g) > 0 {
+			above = (f < g) != greatest
+		} else if !object.IsIntWord(x&y) || x == y {
 			if above, ok = isAbove(a, b, greatest); !ok {
 				return 0, false
 			}

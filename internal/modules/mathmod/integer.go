@@ -50,6 +50,12 @@ func gcd(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if a == object.Int(0) && object.Sign(b) > 0 {
 		return b, nil
 	}
+	if a.IsSmall() {
+		a, b = b, a
+	}
+	if b.IsSmall() && b.Small() != 0 {
+		return object.Int64(arith.GCD(magnitude(b), int64(arith.ModWord(object.BigOf(a), uint64(magnitude(b)))))), nil
+	}
 	x, y := object.BigOf(a), object.BigOf(b)
 	if t.NeedsSteps(x.BitLen(), y.BitLen()) {
 		return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.GCD(x, y) })

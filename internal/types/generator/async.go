@@ -1,8 +1,6 @@
 package generator
 
 import (
-	"sync/atomic"
-
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/vm"
@@ -27,7 +25,7 @@ type request struct {
 	object.Header
 	generator *generator
 	argument  object.Value // what to send, or a tuple of what to throw
-	stage     atomic.Uint32
+	stage     object.Word
 	method    method
 }
 

@@ -56,9 +56,8 @@ func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := divisible(a, b); ok {
 		return object.Int64(arith.Mod(x, y)), nil
 	}
-	if x, y, ok := bothUint128(a, b); ok && y.fitsWord() {
-		_, remainder := x.divide(y.low)
-		return object.Uint64(remainder), nil
+	if high, low, ok := object.AsUint128(b); ok && high == 0 && low != 0 && object.IsInt(a) {
+		return object.Uint64(modWord(a, low)), nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
 		err := setDivMod(t, &w.spare, &w.result, x, y)
@@ -87,4 +86,17 @@ func trueDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
 		}
 		return object.Nil, object.OverflowError.Errorf("integer division result too large for a float")
 	})
+}
+
+// modWord is a % m, for an int and m > 0.
+func modWord(a object.Value, m uint64) (r uint64) {
+	if a.IsSmall() {
+		r = uint64(max(a.Small(), -a.Small())) % m
+	} else {
+		r = arith.ModWord(object.BigOf(a), m)
+	}
+	if r != 0 && object.Sign(a) < 0 {
+		return m - r
+	}
+	return r
 }

@@ -58,8 +58,8 @@ func powMod(t *object.Thread, a, b, mod object.Value) (object.Value, error) {
 	if !bothInts(a, b) || !object.IsInt(mod) {
 		return object.NotImplemented, nil
 	}
-	if x, n, ok := bothInt64(a, b); ok && n >= 0 && mod.IsSmall() && mod.Small() > 0 {
-		return object.Int64(arith.PowMod(x, n, int64(mod.Small()))), nil
+	if n, m, ok := bothUint128(b, mod); ok && n.high == 0 && m.fitsWord() {
+		return object.Uint64(arith.PowMod(modWord(a, m.low), n.low, m.low)), nil
 	}
 	if object.Sign(mod) == 0 {
 		return object.Nil, object.ValueError.Errorf("pow() 3rd argument cannot be 0")

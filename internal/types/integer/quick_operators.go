@@ -24,8 +24,8 @@ func quickPower(_ *object.Thread, a, b, _, _ object.Value) object.Value {
 }
 
 func quickPowMod(_ *object.Thread, a, b, mod, _ object.Value) object.Value {
-	if !a.IsSmall() || !b.IsSmall() || !mod.IsSmall() || b.Small() < 0 || mod.Small() <= 0 {
-		return object.Nil
+	if n, m, ok := bothUint128(b, mod); ok && n.high == 0 && m.fitsWord() && a.IsSmall() && b.Is(object.IntType) && mod.Is(object.IntType) {
+		return object.Uint64(arith.PowMod(modWord(a, m.low), n.low, m.low))
 	}
-	return object.Int64(arith.PowMod(int64(a.Small()), int64(b.Small()), int64(mod.Small())))
+	return object.Nil
 }

@@ -57,6 +57,10 @@ func bytesFrom(t *object.Thread, v, encoding, errors object.Value) (*object.Byte
 			s := open(t, v)
 			defer s.close(t)
 			return object.NewBytesFromString(s.s), nil
+		} else if list, ok := object.ExactList(v); ok {
+			if b, room := object.MakeBytes(list.Len()); copySmallInts(room, list) {
+				return b, nil
+			}
 		} else if v.Type() == object.BufferHooks.Type {
 			if data, ok := object.BufferHooks.Plain(v, object.BufferSimple); ok {
 				return object.NewBytes(data), nil
