@@ -28,7 +28,9 @@ func enableTier(r *object.Runtime) error {
 		case "code":
 			options.Code = os.Stderr
 		case "perf":
-			file, err := os.OpenFile(fmt.Sprintf("/tmp/perf-%d.map", os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+			path := fmt.Sprintf("/tmp/perf-%d.map", os.Getpid())
+			_ = os.Remove(path) // an earlier process may have had this id
+			file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 			if err != nil {
 				return err
 			}

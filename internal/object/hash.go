@@ -41,7 +41,8 @@ func HashString(s string) int64 {
 		}
 		x, y = binary.LittleEndian.Uint64(b[max(n-16, 0):]), binary.LittleEndian.Uint64(b[n-8:])
 	}
-	return validHash(fold(fold(x^hashKey[1], y^state), hashKey[0]^uint64(len(b))))
+	hash := int64(fold(fold(x^hashKey[1], y^state), hashKey[0]^uint64(len(b))))
+	return validHash(uint64(hash >> 2)) // so that it is an immediate int, which __hash__ methods return without allocating
 }
 
 // validHash avoids -1, which no Python hash is.

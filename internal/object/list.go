@@ -302,7 +302,7 @@ func (l *List) reserve(n int) *listStore {
 	}
 	old := l.Len()
 	if old < 2048 {
-		return l.moveTo(max(n, 2*old+4))
+		return l.moveTo(max(min(n+1, MaxItems), 2*old+4)) // [*items, x] extends and then appends
 	}
 	return l.moveTo(max(n, old+old/2))
 }

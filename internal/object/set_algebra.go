@@ -100,6 +100,11 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 	if tuple, ok := ExactTuple(iterable); ok {
 		return s.addItems(t, tuple.Items())
 	}
+	if text, ok := ExactStr(iterable); ok && text.Len() <= fewItems {
+		var room [fewItems]Value
+		text.FillWithChars(room[:text.Len()])
+		return s.addItems(t, room[:text.Len()])
+	}
 	if d, ok := ExactDict(iterable); ok {
 		t.Acquire(&s.lock)
 		s.reserve(d.Len())

@@ -14,6 +14,17 @@ var (
 
 // MatchKeys returns the values of keys in a mapping pattern's subject, or None if one is missing.
 func MatchKeys(t *object.Thread, subject object.Value, keys *object.Tuple) (object.Value, error) {
+	if d, ok := object.ExactDict(subject); ok && areFewDistinctStrs(keys.Items()) {
+		values := make([]object.Value, 0, fewKeys)
+		for _, key := range keys.Items() {
+			v, err := d.Get(t, key)
+			if v.IsNil() {
+				return object.None, err
+			}
+			values = append(values, v)
+		}
+		return object.NewTuple(values...).Value(), nil
+	}
 	values, seen := object.MakeTuple(keys.Len()), object.NewSet(t)
 	missing := object.Alloc(t, object.ObjectType)
 	for i, key := range keys.Items() {
@@ -107,3 +118,20 @@ type Verdict struct {
 // ForeseeInstanceCheck returns what check, the __instancecheck__ of class's metaclass, would say of
 // an instance of typ, if it is that of abstract classes and has said so before. _abc sets it.
 var ForeseeInstanceCheck func(r *object.Runtime, check *object.Function, class, typ *object.Type) (verdict Verdict, known bool)
+
+const fewKeys = 8
+
+func areFewDistinctStrs(keys []object.Value) bool {
+	for i, key := range keys {
+		s, ok := object.ExactStr(key)
+		if !ok || i == fewKeys {
+			return false
+		}
+		for _, earlier := range keys[:i] {
+			if object.Unchecked[object.Str](earlier).String() == s.String() {
+				return false
+			}
+		}
+	}
+	return true
+}

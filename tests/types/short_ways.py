@@ -169,3 +169,48 @@ def operators(rng, pick):
         items[start:stop] = [i % 40] * len(items[start:stop]) if i % 2 else items[start:stop][::-1]
         items += [pick()]
         items.pop()
+
+
+class Pair:
+    def __init__(self):
+        self.first, self.second = 1, 2
+
+
+def views(mapping):
+    yield from mapping
+    yield from mapping.values()
+    yield from mapping.items()
+
+
+def matched(subject):
+    match subject:
+        case {"kind": "pair", "left": left, "right": right}:
+            return left, right
+        case {"kind": kind, **rest}:
+            return kind, rest
+
+
+for turn in range(ROUNDS):
+    pair = Pair()
+    del pair.first
+    assert not hasattr(pair, "first") and pair.second == 2
+    if turn % 3:
+        pair.first = turn
+    assert list(vars(pair)) == (["second", "first"] if turn % 3 else ["second"])
+    assert list(views({"a": turn, 2: None})) == ["a", 2, turn, None, ("a", turn), (2, None)]
+    assert matched({"right": turn, "left": None, "kind": "pair"}) == (None, turn)
+    assert matched({"kind": "pair", "left": 1}) == ("pair", {"left": 1}) and matched({}) is None
+
+for sequence in ("", "abc", "añ€😀" * 100, (), (1, None, "x") * 100):
+    backwards = reversed(sequence)
+    assert [*itertools.islice(backwards, 1), *backwards] == list(sequence[::-1])
+    assert list(backwards) == [] and operator.length_hint(backwards) == 0
+    assert set(sequence) == {item for item in sequence}
+words = [f"w{n % 3000}" for n in range(5000)]
+assert sorted(set(words)) == sorted(words[:3000])
+
+assert int | str | None == None | str | int and hash(int | str) == hash(str | int)
+assert int | str | int == str | int != int | bytes and int | int is int
+assert (int | list[int] | str) == (str | int | list[int]) != (str | int)
+many = [int, str, bytes, float, complex, list, dict, set, tuple]
+assert functools.reduce(operator.or_, many).__args__ == tuple(many)

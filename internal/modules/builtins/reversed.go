@@ -28,7 +28,7 @@ func init() {
 	})
 	reversedType.Define(object.Spec{
 		Doc:   "An iterator over a sequence from its end.",
-		Slots: object.Slots{Iter: object.Self, Next: nextReversed},
+		Slots: object.Slots{Iter: object.Self, Next: nextReversed, Fill: fillReversed},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.New(bind.Raw("reversed($type, sequence, /)", newReverser)),
@@ -59,6 +59,25 @@ func newReverser(t *object.Thread, args []object.Value, kw *object.Tuple) (objec
 	r := object.New[reverser](t, cls)
 	r.seq, r.index = object.FieldOf(seq), object.WordOf(n-1)
 	return r.Value(), nil
+}
+
+func fillReversed(_ *object.Thread, v object.Value, into []object.Value) int {
+	r := object.Unchecked[reverser](v)
+	seq, i := r.seq.Load().OrNone(), r.index.Load()
+	into = into[:max(min(len(into), i+1), 0)]
+	if s, ok := object.ExactStr(seq); ok {
+		for k := range into {
+			into[k] = object.Char(s.At(i - k)).Value()
+		}
+	} else if tuple, ok := object.ExactTuple(seq); ok {
+		for k := range into {
+			into[k] = tuple.At(i - k)
+		}
+	} else {
+		return 0
+	}
+	r.index.Store(i - len(into))
+	return len(into)
 }
 
 func nextReversed(t *object.Thread, v object.Value) (item object.Value, err error) {

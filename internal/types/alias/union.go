@@ -11,7 +11,7 @@ import (
 type union struct {
 	object.Header
 	arguments
-	// hashable holds members as its keys, and unhashable the others.
+	// hashable holds members as its keys, and unhashable the others. Both are nil for a few ordinary classes.
 	hashable   *object.Dict
 	unhashable []value
 }
@@ -65,7 +65,46 @@ func typeOr(t *thread, a, b value) (value, error) {
 
 func checkedOr(t *thread, a, b value) (value, error) { return makeUnion(t, a, b) }
 
+// ordinaryClasses returns the distinct members of a union of few, if all are instances of type itself.
+func ordinaryClasses(members []value) *object.Tuple {
+	classes := make([]value, 0, 8)
+	for i, m := range members {
+		inner := members[i : i+1]
+		if u, isUnion := object.Cast[union](m, unionType); isUnion {
+			inner = u.args.Items()
+		}
+		for _, class := range inner {
+			if class.IsNone() {
+				class = object.NoneType.Value()
+			}
+			if !class.Is(object.TypeType) || len(classes) == cap(classes) {
+				return nil
+			} else if !slices.Contains(classes, class) {
+				classes = append(classes, class)
+			}
+		}
+	}
+	return object.NewTuple(classes...)
+}
+
+// hashed returns the members that can be hashed, as keys.
+func (u *union) hashed(t *thread) *object.Dict {
+	if u.hashable != nil {
+		return u.hashable
+	}
+	classes := object.NewDict(t)
+	for _, class := range u.args.Items() {
+		_ = classes.Set(t, class, object.None) // type's own hash cannot fail
+	}
+	return classes
+}
+
 func makeUnion(t *thread, members ...value) (value, error) {
+	if classes := ordinaryClasses(members); classes != nil && classes.Len() > 1 {
+		u := object.NewPlain[union](unionType)
+		u.args = classes
+		return u.Value(), nil
+	}
 	b := unionBuilder{union: &union{Header: unionType.ObjectHeader(), hashable: object.NewDict(t)}}
 	if err := b.addAll(t, members); err != nil {
 		return object.Nil, err
@@ -134,7 +173,7 @@ func unionHash(t *thread, v value) (int64, error) {
 		return 0, object.TypeError.Errorf("union contains %d unhashable elements", n)
 	}
 	var hashes []int64
-	for _, p := range u.hashable.Pairs(t) {
+	for _, p := range u.hashed(t).Pairs(t) {
 		hashes = append(hashes, p.Hash)
 	}
 	slices.Sort(hashes)
@@ -158,7 +197,7 @@ func (u *union) equal(t *thread, other *union) (bool, error) {
 	if len(u.unhashable) != len(other.unhashable) {
 		return false, nil
 	}
-	equal, err := object.Equal(t, u.hashable.Value(), other.hashable.Value())
+	equal, err := object.Equal(t, u.hashed(t).Value(), other.hashed(t).Value())
 	for i := 0; equal && err == nil && i < len(u.unhashable); i++ {
 		equal, err = object.Contains(t, tuple(other.unhashable...), u.unhashable[i])
 	}

@@ -4,6 +4,7 @@ package float
 import (
 	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -189,6 +190,19 @@ func asIntegerRatio(_ *object.Thread, v object.Value) (object.Value, error) {
 	case math.IsInf(f, 0):
 		return object.Nil, object.OverflowError.Errorf("cannot convert Infinity to integer ratio")
 	}
-	ratio := new(big.Rat).SetFloat64(f)
-	return object.NewTuple(object.Big(ratio.Num()), object.Big(ratio.Denom())).Value(), nil
+	if f == 0 {
+		return object.NewTuple(object.Int(0), object.Int(1)).Value(), nil
+	}
+	fraction, exponent := math.Frexp(f)
+	mantissa := int64(fraction * (1 << 53))
+	zeros := bits.TrailingZeros64(uint64(mantissa))
+	mantissa, exponent = mantissa>>zeros, exponent-53+zeros
+	return object.NewTuple(shifted(mantissa, max(exponent, 0)), shifted(1, max(-exponent, 0))).Value(), nil
+}
+
+func shifted(n int64, by int) object.Value {
+	if by < 63 && n<<by>>by == n {
+		return object.Int64(n << by)
+	}
+	return object.Big(new(big.Int).Lsh(big.NewInt(n), uint(by)))
 }

@@ -142,6 +142,13 @@ func and(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x & y), nil
 	}
+	for range 2 {
+		if high, low, ok := object.AsUint128(a); ok && object.IsInt(b) {
+			y := wrapped(b)
+			return object.Uint128(high&y.high, low&y.low), nil
+		}
+		a, b = b, a
+	}
 	return linearOp(t, a, b, (*big.Int).And, true)
 }
 
@@ -191,6 +198,8 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 	}
 	n, fits := object.AsInt64(b)
 	switch {
+	case a.IsSmall() && a.Small() > 0 && fits && n > 64 && n <= int64(64+bits.LeadingZeros(uint(a.Small()))):
+		return object.Uint128(uint64(a.Small())<<(n-64), 0), nil
 	case !bothInts(a, b):
 		return object.NotImplemented, nil
 	case object.Sign(b) < 0:

@@ -43,3 +43,18 @@ func (x uint128) divide(y uint64) (quotient uint128, remainder uint64) {
 
 // fitsWord reports whether x is from 1 to the greatest uint64.
 func (x uint128) fitsWord() bool { return x.high == 0 && x.low != 0 }
+
+// wrapped returns the low 128 bits of an int, in two's complement.
+func wrapped(v object.Value) (x uint128) {
+	if n, ok := object.AsInt64(v); ok {
+		return uint128{uint64(n >> 63), uint64(n)}
+	}
+	words := object.BigOf(v).Bits()
+	if x.low = uint64(words[0]); len(words) > 1 {
+		x.high = uint64(words[1])
+	}
+	if object.Sign(v) < 0 {
+		x, _ = uint128{}.subtract(x)
+	}
+	return x
+}
