@@ -67,6 +67,8 @@ func takeScanned(words int) unsafe.Pointer
 func takeUnscanned(words int) unsafe.Pointer
 func takeKind(k *Kind) unsafe.Pointer
 
+var _ = []any{refillScanned, refillUnscanned, refillKind} // linters do not read assembly
+
 func runningProc() int
 
 func refillScanned(words int) unsafe.Pointer {
@@ -106,7 +108,7 @@ func refill(index, words int, scanned bool, allocate func() unsafe.Pointer) unsa
 		}
 		first := allocate()
 		free, size := takeRun(first, scanned)
-		pools[proc][index] = pool{free, era.current.Load(), uintptr(first), size}
+		pools[proc][index] = pool{free: free, era: era.current.Load(), first: uintptr(first), size: size}
 	}
 	procUnpin()
 	return block

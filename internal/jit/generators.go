@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
