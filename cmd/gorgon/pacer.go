@@ -29,13 +29,13 @@ const (
 type pacer struct {
 	mu      sync.Mutex
 	percent int
-	// lives holds what the last two collections left. Each counts what was allocated while it ran, so the lesser is the truer.
-	lives    [2]uint64
-	endBurst *time.Timer
+	// live is the lesser of what the last two collections left, as each counts what was allocated while it ran.
+	live, lastLive uint64
+	endBurst       *time.Timer
 }
 
 func startPacing() {
-	p := &pacer{lives: [2]uint64{startingHeap}}
+	p := &pacer{}
 	p.endBurst = time.AfterFunc(math.MaxInt64, func() { p.allow(steadyHeadroom, false) })
 	p.startBurst()
 	runtime.AddCleanup(new(*byte), func(struct{}) { unmapImage() }, struct{}{}) // after the first collection
@@ -56,10 +56,10 @@ func (p *pacer) allow(headroom uint64, collected bool) {
 	metrics.Read(samples)
 	live, roots := samples[0].Value.Uint64(), samples[1].Value.Uint64()+samples[2].Value.Uint64()
 	if collected {
-		p.lives = [2]uint64{cmp.Or(live, startingHeap), p.lives[0]}
-		blocks.AllowPause(pauseFor(min(p.lives[0], p.lives[1])))
+		p.live, p.lastLive = cmp.Or(min(live, p.lastLive), live, startingHeap), live
+		blocks.AllowPause(pauseFor(p.live))
 	}
-	if percent := percentFor(live, roots, min(p.lives[0], p.lives[1])+headroom); percent != p.percent {
+	if percent := percentFor(live, roots, p.live+headroom); percent != p.percent {
 		p.percent = percent
 		debug.SetGCPercent(percent)
 	}

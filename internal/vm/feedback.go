@@ -116,7 +116,7 @@ func (t *thread) sample(f *Frame) {
 	switch u := f.unit; {
 	case u.feedback.Load() == nil && (t.fuel >= rareFuel || needsNamespace(u.code) && u.compilations.heat.Load() == 0) && !t.tier.Eager:
 		// Most code never gets hot, so only a rare sample is the first.
-	case u.nativeEntry.Load() == 0 && (t.fuel < rareFuel || u.compilations.heat.Load() < baseHeat) || atomic.LoadUint32(&u.feedbackAt(u.indexOf(f.pc)).seen) == 0:
+	case u.nativeEntry.Load() == 0 && (t.fuel < rareFuel || u.compilations.heat.Load() < quietHeat+tellingHeat) || atomic.LoadUint32(&u.feedbackAt(u.indexOf(f.pc)).seen) == 0:
 		f.record(f.pc)
 	}
 }

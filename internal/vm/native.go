@@ -45,8 +45,7 @@ type Tier struct {
 	// Budget is for compiling. A large program warms many functions that never repay that, and this bounds the loss.
 	Budget timeshare.Budget
 
-	compiled     atomic.Int32 // units
-	inBackground atomic.Bool  // whether a goroutine of its own is compiling
+	inBackground atomic.Bool // whether a goroutine of its own is compiling
 }
 
 // Tiers holds each runtime's Tier.
@@ -54,7 +53,7 @@ var Tiers = object.NewPerRuntime[Tier]()
 
 // compilations is a unit's history in the tier.
 type compilations struct {
-	heat    atomic.Int32
+	heat    atomic.Int64
 	tried   atomic.Bool
 	busy    atomic.Bool // whether somebody has claimed the next compilation
 	current atomic.Pointer[Native]
@@ -66,17 +65,19 @@ const (
 	// A thread spends one unit of fuel on each jump and call that it interprets.
 	// The unit that is running when the fuel runs out gains heat.
 	fullFuel = 1021
-	// Operands are recorded for the last stretch of the fuel.
+	// Operands are recorded for the last stretch of the fuel, if the unit that ended the one before is nearly hot.
 	recordingFuel = 256
 	// Calls of Python functions, which have a fast path, are recorded for a shorter one.
 	rareFuel = 32
-	// A compilation waits until it is likely to pay: for heat in proportion to the unit's
+	// Most units never get past quietHeat, and recording would only slow them.
+	quietHeat = 8
+	// A compilation waits until it is likely to pay: for more heat in proportion to the unit's
 	// length, or for exits in proportion to the work that the last one took.
-	baseHeat      = 4
+	tellingHeat   = 4
 	instrsPerHeat = 16
 	exitsPerWork  = 2
-	// Code that is spread thin gains less, as it does not stay in the caches. So a unit's length counts once more with every so many units.
-	unitsPerStep = 64
+	// It waits twice as long for each doublingOverdraft of the budget, so that the hottest units get what there is.
+	doublingOverdraft = 6 * time.Millisecond
 
 	exitsToAbandon  = 5000
 	maxCompilations = 14
@@ -97,11 +98,14 @@ func (t *thread) warm(f *Frame) {
 	if u.observation != nil {
 		return
 	}
-	hot := pick(tier.Eager, 1, baseHeat+int32(len(u.instrs))*(unitsPerStep+tier.compiled.Load())/(unitsPerStep*instrsPerHeat))
-	if heat := &u.compilations.heat; heat.Load() < hot && !u.compilations.tried.Load() {
-		heat.Add(1)
-	} else if !u.compilations.tried.Load() {
-		tier.compile(t, u, f.fn, func() bool { return !u.compilations.tried.Swap(true) })
+	t.recordingFuel, t.rareFuel = recordingFuel, rareFuel
+	if c := &u.compilations; !c.tried.Load() {
+		telling := tellingHeat + int64(len(u.instrs))/instrsPerHeat
+		if lacking := pick(tier.Eager, 1, quietHeat+tier.dearer(telling)) - c.heat.Load(); lacking <= 0 {
+			tier.compile(t, u, f.fn, func() bool { return !c.tried.Swap(true) })
+		} else if c.heat.Add(1); lacking > telling {
+			t.recordingFuel, t.rareFuel = 0, 0
+		}
 	}
 	if native := u.compilations.current.Load(); native != nil {
 		if entry := native.Entries[u.indexOf(f.pc)+1]; entry != 0 && !t.Requested() {
@@ -112,11 +116,18 @@ func (t *thread) warm(f *Frame) {
 	}
 }
 
+// dearer returns what a compilation must have earned, given its usual price and how far the budget is overdrawn.
+func (tier *Tier) dearer(price int64) int64 {
+	overdraft := min(max(-tier.Budget.Left(), 0), 30*doublingOverdraft)
+	price <<= overdraft / doublingOverdraft
+	return price + price*int64(overdraft%doublingOverdraft/time.Microsecond)/doublingOverdraft.Microseconds()
+}
+
 // compile gives u new machine code, or none, unless that must wait or wanted then reports false. It uses
 // a goroutine if a core is free for one. Otherwise that would only take turns with the threads that need the code.
 func (tier *Tier) compile(t *thread, u *unit, fn *object.Function, wanted func() bool) {
 	busy := &u.compilations.busy
-	if !tier.Eager && (tier.inBackground.Load() || busy.Load() || tier.Budget.Left() <= 0) || busy.Swap(true) {
+	if !tier.Eager && (tier.inBackground.Load() || busy.Load()) || busy.Swap(true) {
 		return
 	}
 	switch {
@@ -156,9 +167,7 @@ func (tier *Tier) compileClaimed(u *unit, fn *object.Function) {
 	u.nativeStart.Store(0)
 	if u.nativeEntry.Store(0); native != nil {
 		u.nativeStart.Store(int(native.Start))
-		if c.all = append(c.all, native); len(c.all) == 1 {
-			tier.compiled.Add(1)
-		}
+		c.all = append(c.all, native)
 		u.nativeEntry.Store(int(native.Entries[1]))
 	}
 }
@@ -184,7 +193,9 @@ func (t *thread) countExit(native *Native, root *Frame) {
 		limit += exitsToAbandon
 	}
 	// Interpreting beats waiting, and the next exit tries again.
-	if current.Load() != native || native.exitsTaken.Add(1) < limit {
+	if current.Load() != native {
+		return
+	} else if taken := native.exitsTaken.Add(1); taken < limit || !t.tier.Eager && taken < t.tier.dearer(limit) {
 		return
 	}
 	t.tier.compile(t, root.unit, root.fn, func() bool {

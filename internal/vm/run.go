@@ -327,7 +327,7 @@ dispatch:
 
 	case OpCall:
 		fn, ok := object.AsFunction(r.get(in.b))
-		if !ok || in.k != 0 || t.fuel < rareFuel {
+		if !ok || in.k != 0 || t.fuel < t.rareFuel {
 			break
 		}
 		u, first := lowered(fn.Code.Load()), r.firstArgument(in)
@@ -445,7 +445,7 @@ dispatch:
 	}
 
 	unseen(&f.pc, in)
-	if t.fuel < recordingFuel {
+	if t.fuel < t.recordingFuel {
 		t.sample(t.frame)
 	}
 	f = t.frame
