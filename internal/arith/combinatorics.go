@@ -8,14 +8,6 @@ import (
 	"github.com/gorgon-py/gorgon/internal/longmath"
 )
 
-// GCD is the greatest common divisor of two non-negative ints.
-func GCD(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
-}
-
 // Isqrt is the floor of the square root of 0 <= n < 2**62.
 func Isqrt(n int64) int64 {
 	root := int64(math.Sqrt(float64(n)))

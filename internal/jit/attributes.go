@@ -111,7 +111,7 @@ func (b *builder) builtinDescriptor(c *ops.AttrCache) bool {
 	if g := object.Unchecked[object.GetSet](found); c.Kind == ops.AttrDescriptor && (found.Is(object.GetSetType) || found.Is(object.MemberType)) {
 		if g.Owner.Has(object.Heap) || !c.Shape.Type.StaticBase().IsSubtype(g.Owner) {
 			return false
-		} else if !b.framelessMethod(g.Owner, g.Name, []value{b.get(in.B)}, b.produceAttribute) {
+		} else if !b.complexAttribute(g, b.get(in.B)) && !b.framelessMethod(g.Owner, g.Name, []value{b.get(in.B)}, b.produceAttribute) {
 			b.operate(g.Get, b.get(in.B))
 		}
 		return true

@@ -131,9 +131,32 @@ func (b *builder) compareTuples(op object.CompareOp, x, y value, then outcome) b
 		b.guard(equal(b.tupleLength(tuple), b.number(len(left))))
 		right = append(right, valueOf(b.tupleItem(tuple, b.number(i))))
 	}
-	b.handOver(slices.Concat(left, right))
-	b.decideBy(b.help(compareOperands, b.number(len(left)), b.number(int(op))), then)
+	if b.differAsNumbers(op, left[0], right[0], then) {
+		b.handOver(slices.Concat(left, right))
+		b.decideBy(b.help(compareOperands, b.number(len(left)), b.number(int(op))), then)
+	}
 	return true
+}
+
+// differAsNumbers decides an order if x and y are two immediate ints or floats that differ. It reports whether other cases remain.
+func (b *builder) differAsNumbers(op object.CompareOp, x, y value, then outcome) bool {
+	if op.IsEquality() || x.virtual != 0 || y.virtual != 0 || x.typ != nil || y.typ != nil {
+		return true
+	}
+	v, w, tied := b.ref(x), b.ref(y), given(b.number(0))
+	less := op == object.Lt || op == object.Le
+	ofFloats := func() *ssa.Value {
+		f, g := b.unbox(v, ssa.Float), b.unbox(w, ssa.Float)
+		return b.either(condition{ssa.FLt, f, g}, false, given(b.number(-1)), func() *ssa.Value {
+			return b.either(condition{ssa.FLt, g, f}, false, given(b.number(1)), tied)
+		})
+	}
+	order := b.either(b.hasTag(b.integer(ssa.And, v, w), intTag), false, func() *ssa.Value { return b.integer(ssa.Sub, v, w) }, func() *ssa.Value {
+		return b.either(b.hasTag(b.integer(ssa.And, v, w), floatTag), false, ofFloats, tied)
+	})
+	return b.when(b.isZero(order).not(), func() {
+		b.decide(condition{ssa.Lt, order, b.number(0)}, func(negative bool) { then(negative == less) })
+	})
 }
 
 // decideBy takes the answer of a helper that may have declined.

@@ -124,13 +124,6 @@ func equalStrs(_ *object.Thread, x, y *object.Str) object.Value {
 	return object.Bool(x.String() == y.String())
 }
 
-func concatenate(_ *object.Thread, x, y *object.Str) object.Value {
-	if len(x.String())+len(y.String()) >= object.MaxAlloc/2 {
-		return object.Nil
-	}
-	return x.Concat(y).Value()
-}
-
 // itemsOf returns those of a tuple, or of a list, to be read as Peek reads them unless the thread owns it.
 func itemsOf(sequence object.Value) []object.Value {
 	if list, ok := object.ExactList(sequence); ok {

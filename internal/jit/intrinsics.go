@@ -1,8 +1,10 @@
 package jit
 
 import (
+	"math"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -25,6 +27,7 @@ func init() {
 		"bool":                (*builder).newBool,
 		"int":                 (*builder).newInt,
 		"float":               (*builder).newFloat,
+		"complex":             (*builder).newComplex,
 		"range":               (*builder).newRange,
 		"reversed":            (*builder).newReversed,
 		"builtins.next":       func(b *builder, a *arguments) bool { return b.resumeByCall(a, false) },
@@ -172,6 +175,14 @@ func (b *builder) newInt(a *arguments) bool {
 
 func (b *builder) newFloat(a *arguments) bool {
 	args := a.values
+	if len(args) == 1 {
+		if text, ok := shortText(args[0]); ok {
+			if f, err := numfmt.ParseFloat(text); err == nil && !math.IsNaN(f) { // each NaN has its own identity
+				b.produce(constantValue(object.Float(f)))
+				return true
+			}
+		}
+	}
 	classes := b.oneNumber(a)
 	if classes != 0 {
 		b.produceNumber(b.asFloat(args[0], classes, false))

@@ -134,10 +134,11 @@ func (b *builder) binary() {
 		func(x, y *ssa.Value) { b.produceNumber(b.floatArithmetic(op, x, y)) },
 		func() {
 			if op == object.Add && o.left == vm.SeenStr && o.right == vm.SeenStr {
-				joined := b.help(concatenate, b.exactly(o.x, object.StrType), b.exactly(o.y, object.StrType))
-				b.produce(typed(b.present(joined), object.StrType))
+				b.concatenate(o.x, o.y)
 			} else if op == object.Add && !inplace && o.left == vm.SeenList && o.right == vm.SeenList && in.Failures < widenAfter {
 				b.joinLists(o.x, o.y)
+			} else if b.complexArithmetic(op, o) {
+				return
 			} else if o.left&^numbers == 0 {
 				b.reflectedMethod(o.x, o.y)
 			} else {
@@ -276,11 +277,14 @@ func (b *builder) negate(v value) {
 	case vm.SeenInt:
 		b.produceNumber(b.checked(ssa.SubChecked, b.smallInt(b.number(0)), b.as(ssa.Int, v)))
 	case vm.SeenFloat:
-		flipped := b.integer(ssa.Xor, b.compute(ssa.Cast, ssa.Int, b.as(ssa.Float, v)), b.number(math.MinInt64))
-		b.produceNumber(b.compute(ssa.Cast, ssa.Float, flipped))
+		b.produceNumber(b.negateFloat(b.as(ssa.Float, v)))
 	default:
 		b.unaryMethod(v, nameNeg)
 	}
+}
+
+func (b *builder) negateFloat(f *ssa.Value) *ssa.Value {
+	return b.compute(ssa.Cast, ssa.Float, b.integer(ssa.Xor, b.compute(ssa.Cast, ssa.Int, f), b.number(math.MinInt64)))
 }
 
 func (b *builder) invert(v value) {

@@ -31,7 +31,9 @@ func (b *builder) binaryByOperation() {
 	x, y := b.get(in.B), b.right()
 	op, inplace := in.Operator()
 	name := object.BinaryNames[op]
-	if typ := b.recordedType(x, in.Seen[0]); typ != nil {
+	if seen := in.Seen[0] | in.Seen[1]; seen&^(vm.SeenInt|vm.SeenBothInts) == vm.SeenBigInt && b.framelessMethod(object.IntType, name, []value{x, y}, b.produce) {
+		return
+	} else if typ := b.recordedType(x, in.Seen[0]); typ != nil {
 		if inplace && !typ.Lookup(object.InplaceNames[op]).IsNil() {
 			name = object.InplaceNames[op]
 		}
@@ -80,6 +82,10 @@ func (b *builder) unaryMethod(v value, name *object.Str) {
 	b.byClass(v, b.in().Seen[0], vm.SeenOther|vm.SeenNamedTuple, func(typ *object.Type) {
 		if fn := b.pythonMethod(typ, name); fn != nil {
 			b.invoke(fn, []value{v}, nil, vm.ToCaller, dead.value)
+		} else if typ == object.ComplexType && name == nameAbs {
+			if w := b.helpWithParts(modulus, b.partsOf(v, vm.SeenOther)); b.assuming(b.isZero(w).not()) {
+				b.produceNumber(b.unbox(w, ssa.Float))
+			}
 		} else if !b.framelessMethod(typ, name, []value{v}, b.produce) {
 			b.generic()
 		}

@@ -209,7 +209,7 @@ func (w *exitWriter) source(v value) vm.Source {
 func (w *exitWriter) object(id int) vm.Source {
 	o, s := &w.objects[id-1], vm.Source{Kind: vm.FromObject, At: len(w.out.Objects)}
 	w.described, w.out.Objects = append(w.described, described{nil, id, s}), append(w.out.Objects, vm.ExitObject{})
-	out := vm.ExitObject{Words: o.prefix + len(o.words), Prefix: o.prefix}
+	out := vm.ExitObject{Words: o.prefix + len(o.words), Prefix: o.prefix, IsComplex: o.isComplex()}
 	if o.prefix > 0 {
 		out.Fields = append(out.Fields, vm.Assignment{Index: o.prefix - 1, Source: vm.Source{Kind: vm.FromLock}})
 	}

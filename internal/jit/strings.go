@@ -291,3 +291,36 @@ func joinOperands(t *object.Thread, n int) (joined object.Value) {
 	clear(parts)
 	return joined
 }
+
+// concatenate translates x + y, together with the next instruction if that appends a third str.
+func (b *builder) concatenate(x, y value) {
+	f, first, second := b.top(), b.exactly(x, object.StrType), b.exactly(y, object.StrType)
+	next := &f.Instrs[f.at+1]
+	if vm.OpBinary <= next.Op && next.Op <= vm.OpDivFloat && f.takes(f.at+1, next.B, b.in().A) && next.C != next.B && b.in().Failures == 0 {
+		third := constantValue(next.Const)
+		if next.C != vm.NoReg {
+			third = b.get(next.C)
+		}
+		if op, _ := next.Operator(); op == object.Add && third.bound && b.classes(third, next.Seen[1]) == vm.SeenStr {
+			joined := b.present(b.help(concatenateThree, first, second, b.exactly(third, object.StrType)))
+			b.moveTo(f.at + 1)
+			b.produce(typed(joined, object.StrType))
+			return
+		}
+	}
+	b.produce(typed(b.present(b.help(concatenateTwo, first, second)), object.StrType))
+}
+
+func concatenateTwo(_ *object.Thread, x, y *object.Str) object.Value {
+	if len(x.String())+len(y.String()) >= object.MaxAlloc/2 {
+		return object.Nil
+	}
+	return x.Concat(y).Value()
+}
+
+func concatenateThree(_ *object.Thread, x, y, z *object.Str) object.Value {
+	if len(x.String())+len(y.String())+len(z.String()) >= object.MaxAlloc/2 {
+		return object.Nil
+	}
+	return x.ConcatTwo(y, z).Value()
+}

@@ -121,11 +121,16 @@ func (b *builder) current(v value) value {
 
 // materialize allocates a virtual object, unless it has been already.
 func (b *builder) materialize(id int) *ssa.Value {
-	key := materialized(id)
-	if w := b.lookUp(key); w != nil { // the caller has held on to an old description
+	if w := b.lookUp(materialized(id)); w != nil { // the caller has held on to an old description
 		return w
 	}
 	o := b.objects[id-1]
+	if o.isComplex() {
+		w := b.helpWithParts(boxComplex, parts{o.words[1].ssa, o.words[2].ssa})
+		b.becomeReal(id, w)
+		b.learnShape(w, o.shape)
+		return w
+	}
 	start := b.allocate(o.prefix + len(o.words))
 	w := start
 	if o.prefix > 0 {
@@ -133,9 +138,7 @@ func (b *builder) materialize(id int) *ssa.Value {
 		b.store(field(start, 0), b.number(0))
 		b.store(field(w, object.AttrLockOffset), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
 	}
-	b.note(key, w)
-	b.assume(b.hasTag(w, objectTag))
-	b.replaceVirtual(id, valueOf(w))
+	b.becomeReal(id, w)
 	for i, v := range b.objects[id-1].contents() {
 		if v == newLock {
 			b.store(field(w, 8*i), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
@@ -145,6 +148,12 @@ func (b *builder) materialize(id int) *ssa.Value {
 	}
 	b.learnShape(w, o.shape)
 	return w
+}
+
+func (b *builder) becomeReal(id int, w *ssa.Value) {
+	b.note(materialized(id), w)
+	b.assume(b.hasTag(w, objectTag))
+	b.replaceVirtual(id, valueOf(w))
 }
 
 // allocate takes a block from the thread's pool. All but its first word is zero.

@@ -59,10 +59,13 @@ func (t *Thread) prepend(first Value, args []Value) []Value {
 
 // CallDict calls callee with keyword arguments from kwargs, which may be nil.
 func CallDict(t *Thread, callee Value, args []Value, kwargs *Dict) (Value, error) {
-	pairs := make([]Pair, 0, 8)
-	if kwargs != nil && kwargs.Len() > 0 {
-		pairs = kwargs.appendPairs(t, pairs)
+	if kwargs == nil || kwargs.Len() == 0 {
+		return Call(t, callee, args...)
 	}
+	return callWithPairs(t, callee, args, kwargs.appendPairs(t, make([]Pair, 0, 8)))
+}
+
+func callWithPairs(t *Thread, callee Value, args []Value, pairs []Pair) (Value, error) {
 	if len(pairs) == 0 {
 		return Call(t, callee, args...)
 	}

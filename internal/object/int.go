@@ -186,21 +186,13 @@ func Size(t *Thread, v Value, overflow *Type) (int, error) {
 
 // TakeBig returns the int in spare, which is left to be used again.
 func TakeBig(spare *big.Int) Value {
-	if spare.IsInt64() {
-		return Int64(spare.Int64())
-	}
 	words := spare.Bits()
 	if len(words) > mostInlineWords && cap(words) <= 2*len(words) {
 		taken := new(big.Int)
 		*taken, *spare = *spare, *taken
 		return Big(taken)
 	}
-	boxed, room := makeInlineInt(len(words))
-	copy(room, words)
-	if boxed.big.SetBits(room); spare.Sign() < 0 {
-		boxed.big.Neg(boxed.big)
-	}
-	return boxed.Value()
+	return IntOfWords(words, spare.Sign() < 0)
 }
 
 // ComputeBig returns the int that compute stores in its argument, which has room for n words. If that

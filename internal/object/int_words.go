@@ -1,43 +1,47 @@
 package object
 
 import (
+	"math"
 	"math/big"
-	"math/bits"
+
+	"github.com/gorgon-py/gorgon/internal/arith"
 )
 
-// positiveWords returns the words of a plain int that is above the range of int64, or else nil.
-func positiveWords(v Value) []big.Word {
-	if v.hasShape(&intType.root) {
-		if x := (*BoxedInt)(v.p).big; x != nil && x.Sign() > 0 {
-			return x.Bits()
+// ShortMagnitude returns the words of |v| if v is a plain int of at most arith.ShortWords. They may lie in room.
+func ShortMagnitude(v Value, room *[1]big.Word) (words []big.Word, negative, ok bool) {
+	n := int64(v.Small())
+	if !v.IsSmall() {
+		if !v.hasShape(&intType.root) {
+			return nil, false, false
 		}
+		boxed := (*BoxedInt)(v.p)
+		if x := boxed.big; x != nil {
+			return x.Bits(), x.Sign() < 0, len(x.Bits()) <= arith.ShortWords
+		}
+		n = boxed.small
 	}
-	return nil
+	if n == 0 {
+		return nil, false, true
+	}
+	room[0] = big.Word((n ^ n>>63) - n>>63)
+	return room[:], n < 0, true
 }
 
-// mostLoopedWords is the length up to which math/big's layers cost more than its assembly saves.
-const mostLoopedWords = 16
-
-// AddPositive is a + b for two plain ints of a few words that are above the range of int64, or else Nil.
-func AddPositive(a, b Value) Value {
-	x, y := positiveWords(a), positiveWords(b)
-	if len(x) < len(y) {
-		x, y = y, x
+// IntOfWords returns the int that has a copy of the words for its magnitude.
+func IntOfWords(words []big.Word, negative bool) Value {
+	switch words = arith.Trimmed(words); {
+	case len(words) == 0:
+		return SmallInt(0)
+	case len(words) > 1:
+	case !negative && words[0] <= math.MaxInt64:
+		return Int(int(words[0]))
+	case negative && words[0] <= -math.MinInt64:
+		return Int(-int(words[0]))
 	}
-	if len(y) == 0 || len(x) > mostLoopedWords {
-		return Nil
+	boxed, room := makeInlineInt(len(words))
+	copy(room, words)
+	if boxed.big.SetBits(room); negative {
+		boxed.big.Neg(boxed.big)
 	}
-	boxed, sum := makeInlineInt(len(x) + 1)
-	var carry uint
-	for i, word := range x {
-		var other, low uint
-		if i < len(y) {
-			other = uint(y[i])
-		}
-		low, carry = bits.Add(uint(word), other, carry)
-		sum[i] = big.Word(low)
-	}
-	sum[len(x)] = big.Word(carry)
-	boxed.big.SetBits(sum)
 	return boxed.Value()
 }

@@ -67,11 +67,13 @@ func quickHash(v Value, depth int) (hash int64, ok bool) {
 			return tuple.quickLongHash(depth)
 		}
 		return quickHashOfItems(tuple.Items(), depth)
+	case s == &bytesType.root:
+		return (*Bytes)(v.p).Hash(), true
 	case s == &frozenSetType.root:
 		return (*Set)(v.p).Hash(), true
 	case s == &intType.root, s == &boolType.root, s.kind == kindInt && inherits(s.Type, &intType, hashSlot):
 		return HashInt(v), true
-	case s == &noneType.root, s == &bytesType.root:
+	case s == &noneType.root:
 		if slots := s.Type.slots.Load(); slots != nil {
 			hash, _ = slots.Hash(nil, v)
 			return hash, true

@@ -321,6 +321,22 @@ func (s *Str) Slice(start, stop int) *Str {
 	return s.part(s.s[s.Offset(start):s.Offset(stop)], stop-start)
 }
 
+// ConcatTwo returns s + second + third.
+func (s *Str) ConcatTwo(second, third *Str) *Str {
+	two := len(s.s) + len(second.s)
+	size := two + len(third.s)
+	switch {
+	case s.length == 0 || second.length == 0 || third.length == 0 || len(s.s) > leastShared:
+		return s.Concat(second).Concat(third)
+	case size <= MaxRecent:
+		return ownRecentStrs().str(shortTextOf(s.s).then(len(s.s), shortTextOf(second.s)).then(two, shortTextOf(third.s)), size)
+	}
+	str, buf := MakeStr(size, s.length+second.length+third.length)
+	copy(buf[copy(buf, s.s):], second.s)
+	copy(buf[two:], third.s)
+	return str
+}
+
 // Concat returns s + other. Repeated on its own result, it takes linear time.
 func (s *Str) Concat(other *Str) *Str {
 	size, length := len(s.s)+len(other.s), s.length+other.length

@@ -159,6 +159,8 @@ func (f *Frame) record(in *instr) {
 	noted := f.unit.feedbackAt(f.unit.indexOf(in))
 	if Classes(seen)&(SeenOther|SeenNamedTuple) != 0 {
 		noted.recordShape(x.Shape())
+	} else if op := in.opcode(); OpBinary <= op && op <= OpDivFloat && !x.IsObject() && y.Is(object.ComplexType) {
+		noted.recordShape(y.Shape())
 	}
 	if known := &noted.seen; seen&^atomic.LoadUint32(known) != 0 && atomic.OrUint32(known, seen) == 0 {
 		// The first form was only a guess, so it must not pass for evidence.

@@ -52,6 +52,8 @@ type ExitFrame struct {
 type ExitObject struct {
 	Words, Prefix int
 	Fields        []Assignment
+	// IsComplex is set if the words after the header are the bits of floats.
+	IsComplex bool
 }
 
 // Assignment gives a value to the register or word with an index.
@@ -84,7 +86,13 @@ const (
 func (t *thread) takeExit(e *Exit, pins *[execmem.NumPins]object.Value) {
 	blocks := make([][]object.Value, len(e.Objects))
 	for i, o := range e.Objects {
-		blocks[i] = make([]object.Value, o.Words)
+		if o.IsComplex {
+			re, im := t.scratch.Words[o.Fields[1].At], t.scratch.Words[o.Fields[2].At]
+			z := object.NewComplex(complex(math.Float64frombits(re), math.Float64frombits(im)))
+			blocks[i] = unsafe.Slice(object.Unchecked[object.Value](z), 1)
+		} else {
+			blocks[i] = make([]object.Value, o.Words)
+		}
 	}
 	fetch := func(s Source) object.Value {
 		switch s.Kind {
@@ -104,7 +112,9 @@ func (t *thread) takeExit(e *Exit, pins *[execmem.NumPins]object.Value) {
 	}
 	for i, o := range e.Objects {
 		for _, field := range o.Fields {
-			blocks[i][field.Index] = fetch(field.Source)
+			if !o.IsComplex {
+				blocks[i][field.Index] = fetch(field.Source)
+			}
 		}
 	}
 	root := t.frame

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 // A summation adds ints, then floats, then complex numbers unboxed, and then anything.
@@ -68,7 +69,7 @@ func (s *summation) next(t *object.Thread) (item object.Value) {
 // add adds an item by the + operator. Nil ends the summation.
 func (s *summation) add(t *object.Thread, item object.Value) {
 	if s.err == nil && !item.IsNil() {
-		s.total, s.err = object.Binary(t, s.total, item, object.Add)
+		s.total, s.err = ops.Binary(t, s.total, item, object.Add, false)
 	}
 	s.done = s.err != nil || item.IsNil()
 }

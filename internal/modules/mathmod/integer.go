@@ -43,6 +43,18 @@ func fold(name string, identity int, combine func(t *object.Thread, a, b object.
 
 func magnitude(v object.Value) int64 { return int64(max(v.Small(), -v.Small())) }
 
+// wideMagnitude returns |v| if that takes one word or two.
+func wideMagnitude(v object.Value) (_ arith.Uint128, ok bool) {
+	var room [1]big.Word
+	switch words, _, _ := object.ShortMagnitude(v, &room); len(words) {
+	case 1:
+		return arith.Uint128{Low: uint64(words[0])}, true
+	case 2:
+		return arith.Uint128{Low: uint64(words[0]), High: uint64(words[1])}, true
+	}
+	return arith.Uint128{}, false
+}
+
 func gcd(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if a.IsSmall() && b.IsSmall() {
 		return object.Int64(arith.GCD(magnitude(a), magnitude(b))), nil
@@ -55,6 +67,12 @@ func gcd(t *object.Thread, a, b object.Value) (object.Value, error) {
 	}
 	if b.IsSmall() && b.Small() != 0 {
 		return object.Int64(arith.GCD(magnitude(b), int64(arith.ModWord(object.BigOf(a), uint64(magnitude(b)))))), nil
+	}
+	if x, ok := wideMagnitude(a); ok {
+		if y, ok := wideMagnitude(b); ok {
+			divisor := arith.GCD128(x, y)
+			return object.Uint128(divisor.High, divisor.Low), nil
+		}
 	}
 	x, y := object.BigOf(a), object.BigOf(b)
 	if t.NeedsSteps(x.BitLen(), y.BitLen()) {

@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/longmath"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -82,16 +81,11 @@ func linearOp(t *object.Thread, a, b object.Value, op func(z, x, y *big.Int) *bi
 const fewWords = 4
 
 func add(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if sum := object.AddPositive(a, b); !sum.IsNil() {
-		return sum, nil
-	}
 	if x, y, ok := bothInt64(a, b); ok && (x+y > x) == (y > 0) {
 		return object.Int64(x + y), nil
 	}
-	if x, y, ok := bothUint128(a, b); ok {
-		if sum, fits := x.add(y); fits {
-			return sum.value(), nil
-		}
+	if sum := addShort(a, b, false); !sum.IsNil() {
+		return sum, nil
 	}
 	return linearOp(t, a, b, (*big.Int).Add, false)
 }
@@ -100,10 +94,8 @@ func subtract(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothInt64(a, b); ok && (x-y < x) == (y > 0) {
 		return object.Int64(x - y), nil
 	}
-	if x, y, ok := bothUint128(a, b); ok {
-		if difference, fits := x.subtract(y); fits {
-			return difference.value(), nil
-		}
+	if difference := addShort(a, b, true); !difference.IsNil() {
+		return difference, nil
 	}
 	return linearOp(t, a, b, (*big.Int).Sub, false)
 }
@@ -112,10 +104,8 @@ func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothUint128(a, b); ok && x.high|y.high == 0 {
 		return object.Uint128(bits.Mul64(x.low, y.low)), nil
 	}
-	if x, y, ok := bothInt64(a, b); ok {
-		if product, fits := arith.Mul(x, y); fits {
-			return object.Int64(product), nil
-		}
+	if product := multiplyShort(a, b); !product.IsNil() {
+		return product, nil
 	} else if !bothInts(a, b) {
 		return object.NotImplemented, nil
 	} else if m, n := bitLength(a), bitLength(b); m+n > maxBits(t) {

@@ -42,9 +42,8 @@ func floorDivide(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := divisible(a, b); ok {
 		return object.Int64(arith.FloorDiv(x, y)), nil
 	}
-	if x, y, ok := bothUint128(a, b); ok && y.fitsWord() {
-		quotient, _ := x.divide(y.low)
-		return quotient.value(), nil
+	if quotient := divideShort(a, b, object.FloorDiv); !quotient.IsNil() {
+		return quotient, nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
 		err := setDivMod(t, &w.result, &w.spare, x, y)
@@ -58,6 +57,8 @@ func modulo(t *object.Thread, a, b object.Value) (object.Value, error) {
 	}
 	if high, low, ok := object.AsUint128(b); ok && high == 0 && low != 0 && object.IsInt(a) {
 		return object.Uint64(modWord(a, low)), nil
+	} else if remainder := divideShort(a, b, object.Mod); !remainder.IsNil() {
+		return remainder, nil
 	}
 	return bigDivide(t, a, b, func(w *workspace, x, y *big.Int) (object.Value, error) {
 		err := setDivMod(t, &w.spare, &w.result, x, y)

@@ -58,7 +58,9 @@ func bytesFrom(t *object.Thread, v, encoding, errors object.Value) (*object.Byte
 			defer s.close(t)
 			return object.NewBytesFromString(s.s), nil
 		} else if list, ok := object.ExactList(v); ok {
-			if b, room := object.MakeBytes(list.Len()); copySmallInts(room, list) {
+			if one := [1]byte{}; list.Len() == 1 && copySmallInts(one[:], list) {
+				return object.NewBytes(one[:]), nil
+			} else if b, room := object.MakeBytes(list.Len()); copySmallInts(room, list) {
 				return b, nil
 			}
 		} else if v.Type() == object.BufferHooks.Type {
