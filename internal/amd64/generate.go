@@ -156,7 +156,11 @@ func (g *generator) value(v *ssa.Value) {
 	case ssa.Guard:
 		g.jumpIf(v.Cond.Not(), v.Args, g.exit(v.Exit))
 	case ssa.Helper, ssa.Call:
-		g.callGo(v)
+		if v.Box != nil {
+			g.box(v)
+		} else {
+			g.callGo(v)
+		}
 	case ssa.SideExit:
 		g.jump(always, g.exit(v.Exit))
 	case ssa.Leave:
@@ -175,6 +179,19 @@ func (g *generator) value(v *ssa.Value) {
 
 // receiverSize is the length of the code that precedes the address of a block with a Receiver, and takes a word in RAX.
 const receiverSize = 12
+
+func (g *generator) box(v *ssa.Value) {
+	slow, done := g.newLabel(), g.newLabel()
+	g.copyWord(rax, v.Args[1])
+	g.emit(alu(aluCmp), rax, g.literal(v.Box.Below))
+	g.jump(notBelow, slow)
+	g.emit(alu(aluAdd), rax, g.literal(v.Box.Plus))
+	g.keep(v, rax)
+	g.jump(always, done)
+	g.bind(slow)
+	g.callGo(v)
+	g.bind(done)
+}
 
 func (g *generator) receive(r *ssa.Receiver) {
 	g.bytes(0x48, 0x89, 0x83) // a store at a 32-bit offset from RBX

@@ -2,8 +2,8 @@ package collection
 
 import "github.com/gorgon-py/gorgon/internal/object"
 
-// ArrayType is set by the module array.
-var ArrayType *object.Type
+// ArrayType and MapType are set by their modules.
+var ArrayType, MapType *object.Type
 
 // DequeRuns is set by the module collections. It is object.StableItems for a deque, whose items lie in two runs.
 var DequeRuns func(t *object.Thread, v object.Value) (first, second []object.Value, ok bool)
@@ -18,7 +18,7 @@ type Cursor struct {
 
 	room    []object.Value // on the value stack, as far as batches have used it
 	failure error          // follows the last batch
-	numbers bool           // the iterator is the cursor's own, and gives plain numbers
+	numbers bool           // the iterator's Fill gives plain numbers
 	// Ahead may change between items.
 	Ahead object.Ahead
 }
@@ -35,7 +35,7 @@ func (c *Cursor) Open(t *object.Thread, iterable object.Value) (err error) {
 		c.iterator = iterable
 	} else {
 		c.iterator, err = object.Iter(t, iterable)
-		c.numbers = iterable.Is(object.RangeType) || iterable.Is(object.BytesType) || iterable.Type() == ArrayType
+		c.numbers = iterable.Is(object.RangeType) || iterable.Is(object.BytesType) || iterable.Type() == ArrayType || iterable.Type() == MapType
 	}
 	return err
 }

@@ -38,6 +38,9 @@ func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 		truth, _ := object.Truth(nil, v.constant) // these types need no thread
 		then(truth)
 		return
+	} else if n := b.unsigned[v.ssa]; n != nil {
+		b.decide(b.isZero(n).not(), then)
+		return
 	}
 	if v.class == ssa.Ref && b.classes(v, vm.SeenSingleton) == vm.SeenSingleton {
 		if !b.truthOfWord(v, then) {
@@ -80,6 +83,9 @@ func (b *builder) truthOfWord(v value, then outcome) bool {
 }
 
 func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
+	if b.compareUnsigned(op, x, y, then) {
+		return
+	}
 	o := b.expect(x, y)
 	b.numeric(o, true,
 		func(x, y *ssa.Value) { b.compareInts(op, x, y, then) },
@@ -189,6 +195,22 @@ func (b *builder) sameText(x, y *ssa.Value, then outcome) {
 	}
 }
 
+// setHasInt is setContains for an int, whose first slot usually settles it.
+func (b *builder) setHasInt(set *ssa.Value, item value) *ssa.Value {
+	n := b.as(ssa.Int, item)
+	w, table := b.ref(item), b.load(ssa.Ref, field(set, object.SetTableOffset))
+	search := func() *ssa.Value { return b.help(setContains, set, w) }
+	return b.usually(b.isZero(table).not(), func() *ssa.Value {
+		return b.usually(below(n, b.number(object.MaxSmall)), func() *ssa.Value { // such an int is its own hash
+			slot := b.integer(ssa.And, n, b.loadFixed(ssa.Int, field(table, object.SetMaskOffset)))
+			key := b.load(ssa.Ref, field(b.loadFixed(ssa.Ref, field(table, object.SetKeysOffset)), 0).item(slot))
+			return b.either(equal(key, w), false, given(b.word(object.True)), func() *ssa.Value {
+				return b.either(b.isZero(key), false, given(b.word(object.False)), search)
+			})
+		}, search)
+	}, search)
+}
+
 var nameContains = object.Intern("__contains__")
 
 func (b *builder) contains(itemReg, containerReg vm.Reg, then outcome) {
@@ -219,6 +241,8 @@ func (b *builder) contains(itemReg, containerReg vm.Reg, then outcome) {
 		case typ == object.SetType, typ == object.FrozenSetType:
 			if pair := b.pairItems(item); pair != nil {
 				b.decideBy(b.help(setContainsPair, container, pair[0], pair[1]), then)
+			} else if classes == vm.SeenInt && b.in().Failures == 0 {
+				b.decideBy(b.setHasInt(container, item), then)
 			} else {
 				b.decideBy(b.help(setContains, container, b.ref(item)), then)
 			}

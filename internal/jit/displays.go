@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -123,53 +122,4 @@ func tupleFromOperands(t *object.Thread, n int, rest *object.Tuple) object.Value
 	copy(joined.Items()[copy(joined.Items(), first):], rest.Items())
 	clear(first)
 	return joined.Value()
-}
-
-// callSpread translates f(*args, **kwargs) as an ordinary call, where there are no keywords and the number of arguments is foreseen.
-func (b *builder) callSpread() {
-	in := b.in()
-	tuple, kwargs := b.get(in.List[2]), b.get(in.List[3])
-	args, known := b.tupleItems(tuple)
-	if known && b.classes(tuple, 0) != vm.SeenTuple || !known && in.Spreads == 0 || in.Failures > 0 {
-		b.generic()
-		return
-	}
-	b.try(func(a *attempt) {
-		if kwargs.bound && !b.isEmptyDict(kwargs) {
-			a.need(b.isZero(b.length(valueOf(b.exactly(kwargs, object.DictType)), object.DictType)))
-		} else if !kwargs.bound {
-			a.need(b.isZero(b.ref(kwargs)))
-		}
-		if known {
-			b.callWithItems(args)
-			return
-		}
-		w := b.exactly(tuple, object.TupleType)
-		for lengths := in.Spreads; lengths != 0; lengths &= lengths - 1 {
-			call := func() {
-				items := make([]value, bits.TrailingZeros32(lengths))
-				for i := range items {
-					items[i] = valueOf(b.tupleItem(w, b.number(i)))
-				}
-				b.callWithItems(items)
-			}
-			if fits := equal(b.tupleLength(w), b.number(bits.TrailingZeros32(lengths))); lengths&(lengths-1) == 0 {
-				a.need(fits)
-				call()
-			} else {
-				b.when(fits, call)
-			}
-		}
-	})
-}
-
-func (b *builder) callWithItems(args []value) {
-	callee := b.get(b.in().List[0])
-	if fn, ok := object.AsFunction(callee.constant.OrNone()); ok {
-		b.invoke(fn, args, nil, vm.ToCaller, dead.value)
-	} else if callee.virtual == 0 && b.in().Seen[0] == vm.SeenOther && len(b.in().Shapes) == 1 && b.in().Shapes[0].Type == object.FunctionType {
-		b.callUnknown(callee, args)
-	} else if callee.virtual == 0 || !b.callVirtualMethod(&b.objects[callee.virtual-1], args) {
-		b.generic()
-	}
 }

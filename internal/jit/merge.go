@@ -228,12 +228,23 @@ func (j *junction) join(of func(*state) value) value {
 	if same {
 		return v
 	}
+	if !slices.ContainsFunc(j.paths, func(s *state) bool { return !j.isUnsigned(of(s)) }) {
+		return j.joinUnsigned(of)
+	}
 	v.ssa = j.f.AddParam(j.block, v.class)
 	for i, s := range j.paths {
 		j.resume(s)
 		j.args[i] = append(j.args[i], j.convert(of(s), v.class))
 	}
 	return v
+}
+
+func (j *junction) joinUnsigned(of func(*state) value) value {
+	for i, s := range j.paths {
+		j.args[i] = append(j.args[i], j.asUnsigned(of(s)))
+	}
+	j.state = &state{block: j.block}
+	return j.unsignedValue(j.f.AddParam(j.block, ssa.Int))
 }
 
 // convert returns v as a word, or unboxed.
@@ -262,6 +273,8 @@ type plan struct {
 	knowledge
 	// carried is set if the value goes round the loop in a machine register, and not in the frame.
 	carried bool
+	// unsigned is set if it goes round as the bits of an unsignedValue.
+	unsigned bool
 	// learnt is set once a jump back has been seen, after which the knowledge can only shrink.
 	learnt, read bool
 }
@@ -287,7 +300,9 @@ func (b *builder) startLoop(at int, paths []*state) *header {
 	b.f.Place(h.block).Dominator = nil
 	b.resume(b.frameState(h.block))
 	for r, p := range h.plans {
-		if s := &b.top().regs[r]; p.carried {
+		if s := &b.top().regs[r]; p.unsigned {
+			*s = slot{b.unsignedValue(b.f.AddParam(h.block, ssa.Int)), true}
+		} else if p.carried {
 			*s = slot{value{knowledge: p.knowledge, ssa: b.f.AddParam(h.block, p.class)}, true}
 		} else if !s.known {
 			s.knowledge = p.knowledge
@@ -315,7 +330,9 @@ func (b *builder) enterLoop(h *header, again bool) {
 	b.exit = b.newExit(vm.LoopEntry)
 	var args []*ssa.Value
 	for r, p := range h.plans {
-		if s := f.regs[r]; p.carried || common(p.knowledge, s.knowledge) != p.knowledge {
+		if s := f.regs[r]; p.unsigned {
+			args = append(args, b.asUnsigned(b.get(vm.Reg(r))))
+		} else if p.carried || common(p.knowledge, s.knowledge) != p.knowledge {
 			if w := b.conform(b.get(vm.Reg(r)), p.knowledge); p.carried {
 				args = append(args, w)
 			}
@@ -336,6 +353,11 @@ func (b *builder) revise(p *plan, s slot, again bool) bool {
 		k.typ = b.objects[s.virtual-1].shape.Type
 	}
 	unknown := k.class == ssa.Ref && k.typ == nil && !s.known && s.virtual == 0
+	if again {
+		p.unsigned = (p.unsigned || !p.learnt) && s.dirty && b.unsigned[s.ssa] != nil
+	} else if b.in().LoopFailures > 0 || s.known && !fitsUnsigned(s.constant) {
+		p.unsigned = false
+	}
 	switch {
 	case again && !p.learnt:
 		p.knowledge, p.learnt = k, true
@@ -344,7 +366,7 @@ func (b *builder) revise(p *plan, s slot, again bool) bool {
 		p.knowledge = common(p.knowledge, k)
 	}
 	p.carried = p.carried || again && s.dirty
-	return p.knowledge != before.knowledge || p.carried != before.carried
+	return p.knowledge != before.knowledge || p.carried != before.carried || p.unsigned != before.unsigned
 }
 
 // conform guards that k is true of v, and returns v in k's class.

@@ -123,6 +123,9 @@ func (b *builder) binary() {
 		return
 	}
 	op, inplace := in.Operator()
+	if b.unsignedArithmetic(op, b.get(in.B), b.right()) {
+		return
+	}
 	o := b.expect(b.get(in.B), b.right())
 	if (op == object.Add || op == object.Sub || op == object.Mul) && (o.left|o.right)&^numbers == vm.SeenSingleton && in.Failures < widenAfter {
 		o.x, o.left = b.boolAsInt(o.x, o.left)

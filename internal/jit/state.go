@@ -196,13 +196,17 @@ func (w *exitWriter) source(v value) vm.Source {
 		return w.object(v.virtual)
 	}
 	s := vm.Source{Kind: vm.FromPin, At: w.pins}
-	if v.class == ssa.Ref {
+	held := v.ssa
+	if n := w.unsigned[v.ssa]; n != nil {
+		s, held = vm.Source{Kind: vm.FromUnsigned, At: w.words}, n
+		w.words++
+	} else if v.class == ssa.Ref {
 		w.pins++
 	} else {
 		s = vm.Source{Kind: [...]vm.SourceKind{ssa.Int: vm.FromInt, ssa.Float: vm.FromFloat}[v.class], At: w.words}
 		w.words++
 	}
-	w.values, w.described = append(w.values, v.ssa), append(w.described, described{v.ssa, 0, s})
+	w.values, w.described = append(w.values, held), append(w.described, described{v.ssa, 0, s})
 	return s
 }
 

@@ -163,6 +163,8 @@ func (b *builder) as(class ssa.Class, v value) *ssa.Value {
 		return b.fraction(object.WordFloat(v.constant.Word()))
 	case v.class == class:
 		return v.ssa
+	case class == ssa.Int && b.unsigned[v.ssa] != nil:
+		return b.natural(b.unsigned[v.ssa])
 	case v.ssa == nil || v.class != ssa.Ref:
 		b.guard(b.isZero(b.number(1)))
 		return b.constant(class, 0)

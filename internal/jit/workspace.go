@@ -20,6 +20,7 @@ type workspace struct {
 	known            expressionTable[fact]
 	shapes           map[*ssa.Value]*object.Shape // by their constants
 	boxes            map[*ssa.Value]*ssa.Value    // the words that numbers were unboxed from
+	unsigned         map[*ssa.Value]*ssa.Value    // the bits of the boxes that unsignedValue has made
 	newLists         map[*ssa.Value]origin        // the instructions that made them
 	small, immediate map[*ssa.Value]bool          // ints that need no box; words that are numbers
 }
@@ -53,6 +54,7 @@ func (w *workspace) reset() {
 	w.known.reset()
 	empty(&w.shapes)
 	empty(&w.boxes)
+	empty(&w.unsigned)
 	empty(&w.newLists)
 	empty(&w.small)
 	empty(&w.immediate)

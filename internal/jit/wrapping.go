@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -59,20 +60,52 @@ func (w *wrapper) follow() bool {
 			modulus := w.exact(in, in.C)
 			return modulus != nil && w.finish(at, func() value { return w.remainder(modulus()) })
 		}
+		if int(in.A) < f.FirstTemp {
+			return false
+		} else if w.fold(in, op) {
+			continue
+		}
 		w.noteProduct(in, op)
-		if _, ok := ringOperations[op]; !ok || int(in.A) < f.FirstTemp || op == object.Lshift && (!right.IsSmall() || uint(right.Small()) > 63) {
+		operation, ok := ringOperations[op]
+		if shifts := op == object.Lshift || op == object.Rshift; shifts && (!right.IsSmall() || uint(right.Small()) > 63) || !shifts && !ok {
 			return false
 		}
-		x, y := w.lowBits(in, in.B, in.Seen[0]), w.lowBits(in, in.C, in.Seen[1])
+		var x *ssa.Value
+		if op == object.Rshift {
+			x, operation = w.wholeBits(in), ssa.Shr
+		} else {
+			x = w.lowBits(in, in.B, in.Seen[0])
+		}
+		y := w.lowBits(in, in.C, in.Seen[1])
 		if x == nil || y == nil {
 			return false
 		} else if w.emits {
-			x = w.integer(ringOperations[op], x, y)
+			x = w.integer(operation, x, y)
 		}
 		w.partial[in.A] = x
 		delete(w.constants, in.A)
 	}
 	return false
+}
+
+// fold computes an instruction on two small constants, such as the 64 - k of a rotation, and reports whether it is one.
+func (w *wrapper) fold(in *vm.Instr, op object.BinaryOp) bool {
+	x, y := w.constantIn(in, in.B), w.constantIn(in, in.C)
+	if !x.IsSmall() || !y.IsSmall() || !ops.Arithmetic(x, y, op).IsSmall() {
+		return false
+	}
+	w.constants[in.A] = ops.Arithmetic(x, y, op)
+	return true
+}
+
+// wholeBits is lowBits for the left operand of >>, which must have no others.
+func (w *wrapper) wholeBits(in *vm.Instr) *ssa.Value {
+	if _, loaded := w.constants[in.B]; loaded || w.partial[in.B] != nil || in.SawOtherInts || w.in().Failures > 0 || !w.top().regs[in.B].bound {
+		return nil
+	} else if !w.emits {
+		return w.number(0)
+	}
+	return w.unsignedOperand(w.get(in.B), in.Seen[0])
 }
 
 func (w *wrapper) loadConstant(in *vm.Instr) bool {
@@ -126,7 +159,9 @@ func (w *wrapper) lowBits(in *vm.Instr, r vm.Reg, seen vm.Classes) *ssa.Value {
 		return w.number(0)
 	}
 	v := w.get(r)
-	if v.class != ssa.Ref || v.ssa == nil || seen&vm.SeenBigInt == 0 && w.in().Failures == 0 {
+	if n := w.unsigned[v.ssa]; n != nil {
+		return n
+	} else if v.class != ssa.Ref || v.ssa == nil || seen&vm.SeenBigInt == 0 && w.in().Failures == 0 {
 		return w.as(ssa.Int, v)
 	}
 	w.currentExit()
@@ -136,8 +171,7 @@ func (w *wrapper) lowBits(in *vm.Instr, r vm.Reg, seen vm.Classes) *ssa.Value {
 	})
 }
 
-func lowBitsOf(_ *object.Thread, v object.Value) uint64   { return object.LowBits(v) }
-func boxUnsigned(_ *object.Thread, n uint64) object.Value { return object.Uint64(n) }
+func lowBitsOf(_ *object.Thread, v object.Value) uint64 { return object.LowBits(v) }
 
 // exact returns a way to an operand that is not part of the expression, as an int, or nil.
 func (w *wrapper) exact(in *vm.Instr, r vm.Reg) func() *ssa.Value {
@@ -176,10 +210,10 @@ func (w *wrapper) remainder(modulus *ssa.Value) value {
 
 func (w *wrapper) masked(n *ssa.Value, mask uint64) value {
 	n = w.integer(ssa.And, n, w.constant(ssa.Int, mask))
-	if w.small[n] = mask <= object.MaxSmall; !w.small[n] {
-		n = w.help(boxUnsigned, n)
+	if mask > object.MaxSmall {
+		return w.unsignedValue(n)
 	}
-	return valueOf(n)
+	return valueOf(w.smallInt(n))
 }
 
 // finish gives the result of the expression, which ends at an instruction.

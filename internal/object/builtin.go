@@ -16,6 +16,9 @@ type Native struct {
 	// Constructor is set for __new__: the same function without the checks of the class.
 	Constructor *Native
 
+	// Operator is set for a function that is `a op b`.
+	Operator *BinaryOp
+
 	entry   Ref[Entry]
 	special *specialMethod
 }

@@ -80,8 +80,12 @@ func quickHash(v Value, depth int) (hash int64, ok bool) {
 		}
 	case inherits(s.Type, &objectType, hashSlot):
 		return HashIdentity(v), true
+	case s.kind == kindStr && inherits(s.Type, &strType, hashSlot):
+		return (*Str)(v.p).Hash(), true
 	default:
-		if slots := s.Type.slots.Load(); slots != nil && slots.QuickHash != nil {
+		if m := s.fieldMethod(FieldHash, depth); m != nil {
+			return m.hash(v, depth)
+		} else if slots := s.Type.slots.Load(); slots != nil && slots.QuickHash != nil {
 			return slots.QuickHash(v)
 		}
 	}
@@ -160,12 +164,21 @@ func quickEqual(a, b Value, depth int) (equal, sure bool) {
 			return false, false
 		}
 		return tuple.quicklyHolds((*Tuple)(b.p).Items(), depth)
+	case s == &listType.root && other == s:
+		return quicklyEqualLists((*List)(a.p), (*List)(b.p), depth)
 	case s == &bytesType.root && other == s:
 		return (*Bytes)(a.p).s == (*Bytes)(b.p).s, true
 	case s != other && (isUnlikeOthers(s) && isCore(other) || isUnlikeOthers(other) && isCore(s)):
 		return false, true
 	case comparesByIdentity(a) && comparesByIdentity(b):
 		return false, true
+	case s != other:
+	case s == &frozenSetType.root:
+		return (*Set)(a.p).quicklyEquals((*Set)(b.p))
+	default:
+		if m := s.fieldMethod(FieldEqual, depth); m != nil {
+			return m.equal(a, b, depth)
+		}
 	}
 	order, ok := orderOfOthers(a, b)
 	return ok && order == 0, ok
@@ -190,6 +203,28 @@ func (tuple *Tuple) quicklyHolds(items []Value, depth int) (equal, sure bool) {
 		}
 	}
 	return len(items) == tuple.Len(), true
+}
+
+// quicklyEqualLists gives up on long ones unless they differ early.
+func quicklyEqualLists(a, b *List, depth int) (equal, sure bool) {
+	x, y := a.LockedItems(), b.LockedItems() // read as Peek reads them
+	if len(x) != len(y) {
+		return false, true
+	} else if depth > quickDepth {
+		return false, false
+	}
+	for i := range min(len(x), quickNestedSize) {
+		if v, w := (*Field)(&x[i]).Load(), (*Field)(&y[i]).Load(); v.IsNil() || w.IsNil() {
+			return false, false
+		} else if v != w && IsIntWord(v.Word()&w.Word()) {
+			return false, true
+		} else if v != w {
+			if equal, sure = quickEqual(v, w, depth+1); !equal {
+				return false, sure
+			}
+		}
+	}
+	return len(x) <= quickNestedSize, len(x) <= quickNestedSize
 }
 
 // matchesQuickly is quickEqual for a stored key and the one that is sought, which is a tuple of items if key is Nil.

@@ -24,6 +24,9 @@ const (
 	TableUsedOffset    = unsafe.Offsetof(DictTable{}.used)
 
 	EntryHashOffset = unsafe.Offsetof(DictEntry{}.hash)
+	SetTableOffset  = unsafe.Offsetof(Set{}.table)
+	SetMaskOffset   = unsafe.Offsetof(setTable{}.mask)
+	SetKeysOffset   = unsafe.Offsetof(setTable{}.keys)
 	SetLengthOffset = unsafe.Offsetof(Set{}.length)
 
 	StrDataOffset   = unsafe.Offsetof(Str{}.s)

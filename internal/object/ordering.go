@@ -24,6 +24,14 @@ func Less(t *Thread, a, b Value) (bool, error) {
 
 // LessInType is Less for two objects of one type.
 func LessInType(t *Thread, a, b Value) (_ bool, err error) {
+	shape := a.Shape()
+	if m := shape.fieldMethod(FieldLess, 0); m == nil {
+		learnFieldMethod(a, FieldLess)
+	} else if a != b && shape == b.Shape() {
+		if less, sure := m.less(a, b); sure {
+			return less, nil
+		}
+	}
 	if err := t.Enter(" in comparison"); err != nil {
 		return false, err
 	}

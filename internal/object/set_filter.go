@@ -47,6 +47,24 @@ func (s *Set) CountCommonSimple(t *Thread, other *Set) (n int, sure bool) {
 	return n, true
 }
 
+// quicklyEquals is quickEqual for frozensets. It takes only small ones of strs and ints.
+func (s *Set) quicklyEquals(other *Set) (equal, sure bool) {
+	if s.Len() != other.Len() || s.Len() > 2*quickNestedSize {
+		return false, s.Len() != other.Len()
+	}
+	tab, filter := s.storage(), other.storage()
+	if tab.hashes.Load() != nil {
+		return false, false
+	}
+	for start := 0; start <= tab.mask; start += 64 {
+		live := tab.liveFrom(start)
+		if present, sure := tab.presentIn(filter, start, live); present != live {
+			return false, sure
+		}
+	}
+	return true, true
+}
+
 // smallerFirst puts first the set whose keys an intersection takes.
 func smallerFirst(s, other *Set) (few, many *Set) {
 	if other.Len() > s.Len() {

@@ -20,6 +20,8 @@ type Shape struct {
 	next     Ref[[]*Shape]    // written under typeMu
 	template Ref[KeyTemplate] // of the names, once an instance has moved to a dict
 
+	fieldMethods [numFieldRoles]Ref[FieldMethod]
+
 	prefixWords, words int // the size of instances, set in the shapes that they start with
 }
 

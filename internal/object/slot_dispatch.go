@@ -104,6 +104,9 @@ func init() {
 	d.GetAttr, d.DescrGet, d.Contains = dispatchGetAttr, dispatchDescrGet, dispatchContains
 	d.Iter, d.Next, d.Buffer = dispatchIter, dispatchNext, dispatchBuffer
 	d.Compare = func(t *Thread, a, b Value, op CompareOp) (Value, error) {
+		if op == Eq {
+			learnFieldMethod(a, FieldEqual)
+		}
 		return callOperator(t, a, CompareNames[op], b)
 	}
 	d.GetItem = func(t *Thread, v, key Value) (Value, error) { return callDunder(t, v, nameGetItem, key) }
@@ -180,6 +183,7 @@ func dispatchStore(set, del string) func(t *Thread, v, key, x Value) error {
 }
 
 func dispatchHash(t *Thread, v Value) (int64, error) {
+	learnFieldMethod(v, FieldHash)
 	method := v.Type().Lookup(nameHash)
 	if method.IsNilOrNone() {
 		return 0, Unhashable(v)

@@ -121,16 +121,7 @@ func Fill(t *Thread, it Value, into []Value) (n int) {
 
 // copyItems copies the items of a list or a tuple from an index, and returns how many.
 func copyItems(into []Value, seq Value, from int) int {
-	var items []Value
-	if seq.hasKind(kindTuple) {
-		items = (*Tuple)(seq.p).Items()
-	} else {
-		items = (*List)(seq.p).LockedItems() // read as Peek reads them
-	}
-	if uint(from) >= uint(len(items)) {
-		return 0
-	}
-	items = items[from:]
+	items := itemsFrom(seq, from)
 	n := min(len(into), len(items))
 	for i := range n {
 		item := (*Field)(&items[i]).Load()
@@ -147,4 +138,28 @@ func unlessStop(err error) error {
 		return nil
 	}
 	return err
+}
+
+// itemsFrom returns those of a list or a tuple from an index, to be read as Peek reads them.
+func itemsFrom(seq Value, from int) (items []Value) {
+	if seq.hasKind(kindTuple) {
+		items = (*Tuple)(seq.p).Items()
+	} else {
+		items = (*List)(seq.p).LockedItems()
+	}
+	if uint(from) >= uint(len(items)) {
+		return nil
+	}
+	return items[from:]
+}
+
+// ItemsAhead returns what an iterator of a list or a tuple has yet to give, to be read as Peek reads it. For any other it returns nothing.
+func ItemsAhead(iterator Value) (*SeqIterator, []Value) {
+	if iterator.hasShape(&ListIteratorType.root) || iterator.hasShape(&TupleIteratorType.root) {
+		it := (*SeqIterator)(iterator.p)
+		if seq := it.Seq.Load(); !seq.IsNil() {
+			return it, itemsFrom(seq, it.Index.Load())
+		}
+	}
+	return nil, nil
 }

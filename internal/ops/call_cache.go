@@ -22,6 +22,8 @@ const (
 	CallStatic
 	// CallInit allocates a plain instance and runs Function, its __init__, unless that is nil.
 	CallInit
+	// CallBuiltOn makes an instance of a class with New, that of its built-in base, and runs Function, its __init__.
+	CallBuiltOn
 	// CallNew runs Function, the __new__ of a class whose __init__ does nothing.
 	CallNew
 	// CallInstance runs Function, the __call__ of instances with Shape. It has no Callee.
@@ -179,12 +181,19 @@ func (c *CallCache) Construct(t *object.Thread, args []object.Value, kw *object.
 	return v, err
 }
 
+// plainBases holds built-in types whose __new__ always makes an instance of the class that it is given.
+var plainBases = map[*object.Type]bool{
+	object.DictType: true, object.ListType: true, object.SetType: true, object.BaseException: true,
+}
+
 func (c *CallCache) planClass(class *object.Type) {
 	c.Binding = class.Bind(nameInit)
 	init, constructor := c.Binding.Value().OrNone(), class.Lookup(nameNew).OrNone()
 	if fn, ok := object.AsFunction(init); (ok || c.Count == 0 && definer(class, nameInit) == object.ObjectType) && definer(class, nameNew) == object.ObjectType &&
 		class.StaticBase() == object.ObjectType && class.Slots().Finalize == nil {
 		c.Kind, c.Function = CallInit, fn
+	} else if ok && plainBases[definer(class, nameNew)] && class.StaticBase().Lookup(nameNew) == constructor {
+		c.Kind, c.Function, c.New = CallBuiltOn, fn, object.Unchecked[object.Builtin](constructor).Constructor
 	} else if constructor.Is(object.StaticMethodType) && definer(class, nameInit) == object.ObjectType {
 		if fn, ok := object.AsFunction(object.Unchecked[object.Decorated](constructor).Callable.Load().OrNone()); ok {
 			c.Kind, c.Function = CallNew, fn
@@ -192,7 +201,7 @@ func (c *CallCache) planClass(class *object.Type) {
 	}
 }
 
-// Constructs reports whether c, of kind CallInit or CallNew, still describes calling its class.
+// Constructs reports whether c, of kind CallInit, CallBuiltOn or CallNew, still describes calling its class.
 func (c *CallCache) Constructs() bool {
 	class := object.Unchecked[object.Type](c.Callee)
 	return c.Binding.Valid() && !class.Has(object.Abstract) &&

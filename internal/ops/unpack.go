@@ -19,6 +19,15 @@ func Unpack(t *object.Thread, v object.Value, out []object.Value) error {
 			return nil
 		}
 	}
+	if text, ok := object.ExactStr(v); ok && text.Len() == len(out) {
+		text.FillWithChars(out)
+		return nil
+	} else if data := object.Unchecked[object.Bytes](v); v.Is(object.BytesType) && len(data.Bytes()) == len(out) {
+		for i, b := range data.Bytes() {
+			out[i] = object.SmallInt(int(b))
+		}
+		return nil
+	}
 	it, err := unpackFirst(t, v, out, "", len(out))
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ func (f *Func) Prune() {
 	}
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
-			if v.Op >= Store {
+			if v.Op >= Store && v.Box == nil {
 				need(v)
 			}
 		}

@@ -103,6 +103,9 @@ const (
 // Not returns the negation of c.
 func (c Cond) Not() Cond { return c ^ 1 }
 
+// A Box marks a Helper that may be pruned, and need not be called for an argument that is Below a limit. The result is then that Plus a number.
+type Box struct{ Below, Plus int64 }
+
 // Value is an operation and its result.
 type Value struct {
 	ID           int
@@ -110,6 +113,7 @@ type Value struct {
 	Class        Class
 	Cond         Cond
 	Width, Scale uint8
+	Box          *Box // of a Helper that only boxes its argument
 	Aux          int64
 	Args         []*Value
 	Exit         *Exit

@@ -50,6 +50,15 @@ func (t *thread) callPlanned(f *Frame, in *instr, c *ops.CallCache) error {
 		if t.sampled() {
 			setCache(in, ops.NoCall)
 		}
+	case c.Kind == ops.CallBuiltOn:
+		list, kw := f.arguments(in)
+		args := t.Push(len(list))
+		f.regs.gather(args, list)
+		instance, err := c.New.InvokeOn(&t.Thread, c.Callee, args, kw)
+		if t.Pop(args); err != nil {
+			return err
+		}
+		return t.callFrom(f, in, c.Function, instance, exitInit)
 	case c.Kind == ops.CallNew:
 		return t.callFrom(f, in, c.Function, c.Callee, exitNew)
 	default:

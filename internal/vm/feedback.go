@@ -47,13 +47,15 @@ const (
 	hasCaught = 1 << iota
 	hasCalledMethod
 	hasCalledOther
-	hasSpreadNone // and the following, for tuples of one, two and so on
+	hasSeenOtherInt
+	hasSpreadList
+	hasSpreadNone // and the following, for sequences of one, two and so on
 )
 
 var manyFunctions = new(object.Function)
 
 func (b *feedback) add(flag uint32) {
-	if atomic.LoadUint32(&b.flags)&flag == 0 {
+	if flag&^atomic.LoadUint32(&b.flags) != 0 {
 		atomic.OrUint32(&b.flags, flag)
 	}
 }
@@ -144,7 +146,7 @@ func (f *Frame) record(in *instr) {
 		} else if bytecode.Op(in.b) == bytecode.MapAdd {
 			list = []reg{list[0], list[len(list)-2]}
 		} else if bytecode.Op(in.b) == bytecode.CallFunctionEx {
-			f.recordSpread(in, f.regs.get(list[2]), f.regs.get(list[3]))
+			f.recordSpread(in, f.regs.get(list[0]), f.regs.get(list[2]), f.regs.get(list[3]))
 		}
 		if len(list) > 0 {
 			x, y = f.regs.get(list[0]), f.regs.get(list[min(1, len(list)-1)])
@@ -157,6 +159,9 @@ func (f *Frame) record(in *instr) {
 		seen |= uint32(SeenBothInts)
 	}
 	noted := f.unit.feedbackAt(f.unit.indexOf(in))
+	if isOtherInt(x) || isOtherInt(y) {
+		noted.add(hasSeenOtherInt)
+	}
 	if Classes(seen)&(SeenOther|SeenNamedTuple) != 0 {
 		noted.recordShape(x.Shape())
 	} else if op := in.opcode(); OpBinary <= op && op <= OpDivFloat && !x.IsObject() && y.Is(object.ComplexType) {
@@ -171,6 +176,12 @@ func (f *Frame) record(in *instr) {
 			in.become(arithmeticForm(in, op, x, y))
 		}
 	}
+}
+
+// isOtherInt reports whether v is an int that is negative, or longer than 64 bits.
+func isOtherInt(v object.Value) bool {
+	high, _, fits := object.AsUint128(v.OrNone())
+	return v.OrNone().Is(object.IntType) && (!fits || high != 0)
 }
 
 // sourcesOf returns the classes of the sequences that an enumerate, or a zip of two, goes through, if it has only those.
@@ -216,14 +227,25 @@ func (f *Frame) recordCallee(in *instr) {
 	}
 }
 
-// maxSpread is the longest tuple of arguments that is told apart.
+// maxSpread is the longest sequence of arguments that is told apart.
 const maxSpread = 6
 
-func (f *Frame) recordSpread(in *instr, args, kwargs object.Value) {
-	tuple, isTuple := object.ExactTuple(args)
-	if d, isDict := object.ExactDict(kwargs.OrNone()); isTuple && tuple.Len() <= maxSpread && (kwargs.IsNil() || isDict && d.Len() == 0) {
-		f.unit.feedbackAt(f.unit.indexOf(in)).add(hasSpreadNone << tuple.Len())
+func (f *Frame) recordSpread(in *instr, callee, args, kwargs object.Value) {
+	n, flags := maxSpread+1, uint32(0)
+	if tuple, ok := object.ExactTuple(args); ok {
+		n = tuple.Len()
+	} else if list, ok := object.ExactList(args); ok {
+		n, flags = list.Len(), hasSpreadList
 	}
+	if method, ok := object.AsMethod(callee); ok && method.Func.Is(object.FunctionType) {
+		flags |= hasCalledMethod
+	} else if !callee.Is(object.FunctionType) {
+		flags |= hasCalledOther
+	}
+	if d, isDict := object.ExactDict(kwargs.OrNone()); n <= maxSpread && (kwargs.IsNil() || isDict && d.Len() == 0) {
+		flags |= hasSpreadNone << n
+	}
+	f.unit.feedbackAt(f.unit.indexOf(in)).add(flags)
 }
 
 // blankDefaults returns as many Nones as fn has defaults, or Nil. The real ones must be free to go.

@@ -77,6 +77,7 @@ const (
 	FromConst SourceKind = iota
 	FromPin
 	FromInt
+	FromUnsigned
 	FromFloat
 	FromObject
 	FromLock // the lock of a new object
@@ -100,6 +101,8 @@ func (t *thread) takeExit(e *Exit, pins *[execmem.NumPins]object.Value) {
 			return pins[s.At]
 		case FromInt:
 			return object.Int(int(t.scratch.Words[s.At]))
+		case FromUnsigned:
+			return object.Uint64(t.scratch.Words[s.At])
 		case FromFloat:
 			return object.Float(math.Float64frombits(t.scratch.Words[s.At]))
 		case FromObject:

@@ -211,6 +211,9 @@ const ticking = 1 << NumEvents
 
 func (t *thread) updateInterests(shared *interests) {
 	t.observing.Store(int(t.ownEvents|shared.events) | pick(t.Ticking, ticking, 0))
+	if t.observing.Load() != 0 {
+		object.EverObserved.Store(true)
+	}
 	t.Request(sched.Finalize) // any request takes it out of the dispatch loop's fast paths
 }
 

@@ -25,6 +25,8 @@ var (
 func init() {
 	ops.AddQuickCall("zip", 2, zipTwo)
 	ops.AddQuickCall("map", 2, mapOne)
+	ops.AddQuickCall("map", 3, mapTwo)
+	collection.MapType = mapType
 	const strictDoc = "\nIt ends with the shortest iterable; with strict, one that ends early is a ValueError."
 	zipType.Define(object.Spec{
 		Doc:     "An iterator of tuples that hold an item from each iterable." + strictDoc,
@@ -33,7 +35,7 @@ func init() {
 	})
 	mapType.Define(object.Spec{
 		Doc:     "An iterator of what a function returns for an item from each iterable." + strictDoc,
-		Slots:   object.Slots{Iter: object.Self, Next: nextMapped},
+		Slots:   object.Slots{Iter: object.Self, Next: nextMapped, Fill: fillMapped},
 		Members: lockstepMembers(bind.Raw("map($type, function, iterable, /, *iterables, strict=False)", newMap)),
 	})
 }
@@ -83,14 +85,22 @@ func newZip(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Val
 	return l.Value(), err
 }
 
-// zipTwo makes the commonest zip in one allocation.
-func zipTwo(t *object.Thread, a, b, _, _ object.Value) (_ object.Value, err error) {
+func zipTwo(t *object.Thread, a, b, _, _ object.Value) (object.Value, error) {
+	return lockstepOfTwo(t, zipType, object.Nil, a, b)
+}
+
+func mapTwo(t *object.Thread, function, a, b, _ object.Value) (object.Value, error) {
+	return lockstepOfTwo(t, mapType, function, a, b)
+}
+
+// lockstepOfTwo takes one allocation.
+func lockstepOfTwo(t *object.Thread, typ *object.Type, function, a, b object.Value) (_ object.Value, err error) {
 	z := object.NewWords[struct {
 		lockstep
 		pair [2]object.Value
 		room [2]object.SeqIterator
 	}]()
-	z.Header, z.sources = zipType.ObjectHeader(), z.pair[:]
+	z.Header, z.function, z.sources = typ.ObjectHeader(), function, z.pair[:]
 	if z.pair[0], err = ops.IterIn(t, a, &z.room[0]); err == nil {
 		z.pair[1], err = ops.IterIn(t, b, &z.room[1])
 	}
@@ -199,11 +209,40 @@ func nextMapped(t *object.Thread, v object.Value) (result object.Value, err erro
 	}
 	args := t.Push(len(l.sources))
 	ok, err := l.fill(t, args)
-	if ok {
+	if ok && len(args) == 2 {
+		result, err = object.Call2(t, l.function, args[0], args[1])
+	} else if ok {
 		result, err = object.CallKw(t, l.function, args, nil)
 	}
 	t.Pop(args)
 	return result, err
+}
+
+// fillMapped does the arithmetic of a map such as map(mul, a, b), for as long as it stays among immediate numbers.
+func fillMapped(_ *object.Thread, v object.Value, into []object.Value) (n int) {
+	l := object.Unchecked[lockstep](v)
+	function, isBuiltin := object.AsBuiltin(l.function)
+	if !isBuiltin || function.Operator == nil || len(l.sources) != 2 || l.sources[0] == l.sources[1] {
+		return 0
+	}
+	first, x := object.ItemsAhead(l.sources[0])
+	second, y := object.ItemsAhead(l.sources[1])
+	for op, most := *function.Operator, min(len(into), len(x), len(y)); n < most; n++ {
+		a, b := load(x, n), load(y, n)
+		if a.IsObject() || b.IsObject() {
+			break
+		}
+		result := ops.Arithmetic(a, b, op)
+		if result.IsObject() {
+			break
+		}
+		into[n] = result
+	}
+	if n > 0 {
+		first.Index.Store(first.Index.Load() + n)
+		second.Index.Store(second.Index.Load() + n)
+	}
+	return n
 }
 
 func reduceLockstep(_ *object.Thread, l *lockstep) (object.Value, error) {

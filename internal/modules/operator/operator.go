@@ -35,7 +35,7 @@ func arithmetic() (members []object.Member) {
 		members = append(members,
 			same(bind.F2(o.name+"(a, b, /)", func(t *object.Thread, a, b object.Value) (object.Value, error) {
 				return ops.Binary(t, a, b, o.op, false)
-			}), "a "+o.symbol+" b"),
+			}).Applies(o.op), "a "+o.symbol+" b"),
 			same(bind.F2(o.inplace+"(a, b, /)", func(t *object.Thread, a, b object.Value) (object.Value, error) {
 				return ops.Binary(t, a, b, o.op, true)
 			}), "a "+o.symbol+"= b"),

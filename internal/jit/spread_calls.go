@@ -1,0 +1,80 @@
+package jit
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
+	"github.com/gorgon-py/gorgon/internal/sched"
+	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
+)
+
+// callSpread translates f(*args, **kwargs) as an ordinary call, where there are no keywords and the number of arguments is foreseen.
+func (b *builder) callSpread() {
+	in := b.in()
+	tuple, kwargs := b.get(in.List[2]), b.get(in.List[3])
+	args, known := b.tupleItems(tuple)
+	if known && b.classes(tuple, 0) != vm.SeenTuple {
+		b.classHolds(b.knownShape(tuple).Type)
+	}
+	if !known && in.Spreads == 0 || in.Failures > 0 {
+		b.generic()
+		return
+	}
+	b.try(func(a *attempt) {
+		if kwargs.bound && !b.isEmptyDict(kwargs) {
+			a.need(b.isZero(b.length(valueOf(b.exactly(kwargs, object.DictType)), object.DictType)))
+		} else if !kwargs.bound {
+			a.need(b.isZero(b.ref(kwargs)))
+		}
+		if known {
+			b.callWithItems(args)
+			return
+		}
+		length, item := a.spreadItems(tuple)
+		for lengths := in.Spreads; lengths != 0; lengths &= lengths - 1 {
+			call := func() {
+				items := make([]value, bits.TrailingZeros32(lengths))
+				for i := range items {
+					items[i] = valueOf(item(b.number(i)))
+				}
+				b.callWithItems(items)
+			}
+			if fits := equal(length, b.number(bits.TrailingZeros32(lengths))); lengths&(lengths-1) == 0 {
+				a.need(fits)
+				call()
+			} else {
+				b.when(fits, call)
+			}
+		}
+	})
+}
+
+// spreadItems returns the length of a tuple, or of a list that no other thread may change, and a way to its items.
+func (a *attempt) spreadItems(v value) (length *ssa.Value, item func(index *ssa.Value) *ssa.Value) {
+	w, typ, iterator := a.ref(v), object.TupleType, object.TupleIteratorType
+	if a.in().SpreadsLists {
+		typ, iterator = object.ListType, object.ListIteratorType
+	}
+	a.need(equal(a.shapeWord(w, false), embed(a.builder, typ.RootShape())))
+	if typ == object.ListType {
+		a.need(equal(a.loadFixed(ssa.Int, field(w, unsafe.Offsetof(anyList.Lock))), a.loadFixed(ssa.Int, a.ofThread(sched.TokenOffset))))
+	}
+	return a.sequence(iterator, w)
+}
+
+func (b *builder) callWithItems(args []value) {
+	in := b.in()
+	callee := b.get(in.List[0])
+	if fn, ok := object.AsFunction(callee.constant.OrNone()); ok {
+		b.invoke(fn, args, nil, vm.ToCaller, dead.value)
+	} else if callee.virtual == 0 && !in.CallsOthers {
+		b.callUnknown(callee, args)
+	} else if callee.virtual == 0 && len(args) <= 3 {
+		b.operate(ops.CallFew, append(append([]value{callee}, args...), dead.value, dead.value, dead.value)[:4]...)
+	} else if callee.virtual == 0 || !b.callVirtualMethod(&b.objects[callee.virtual-1], args) {
+		b.generic()
+	}
+}
