@@ -18,7 +18,8 @@ type exactFunc = func(t *object.Thread, args []object.Value) (object.Value, erro
 type Def struct {
 	declaration, doc string
 	role             string // "__new__", "__init__" or ""
-	operator *object.BinaryOp
+	operator         *object.BinaryOp
+	pure             bool
 	// Exactly one of these is set. The first two get the owner, or nil, to check the receiver.
 	direct func(s *signature, owner *object.Type) object.DirectFunc
 	adapt  func(s *signature, owner *object.Type) exactFunc
@@ -66,10 +67,16 @@ func (d Def) Applies(op object.BinaryOp) Def {
 	return d
 }
 
+// Pure declares what object.Native.Pure describes.
+func (d Def) Pure() Def {
+	d.pure = true
+	return d
+}
+
 // Build makes the built-in. Its signature is read when it is first called or inspected.
 func (d Def) Build(owner *object.Type, module *object.Module) (string, object.Value) {
 	name, list, _ := strings.Cut(d.declaration, "(")
-	n := &object.Native{Name: object.Intern(cmp.Or(d.role, name)), Owner: owner, Module: module, Doc: d.doc, Prepare: d.prepare, Operator: d.operator}
+	n := &object.Native{Name: object.Intern(cmp.Or(d.role, name)), Owner: owner, Module: module, Doc: d.doc, Prepare: d.prepare, Operator: d.operator, Pure: d.pure}
 	typ := object.BuiltinType // in a type, Type.Namespace shows it as a staticmethod
 	switch {
 	case d.role == "__new__":

@@ -5,6 +5,9 @@ import "github.com/gorgon-py/gorgon/internal/object"
 // ArrayType and MapType are set by their modules.
 var ArrayType, MapType *object.Type
 
+// MapNumbers is set with MapType. It is object.Fill for a map, but gives only immediate numbers.
+var MapNumbers func(t *object.Thread, v object.Value, into []object.Value) int
+
 // DequeRuns is set by the module collections. It is object.StableItems for a deque, whose items lie in two runs.
 var DequeRuns func(t *object.Thread, v object.Value) (first, second []object.Value, ok bool)
 
@@ -18,7 +21,7 @@ type Cursor struct {
 
 	room    []object.Value // on the value stack, as far as batches have used it
 	failure error          // follows the last batch
-	numbers bool           // the iterator's Fill gives plain numbers
+	numbers bool           // the iterator can give runs of plain numbers
 	// Ahead may change between items.
 	Ahead object.Ahead
 }
@@ -101,9 +104,13 @@ func (c *Cursor) Refill(t *object.Thread) bool {
 		c.room = t.Push(batchSize)[:0]
 	}
 	n, ended, room := 0, false, c.room[:batchSize]
+	fill := object.Fill
+	if c.iterator.Type() == MapType {
+		fill = MapNumbers
+	}
 	if !c.numbers {
 		n, ended, c.failure = object.Generators.RunAhead(t, c.iterator, c.Ahead, room)
-	} else if n = object.Fill(t, c.iterator, room); n == 0 {
+	} else if n = fill(t, c.iterator, room); n == 0 {
 		c.numbers = false
 		return false
 	}

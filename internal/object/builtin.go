@@ -18,6 +18,8 @@ type Native struct {
 
 	// Operator is set for a function that is `a op b`.
 	Operator *BinaryOp
+	// Pure is set for one that has no effect and runs no Python code, given one number or short str.
+	Pure bool
 
 	entry   Ref[Entry]
 	special *specialMethod

@@ -101,9 +101,10 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		return s.addItems(t, tuple.Items())
 	}
 	if text, ok := ExactStr(iterable); ok && text.Len() <= fewItems {
-		var room [fewItems]Value
-		text.FillWithChars(room[:text.Len()])
-		return s.addItems(t, room[:text.Len()])
+		characters := t.Push(text.Len())
+		defer t.Pop(characters)
+		text.FillWithChars(characters)
+		return s.addItems(t, characters)
 	}
 	if d, ok := ExactDict(iterable); ok {
 		t.Acquire(&s.lock)

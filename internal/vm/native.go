@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -78,6 +79,8 @@ const (
 	exitsPerWork  = 2
 	// It waits twice as long for each doublingOverdraft of the budget, so that the hottest units get what there is.
 	doublingOverdraft = 6 * time.Millisecond
+	// A unit that takes over a quarter of a thread's time for a while is exempt, as a new phase of the program has begun.
+	leadPerHeat, clearLead = 3, 96
 
 	exitsToAbandon  = 5000
 	maxCompilations = 14
@@ -101,7 +104,11 @@ func (t *thread) warm(f *Frame) {
 	t.recordingFuel, t.rareFuel = recordingFuel, rareFuel
 	if c := &u.compilations; !c.tried.Load() {
 		telling := tellingHeat + int64(len(u.instrs))/instrsPerHeat
-		if lacking := pick(tier.Eager, 1, quietHeat+tier.dearer(telling)) - c.heat.Load(); lacking <= 0 {
+		hot := pick(tier.Eager, 1, quietHeat+tier.dearer(telling))
+		if t.leader.gain(u) && c.heat.Load() < hot-telling {
+			c.heat.Store(hot - telling)
+		}
+		if lacking := hot - c.heat.Load(); lacking <= 0 {
 			tier.compile(t, u, f.fn, func() bool { return !c.tried.Swap(true) })
 		} else if c.heat.Add(1); lacking > telling {
 			t.recordingFuel, t.rareFuel = 0, 0
@@ -114,6 +121,24 @@ func (t *thread) warm(f *Frame) {
 			t.fuel = 0 // try again at the next jump
 		}
 	}
+}
+
+// A leader is the unit that has had the most of a thread's recent heat.
+type leader struct {
+	unit uintptr // keeps nothing alive
+	lead int
+}
+
+// gain counts heat for u, and reports whether that is far ahead.
+func (l *leader) gain(u *unit) bool {
+	if address := uintptr(unsafe.Pointer(u)); address == l.unit {
+		l.lead += leadPerHeat
+	} else if l.lead = min(l.lead-1, clearLead); l.lead <= 0 {
+		l.unit, l.lead = address, leadPerHeat
+	} else {
+		return false
+	}
+	return l.lead >= clearLead
 }
 
 // dearer returns what a compilation must have earned, given its usual price and how far the budget is overdrawn.

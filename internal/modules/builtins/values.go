@@ -12,19 +12,19 @@ var nameRound = object.Intern("__round__")
 
 func valueMembers() []object.Member {
 	return []object.Member{
-		bind.F1("abs(x, /)", abs).Doc("Return the absolute value of the argument."),
+		bind.F1("abs(x, /)", abs).Pure().Doc("Return the absolute value of the argument."),
 		bind.F1("ascii(obj, /)", textOf(object.ASCII)).Doc("Return repr(obj), with all characters outside ASCII escaped."),
 		bind.F1("bin(number, /)", inBase(2, "0b")).Doc("Return an integer in binary notation.\n\n>>> bin(-10)\n'-0b1010'"),
 		bind.F1("callable(obj, /)", callable).Doc("Return whether the object can be called."),
-		bind.F1("chr(i, /)", chr).Doc("Return the character with the code point i."),
+		bind.F1("chr(i, /)", chr).Pure().Doc("Return the character with the code point i."),
 		bind.F2("divmod(x, y, /)", divMod).Doc("Return the tuple (x//y, x%y)."),
 		bind.F2("format(value, format_spec='', /)", format).Doc("Return type(value).__format__(value, format_spec)."),
 		bind.F1("hash(obj, /)", hash).Doc("Return an object's hash. Equal objects have equal hashes."),
 		bind.F1("hex(number, /)", inBase(16, "0x")).Doc("Return an integer in hexadecimal notation.\n\n>>> hex(255)\n'0xff'"),
 		bind.F1("id(obj, /)", id).Doc("Return an integer that no other living object has."),
-		bind.F1("len(obj, /)", length).Doc("Return the number of items in a container."),
+		bind.F1("len(obj, /)", length).Pure().Doc("Return the number of items in a container."),
 		bind.F1("oct(number, /)", inBase(8, "0o")).Doc("Return an integer in octal notation.\n\n>>> oct(493)\n'0o755'"),
-		bind.F1("ord(character, /)", ord).Doc("Return the code point of a character, or the value of a single byte."),
+		bind.F1("ord(character, /)", ord).Pure().Doc("Return the code point of a character, or the value of a single byte."),
 		bind.F3("pow(base, exp, mod=None)", object.PowMod).Doc("Return base**exp, or with three arguments base**exp % mod."),
 		bind.F1("repr(obj, /)", textOf(object.Repr)).Doc("Return the text that stands for an object."),
 		bind.F2("round(number, ndigits=None)", round).Doc("Round a number to ndigits decimal places, or to an integer."),

@@ -26,7 +26,6 @@ func init() {
 	ops.AddQuickCall("zip", 2, zipTwo)
 	ops.AddQuickCall("map", 2, mapOne)
 	ops.AddQuickCall("map", 3, mapTwo)
-	collection.MapType = mapType
 	const strictDoc = "\nIt ends with the shortest iterable; with strict, one that ends early is a ValueError."
 	zipType.Define(object.Spec{
 		Doc:     "An iterator of tuples that hold an item from each iterable." + strictDoc,
@@ -216,33 +215,6 @@ func nextMapped(t *object.Thread, v object.Value) (result object.Value, err erro
 	}
 	t.Pop(args)
 	return result, err
-}
-
-// fillMapped does the arithmetic of a map such as map(mul, a, b), for as long as it stays among immediate numbers.
-func fillMapped(_ *object.Thread, v object.Value, into []object.Value) (n int) {
-	l := object.Unchecked[lockstep](v)
-	function, isBuiltin := object.AsBuiltin(l.function)
-	if !isBuiltin || function.Operator == nil || len(l.sources) != 2 || l.sources[0] == l.sources[1] {
-		return 0
-	}
-	first, x := object.ItemsAhead(l.sources[0])
-	second, y := object.ItemsAhead(l.sources[1])
-	for op, most := *function.Operator, min(len(into), len(x), len(y)); n < most; n++ {
-		a, b := load(x, n), load(y, n)
-		if a.IsObject() || b.IsObject() {
-			break
-		}
-		result := ops.Arithmetic(a, b, op)
-		if result.IsObject() {
-			break
-		}
-		into[n] = result
-	}
-	if n > 0 {
-		first.Index.Store(first.Index.Load() + n)
-		second.Index.Store(second.Index.Load() + n)
-	}
-	return n
 }
 
 func reduceLockstep(_ *object.Thread, l *lockstep) (object.Value, error) {
