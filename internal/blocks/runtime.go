@@ -16,3 +16,10 @@ func procUnpin()
 var writeBarrier uint32
 
 func isMarking() bool { return writeBarrier != 0 }
+
+// Proc returns the index of the P that runs the goroutine, which may change at once.
+func Proc() int {
+	proc := procPin()
+	procUnpin()
+	return proc
+}

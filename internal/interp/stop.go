@@ -53,13 +53,7 @@ func init() {
 		}
 		return nil
 	}
-	// A stop that lands in a finalizer is not its fault, and the next poll raises again.
-	report := object.Hooks.Unraisable
-	object.Hooks.Unraisable = func(t *object.Thread, err error, message string, culprit object.Value) {
-		if object.AsError(err).Type() != stoppedType {
-			report(t, err, message, culprit)
-		}
-	}
+	object.Hooks.IsStop = func(err error) bool { return object.AsError(err).Type() == stoppedType }
 }
 
 func (c *Caller) raiseStop() error {

@@ -13,9 +13,9 @@ import (
 
 // A leaf is a built-in that can serve as a helper, so that its caller needs no frame and
 // forgets nothing. Given the right arguments it runs no Python code, never polls, takes
-// no lock but its receiver's, and changes nothing if it fails.
+// no lock, and changes nothing if it fails.
 type leaf struct {
-	// takes holds the classes that its arguments, other than a receiver that has a lock, may have. 0 allows any.
+	// takes holds the classes that its arguments may have.
 	takes vm.Classes
 	// most bounds the number of arguments, with the receiver.
 	most int
@@ -29,14 +29,9 @@ const strsAndInts = vm.SeenStr | vm.SeenInt
 
 func init() {
 	for names, l := range map[string]leaf{
-		`math.floor math.ceil math.trunc math.fabs math.sin math.cos math.tan math.asin math.acos math.atan math.atan2 math.exp
-		math.log2 math.log10 math.tanh math.pow math.fmod math.copysign math.radians math.degrees math.isnan math.isinf math.isfinite
-		builtins.divmod`: {numbers, 2, nil},
+		`math.trunc math.fmod math.radians math.degrees math.isnan math.isinf math.isfinite builtins.divmod`: {numbers, 2, nil},
 		`int.bit_length int.bit_count`: {vm.SeenInt, 1, nil},
 		`builtins.chr`:                 {vm.SeenInt, 1, object.StrType},
-		`_random.Random.random list.pop collections.deque.pop collections.deque.popleft`: {0, 1, nil},
-		`collections.deque.append collections.deque.appendleft`:                          {0, 2, nil},
-		`_random.Random.getrandbits bytearray.append`:                                    {vm.SeenInt, 2, nil},
 
 		`str.isalnum str.isalpha str.isascii str.isdecimal str.isdigit str.isidentifier str.islower str.isnumeric str.isprintable
 		str.isspace str.istitle str.isupper str.startswith str.endswith`: {strsAndInts, 4, object.BoolType},
@@ -60,13 +55,8 @@ func (b *builder) callLeaf(c *ops.CallCache, a *arguments) bool {
 	if !isLeaf || len(a.values) > l.most || b.in().Failures > 0 || b.in().Keywords != nil {
 		return false
 	}
-	lock, locks := ops.Locks[c.Receiver]
-	first := 0
-	if locks {
-		first = 1
-	}
 	expected := make([]vm.Classes, len(a.values))
-	for i := first; i < len(a.values) && l.takes != 0; i++ {
+	for i := range a.values {
 		if expected[i] = l.expects(a, i); expected[i] == 0 {
 			return false
 		}
@@ -79,9 +69,6 @@ func (b *builder) callLeaf(c *ops.CallCache, a *arguments) bool {
 		b.guardClasses(arg, expected[i])
 		words[i] = b.ref(arg)
 	}
-	if locks && !b.owns(field(words[0], lock)) {
-		return true
-	}
 	if c.Receiver == object.StrType && len(words) == 1 && (l.gives == object.BoolType || l.gives == object.StrType) &&
 		!b.methodOfCharacter(c, words[0], l.gives) {
 		return true
@@ -89,9 +76,7 @@ func (b *builder) callLeaf(c *ops.CallCache, a *arguments) bool {
 	result := b.help(c.Direct, b.place(c, words)...)
 	result.Aux = 3
 	b.guard(b.isZero(b.secondResult()))
-	if b.present(result); locks {
-		b.layoutChanged()
-	}
+	b.present(result)
 	if l.gives == object.BoolType {
 		b.decide(equal(result, b.word(object.True)), b.produceBool)
 	} else {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/numfmt"
@@ -61,7 +62,7 @@ func (b *builder) setByte(typ *object.Type, array, index, v value) bool {
 	}
 	w, n := b.exactly(array, typ), b.as(ssa.Int, v)
 	b.guard(below(n, b.number(1<<8)))
-	if item := b.byteArrayItem(w, index); b.owns(field(w, ops.Locks[typ])) {
+	if item := b.byteArrayItem(w, index); b.owns(field(w, unsafe.Offsetof(object.ByteArray{}.Lock))) {
 		b.store(item, n)
 		b.next()
 	}

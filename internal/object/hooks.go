@@ -15,6 +15,8 @@ var Hooks struct {
 	CheckStop func(t *Thread) error
 	// Stopping reports whether such a thread has been told to stop (interp).
 	Stopping func(t *Thread) bool
+	// IsStop reports whether err is the exception that stops one (interp).
+	IsStop func(err error) bool
 	// MayAllocate reports whether the calling goroutine's runtime allows one object so many bytes (interp).
 	MayAllocate func(size int) bool
 	// Stalled finalizes garbage on behalf of a thread that has waited long (interp).

@@ -37,8 +37,6 @@ const (
 	BytesDataOffset = unsafe.Offsetof(Bytes{}.s)
 	BytesSizeOffset = BytesDataOffset + wordSize
 
-	SetLockOffset = unsafe.Offsetof(Set{}.lock)
-
 	// AttrLockOffset and AttrDictOffset are those of AttrLock and DictField.
 	AttrLockOffset = -int(wordSize)
 	AttrDictOffset = -2 * int(wordSize)

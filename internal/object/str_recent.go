@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
 
@@ -31,17 +32,8 @@ const (
 
 var recentByProc [64]Ref[recentStrs]
 
-// Go's runtime promises to keep these (go.dev/issue/67401).
-
-//go:linkname procPin runtime.procPin
-func procPin() int
-
-//go:linkname procUnpin runtime.procUnpin
-func procUnpin()
-
 func ownRecentStrs() *recentStrs {
-	own := &recentByProc[uint(procPin())%uint(len(recentByProc))]
-	procUnpin()
+	own := &recentByProc[uint(blocks.Proc())%uint(len(recentByProc))]
 	if r := own.Load(); r != nil {
 		return r
 	}

@@ -1,10 +1,6 @@
 package ops
 
-import (
-	"unsafe"
-
-	"github.com/gorgon-py/gorgon/internal/object"
-)
+import "github.com/gorgon-py/gorgon/internal/object"
 
 // Iterators says where machine code finds the fields of the iterators that it
 // advances itself. The packages that define them fill it in init functions.
@@ -34,9 +30,4 @@ var Iterators struct {
 var Lengths = map[*object.Type]uintptr{
 	object.StrType: object.StrLengthOffset, object.DictType: object.DictLengthOffset,
 	object.BytesType: object.BytesSizeOffset, object.SetType: object.SetLengthOffset, object.FrozenSetType: object.SetLengthOffset,
-}
-
-// Locks says where the instances of some types, and of their subclasses, keep the lock that their methods take.
-var Locks = map[*object.Type]uintptr{
-	object.ListType: unsafe.Offsetof(object.List{}.Lock), object.DictType: unsafe.Offsetof(object.Dict{}.Lock), object.SetType: object.SetLockOffset,
 }

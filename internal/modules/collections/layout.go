@@ -7,5 +7,5 @@ import (
 )
 
 func init() {
-	ops.Lengths[dequeType], ops.Locks[dequeType] = unsafe.Offsetof(deque{}.published), unsafe.Offsetof(deque{}.lock)
+	ops.Lengths[dequeType] = unsafe.Offsetof(deque{}.published)
 }

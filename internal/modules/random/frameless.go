@@ -1,14 +1,11 @@
 package random
 
 import (
-	"unsafe"
-
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 func init() {
-	ops.Locks[generatorType] = unsafe.Offsetof(generator{}.lock)
 	ops.AddFrameless("_random.Random.random", 1, ops.Frameless{Func: quickRandom})
 	ops.AddFrameless("_random.Random.getrandbits", 2, ops.Frameless{Func: quickBits})
 }

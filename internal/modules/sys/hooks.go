@@ -109,6 +109,9 @@ func exceptHook(t *object.Thread, _, v, traceback object.Value) (object.Value, e
 }
 
 func reportUnraisable(t *object.Thread, err error, message string, culprit object.Value) {
+	if object.Hooks.IsStop(err) { // it is not the fault of the finalizer that it lands in, and the next poll raises it again
+		return
+	}
 	args := unraisableArgs(t, err, message, culprit)
 	if hook := t.Runtime.Sys.GetStr(object.Intern("unraisablehook")); !hook.IsNilOrNone() {
 		if err = audit(t, "sys.unraisablehook", hook, args); err == nil {

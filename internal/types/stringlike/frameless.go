@@ -43,6 +43,10 @@ func init() {
 	add("bytes.__add__", 2, object.BytesType, quickConcatBytes)
 	add("bytes.__eq__", 2, object.BoolType, quickCompareBytes(object.Eq))
 	add("bytes.__ne__", 2, object.BoolType, quickCompareBytes(object.Ne))
+	add("bytearray", 0, object.ByteArrayType, func(t *object.Thread, _, _, _, _ object.Value) object.Value {
+		return object.NewByteArray(t, nil).Value()
+	})
+	ops.AddFrameless("bytearray.append", 2, ops.Frameless{Func: quickAppendByte, Writes: true})
 	ops.AddFrameless("bytearray.__iadd__", 2, ops.Frameless{Func: quickExtend, Writes: true, Returns: object.ByteArrayType})
 	ops.AddFrameless("bytearray.extend", 2, ops.Frameless{Writes: true, Func: func(t *object.Thread, self, tail, c, d object.Value) object.Value {
 		if quickExtend(t, self, tail, c, d).IsNil() {
@@ -163,6 +167,15 @@ func quickSetByte(t *object.Thread, self, index, v, _ object.Value) object.Value
 		}
 	}
 	return object.Nil
+}
+
+func quickAppendByte(t *object.Thread, self, v, _, _ object.Value) object.Value {
+	a := asByteArray(self)
+	if !self.Is(object.ByteArrayType) || uint(v.Small()) > 0xff || !t.Owns(&a.Lock) || len(a.Bytes()) >= min(t.Runtime.MaxAlloc, object.MaxAlloc)/2 {
+		return object.Nil
+	}
+	a.LockedExtend(1)[0] = byte(v.Small())
+	return object.None
 }
 
 func quickExtend(t *object.Thread, self, tail, _, _ object.Value) object.Value {

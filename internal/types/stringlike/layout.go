@@ -1,13 +1,5 @@
 package stringlike
 
-import (
-	"unsafe"
+import "github.com/gorgon-py/gorgon/internal/ops"
 
-	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/ops"
-)
-
-func init() {
-	ops.Iterators.ASCII, ops.Iterators.Bytes = asciiIteratorType, bytesIteratorType
-	ops.Locks[object.ByteArrayType] = unsafe.Offsetof(object.ByteArray{}.Lock)
-}
+func init() { ops.Iterators.ASCII, ops.Iterators.Bytes = asciiIteratorType, bytesIteratorType }
