@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -229,7 +228,7 @@ func (b *builder) slice(container vm.Reg, start, stop value) {
 	b.byClass(b.get(container), b.in().Seen[0], vm.SeenList|vm.SeenTuple|vm.SeenStr, func(typ *object.Type) {
 		part := b.help(ops.QuickSlice, b.ref(b.get(container)), b.ref(start), b.ref(stop))
 		if typ == object.ListType {
-			b.noteNewList(part)
+			b.noteNew(part)
 		}
 		b.produceUnlessDeclined(part, typ)
 	})
@@ -237,33 +236,9 @@ func (b *builder) slice(container vm.Reg, start, stop value) {
 
 // joinLists translates x + y, and frees the operands that were made for it, as in `a[:i] + a[j:]` or `path + [step]`.
 func (b *builder) joinLists(x, y value) {
-	in, spent := b.in(), 0
-	for i, r := range []vm.Reg{in.B, in.C} {
-		if b.isSpent(r) {
-			spent |= 1 << i
-		}
-	}
-	joined := b.help(joinLists, b.exactly(x, object.ListType), b.exactly(y, object.ListType), b.number(spent))
-	b.noteNewList(joined)
+	joined := b.help(joinLists, b.exactly(x, object.ListType), b.exactly(y, object.ListType), b.number(b.spentOperands()))
+	b.noteNew(joined)
 	b.produceUnlessDeclined(joined, object.ListType)
-}
-
-// origin is an instruction.
-type origin struct {
-	source *source
-	at     int
-}
-
-func (b *builder) noteNewList(list *ssa.Value) { b.newLists[list] = origin{b.top().source, b.top().at} }
-
-// isSpent reports whether r is a temporary whose new list the current instruction is the only one to see.
-// No frame has held it, or its SSA value would have been forgotten.
-func (b *builder) isSpent(r vm.Reg) bool {
-	f := b.top()
-	made, isNew := b.newLists[f.regs[r].ssa]
-	return isNew && f.regs[r].dirty && int(r) >= f.FirstTemp && b.in().B != b.in().C && !f.outlives(r, f.at) &&
-		made.source == f.source && made.at < f.at && f.Instrs[made.at].A == r &&
-		!slices.ContainsFunc(f.inputs[made.at+1:f.at], func(inputs []vm.Reg) bool { return slices.Contains(inputs, r) })
 }
 
 func (b *builder) isASCII(s *ssa.Value) condition {
@@ -341,7 +316,7 @@ func (b *builder) list() {
 	for i, item := range items {
 		b.storeFresh(listItem(store, b.number(i)), item)
 	}
-	b.noteNewList(list)
+	b.noteNew(list)
 	b.produce(typed(list, object.ListType))
 }
 

@@ -123,7 +123,7 @@ func (b *builder) binary() {
 		return
 	}
 	op, inplace := in.Operator()
-	if b.unsignedArithmetic(op, b.get(in.B), b.right()) {
+	if b.unsignedArithmetic(op, b.get(in.B), b.right()) || in.SawLongInts && b.bigArithmetic(op, b.get(in.B), b.right()) {
 		return
 	}
 	o := b.expect(b.get(in.B), b.right())

@@ -31,7 +31,7 @@ func (b *builder) binaryByOperation() {
 	x, y := b.get(in.B), b.right()
 	op, inplace := in.Operator()
 	name := object.BinaryNames[op]
-	if seen := in.Seen[0] | in.Seen[1]; seen&^(vm.SeenInt|vm.SeenBothInts) == vm.SeenBigInt && b.framelessMethod(object.IntType, name, []value{x, y}, b.produce) {
+	if b.bigArithmetic(op, x, y) {
 		return
 	} else if typ := b.recordedType(x, in.Seen[0]); typ != nil {
 		if inplace && !typ.Lookup(object.InplaceNames[op]).IsNil() {
@@ -42,6 +42,18 @@ func (b *builder) binaryByOperation() {
 		}
 	}
 	b.operate(ops.Binary, x, y, b.plain(int(op)), b.plain(map[bool]int{true: 1}[inplace]))
+}
+
+// bigArithmetic translates an operator that has seen only ints, some of them big, and reports whether it can.
+// The operands that were made for it, as in `a * b + c`, give their storage to later results.
+func (b *builder) bigArithmetic(op object.BinaryOp, x, y value) bool {
+	if seen := b.in().Seen[0] | b.in().Seen[1]; seen&^(vm.SeenInt|vm.SeenBothInts) != vm.SeenBigInt {
+		return false
+	}
+	return b.framelessMethod(object.IntType, object.BinaryNames[op], []value{x, y, constantValue(object.SmallInt(b.spentOperands()))}, func(result value) {
+		b.noteNew(result.ssa)
+		b.produce(result)
+	})
 }
 
 // operatorMethod translates an operator whose left operand's class defines it.

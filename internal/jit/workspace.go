@@ -21,7 +21,7 @@ type workspace struct {
 	shapes           map[*ssa.Value]*object.Shape // by their constants
 	boxes            map[*ssa.Value]*ssa.Value    // the words that numbers were unboxed from
 	unsigned         map[*ssa.Value]*ssa.Value    // the bits of the boxes that unsignedValue has made
-	newLists         map[*ssa.Value]origin        // the instructions that made them
+	made             map[*ssa.Value]origin        // the instructions that made new lists and long ints
 	small, immediate map[*ssa.Value]bool          // ints that need no box; words that are numbers
 }
 
@@ -55,7 +55,7 @@ func (w *workspace) reset() {
 	empty(&w.shapes)
 	empty(&w.boxes)
 	empty(&w.unsigned)
-	empty(&w.newLists)
+	empty(&w.made)
 	empty(&w.small)
 	empty(&w.immediate)
 }

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math/big"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -48,6 +49,7 @@ const (
 	hasCalledMethod
 	hasCalledOther
 	hasSeenOtherInt
+	hasSeenLongInt
 	hasSpreadList
 	hasSpreadNone // and the following, for sequences of one, two and so on
 )
@@ -159,9 +161,7 @@ func (f *Frame) record(in *instr) {
 		seen |= uint32(SeenBothInts)
 	}
 	noted := f.unit.feedbackAt(f.unit.indexOf(in))
-	if isOtherInt(x) || isOtherInt(y) {
-		noted.add(hasSeenOtherInt)
-	}
+	noted.add(intFlags(x.OrNone()) | intFlags(y.OrNone()))
 	if Classes(seen)&(SeenOther|SeenNamedTuple) != 0 {
 		noted.recordShape(x.Shape())
 	} else if op := in.opcode(); OpBinary <= op && op <= OpDivFloat && !x.IsObject() && y.Is(object.ComplexType) {
@@ -178,10 +178,13 @@ func (f *Frame) record(in *instr) {
 	}
 }
 
-// isOtherInt reports whether v is an int that is negative, or longer than 64 bits.
-func isOtherInt(v object.Value) bool {
-	high, _, fits := object.AsUint128(v.OrNone())
-	return v.OrNone().Is(object.IntType) && (!fits || high != 0)
+func intFlags(v object.Value) uint32 {
+	if high, _, fits := object.AsUint128(v); !v.Is(object.IntType) || fits && high == 0 {
+		return 0
+	} else if _, _, short := object.ShortMagnitude(v, new([1]big.Word)); short {
+		return hasSeenOtherInt
+	}
+	return hasSeenOtherInt | hasSeenLongInt
 }
 
 // sourcesOf returns the classes of the sequences that an enumerate, or a zip of two, goes through, if it has only those.

@@ -43,8 +43,8 @@ type Instr struct {
 	CallsMethods, CallsOthers bool
 	// Spreads has a bit for each length of sequence that it has passed as *args with no keywords.
 	Spreads uint32
-	// SawOtherInts is set if an operand has been an int that is negative, or longer than 64 bits.
-	SawOtherInts bool
+	// SawOtherInts is set if an operand has been an int that is negative, or longer than 64 bits, and SawLongInts if one had many words.
+	SawOtherInts, SawLongInts bool
 	// SpreadsLists is set if some of those were lists.
 	SpreadsLists bool
 	// Model has the code and namespaces of all that it has called, and as many defaults, or is nil.
@@ -92,7 +92,8 @@ func (u *unit) describe(i int) Instr {
 		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
 		Seen: [2]Classes{Classes(uint16(seen)), Classes(seen >> 16)}, Failures: int(noted.failures.Load()), LoopFailures: int(noted.loopFailures.Load()),
 		Catches: flags&hasCaught != 0, CallsMethods: flags&hasCalledMethod != 0, CallsOthers: flags&hasCalledOther != 0,
-		Spreads: flags / hasSpreadNone, SpreadsLists: flags&hasSpreadList != 0, SawOtherInts: flags&hasSeenOtherInt != 0,
+		Spreads: flags / hasSpreadNone, SpreadsLists: flags&hasSpreadList != 0,
+		SawOtherInts: flags&hasSeenOtherInt != 0, SawLongInts: flags&hasSeenLongInt != 0,
 		Live: origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
 	}
 	if model := noted.model.Load(); model != manyFunctions && flags&(hasCalledMethod|hasCalledOther) == 0 {

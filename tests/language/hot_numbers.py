@@ -1,4 +1,4 @@
-"""Random loops on 64-bit ints, ints of a few words and complex numbers, whose operands change once they are hot."""
+"""Random loops on 64-bit ints, longer ints and complex numbers, whose operands change once they are hot."""
 import random
 import sys
 import zlib
@@ -64,5 +64,6 @@ def check(forms, usual, odd):
 
 check(UNSIGNED, lambda: rng.getrandbits(rng.choice([8, 62, 63, 64, 64])), [0, -1, -(1 << 63), 1 << 64, MASK, 3**50, True, 1.5])
 check(SHORT, lambda: rng.getrandbits(rng.randrange(300)) * rng.choice([1, -1]), [0, -(1 << 63), 1 << 63, 1 << 64, 9**900, True])
+check([*SHORT[:2], "{} * 7", "{} // 3", "{} >> 2", "{} ^ {}", "[{}][0]"], lambda: rng.getrandbits(rng.randrange(4000, 5000)), [0, -(5**1900), 1 << 4500])
 check(COMPLEX, lambda: complex(rng.uniform(-1, 1), rng.uniform(-1, 1)),
       [0j, complex(-0.0, -0.0), complex(INF, NAN), complex(1e308, 1e308), complex(5e-324, 1e-310), 2.0, 0.5, None])

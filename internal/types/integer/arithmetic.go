@@ -8,35 +8,6 @@ import (
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
-// workspace spares the allocations of operations on large ints. No Python code
-// runs while it is in use.
-type workspace struct{ x, y, result, spare big.Int }
-
-var workspaces = object.NewPerThread[workspace]()
-
-// operands returns the ints a and b, which must not be changed or kept.
-func operands(t *object.Thread, a, b object.Value) (w *workspace, x, y *big.Int) {
-	w = workspaces.Get(t)
-	return w, widen(a, &w.x), widen(b, &w.y)
-}
-
-func widen(v object.Value, scratch *big.Int) *big.Int {
-	if n, ok := object.AsInt64(v); ok {
-		return scratch.SetInt64(n)
-	}
-	return object.BigOf(v)
-}
-
-// take returns w.result, and lets go of storage that is too large to keep.
-func (w *workspace) take() object.Value {
-	const keptWords = 1 << 10
-	v := object.TakeBig(&w.result)
-	if cap(w.result.Bits()) > keptWords || cap(w.spare.Bits()) > keptWords {
-		w.result, w.spare = big.Int{}, big.Int{}
-	}
-	return v
-}
-
 func bothInt64(a, b object.Value) (x, y int64, ok bool) {
 	if a.IsSmall() && b.IsSmall() {
 		return int64(a.Small()), int64(b.Small()), true
@@ -74,7 +45,7 @@ func linearOp(t *object.Thread, a, b object.Value, op func(z, x, y *big.Int) *bi
 		op(&w.result, x, y)
 		return w.take(), nil
 	}
-	return object.ComputeBig(n, &w.result, func(z *big.Int) { op(z, x, y) }), nil
+	return w.compute(n, func(z *big.Int) { op(z, x, y) }), nil
 }
 
 // fewWords are cheap to copy, and may turn out to need no allocation.
@@ -203,7 +174,7 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 	}
 	w, x, _ := operands(t, a, b)
 	if words := len(x.Bits()) + int(n/64) + 1; words > fewWords {
-		return object.ComputeBig(words, &w.result, func(z *big.Int) { z.Lsh(x, uint(n)) }), nil
+		return w.compute(words, func(z *big.Int) { z.Lsh(x, uint(n)) }), nil
 	}
 	w.result.Lsh(x, uint(n))
 	return w.take(), nil

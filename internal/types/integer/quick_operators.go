@@ -7,31 +7,48 @@ import (
 )
 
 func init() {
-	for name, op := range map[string]object.BinaryFunc{
-		"add": add, "sub": subtract, "mul": multiply, "floordiv": floorDivide, "mod": modulo, "and": and, "or": or, "xor": xor, "rshift": shiftRight,
+	for op, apply := range map[object.BinaryOp]object.BinaryFunc{
+		object.Add: add, object.Sub: subtract, object.Mul: multiply, object.FloorDiv: floorDivide, object.Mod: modulo,
+		object.And: and, object.Or: or, object.Xor: xor, object.Rshift: shiftRight,
 	} {
-		ops.AddFrameless("int.__"+name+"__", 2, ops.Frameless{Func: func(t *object.Thread, a, b, _, _ object.Value) object.Value {
-			if !isModest(a) || !isModest(b) {
-				return object.Nil
-			}
-			return ops.UnlessFailed(op(t, a, b))
-		}})
+		ops.AddFrameless("int."+object.BinaryNames[op].String(), 3, ops.Frameless{Func: quickOperator(op, apply)})
 	}
 	ops.AddFrameless("int.__pow__", 2, ops.Frameless{Func: quickPower})
 	ops.AddFrameless("builtins.pow", 2, ops.Frameless{Func: quickPower, Takes: []*object.Type{object.IntType}})
 	ops.AddFrameless("builtins.pow", 3, ops.Frameless{Func: quickPowMod})
 }
 
-// isModest reports whether v is a plain int on which no operator takes long enough to need a poll.
-func isModest(v object.Value) bool {
-	const mostWords = 1000
-	if v.IsSmall() {
-		return true
-	} else if !v.Is(object.IntType) {
-		return false
+// quickOperator takes plain ints, unless they might take long enough to need a poll. Its result shares nothing with them.
+// The bits 1 and 2 of its third argument say that nothing refers to the first or the second any more.
+func quickOperator(op object.BinaryOp, apply object.BinaryFunc) ops.FramelessFunc {
+	const mostWords, mostProducts = 1 << 14, 1 << 20
+	return func(t *object.Thread, a, b, spent, _ object.Value) object.Value {
+		m, n := wordsIn(a), wordsIn(b)
+		if uint(m|n) < leastRecycled {
+			return ops.UnlessFailed(apply(t, a, b))
+		} else if uint(m|n) >= mostWords || op == object.Mul && m*n > mostProducts || (op == object.FloorDiv || op == object.Mod) && (m-n)*n > mostProducts {
+			return object.Nil
+		}
+		result := ops.UnlessFailed(apply(t, a, b))
+		for i, operand := range [...]object.Value{a, b} {
+			if spent.Small()>>i&1 != 0 && !result.IsNil() && wordsIn(operand) >= leastRecycled {
+				workspaces.Get(t).recycle(object.BigOf(operand).Bits())
+			}
+		}
+		return result
 	}
-	_, fits := object.AsInt64(v)
-	return fits || len(object.BigOf(v).Bits()) <= mostWords
+}
+
+// wordsIn returns the length of a plain int, and -1 for anything else.
+func wordsIn(v object.Value) int {
+	if v.IsSmall() {
+		return 1
+	} else if !v.Is(object.IntType) {
+		return -1
+	} else if _, fits := object.AsInt64(v); fits {
+		return 1
+	}
+	return len(object.BigOf(v).Bits())
 }
 
 func quickPower(_ *object.Thread, a, b, _, _ object.Value) object.Value {
