@@ -96,7 +96,7 @@ func isShared(typ reflect.Type) bool {
 func isSearched(typ reflect.Type) bool {
 	ours, pkg := path.Dir(reflect.TypeFor[Value]().PkgPath()), typ.PkgPath()
 	name, isOurs := strings.CutPrefix(pkg, ours+"/")
-	return pkg == "" || isOurs && name != "sched" && !strings.HasPrefix(name, "host") && name != "signals" && name != "diag/timeline"
+	return pkg == "" || isOurs && name != "sched" && !strings.HasPrefix(name, "host") && name != "signals" && name != "diag/timeline" && name != "diag/race"
 }
 
 func mayHoldValues(typ reflect.Type, seen map[reflect.Type]bool) bool {

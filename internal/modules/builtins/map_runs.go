@@ -30,7 +30,9 @@ func mapRun(t *object.Thread, v object.Value, into []object.Value, onlyNumbers b
 			second.Index.Store(second.Index.Load() + n)
 		}
 	}
-	first.Index.Store(first.Index.Load() + n)
+	if n > 0 {
+		first.Index.Store(first.Index.Load() + n)
+	}
 	return n
 }
 
