@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/arith"
 	"github.com/gorgon-py/gorgon/internal/libm"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -104,10 +105,10 @@ func (b *builder) complexAttribute(g *object.GetSet, v value) bool {
 	return true
 }
 
-// modulus declines a result that is not an immediate float, which covers overflow.
+// modulus declines a result that is not an immediate float, or may be an overflow.
 func modulus(_ *object.Thread, re, im uint64) object.Value {
-	if v := object.Float(libm.Hypot(math.Float64frombits(re), math.Float64frombits(im))); !v.IsObject() {
-		return v
+	if f := libm.Hypot(math.Float64frombits(re), math.Float64frombits(im)); arith.IsFinite(f) && object.IsFloatWord(object.FloatWord(f)) {
+		return object.Float(f)
 	}
 	return object.Nil
 }

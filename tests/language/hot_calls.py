@@ -44,6 +44,7 @@ show(lambda a, b, c: a + b + c, ("a", "b", "c"), ("", "é", "😀"), ("abcdefg",
 show(lambda a, b: a + "-" + b + "!", ("a", "b"), ("é" * 7, "c"), ("a", None))
 show(lambda a, b: ((a, 1) < (b, 0), (a, 0) >= (b, 0)), (1, 2), (2, 1), (1, 1), (0.5, 1.5), (0.0, -0.0), (math.inf, math.inf), (math.nan, 1.0), (1, 1.5), ("a", 1))
 show(lambda: (float("inf"), float(" -1_0.5 "), float("nan") is float("nan")), ())
+show(lambda z: abs(z * 2), (3 + 4j,), (7e307 + 7e307j,), (1e-300j,), (complex(math.inf, 0),))
 show(lambda n, s: n in s, (1, {1}), (9, {1}), (9, {1, 9}), (2, {2.0}), (-1, {-1}), (3, {1, 3} - {1}), (2**61 - 1, {0, 2**61 - 1}), (0, set()))
 
 numbers = [1, 2, 3], (4, 5, 6), [0.5, 2**61 - 1, 0], [1, Fraction(1, 2), 3], [1, "a"], list(range(200))
