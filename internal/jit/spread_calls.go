@@ -6,7 +6,6 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
-	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -60,7 +59,7 @@ func (a *attempt) spreadItems(v value) (length *ssa.Value, item func(index *ssa.
 	}
 	a.need(equal(a.shapeWord(w, false), embed(a.builder, typ.RootShape())))
 	if typ == object.ListType {
-		a.need(equal(a.loadFixed(ssa.Int, field(w, unsafe.Offsetof(anyList.Lock))), a.loadFixed(ssa.Int, a.ofThread(sched.TokenOffset))))
+		a.need(a.isOwned(field(w, unsafe.Offsetof(anyList.Lock))))
 	}
 	return a.sequence(iterator, w)
 }

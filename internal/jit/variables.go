@@ -15,7 +15,11 @@ import (
 // owns goes on if the thread may write to the object with the lock. It reports
 // false if the path has ended instead.
 func (b *builder) owns(lock place) bool {
-	return b.assuming(equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset))))
+	return b.assuming(b.isOwned(lock))
+}
+
+func (b *builder) isOwned(lock place) condition {
+	return equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset)))
 }
 
 // speculate returns the value in a place. If what it holds now is seldom

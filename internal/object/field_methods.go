@@ -35,14 +35,11 @@ const (
 // EverObserved is set once anything traces Python code, which must then run. It turns FieldMethods off.
 var EverObserved atomic.Bool
 
-// PlanFieldMethod is set by package ops.
-var PlanFieldMethod func(v Value, role FieldRole) *FieldMethod
-
 // learnFieldMethod precedes a call of the method itself.
 func learnFieldMethod(v Value, role FieldRole) {
 	s := v.Shape()
 	if m := s.fieldMethods[role].Load(); s.Type.Has(Heap) && (m == nil || len(m.Fields) > 0 && !m.Valid()) {
-		s.fieldMethods[role].Store(PlanFieldMethod(v, role))
+		s.fieldMethods[role].Store(Hooks.PlanFieldMethod(v, role))
 	}
 }
 

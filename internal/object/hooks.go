@@ -21,6 +21,8 @@ var Hooks struct {
 	MayAllocate func(size int) bool
 	// Stalled finalizes garbage on behalf of a thread that has waited long (interp).
 	Stalled func(t *Thread)
+	// PlanFieldMethod reads the method of v's class that has a role (ops).
+	PlanFieldMethod func(v Value, role FieldRole) *FieldMethod
 	// Import is the built-in __import__; globals and fromlist may be Nil (_imp).
 	Import func(t *Thread, name *Str, globals, fromlist Value, level int) (Value, error)
 	// Unraisable reports an error that nothing can catch; culprit may be Nil (sys).

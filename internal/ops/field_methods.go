@@ -9,7 +9,7 @@ import (
 
 // Recognizing an object.FieldMethod, by following its bytecode for two distinct instances of one class.
 
-func init() { object.PlanFieldMethod = planFieldMethod }
+func init() { object.Hooks.PlanFieldMethod = planFieldMethod }
 
 var (
 	fieldMethodNames = [...]*object.Str{object.FieldHash: object.Intern("__hash__"), object.FieldEqual: object.CompareNames[object.Eq], object.FieldLess: object.CompareNames[object.Lt]}
@@ -65,11 +65,11 @@ func planFieldMethod(v object.Value, role object.FieldRole) *object.FieldMethod 
 	if arity := min(int(role)+1, 2); code.ArgCount != arity || len(code.LocalsPlusNames) != arity || len(code.Code.Code) > longest {
 		return none
 	}
-	r := &fieldReader{instance: v, fn: fn, code: code, bindings: []*object.Binding{binding}}
-	if _, err := bytecode.Check(&code.Code, code.Constants.Len()); err != nil {
+	listing, err := bytecode.Check(&code.Code, code.Constants.Len())
+	if err != nil {
 		return none
 	}
-	r.instrs, _ = bytecode.Decode(code.Code.Code)
+	r := &fieldReader{instance: v, fn: fn, code: code, instrs: listing.Instrs, bindings: []*object.Binding{binding}}
 	result := r.follow()
 	if role == object.FieldHash && result.kind != isHash || role != object.FieldHash && (result.kind != isComparison || (result.Op == object.Eq) != (role == object.FieldEqual)) {
 		return none

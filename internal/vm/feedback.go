@@ -212,15 +212,22 @@ func sourcesOf(it object.Value) (classes Classes) {
 	return classes
 }
 
+// calleeFlag is 0 for a Python function.
+func calleeFlag(callee object.Value) uint32 {
+	if method, ok := object.AsMethod(callee); ok && method.Func.Is(object.FunctionType) {
+		return hasCalledMethod
+	} else if !callee.Is(object.FunctionType) {
+		return hasCalledOther
+	}
+	return 0
+}
+
 func (f *Frame) recordCallee(in *instr) {
 	callee, noted := f.regs.get(in.b), f.unit.feedbackAt(f.unit.indexOf(in))
 	fn, isFunction := object.AsFunction(callee)
-	method, isMethod := object.AsMethod(callee)
 	switch model := noted.model.Load(); {
-	case isMethod && method.Func.Is(object.FunctionType):
-		noted.add(hasCalledMethod)
 	case !isFunction:
-		noted.add(hasCalledOther)
+		noted.add(calleeFlag(callee))
 	case model == nil:
 		model = NewModel(fn.Code.Load(), fn.Globals, fn.Builtins)
 		model.Defaults.Store(blankDefaults(fn))
@@ -240,15 +247,10 @@ func (f *Frame) recordSpread(in *instr, callee, args, kwargs object.Value) {
 	} else if list, ok := object.ExactList(args); ok {
 		n, flags = list.Len(), hasSpreadList
 	}
-	if method, ok := object.AsMethod(callee); ok && method.Func.Is(object.FunctionType) {
-		flags |= hasCalledMethod
-	} else if !callee.Is(object.FunctionType) {
-		flags |= hasCalledOther
-	}
 	if d, isDict := object.ExactDict(kwargs.OrNone()); n <= maxSpread && (kwargs.IsNil() || isDict && d.Len() == 0) {
 		flags |= hasSpreadNone << n
 	}
-	f.unit.feedbackAt(f.unit.indexOf(in)).add(flags)
+	f.unit.feedbackAt(f.unit.indexOf(in)).add(flags | calleeFlag(callee))
 }
 
 // blankDefaults returns as many Nones as fn has defaults, or Nil. The real ones must be free to go.

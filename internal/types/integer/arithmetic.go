@@ -72,8 +72,8 @@ func subtract(t *object.Thread, a, b object.Value) (object.Value, error) {
 }
 
 func multiply(t *object.Thread, a, b object.Value) (object.Value, error) {
-	if x, y, ok := bothUint128(a, b); ok && x.high|y.high == 0 {
-		return object.Uint128(bits.Mul64(x.low, y.low)), nil
+	if x, y, ok := bothUint128(a, b); ok && x.High|y.High == 0 {
+		return object.Uint128(bits.Mul64(x.Low, y.Low)), nil
 	}
 	if product := multiplyShort(a, b); !product.IsNil() {
 		return product, nil
@@ -98,7 +98,7 @@ func maxBits(t *object.Thread) int { return min(8*t.Runtime.MaxAlloc, object.Max
 
 func and(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothUint128(a, b); ok {
-		return object.Uint128(x.high&y.high, x.low&y.low), nil
+		return object.Uint128(x.High&y.High, x.Low&y.Low), nil
 	}
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x & y), nil
@@ -106,7 +106,7 @@ func and(t *object.Thread, a, b object.Value) (object.Value, error) {
 	for range 2 {
 		if high, low, ok := object.AsUint128(a); ok && object.IsInt(b) {
 			y := wrapped(b)
-			return object.Uint128(high&y.high, low&y.low), nil
+			return object.Uint128(high&y.High, low&y.Low), nil
 		}
 		a, b = b, a
 	}
@@ -115,7 +115,7 @@ func and(t *object.Thread, a, b object.Value) (object.Value, error) {
 
 func or(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothUint128(a, b); ok {
-		return object.Uint128(x.high|y.high, x.low|y.low), nil
+		return object.Uint128(x.High|y.High, x.Low|y.Low), nil
 	}
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x | y), nil
@@ -125,7 +125,7 @@ func or(t *object.Thread, a, b object.Value) (object.Value, error) {
 
 func xor(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, y, ok := bothUint128(a, b); ok {
-		return object.Uint128(x.high^y.high, x.low^y.low), nil
+		return object.Uint128(x.High^y.High, x.Low^y.Low), nil
 	}
 	if x, y, ok := bothInt64(a, b); ok {
 		return object.Int64(x ^ y), nil
@@ -154,8 +154,8 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, n, ok := bothInt64(a, b); ok && uint64(n) < 64 && x<<n>>n == x {
 		return object.Int64(x << n), nil
 	}
-	if x, n, ok := bothUint128(a, b); ok && x.high|n.high == 0 && n.low <= 64 {
-		return object.Uint128(x.low>>(64-n.low), x.low<<n.low), nil
+	if x, n, ok := bothUint128(a, b); ok && x.High|n.High == 0 && n.Low <= 64 {
+		return object.Uint128(x.Low>>(64-n.Low), x.Low<<n.Low), nil
 	}
 	n, fits := object.AsInt64(b)
 	switch {
@@ -184,8 +184,8 @@ func shiftRight(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, n, ok := bothInt64(a, b); ok && n >= 0 {
 		return object.Int64(x >> n), nil
 	}
-	if x, n, ok := bothUint128(a, b); ok && n.high == 0 && n.low <= 64 {
-		return object.Uint128(x.high>>n.low, x.high<<(64-n.low)|x.low>>n.low), nil
+	if x, n, ok := bothUint128(a, b); ok && n.High == 0 && n.Low <= 64 {
+		return object.Uint128(x.High>>n.Low, x.High<<(64-n.Low)|x.Low>>n.Low), nil
 	}
 	n, fits := object.AsInt64(b)
 	switch {

@@ -58,8 +58,8 @@ func powMod(t *object.Thread, a, b, mod object.Value) (object.Value, error) {
 	if !bothInts(a, b) || !object.IsInt(mod) {
 		return object.NotImplemented, nil
 	}
-	if n, m, ok := bothUint128(b, mod); ok && n.high == 0 && m.fitsWord() {
-		return object.Uint64(arith.PowMod(modWord(a, m.low), n.low, m.low)), nil
+	if n, m, ok := bothUint128(b, mod); ok && n.High == 0 && fitsWord(m) {
+		return object.Uint64(arith.PowMod(modWord(a, m.Low), n.Low, m.Low)), nil
 	}
 	if object.Sign(mod) == 0 {
 		return object.Nil, object.ValueError.Errorf("pow() 3rd argument cannot be 0")

@@ -63,8 +63,8 @@ func quickPower(_ *object.Thread, a, b, _, _ object.Value) object.Value {
 }
 
 func quickPowMod(_ *object.Thread, a, b, mod, _ object.Value) object.Value {
-	if n, m, ok := bothUint128(b, mod); ok && n.high == 0 && m.fitsWord() && a.IsSmall() && b.Is(object.IntType) && mod.Is(object.IntType) {
-		return object.Uint64(arith.PowMod(modWord(a, m.low), n.low, m.low))
+	if n, m, ok := bothUint128(b, mod); ok && n.High == 0 && fitsWord(m) && a.IsSmall() && b.Is(object.IntType) && mod.Is(object.IntType) {
+		return object.Uint64(arith.PowMod(modWord(a, m.Low), n.Low, m.Low))
 	}
 	return object.Nil
 }
