@@ -5,6 +5,8 @@
 package execmem
 
 import (
+	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"sync/atomic"
 	"unsafe"
@@ -41,7 +43,7 @@ type Scratch struct {
 // Pages is a piece of executable memory. It is unmapped once unreachable.
 type Pages struct{ code []byte }
 
-var loads atomic.Uint64
+var loads, mapped atomic.Uint64
 
 // nextStart spreads the starts of code over a page. Otherwise all would compete for the same few sets of the caches.
 func nextStart() int {
@@ -49,15 +51,28 @@ func nextStart() int {
 	return int(loads.Add(stride) % lines * line)
 }
 
+// nearGo suggests an address close to Go's code. Processors predict far jumps slowly: a call of Go from
+// where the system would put the pages takes 5 ns longer.
+func nearGo(size int) unsafe.Pointer {
+	const gap, region = 256 << 20, 1 << 30
+	page := uint64(unix.Getpagesize())
+	whole := (uint64(size) + page - 1) &^ (page - 1)
+	mapped.CompareAndSwap(0, rand.Uint64N(region/2)&^(page-1))
+	address := reflect.ValueOf(nextStart).Pointer()&^uintptr(page-1) + gap + uintptr((mapped.Add(whole)-whole)%region)
+	return *(*unsafe.Pointer)(unsafe.Pointer(&address))
+}
+
 // Load copies code to new pages, which are never writable and executable at once.
 func Load(code []byte) (*Pages, error) {
 	start := nextStart()
-	memory, err := unix.Mmap(-1, 0, start+len(code), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	size := start + len(code)
+	first, err := unix.MmapPtr(-1, 0, nearGo(size), uintptr(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
 		return nil, err
 	}
+	memory := unsafe.Slice((*byte)(first), size)
 	p := &Pages{memory[start:]}
-	runtime.AddCleanup(p, func(memory []byte) { _ = unix.Munmap(memory) }, memory)
+	runtime.AddCleanup(p, func(first unsafe.Pointer) { _ = unix.MunmapPtr(first, uintptr(size)) }, first)
 	copy(p.code, code)
 	return p, unix.Mprotect(memory, unix.PROT_READ|unix.PROT_EXEC)
 }
