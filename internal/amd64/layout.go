@@ -10,9 +10,11 @@ import (
 func layOut(f *ssa.Func) []*ssa.Block {
 	var hot, cold []*ssa.Block
 	for _, b := range f.Blocks {
-		if b.Cold {
+		switch {
+		case isDetour(b):
+		case b.Cold:
 			cold = append(cold, b)
-		} else if !isDetour(b) {
+		default:
 			hot = append(hot, b)
 		}
 	}
@@ -40,7 +42,7 @@ func testLast(loop []*ssa.Block, lastID int) {
 
 // isDetour reports whether b only jumps on, with nothing to move.
 func isDetour(b *ssa.Block) bool {
-	if b.Cold || b.Receiver != nil || len(b.Values) != 1 || b.Values[0].Op != ssa.Jump || b.Succs[0] == b {
+	if b.Receiver != nil || len(b.Values) != 1 || b.Values[0].Op != ssa.Jump || b.Succs[0] == b {
 		return false
 	}
 	for i, arg := range b.Values[0].Args {

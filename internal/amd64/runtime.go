@@ -79,8 +79,7 @@ func (g *generator) callGo(v *ssa.Value) {
 	for _, live := range v.Live {
 		if isRef(live) {
 			pinned = append(pinned, live)
-		}
-		if live.Place.Kind != ssa.Slot {
+		} else if live.Place.Kind != ssa.Slot {
 			g.put(g.savedPlace(live.Place), live)
 		}
 	}
@@ -99,12 +98,14 @@ func (g *generator) callGo(v *ssa.Value) {
 	if len(pinned) > 0 {
 		g.findPins()
 	}
-	for i := range pinned {
-		g.emit(storeImm, 0, at(r11, 8*i))
-		g.int32(0)
+	for i, live := range pinned {
+		if live.Place.Kind != ssa.Slot {
+			g.emit(load64, g.operandOf(live.Place).base, at(r11, 8*i))
+		}
+		g.emit(floatStore, zeros, at(r11, 8*i))
 	}
 	for _, live := range v.Live {
-		if live.Place.Kind != ssa.Slot {
+		if !isRef(live) && live.Place.Kind != ssa.Slot {
 			g.move(g.operandOf(live.Place), g.savedPlace(live.Place), live.Class == ssa.Float)
 		}
 	}

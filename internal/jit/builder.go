@@ -20,6 +20,8 @@ type builder struct {
 	exits   []*vm.Exit
 	entries map[int]*ssa.Block
 	shared  [numShared]*ssa.Block
+	// The same code can run with other globals and built-ins.
+	sameGlobals, sameBuiltins expectation
 
 	threadValue, registers *ssa.Value
 	epochs, numObjects     int
@@ -68,6 +70,8 @@ func (b *builder) build() {
 	b.goTo(1)
 	b.follow(b.root)
 	b.buildShared()
+	b.sameGlobals.settle()
+	b.sameBuiltins.settle()
 }
 
 // frameState returns the state in which the running frame holds everything.
@@ -87,10 +91,31 @@ func (b *builder) enter(at int) {
 	b.entries[at] = b.f.Place(b.f.NewBlock(false))
 	b.resume(b.frameState(b.entries[at]))
 	b.moveTo(at)
-	// The same code can run with other globals.
 	fn := b.load(ssa.Int, field(b.runningFrame(), vm.FrameFunction))
-	b.guard(equal(b.load(ssa.Int, field(fn, unsafe.Offsetof(b.fn.Globals))), embed(b, b.fn.Globals)))
-	b.guard(equal(b.load(ssa.Int, field(fn, unsafe.Offsetof(b.fn.Builtins))), b.word(b.fn.Builtins)))
+	b.guardIfRelied(&b.sameGlobals, equal(b.load(ssa.Int, field(fn, unsafe.Offsetof(b.fn.Globals))), embed(b, b.fn.Globals)))
+	b.guardIfRelied(&b.sameBuiltins, equal(b.load(ssa.Int, field(fn, unsafe.Offsetof(b.fn.Builtins))), b.word(b.fn.Builtins)))
+}
+
+// An expectation is guarded only if the code turns out to rely on it.
+type expectation struct {
+	guards []*ssa.Value
+	relied bool
+}
+
+func (b *builder) guardIfRelied(e *expectation, c condition) {
+	b.guardFor(c, b.currentExit())
+	e.guards = append(e.guards, b.block.Values[len(b.block.Values)-1])
+}
+
+// relyOn notes that the code needs e, if the top frame is the running one.
+func (b *builder) relyOn(e *expectation) { e.relied = e.relied || !b.inlined() }
+
+func (e *expectation) settle() {
+	for _, guard := range e.guards {
+		if !e.relied {
+			guard.Block.Remove(guard)
+		}
+	}
 }
 
 func (b *builder) runningFrame() *ssa.Value { return b.loadFixed(ssa.Int, b.ofThread(vm.ThreadFrame)) }

@@ -27,7 +27,7 @@ func (b *builder) unless(c condition, otherwise shared, args ...*ssa.Value) {
 }
 
 func (b *builder) belowLimit(depth *ssa.Value) condition {
-	return condition{ssa.Lt, depth, b.load(ssa.Int, field(embed(b, &b.runtime.RecursionLimit), 0))}
+	return condition{ssa.Lt, depth, b.load(ssa.Int, b.ofThread(vm.ThreadDepthLimit))}
 }
 
 // resultRegister returns the register for the result of a frame's current instruction.
@@ -92,7 +92,6 @@ func (b *builder) callFunction(fn, unit, frameBytes, first *ssa.Value, args []*s
 	regs, depth := b.load(ssa.Int, b.ofThread(vm.ThreadTop)), b.load(ssa.Int, b.ofThread(vm.ThreadDepth))
 	top := b.integer(ssa.Add, regs, frameBytes)
 	b.provided(below(top, b.load(ssa.Int, b.ofThread(vm.ThreadLimit))))
-	b.provided(below(depth, b.load(ssa.Int, b.ofThread(vm.ThreadNumFrames))))
 	b.provided(b.belowLimit(depth))
 	for i, arg := range args { // the caller's registers or the code keep them alive
 		b.store(field(regs, 8*i), arg)
@@ -102,9 +101,9 @@ func (b *builder) callFunction(fn, unit, frameBytes, first *ssa.Value, args []*s
 	entry := b.load(ssa.Int, field(unit, vm.UnitNative))
 	b.store(field(frame, vm.FrameFunction), fn)
 	b.store(field(frame, vm.FrameUnit), unit)
+	b.store(field(frame, vm.FramePC), first)
 	b.store(field(frame, vm.FrameRegs), regs)
 	b.store(field(frame, vm.FrameResume), entry)
-	b.store(field(frame, vm.FramePC), first)
 	complete(frame)
 	b.pushFrame(frame, depth)
 	b.transferTo(entry, given(regs))

@@ -64,10 +64,11 @@ func (b *builder) global() *ops.GlobalCache {
 	if c == ops.NoGlobal {
 		return nil
 	}
-	if in.Op == vm.OpGetName || in.Op == vm.OpSetName {
+	if b.relyOn(&b.sameGlobals); in.Op == vm.OpGetName || in.Op == vm.OpSetName {
 		b.guard(equal(b.loadFixed(ssa.Ref, field(b.runningFrame(), vm.FrameLocals)), embed(b, fn.Globals)))
 	}
 	if b.hasTable(fn.Globals, c.Table); c.Builtins != nil {
+		b.relyOn(&b.sameBuiltins)
 		b.guard(equal(b.loadLayout(ssa.Int, field(embed(b, c.Table), object.TableUsedOffset)), b.number(c.Used)))
 		b.hasTable(c.Builtins, c.BuiltinsTable)
 	}

@@ -16,8 +16,8 @@ type Runtime struct {
 	Config *config.Config
 	// Builtins, Sys and Modules are the dicts of builtins and sys, and sys.modules.
 	Builtins, Sys, Modules *Dict
-	// RecursionLimit is the most Python frames that a thread may have.
-	RecursionLimit Word
+	// RecursionLimit is the most Python frames that a thread may have. vm.SetRecursionLimit changes it.
+	RecursionLimit atomic.Int64
 	// MaxStrDigits is the limit on converting ints to and from text, or 0.
 	MaxStrDigits Word
 	// GIL is nil unless the settings ask for one.
@@ -49,20 +49,21 @@ type Runtime struct {
 
 // NewRuntime returns a runtime with no modules and no threads.
 func NewRuntime(h host.Host) *Runtime {
-	return &Runtime{
+	r := &Runtime{
 		Host:           h,
 		Config:         config.Default(),
 		Builtins:       NewSharedDict(),
 		Sys:            NewSharedDict(),
 		Modules:        NewSharedDict(),
 		SwitchInterval: WordOf(int(sched.DefaultSwitchInterval)),
-		RecursionLimit: WordOf(1000),
 		MaxStrDigits:   WordOf(config.DefaultIntMaxStrDigits),
 		MaxAlloc:       MaxAlloc,
 		Launch:         launch,
 		states:         make([]atomic.Value, perRuntimeKeys),
 		subclasses:     map[*Type]*subclassList{},
 	}
+	r.RecursionLimit.Store(1000)
+	return r
 }
 
 // PerRuntime is a key for a T that each runtime has one of, zero at first.

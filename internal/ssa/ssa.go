@@ -6,6 +6,8 @@
 // Nothing but parameters is live on entry to a root or to a loop's header.
 package ssa
 
+import "slices"
+
 // Class says what sort of register a value needs.
 type Class uint8
 
@@ -218,6 +220,11 @@ func (b *Block) Dominates(other *Block) bool {
 func (b *Block) Append(v *Value) *Value {
 	v.Block, b.Values = b, append(b.Values, v)
 	return v
+}
+
+// Remove takes v, which nothing uses, out of b.
+func (b *Block) Remove(v *Value) {
+	b.Values = slices.DeleteFunc(b.Values, func(other *Value) bool { return other == v })
 }
 
 // AddParam gives b another parameter.

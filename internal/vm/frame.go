@@ -11,11 +11,11 @@ import (
 // threads reach it through its FrameObject. Between calls, the fields from
 // draining on are zero.
 type Frame struct {
-	pc   *instr // the last instruction to leave the dispatch loop
-	regs registers
 	fn   *object.Function
 	unit *unit
+	pc   *instr // the last instruction to leave the dispatch loop
 	back *Frame
+	regs registers
 	// resume is the address at which the frame goes on in machine code, or 0 if it is interpreted.
 	resume uintptr
 	// calledAt is the last instruction, other than a call, to run Python code.
@@ -72,7 +72,7 @@ func (t *thread) jump(f *Frame, in *instr) {
 
 // room reports whether t can push a frame for u with no further checks.
 func (t *thread) room(u *unit) bool {
-	return t.Top+u.frameBytes < t.Limit && t.depth < len(t.frames) && t.depth < t.Runtime.RecursionLimit.Load() && !t.Requested()
+	return t.Top+u.frameBytes < t.Limit && int64(t.depth) < t.depthLimit.Load() && !t.Requested()
 }
 
 // prepare polls, and makes sure that t can go one frame deeper.
@@ -80,10 +80,17 @@ func (t *thread) prepare() error {
 	if err := t.SwitchPoint(); err != nil {
 		return err
 	}
-	if t.depth >= t.Runtime.RecursionLimit.Load() {
-		return object.RecursionError.Errorf("maximum recursion depth exceeded")
+	for int64(t.depth) >= t.depthLimit.Load() {
+		limit := t.Runtime.RecursionLimit.Load()
+		if int64(t.depth) >= limit {
+			return object.RecursionError.Errorf("maximum recursion depth exceeded")
+		}
+		t.growFrames()
+		t.depthLimit.Store(min(limit, int64(len(t.frames))))
+		if t.Runtime.RecursionLimit.Load() != limit { // another thread has just set it
+			t.depthLimit.Store(0)
+		}
 	}
-	t.growFrames()
 	return nil
 }
 

@@ -158,7 +158,7 @@ func (g *Generator) finish() {
 
 // mayResume reports whether t can resume g with no lock and no further checks.
 func (t *thread) mayResume(g *Generator) bool {
-	return t.Owns(&g.lock) && g.runner.Load() == 0 && g.frame.fn != nil && t.depth < t.Runtime.RecursionLimit.Load()
+	return t.Owns(&g.lock) && g.runner.Load() == 0 && g.frame.fn != nil && int64(t.depth) < t.depthLimit.Load()
 }
 
 // resumeOwned makes t the runner of g, and returns its frame for t to enter.
@@ -176,7 +176,7 @@ func (t *thread) resumeInline(g *Generator, sent object.Value, exit exit) (bool,
 		t.enter(f)
 		return true, nil
 	}
-	if t.depth >= t.Runtime.RecursionLimit.Load() {
+	if int64(t.depth) >= t.depthLimit.Load() {
 		if err := t.prepare(); err != nil {
 			return false, err
 		}

@@ -3,6 +3,7 @@ package vm
 import (
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/execmem"
@@ -14,6 +15,8 @@ type thread struct {
 	object.Thread
 	frame *Frame
 	depth int
+	// depthLimit is at most the recursion limit and the length of frames. A call that reaches it looks at those.
+	depthLimit atomic.Int64
 	// frames holds a Frame for each depth reached so far, for reuse.
 	frames []*Frame
 	// result carries a value from a frame to the Go code that entered it.
@@ -77,6 +80,14 @@ func (t *thread) sampled() bool {
 // Depth returns the number of t's Python frames.
 func Depth(t *object.Thread) int { return own(t).depth }
 
+// SetRecursionLimit sets the most frames that each thread of r may have.
+func SetRecursionLimit(r *object.Runtime, limit int) {
+	r.RecursionLimit.Store(int64(limit))
+	for _, t := range r.Threads() {
+		own(t).depthLimit.Store(0)
+	}
+}
+
 // Caller returns the Python frame that is running, or the one depth levels further out, or nil.
 func Caller(t *object.Thread, depth int) *Frame {
 	f := own(t).frame
@@ -105,6 +116,7 @@ func Recover(t *object.Thread, err *error) {
 		return
 	}
 	own(t).untraced = untraced{}
+	own(t).depthLimit.Store(0)
 	own(t).frame, own(t).depth, own(t).frames, t.Stack = nil, 0, nil, object.Stack{}
 	if e, ok := cause.(*object.Exception); ok {
 		*err = e

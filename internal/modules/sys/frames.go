@@ -82,6 +82,6 @@ func setRecursionLimit(t *object.Thread, limit int32) (object.Value, error) {
 	if depth := vm.Depth(t); depth >= int(limit) {
 		return object.Nil, object.RecursionError.Errorf("cannot set the recursion limit to %d at the recursion depth %d: the limit is too low", limit, depth)
 	}
-	t.Runtime.RecursionLimit.Store(int(limit))
+	vm.SetRecursionLimit(t.Runtime, int(limit))
 	return object.None, nil
 }

@@ -38,7 +38,9 @@ func fill(t *object.Thread, m *object.Module) error {
 		bind.F2("getsizeof(object, default=?)", getSizeOf),
 		bind.F1("_clear_type_descriptors(type, /)", clearTypeDescriptors),
 		bind.F0("is_finalizing()", func(t *object.Thread) (object.Value, error) { return object.Bool(t.Runtime.Finalizing.Load()), nil }),
-		bind.F0("getrecursionlimit()", func(t *object.Thread) (object.Value, error) { return object.Int(t.Runtime.RecursionLimit.Load()), nil }),
+		bind.F0("getrecursionlimit()", func(t *object.Thread) (object.Value, error) {
+			return object.Int(int(t.Runtime.RecursionLimit.Load())), nil
+		}),
 		bind.F1("setrecursionlimit(limit, /)", setRecursionLimit),
 		bind.F0("get_int_max_str_digits()", func(t *object.Thread) (object.Value, error) { return object.Int(t.Runtime.MaxStrDigits.Load()), nil }),
 		bind.F1("set_int_max_str_digits(maxdigits)", setMaxStrDigits),
