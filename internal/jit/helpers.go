@@ -100,8 +100,7 @@ func strContains(_ *object.Thread, s, part *object.Str) object.Value {
 }
 
 func compareQuickly(_ *object.Thread, x, y object.Value, op object.CompareOp) object.Value {
-	order, known := object.QuickOrder(x, y)
-	return answer(op.Holds(order), known)
+	return answer(object.QuickCompare(x, y, op))
 }
 
 // joinLists also frees x if the bit 1 of spent is set, and y if the bit 2 is.

@@ -1,10 +1,24 @@
 package object
 
 // Compare is the rich comparison `a op b`.
-func Compare(t *Thread, a, b Value, op CompareOp) (result Value, err error) {
-	if order, ok := QuickOrder(a, b); ok {
-		return Bool(op.Holds(order)), nil
+func Compare(t *Thread, a, b Value, op CompareOp) (Value, error) {
+	if holds, sure := QuickCompare(a, b, op); sure {
+		return Bool(holds), nil
 	}
+	return compareFully(t, a, b, op)
+}
+
+// QuickCompare is CompareBool, unless that might run Python code.
+func QuickCompare(a, b Value, op CompareOp) (holds, sure bool) {
+	if op.IsEquality() && a != b && a.Shape().quickSlots().QuickEqual != nil {
+		equal, sure := quickEqual(a, b, 0)
+		return equal == (op == Eq), sure
+	}
+	order, ok := QuickOrder(a, b)
+	return op.Holds(order), ok
+}
+
+func compareFully(t *Thread, a, b Value, op CompareOp) (result Value, err error) {
 	if err := t.Enter(" in comparison"); err != nil {
 		return Nil, err
 	}
@@ -52,10 +66,14 @@ func compareByDefault(a, b Value, op CompareOp) (Value, error) {
 
 // CompareBool is bool(a op b).
 func CompareBool(t *Thread, a, b Value, op CompareOp) (bool, error) {
-	if order, ok := QuickOrder(a, b); ok {
-		return op.Holds(order), nil
+	if holds, sure := QuickCompare(a, b, op); sure {
+		return holds, nil
 	}
-	result, err := Compare(t, a, b, op)
+	return testFully(t, a, b, op)
+}
+
+func testFully(t *Thread, a, b Value, op CompareOp) (bool, error) {
+	result, err := compareFully(t, a, b, op)
 	if err != nil {
 		return false, err
 	}
@@ -67,5 +85,5 @@ func Equal(t *Thread, a, b Value) (bool, error) {
 	if equal, sure := QuickEqual(a, b); sure {
 		return equal, nil
 	}
-	return CompareBool(t, a, b, Eq)
+	return testFully(t, a, b, Eq)
 }

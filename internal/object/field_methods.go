@@ -82,7 +82,7 @@ func (m *FieldMethod) equal(a, b Value, depth int) (equal, sure bool) {
 		x, y := place.in(a), place.in(b)
 		if x.IsNil() || y.IsNil() {
 			return false, false
-		} else if x == y && (m.InTuple || x.IsSmall() || comparesByIdentity(x)) { // elsewhere == asks even an object about itself
+		} else if x == y && (m.InTuple || x.IsSmall() || ComparesByIdentity(x)) { // elsewhere == asks even an object about itself
 			continue
 		} else if equal, sure = quickEqual(x, y, depth+1); !equal && m.InTuple && sure {
 			return false, m.allPresent(a, b)

@@ -18,21 +18,19 @@ const (
 	quickNestedSize = 32
 )
 
-// inherits reports whether a slot of typ is base's. It looks only at slots that are resolved, since
-// resolving them takes locks.
-func inherits[F any](typ, base *Type, slot func(*Slots) *F) bool {
-	own, inherited := typ.slots.Load(), base.slots.Load()
-	return own != nil && inherited != nil && SameSlot(slot(own), slot(inherited))
+var noSlots Slots
+
+// quickSlots returns the slots of s's type if they are resolved, which takes locks, or else none.
+func (s *Shape) quickSlots() *Slots {
+	if slots := s.Type.slots.Load(); slots != nil {
+		return slots
+	}
+	return &noSlots
 }
 
-func hashSlot(s *Slots) *func(*Thread, Value) (int64, error) { return &s.Hash }
-
-func compareSlot(s *Slots) *func(*Thread, Value, Value, CompareOp) (Value, error) { return &s.Compare }
-
-func comparesByIdentity(v Value) bool { return inherits(v.Type(), &objectType, compareSlot) }
-
-func (s *Shape) comparesAsTuple() bool {
-	return s == &tupleType.root || s.kind == kindTuple && inherits(s.Type, &tupleType, compareSlot)
+func (s *Shape) comparesAs(base *Shape) bool {
+	slots := s.Type.slots.Load()
+	return s == base || s.kind == base.kind && slots != nil && SameSlot(&slots.Compare, &base.quickSlots().Compare)
 }
 
 // isOwnHash reports whether v is an int whose hash is its value.
@@ -56,40 +54,27 @@ func quickHash(v Value, depth int) (hash int64, ok bool) {
 	} else if !v.IsObject() {
 		return HashFloat(v), true
 	}
-	switch s := (*Header)(v.p).shape.Load(); {
-	case s == &strType.root:
+	s := (*Header)(v.p).shape.Load()
+	if s == &strType.root {
 		return (*Str)(v.p).Hash(), true
-	case s == &tupleType.root || s.kind == kindTuple && inherits(s.Type, &tupleType, hashSlot):
-		tuple := (*Tuple)(v.p)
-		if depth > 0 && (depth > quickDepth || tuple.Len() > quickNestedSize) {
-			return 0, false
-		} else if tuple.remembersHash() {
-			return tuple.quickLongHash(depth)
-		}
-		return quickHashOfItems(tuple.Items(), depth)
-	case s == &bytesType.root:
-		return (*Bytes)(v.p).Hash(), true
-	case s == &frozenSetType.root:
-		return (*Set)(v.p).Hash(), true
-	case s == &intType.root, s == &boolType.root, s.kind == kindInt && inherits(s.Type, &intType, hashSlot):
-		return HashInt(v), true
-	case s == &noneType.root:
-		if slots := s.Type.slots.Load(); slots != nil {
-			hash, _ = slots.Hash(nil, v)
-			return hash, true
-		}
-	case inherits(s.Type, &objectType, hashSlot):
-		return HashIdentity(v), true
-	case s.kind == kindStr && inherits(s.Type, &strType, hashSlot):
-		return (*Str)(v.p).Hash(), true
-	default:
-		if m := s.fieldMethod(FieldHash, depth); m != nil {
-			return m.hash(v, depth)
-		} else if slots := s.Type.slots.Load(); slots != nil && slots.QuickHash != nil {
-			return slots.QuickHash(v)
-		}
+	} else if s == &tupleType.root {
+		return quickTupleHash(v, depth)
+	} else if quick := s.quickSlots().QuickHash; quick != nil {
+		return quick(v, depth)
+	} else if m := s.fieldMethod(FieldHash, depth); m != nil {
+		return m.hash(v, depth)
 	}
 	return 0, false
+}
+
+func quickTupleHash(v Value, depth int) (hash int64, ok bool) {
+	tuple := (*Tuple)(v.p)
+	if depth > 0 && (depth > quickDepth || tuple.Len() > quickNestedSize) {
+		return 0, false
+	} else if tuple.remembersHash() {
+		return tuple.quickLongHash(depth)
+	}
+	return quickHashOfItems(tuple.Items(), depth)
 }
 
 // tupleHash is xxHash's mixing, as in CPython, so that sets of tuples of numbers iterate in the same order.
@@ -155,42 +140,42 @@ func quickEqual(a, b Value, depth int) (equal, sure bool) {
 	if IsIntWord(a.Word() & b.Word()) {
 		return false, true
 	}
-	switch s, other := a.Shape(), b.Shape(); {
-	case s == &strType.root && other == s:
+	s, other := a.Shape(), b.Shape()
+	if s == &strType.root && other == s {
 		return (*Str)(a.p).s == (*Str)(b.p).s, true
-	case s == &tupleType.root && other == s, s.comparesAsTuple() && other.comparesAsTuple():
-		tuple := (*Tuple)(a.p)
-		if depth > 0 && (depth > quickDepth || tuple.Len() > quickNestedSize) {
-			return false, false
-		}
-		return tuple.quicklyHolds((*Tuple)(b.p).Items(), depth)
-	case s == &listType.root && other == s:
-		return quicklyEqualLists((*List)(a.p), (*List)(b.p), depth)
-	case s == &bytesType.root && other == s:
-		return (*Bytes)(a.p).s == (*Bytes)(b.p).s, true
-	case s != other && (isUnlikeOthers(s) && isCore(other) || isUnlikeOthers(other) && isCore(s)):
-		return false, true
-	case comparesByIdentity(a) && comparesByIdentity(b):
-		return false, true
-	case s != other:
-	case s == &frozenSetType.root:
-		return (*Set)(a.p).quicklyEquals((*Set)(b.p))
+	} else if s == &tupleType.root && other == s {
+		return quicklyEqualTuples(a, b, depth)
+	}
+	switch x, y := s.quickSlots(), other.quickSlots(); {
+	case x.QuickEqual == nil || y.QuickEqual == nil:
+	case SameSlot(&x.QuickEqual, &y.QuickEqual):
+		return x.QuickEqual(a, b, depth)
 	default:
-		if m := s.fieldMethod(FieldEqual, depth); m != nil {
-			return m.equal(a, b, depth)
-		}
+		return false, s.kind != kindBytes && other.kind != kindBytes // which may warn
+	}
+	if m := s.fieldMethod(FieldEqual, depth); m != nil && s == other {
+		return m.equal(a, b, depth)
 	}
 	order, ok := orderOfOthers(a, b)
 	return ok && order == 0, ok
 }
 
-// isUnlikeOthers reports whether nothing of the shape s equals anything of another core shape.
-func isUnlikeOthers(s *Shape) bool {
-	return s == &strType.root || s == &tupleType.root || s == &noneType.root
+// QuickEqualWithin is QuickEqual for a QuickEqual slot to compare parts with.
+func QuickEqualWithin(a, b Value, depth int) (equal, sure bool) {
+	if a == b {
+		return true, true
+	} else if depth > quickDepth {
+		return false, false
+	}
+	return quickEqual(a, b, depth+1)
 }
 
-func isCore(s *Shape) bool {
-	return isUnlikeOthers(s) || s == &intType.root || s == &floatType.root || s == &boolType.root
+func quicklyEqualTuples(a, b Value, depth int) (equal, sure bool) {
+	tuple := (*Tuple)(a.p)
+	if depth > 0 && (depth > quickDepth || tuple.Len() > quickNestedSize) {
+		return false, false
+	}
+	return tuple.quicklyHolds((*Tuple)(b.p).Items(), depth)
 }
 
 // quicklyHolds is quickEqual for a tuple of the items.
@@ -206,8 +191,8 @@ func (tuple *Tuple) quicklyHolds(items []Value, depth int) (equal, sure bool) {
 }
 
 // quicklyEqualLists gives up on long ones unless they differ early.
-func quicklyEqualLists(a, b *List, depth int) (equal, sure bool) {
-	x, y := a.LockedItems(), b.LockedItems() // read as Peek reads them
+func quicklyEqualLists(a, b Value, depth int) (equal, sure bool) {
+	x, y := (*List)(a.p).LockedItems(), (*List)(b.p).LockedItems() // read as Peek reads them
 	if len(x) != len(y) {
 		return false, true
 	} else if depth > quickDepth {
@@ -231,8 +216,8 @@ func quicklyEqualLists(a, b *List, depth int) (equal, sure bool) {
 func matchesQuickly(stored, key Value, items []Value) (equal, sure bool) {
 	if !key.IsNil() {
 		return quickEqual(stored, key, 0)
-	} else if s := stored.Shape(); s != &tupleType.root && !s.comparesAsTuple() {
-		return false, isCore(s)
+	} else if s := stored.Shape(); s != &tupleType.root && !s.comparesAs(&tupleType.root) {
+		return false, s.kind != kindTuple && s.quickSlots().QuickEqual != nil
 	}
 	return (*Tuple)(stored.p).quicklyHolds(items, 0)
 }

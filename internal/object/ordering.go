@@ -84,7 +84,7 @@ func quickOrder(a, b Value, depth int) (order int, ok bool) {
 	switch s, other := (*Header)(a.p).shape.Load(), (*Header)(b.p).shape.Load(); {
 	case s == &strType.root && other == s:
 		return strings.Compare((*Str)(a.p).s, (*Str)(b.p).s), true
-	case s == &tupleType.root && other == s, s.kind == kindTuple && s.comparesAsTuple() && other.comparesAsTuple():
+	case s == &tupleType.root && other == s, s.kind == kindTuple && s.comparesAs(&tupleType.root) && other.comparesAs(&tupleType.root):
 		x, y = (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()
 	case s == &listType.root && other == s:
 		x, y = (*List)(a.p).LockedItems(), (*List)(b.p).LockedItems() // read as Peek reads them
@@ -113,16 +113,13 @@ func quickOrder(a, b Value, depth int) (order int, ok bool) {
 
 // orderOfOthers is QuickOrder for what is neither text nor a sequence.
 func orderOfOthers(a, b Value) (order int, ok bool) {
-	s := a.Shape()
-	if s.kind == kindInt || s.kind == kindFloat {
-		return orderOfNumbers(a, b)
-	} else if slots := s.Type.slots.Load(); slots != nil && slots.QuickOrder != nil && s == b.Shape() {
-		return slots.QuickOrder(a, b)
+	if x, y := a.Shape().quickSlots(), b.Shape().quickSlots(); x.QuickOrder != nil && SameSlot(&x.QuickOrder, &y.QuickOrder) {
+		return x.QuickOrder(a, b)
 	}
 	return 0, false
 }
 
-// orderOfNumbers is QuickOrder for plain ints, bools and immediate floats.
+// orderOfNumbers is QuickOrder for ints and floats.
 func orderOfNumbers(a, b Value) (order int, ok bool) {
 	if IsIntWord(a.Word() & b.Word()) {
 		return a.Small() - b.Small(), true
@@ -154,7 +151,7 @@ func orderOfNumbers(a, b Value) (order int, ok bool) {
 func unboxedInt(v Value) (n int64, ok bool) {
 	if v.IsSmall() {
 		return int64(v.Small()), true
-	} else if s := v.Shape(); s.kind != kindInt || s != &intType.root && !inherits(s.Type, &intType, compareSlot) {
+	} else if !v.Shape().comparesAs(&intType.root) {
 		return 0, false
 	}
 	return unboxInt64(v)
@@ -169,6 +166,8 @@ func exactFloat(v Value) (f float64, ok bool) {
 		return float64(v.Small()), -exactLimit <= v.Small() && v.Small() <= exactLimit
 	case v == True:
 		return 1, true
+	case v.Shape().comparesAs(&floatType.root):
+		return (*BoxedFloat)(v.p).f, true
 	}
 	return 0, v == False
 }

@@ -45,7 +45,25 @@ func (typ *Type) slotsFromMethods() *Slots {
 	if s.Binary[Pow] != nil || s.Reflected[Pow] != nil {
 		s.PowMod = dispatchPowMod
 	}
+	if owner := typ.ownerOf(nameHash); owner != nil {
+		s.QuickHash = owner.ownSlots().QuickHash
+	}
+	if owner := typ.ownerOf(CompareNames[Eq]); owner != nil && owner == typ.ownerOf(CompareNames[Ne]) {
+		if s.QuickEqual = owner.ownSlots().QuickEqual; SameSlot(&s.Compare, &owner.ownSlots().Compare) {
+			s.QuickOrder = owner.ownSlots().QuickOrder
+		}
+	}
 	return s
+}
+
+// ownerOf returns the built-in type from which typ has a special method, or nil.
+func (typ *Type) ownerOf(name *Str) *Type {
+	if found := typ.search(name); !found.IsNil() {
+		if n := typ.inheritedWrapper(found, name); n != nil {
+			return n.Owner
+		}
+	}
+	return nil
 }
 
 // inheritedSlots returns the slots of typ's base if it has them ready and typ changes none, or nil.

@@ -26,10 +26,13 @@ type Slots struct {
 	// Compare returns NotImplemented for what it cannot compare.
 	Compare func(t *Thread, a, b Value, op CompareOp) (Value, error)
 
-	// QuickOrder and QuickHash are optional, for the immutable instances of exactly one static type.
-	// They run no Python code and take no lock, and may decline.
+	// The Quick slots are optional. They run no Python code, take no lock, and may decline. A subclass has
+	// them while it keeps the methods that they stand for. depth counts the containers around the value.
+	QuickHash func(v Value, depth int) (hash int64, ok bool)
+	// QuickEqual takes two objects that share it. Objects whose types have different ones must be unequal.
+	QuickEqual func(a, b Value, depth int) (equal, sure bool)
+	// QuickOrder takes two objects that share it.
 	QuickOrder func(a, b Value) (order int, ok bool)
-	QuickHash  func(v Value) (hash int64, ok bool)
 
 	// GetAttr returns Nil and no error for a missing attribute; NoAttr, if
 	// set, makes the AttributeError when somebody needs one.

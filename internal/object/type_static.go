@@ -149,8 +149,11 @@ func (typ *Type) resolveSlots() *Slots {
 	if base := typ.Base(); base != nil {
 		s.fillFrom(base.Slots())
 	}
-	if own.unhashable() {
-		s.Hash = nil
+	if own.Hash != nil || own.unhashable() {
+		s.Hash, s.QuickHash = own.Hash, own.QuickHash
+	}
+	if own.Compare != nil {
+		s.QuickEqual, s.QuickOrder = own.QuickEqual, own.QuickOrder
 	}
 	if own.Next != nil {
 		s.NextPair = own.NextPair

@@ -26,8 +26,8 @@ var dateType = object.NewType[date]("datetime.date", object.ObjectType, object.S
 
 func init() {
 	slots := object.Slots{Repr: dateRepr, Str: callingMethod("isoformat"), Compare: compareDates}
-	slots.QuickOrder, slots.QuickHash = quickOrder, func(v object.Value) (int64, bool) { return hashDate(v), true }
-	slots.Hash = func(_ *object.Thread, v object.Value) (int64, error) { return hashDate(v), nil }
+	slots = slots.Hashing(hashDate)
+	slots.QuickOrder = quickOrder
 	slots.Binary[object.Add], slots.Binary[object.Sub] = addToDate, subtractFromDate
 	dateType.Define(object.Spec{Doc: "A day of the proleptic Gregorian calendar.", Slots: slots, Members: dateMembers})
 }

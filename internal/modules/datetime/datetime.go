@@ -202,7 +202,7 @@ func (v *dateTime) dependsOnFold(t *object.Thread) (bool, error) {
 	return first != again, err
 }
 
-func quickHash(self object.Value) (hash int64, ok bool) {
+func quickHash(self object.Value, _ int) (hash int64, ok bool) {
 	switch v := object.Unchecked[dateTime](self); {
 	case v.at.tz.IsNone():
 		return hashMoment(v.wall()), true

@@ -27,11 +27,8 @@ const maxDays = 999_999_999
 var deltaType = object.NewType[delta]("datetime.timedelta", object.ObjectType, object.Subclassable)
 
 func init() {
-	slots := deltaOperators()
+	slots := deltaOperators().Hashing(hashDelta)
 	slots.Repr, slots.Str, slots.Compare, slots.QuickOrder = deltaRepr, deltaStr, compareDeltas, quickOrder
-	slots.Hash = func(t *object.Thread, v object.Value) (int64, error) {
-		return object.HashItems(t, object.Unchecked[delta](v).parts())
-	}
 	slots.Bool = func(_ *object.Thread, v object.Value) (bool, error) {
 		d := object.Unchecked[delta](v)
 		return d.days != 0 || d.micros != 0, nil
@@ -208,6 +205,11 @@ func checkFinite(f float64, message, infinity string) error {
 		return object.OverflowError.Errorf(message, infinity)
 	}
 	return nil
+}
+
+func hashDelta(v object.Value) int64 {
+	hash, _ := object.HashItems(nil, object.Unchecked[delta](v).parts()) // ints need no thread
+	return hash
 }
 
 func compareDeltas(_ *object.Thread, a, b object.Value, op object.CompareOp) (object.Value, error) {

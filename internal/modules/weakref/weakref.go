@@ -30,7 +30,7 @@ func init() {
 		return refer(t, object.WeakRefType, v, callback, object.SharedRef)
 	})
 	object.WeakRefType.Define(object.Spec{
-		Slots: object.Slots{Repr: refRepr, Hash: refHash, QuickHash: knownHash, Call: callRef, Compare: compareRefs},
+		Slots: object.Slots{Repr: refRepr, Hash: refHash, QuickHash: knownHash, Call: callRef, Compare: compareRefs, QuickEqual: quicklyEqualRefs},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.New(bind.Raw("ref($type, *args, **kwargs)", newRef)),
@@ -103,13 +103,13 @@ func refRepr(t *object.Thread, v object.Value) (object.Value, error) {
 	return describe("weakref", v, referent, detail), nil
 }
 
-func knownHash(v object.Value) (hash int64, ok bool) {
+func knownHash(v object.Value, _ int) (hash int64, ok bool) {
 	return object.AsInt64(asRef(v).Hash.Load().OrNone())
 }
 
 func refHash(t *object.Thread, v object.Value) (int64, error) {
 	r := asRef(v)
-	if known, ok := knownHash(v); ok {
+	if known, ok := knownHash(v, 0); ok {
 		return known, nil
 	}
 	referent := r.Referent()
@@ -125,6 +125,16 @@ func refHash(t *object.Thread, v object.Value) (int64, error) {
 		r.Hash.Store(object.Int64(hash))
 	}
 	return hash, err
+}
+
+func quicklyEqualRefs(a, b object.Value, depth int) (equal, sure bool) {
+	x, y := asRef(a).Referent(), asRef(b).Referent()
+	if x.IsNil() || y.IsNil() {
+		return a == b, true
+	} else if x == y { // == asks even an object about itself
+		return true, object.ComparesByIdentity(x)
+	}
+	return object.QuickEqualWithin(x, y, depth)
 }
 
 func compareRefs(t *object.Thread, a, b object.Value, op object.CompareOp) (object.Value, error) {

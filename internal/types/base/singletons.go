@@ -11,9 +11,8 @@ const noneHash = 0xfca86420
 func init() {
 	defineSingleton(object.None, "None", "NoneType", object.Slots{
 		Bool:    func(*object.Thread, object.Value) (bool, error) { return false, nil },
-		Hash:    func(*object.Thread, object.Value) (int64, error) { return noneHash, nil },
 		Compare: compare,
-	})
+	}.Hashing(func(object.Value) int64 { return noneHash }))
 	defineSingleton(object.Ellipsis, "Ellipsis", "EllipsisType", object.Slots{})
 	defineSingleton(object.NotImplemented, "NotImplemented", "NotImplementedType", object.Slots{
 		Bool: func(*object.Thread, object.Value) (bool, error) {

@@ -15,13 +15,13 @@ func init() {
 	object.ComplexType.Define(object.Spec{
 		Doc: "A complex number, made from text, from a number, or from its real and imaginary parts.",
 		Slots: object.Slots{
-			Repr: repr, Hash: hash, Bool: truth, Compare: compare, Neg: negate, Pos: exact, Abs: absolute,
+			Repr: repr, Bool: truth, Compare: compare, Neg: negate, Pos: exact, Abs: absolute,
 			Binary: [object.NumBinaryOps]object.BinaryFunc{
 				object.Add: operator(add), object.Sub: operator(subtract), object.Mul: operator(multiply),
 				object.TrueDiv: operator(divide), object.Pow: operator(power),
 			},
 			PowMod: powMod,
-		},
+		}.Hashing(hash),
 		Members: members,
 	})
 }
@@ -79,14 +79,14 @@ func format(t *object.Thread, v object.Value, text *object.Str) (object.Value, e
 	return object.NumberText(spec.FormatComplex(valueOf(v), v.TypeName()))
 }
 
-func hash(_ *object.Thread, v object.Value) (int64, error) {
+func hash(v object.Value) int64 {
 	part := func(f float64) int64 {
 		if math.IsNaN(f) {
 			return object.HashIdentity(v)
 		}
 		return arith.HashFloat(f)
 	}
-	return arith.HashComplex(part(real(valueOf(v))), part(imag(valueOf(v)))), nil
+	return arith.HashComplex(part(real(valueOf(v))), part(imag(valueOf(v))))
 }
 
 func truth(_ *object.Thread, v object.Value) (bool, error) { return valueOf(v) != 0, nil }

@@ -20,7 +20,7 @@ var (
 )
 
 func init() {
-	bound := object.Slots{Repr: boundRepr, Hash: boundHash, Compare: boundCompare}
+	bound := object.Slots{Repr: boundRepr, Compare: boundCompare, QuickEqual: boundEqual}.Hashing(boundHash)
 	self := bind.Getter("__self__", func(_ *object.Thread, b *object.Builtin) (object.Value, error) { return selfOf(b).OrNone(), nil })
 	class := bind.ReadOnly("__objclass__", func(b *object.Builtin) object.Value { return b.Owner.Value() })
 	reduce := bind.F1("__reduce__($self, /)", reduceBuiltin)
@@ -131,17 +131,22 @@ func boundRepr(t *object.Thread, v object.Value) (object.Value, error) {
 	return object.Sprintf(t, "<built-in method %s of %s object at %#x>", b.Name, self.TypeName(), self.ID())
 }
 
-func boundHash(_ *object.Thread, v object.Value) (int64, error) {
+func boundHash(v object.Value) int64 {
 	b := object.Unchecked[object.Builtin](v)
-	return (object.HashIdentity(b.Self) ^ b.Name.Hash()) &^ 1, nil // no hash is -1
+	return (object.HashIdentity(b.Self) ^ b.Name.Hash()) &^ 1 // no hash is -1
 }
 
 func boundCompare(_ *object.Thread, v, other object.Value, op object.CompareOp) (object.Value, error) {
 	if !op.IsEquality() || !other.Is(v.Type()) {
 		return object.NotImplemented, nil
 	}
+	equal, _ := boundEqual(v, other, 0)
+	return object.Bool(equal == (op == object.Eq)), nil
+}
+
+func boundEqual(v, other object.Value, _ int) (equal, sure bool) {
 	a, b := object.Unchecked[object.Builtin](v), object.Unchecked[object.Builtin](other)
-	return object.Bool((a.Native == b.Native && a.Self == b.Self) == (op == object.Eq)), nil
+	return a.Native == b.Native && a.Self == b.Self, true
 }
 
 func reduceBuiltin(t *object.Thread, b *object.Builtin) (object.Value, error) {

@@ -15,7 +15,7 @@ func init() {
 	object.MethodType.Define(object.Spec{
 		Doc: "Bind a callable to an object.",
 		Slots: object.Slots{
-			Repr: methodRepr, Hash: methodHash, Call: callMethod, Compare: compareMethods, GetAttr: methodAttr,
+			Repr: methodRepr, Hash: methodHash, Call: callMethod, Compare: compareMethods, QuickEqual: quicklyEqualMethods, GetAttr: methodAttr,
 			DescrGet: func(_ *object.Thread, method, _, _ object.Value) (object.Value, error) { return method, nil },
 		},
 		Members: func() []object.Member {
@@ -83,6 +83,12 @@ func methodRepr(t *object.Thread, v object.Value) (object.Value, error) {
 func methodHash(t *object.Thread, v object.Value) (int64, error) {
 	m := object.Unchecked[object.Method](v)
 	return object.HashItems(t, []object.Value{m.Func, object.Int64(object.HashIdentity(m.Self))})
+}
+
+func quicklyEqualMethods(a, b object.Value, depth int) (equal, sure bool) {
+	m, other := object.Unchecked[object.Method](a), object.Unchecked[object.Method](b)
+	equal, sure = object.QuickEqualWithin(m.Func, other.Func, depth)
+	return equal && m.Self == other.Self, sure
 }
 
 func compareMethods(t *object.Thread, a, b object.Value, op object.CompareOp) (object.Value, error) {
