@@ -21,6 +21,9 @@ func AllowPause(limit time.Duration) {
 	pauseEnd.Store(0)
 }
 
+// Pace takes that pause for a thread that has allocated much memory by other means.
+func Pace() { outwaitMarking() }
+
 // outwaitMarking reports whether the collector is not marking, or no longer is after a pause.
 func outwaitMarking() bool {
 	for isMarking() {

@@ -94,11 +94,9 @@ func sortFew(items, keys []object.Value, reverse bool) bool {
 			}
 			less, immediate := object.LessImmediate(a, b)
 			if !immediate {
-				var order int
-				order, ok = object.QuickOrder(a, b)
-				less = ok && order < 0
+				less, ok = object.QuickLess(a, b)
 			}
-			if !less {
+			if !less || !ok {
 				break
 			}
 			items[at], keys[at] = items[at-1], keys[at-1]
@@ -187,24 +185,6 @@ func (s *sorter) less(i, j int) (is bool) {
 	return is && s.err == nil
 }
 
-// haveOneOpaqueType reports whether keys have one type, and it is not one that QuickOrder knows.
-func haveOneOpaqueType(keys []object.Value) bool {
-	typ := keys[0].Type()
-	if _, quick := object.QuickOrder(keys[0], keys[0]); quick {
-		return false
-	}
-	return !slices.ContainsFunc(keys, func(key object.Value) bool { return key.Type() != typ })
-}
-
-func (s *sorter) lessInType(i, j int) (is bool) {
-	a, b := s.keys[i], s.keys[j]
-	if s.err != nil || s.t.Requested() || a.Type() != b.Type() { // a comparison can change a class
-		return s.less(i, j)
-	}
-	is, s.err = object.LessInType(s.t, a, b)
-	return is && s.err == nil
-}
-
 // part returns an item of a key that is a tuple, or None if it is too short, or else the whole key.
 func (s *sorter) part(item ranksort.Item, column int) object.Value {
 	if s.tuples {
@@ -237,11 +217,7 @@ func (s *sorter) sort(order []ranksort.Item, column, round int) {
 		for i := range order {
 			order[i].Rank = 0
 		}
-		if round == 0 && s.mayPoll && haveOneOpaqueType(s.keys) {
-			ranksort.Sort(order, s.spare, s.lessInType)
-		} else {
-			ranksort.Sort(order, s.spare, s.less)
-		}
+		ranksort.Sort(order, s.spare, s.less)
 		return
 	}
 	ranksort.Sort(order, s.spare, nil)

@@ -3,6 +3,8 @@ package object
 import (
 	"strings"
 	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/blocks"
 )
 
 // Bytes is an immutable byte string. Like a Str, it is usually one allocation
@@ -20,6 +22,7 @@ type longBytes struct {
 }
 
 func newLongBytes(s string, memory backing) *Bytes {
+	blocks.Pace()
 	return &(&longBytes{Bytes{Header: staticHeader(&bytesType.root), s: s}, memory}).Bytes
 }
 

@@ -10,28 +10,31 @@ func Less(t *Thread, a, b Value) (bool, error) {
 	if less, ok := LessImmediate(a, b); ok {
 		return less, nil
 	}
-	s, other := a.Shape(), b.Shape()
-	if s.kind != kindPlain {
-		if order, ok := QuickOrder(a, b); ok {
-			return order < 0, nil
-		}
+	if less, sure := QuickLess(a, b); sure {
+		return less, nil
+	} else if a.Type() == b.Type() {
+		return lessByMethod(t, a, b)
 	}
-	if s.Type == other.Type {
-		return LessInType(t, a, b)
-	}
-	return CompareBool(t, a, b, Lt)
+	return testFully(t, a, b, Lt)
 }
 
-// LessInType is Less for two objects of one type.
-func LessInType(t *Thread, a, b Value) (_ bool, err error) {
-	shape := a.Shape()
-	if m := shape.fieldMethod(FieldLess, 0); m == nil {
-		learnFieldMethod(a, FieldLess)
-	} else if a != b && shape == b.Shape() {
-		if less, sure := m.less(a, b); sure {
-			return less, nil
+// QuickLess is Less, unless that might run Python code.
+func QuickLess(a, b Value) (less, sure bool) {
+	s := a.Shape()
+	if s.kind != kindPlain {
+		if order, ok := QuickOrder(a, b); ok {
+			return order < 0, true
 		}
 	}
+	if m := s.fieldMethod(FieldLess, 0); m != nil && a != b && s == b.Shape() {
+		return m.less(a, b)
+	}
+	return false, false
+}
+
+// lessByMethod is the rest of Less for two objects of one type.
+func lessByMethod(t *Thread, a, b Value) (_ bool, err error) {
+	learnFieldMethod(a, FieldLess)
 	if err := t.Enter(" in comparison"); err != nil {
 		return false, err
 	}

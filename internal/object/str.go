@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/blocks"
 	"github.com/gorgon-py/gorgon/internal/scratch"
 	"github.com/gorgon-py/gorgon/internal/wtf8"
 )
@@ -117,6 +118,7 @@ func placeText(p unsafe.Pointer, shape *Shape, structSize, size int) []byte {
 var _ [unsafe.Offsetof(Str{}.s)][unsafe.Offsetof(Bytes{}.s)]byte = [wordSize][wordSize]byte{}
 
 func newLongStr(s string, length int, memory backing) *Str {
+	blocks.Pace()
 	long := &longStr{Str: Str{Header: staticHeader(&strType.root), s: s, length: length}, memory: memory}
 	return &long.Str
 }

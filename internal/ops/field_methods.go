@@ -209,7 +209,7 @@ func (r *fieldReader) attribute(of term, name *object.Str) bool {
 	case of.kind != isOperand:
 		return false
 	case name == nameClassOf:
-		return definer(c.Shape.Type, name) == object.ObjectType && r.push(term{constant: c.Shape.Type.Value()})
+		return c.Binding.Value() == object.ObjectType.Lookup(name) && r.push(term{constant: c.Shape.Type.Value()})
 	case c.Kind == AttrInDict:
 		c.Offset = 0
 	case c.Kind != AttrInline:

@@ -1,8 +1,10 @@
 """Containers skip a __hash__, __eq__ or __lt__ that only reads attributes. Nobody can tell."""
+import bisect
 import enum
 import heapq
 import random
 import sys
+import weakref
 from dataclasses import dataclass
 
 from support import raises
@@ -107,6 +109,35 @@ del partial.b
 for use in (lambda: {partial}), (lambda: [Pair(1, 1)].count(partial)), (lambda: sorted([Pair(1, 1), partial])):
     with raises(AttributeError, "'Pair' object has no attribute 'b'"):
         use()
+
+
+class Name(str):
+    def __lt__(self, other):
+        return len(self) < len(other)
+
+
+class Length(float):
+    pass
+
+
+class Loose(int):
+    __hash__ = int.__hash__
+
+    def __ne__(self, other):
+        return "differs"
+
+
+Level = enum.IntEnum("Level", "LOW HIGH")
+keys = [
+    *values, Name("a"), Name("bb"), Length(1), Length("nan"), Loose(1), Level.LOW, True, 1 + 0j, 1j, complex(NAN, 0), 1e300,
+    10**300, 2**53 + 1, float(2**53), b"a", (1.0, 2), (Loose(1), 2), len, [].append, Point(1, 2), Point(1.0, 2), Pair, rng.seed, rng.seed,
+    weakref.ref(Pair), weakref.ref(Pair, id), weakref.ref(Task),
+]
+for a in keys:
+    print(*((a == b, a != b, a in [b], a in {b}) for b in keys))
+print(sorted([Name("bb"), Name("c"), Name("a")]), min("b", Name("aa")))
+ladder = sorted(Point(rng.randrange(5), 0) for _ in range(30))
+print([(bisect.bisect_left(ladder, step), bisect.bisect_right(ladder, step)) for step in ladder])
 
 seen, calls = warm(), []
 sys.setprofile(lambda frame, event, arg: event == "call" and calls.append(frame.f_code.co_name))

@@ -102,6 +102,9 @@ func (s side) narrow(list *object.List, x object.Value, lo, hi int) (int, int) {
 			order = a.Small() - b.Small()
 		} else if quick, ok := object.QuickOrder(item, x); ok {
 			order = quick
+		} else if less, sure := s.less(item, x); sure {
+			lo, hi = halve(lo, middle, hi, less != (s == right))
+			continue
 		} else {
 			break
 		}
@@ -111,6 +114,14 @@ func (s side) narrow(list *object.List, x object.Value, lo, hi int) (int, int) {
 		lo, hi = halve(lo, middle, hi, order < 0)
 	}
 	return lo, hi
+}
+
+// less makes the comparison that the side asks for.
+func (s side) less(item, x object.Value) (less, sure bool) {
+	if s == right {
+		return object.QuickLess(x, item)
+	}
+	return object.QuickLess(item, x)
 }
 
 // narrowAmongNumbers bisects for as long as the items are immediate numbers of x's type.

@@ -41,8 +41,7 @@ func isAbove(a, b object.Value, greatest bool) (above, ok bool) {
 	} else if f, g := object.WordFloat(x), object.WordFloat(y); object.IsFloatWord(x&y) && math.Abs(f-g) > 0 {
 		return f < g, true
 	}
-	order, ok := object.QuickOrder(a, b)
-	return order < 0, ok
+	return object.QuickLess(a, b)
 }
 
 // pushQuickly returns None, or Nil.
