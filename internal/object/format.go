@@ -9,6 +9,8 @@ import (
 func Format(t *Thread, v Value, spec *Str) (*Str, error) {
 	if isExactScalar(v) {
 		return formatScalar(t, v, spec)
+	} else if spec.length == 0 && v.Type().Lookup(nameFormat) == objectType.Lookup(nameFormat) {
+		return StrOf(t, v)
 	}
 	result, err := CallSpecial(t, v, nameFormat, spec.Value())
 	switch {

@@ -34,6 +34,8 @@ type Type struct {
 
 	// SlotNames holds the names in this class's own __slots__, or nil.
 	SlotNames *Tuple
+	// Construction is for the inline caches that call too many classes to keep their own.
+	Construction Ref[struct{}]
 }
 
 // typeMu orders all changes to types, their caches and their shapes. Nothing

@@ -433,11 +433,9 @@ func (c *AttrCache) swapInline(t *object.Thread, v, old, x object.Value) (curren
 // SuperAttr is super(class, self).name, where super is the global of that name.
 // explicit says whether the call had its two arguments. The results are as for Get.
 func SuperAttr(t *object.Thread, super, class, self object.Value, name *object.Str, method, explicit bool) (x, receiver object.Value, err error) {
-	if start, ok := object.AsType(class); ok && method && super == object.SuperType.Value() && self.IsA(start) {
-		if _, isClass := object.AsType(self); !isClass {
-			if found := self.Type().LookupAfter(start, name); !found.IsNil() && object.BindsAsMethod(found) {
-				return found, self, nil
-			}
+	if start, ok := object.AsType(class); ok && method && super == object.SuperType.Value() {
+		if x, receiver = inheritedMethod(start, self, name); !x.IsNil() {
+			return x, receiver, nil
 		}
 	}
 	if explicit || super == object.SuperType.Value() && class.IsA(object.TypeType) {
@@ -449,4 +447,22 @@ func SuperAttr(t *object.Thread, super, class, self object.Value, name *object.S
 		x, err = object.GetAttr(t, x, name)
 	}
 	return x, object.Nil, err
+}
+
+// inheritedMethod is SuperAttr for the usual kinds of method, or else returns Nil.
+func inheritedMethod(start *object.Type, self object.Value, name *object.Str) (x, receiver object.Value) {
+	owner, isClass := object.AsType(self)
+	if isClass = isClass && owner.IsSubtype(start); !isClass {
+		if owner = self.Type(); !owner.IsSubtype(start) {
+			return object.Nil, object.Nil
+		}
+	}
+	switch found := owner.LookupAfter(start, name).OrNone(); {
+	case found.Is(object.BuiltinType), isClass && found.Is(object.FunctionType):
+		return found, object.Nil
+	case !isClass && object.BindsAsMethod(found):
+		return found, self
+	default:
+		return undecorated(found, owner.Value(), true)
+	}
 }

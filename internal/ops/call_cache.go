@@ -2,6 +2,7 @@ package ops
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -22,7 +23,7 @@ const (
 	CallStatic
 	// CallInit allocates a plain instance and runs Function, its __init__, unless that is nil.
 	CallInit
-	// CallBuiltOn makes an instance of a class with New, that of its built-in base, and runs Function, its __init__.
+	// CallBuiltOn makes an instance of a class with New, that of its built-in base, and runs its __init__: Function, or else Init.
 	CallBuiltOn
 	// CallNew runs Function, the __new__ of a class whose __init__ does nothing.
 	CallNew
@@ -172,7 +173,7 @@ func (c *CallCache) planStatic(class *object.Type, kw *object.Tuple) {
 	}
 }
 
-// Construct makes the call that c, of kind CallStatic, describes.
+// Construct makes the call that c describes, which has a New and no Function.
 func (c *CallCache) Construct(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	v, err := c.New.InvokeOn(t, c.Callee, args, kw)
 	if err == nil && c.Init != nil && c.Init.Owner.Accepts(v) {
@@ -192,13 +193,35 @@ func (c *CallCache) planClass(class *object.Type) {
 	if fn, ok := object.AsFunction(init); (ok || c.Count == 0 && definer(class, nameInit) == object.ObjectType) && definer(class, nameNew) == object.ObjectType &&
 		class.StaticBase() == object.ObjectType && class.Slots().Finalize == nil {
 		c.Kind, c.Function = CallInit, fn
-	} else if ok && plainBases[definer(class, nameNew)] && class.StaticBase().Lookup(nameNew) == constructor {
-		c.Kind, c.Function, c.New = CallBuiltOn, fn, object.Unchecked[object.Builtin](constructor).Constructor
+	} else if base := class.StaticBase(); plainBases[definer(class, nameNew)] && base.Lookup(nameNew) == constructor &&
+		(ok || base.Lookup(nameInit) == init && !base.IsSubtype(object.BaseException)) { // calling the class is the shorter way to those
+		if c.Kind, c.Function, c.New = CallBuiltOn, fn, object.Unchecked[object.Builtin](constructor).Constructor; !ok {
+			c.Init = object.Unchecked[object.Builtin](init).Native
+		}
 	} else if constructor.Is(object.StaticMethodType) && definer(class, nameInit) == object.ObjectType {
 		if fn, ok := object.AsFunction(object.Unchecked[object.Decorated](constructor).Callable.Load().OrNone()); ok {
 			c.Kind, c.Function = CallNew, fn
 		}
 	}
+}
+
+// SharedConstruction returns a record that Constructs callee with n arguments, or nil. It is for sites
+// that call many classes, and is kept with the class.
+func SharedConstruction(callee object.Value, n int) *CallCache {
+	class, ok := object.AsType(callee)
+	if !ok || !class.Has(object.Heap) {
+		return nil
+	}
+	c := (*CallCache)(unsafe.Pointer(class.Construction.Load()))
+	if c == nil || !c.Binding.Valid() {
+		c = &CallCache{Callee: callee}
+		c.planClass(class)
+		class.Construction.Store((*struct{})(unsafe.Pointer(c)))
+	}
+	if c.Kind == CallGeneric || c.Kind == CallInit && c.Function == nil && n > 0 || !c.Constructs() {
+		return nil
+	}
+	return c
 }
 
 // Constructs reports whether c, of kind CallInit, CallBuiltOn or CallNew, still describes calling its class.

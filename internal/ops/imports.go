@@ -20,6 +20,8 @@ func ImportName(t *object.Thread, fn *object.Function, locals object.Value, name
 		return object.Nil, err
 	} else if importer.IsNil() {
 		return object.Nil, object.ImportError.Errorf("__import__ not found")
+	} else if importer.Is(object.BuiltinType) && object.Unchecked[object.Builtin](importer).Name == nameImport && level.IsSmall() {
+		return object.Hooks.Import(t, name, fn.Globals.Value(), fromlist, level.Small())
 	}
 	return object.Call(t, importer, name.Value(), fn.Globals.Value(), locals.OrNone(), fromlist, level)
 }

@@ -45,6 +45,11 @@ func Unpack(t *object.Thread, v object.Value, out []object.Value) error {
 
 // UnpackStar is Unpack with a list of the surplus items at the index star.
 func UnpackStar(t *object.Thread, v object.Value, out []object.Value, star int) error {
+	if items, ok := object.StableItems(t, v); ok && len(items) >= len(out)-1 {
+		copy(out[:star], items)
+		spread(t, items[star:], out[star:])
+		return nil
+	}
 	it, err := unpackFirst(t, v, out[:star], "at least ", len(out)-1)
 	if err != nil {
 		return err
@@ -53,13 +58,18 @@ func UnpackStar(t *object.Thread, v object.Value, out []object.Value, star int) 
 	if err != nil {
 		return err
 	}
-	surplus := len(rest) - len(out[star+1:])
-	if surplus < 0 {
+	if len(rest) < len(out[star+1:]) {
 		return tooFew("at least ", len(out)-1, star+len(rest))
 	}
-	out[star] = object.NewList(t, rest[:surplus]...).Value()
-	copy(out[star+1:], rest[surplus:])
+	spread(t, rest, out[star:])
 	return nil
+}
+
+// spread fills out with a list of the surplus items, and then the last ones.
+func spread(t *object.Thread, items, out []object.Value) {
+	surplus := len(items) - len(out[1:])
+	out[0] = object.NewList(t, items[:surplus]...).Value()
+	copy(out[1:], items[surplus:])
 }
 
 func unpackFirst(t *object.Thread, v object.Value, out []object.Value, qualifier string, expected int) (object.Value, error) {

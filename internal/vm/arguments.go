@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
@@ -14,15 +15,61 @@ import (
 type binding struct {
 	t     *object.Thread
 	fn    *object.Function
+	unit  *unit
 	code  *object.Code
 	names []*object.Str // of the named parameters
 	regs  []object.Value
 }
 
+// placeArguments is bindArguments for a call from f that is right and makes no tuple or dict. It
+// reports false, and leaves regs empty, for any other. first may be Nil.
+func (f *Frame) placeArguments(regs registers, fn *object.Function, u *unit, first object.Value, list []reg, kw *object.Tuple) bool {
+	code, names := u.code, namesIn(kw)
+	given, total := len(list)-len(names), code.ArgCount+code.KwOnlyArgCount
+	next := pick(first.IsNil(), 0, 1)
+	if next+given > code.ArgCount || code.Flags&(bytecode.FlagVarArgs|bytecode.FlagVarKeywords) != 0 {
+		return false
+	}
+	regs.set(0, first)
+	for _, from := range list[:given] {
+		regs.setWord(reg(next), f.regs.word(from))
+		next++
+	}
+	placed := 0
+	for ; next < total; next++ {
+		v := object.Nil
+		if i := slices.Index(names, u.localNames[next].Value()); i >= 0 && next >= code.PosOnlyArgCount {
+			v = f.regs.get(list[given+i])
+			placed++
+		} else if v = defaultOf(fn, u, next); v.IsNil() {
+			break
+		}
+		regs.set(reg(next), v)
+	}
+	if next < total || placed < len(names) {
+		clear(regs.slice(next))
+		return false
+	}
+	return true
+}
+
+// defaultOf returns the default of a parameter, or Nil.
+func defaultOf(fn *object.Function, u *unit, parameter int) object.Value {
+	if parameter >= u.code.ArgCount {
+		if defaults := fn.KwDefaults.Load(); !defaults.IsNil() {
+			return object.Unchecked[object.Dict](defaults).GetStr(u.localNames[parameter])
+		}
+	} else if defaults := fn.Defaults.Load(); !defaults.IsNil() {
+		tuple := object.Unchecked[object.Tuple](defaults)
+		return tuple.Get(parameter - u.code.ArgCount + tuple.Len())
+	}
+	return object.Nil
+}
+
 // bindArguments takes the keywords' names for the last of args.
 func bindArguments(t *object.Thread, fn *object.Function, u *unit, regs, args, names []object.Value) error {
 	code := u.code
-	b := binding{t, fn, code, u.localNames[:code.ArgCount+code.KwOnlyArgCount], regs}
+	b := binding{t, fn, u, code, u.localNames[:code.ArgCount+code.KwOnlyArgCount], regs}
 	positional, keywords := args[:len(args)-len(names)], args[len(args)-len(names):]
 	n, extra := min(len(positional), code.ArgCount), len(b.names)
 	for i, v := range positional[:n] { //nolint:staticcheck // copy costs more for so few
@@ -101,42 +148,29 @@ func (b *binding) bindKeyword(keyword *object.Str, v object.Value, others *objec
 		suggest.DidYouMean(keyword.String(), b.code.LocalsPlusNames[b.code.PosOnlyArgCount:len(b.names)]))
 }
 
-func (b *binding) defaults() []object.Value {
-	if defaults := b.fn.Defaults.Load(); !defaults.IsNil() {
-		return object.Unchecked[object.Tuple](defaults).Items()
-	}
-	return nil
-}
-
 func (b *binding) bindDefaults(given int) error {
-	var missing []string
-	defaults, count := b.defaults(), b.code.ArgCount
-	for i := given; i < count; i++ {
-		if !b.regs[i].IsNil() {
-			continue
-		}
-		if j := i - (count - len(defaults)); j >= 0 {
-			b.regs[i] = defaults[j]
-		} else {
-			missing = append(missing, text.Repr(b.names[i].String()))
+	complete := true
+	for i := given; i < len(b.names); i++ {
+		if b.regs[i].IsNil() {
+			b.regs[i] = defaultOf(b.fn, b.unit, i)
+			complete = complete && !b.regs[i].IsNil()
 		}
 	}
-	if missing != nil {
+	if complete {
+		return nil
+	} else if missing := b.missing(given, b.code.ArgCount); missing != nil {
 		return b.tooFew("positional", missing)
 	}
-	kwDefaults := b.fn.KwDefaults.Load()
-	for i := count; i < len(b.names); i++ {
-		if b.regs[i].IsNil() && !kwDefaults.IsNil() {
-			b.regs[i] = object.Unchecked[object.Dict](kwDefaults).GetStr(b.names[i])
-		}
+	return b.tooFew("keyword-only", b.missing(b.code.ArgCount, len(b.names)))
+}
+
+func (b *binding) missing(from, to int) (names []string) {
+	for i := from; i < to; i++ {
 		if b.regs[i].IsNil() {
-			missing = append(missing, text.Repr(b.names[i].String()))
+			names = append(names, text.Repr(b.names[i].String()))
 		}
 	}
-	if missing != nil {
-		return b.tooFew("keyword-only", missing)
-	}
-	return nil
+	return names
 }
 
 func (b *binding) tooFew(kind string, missing []string) error {
@@ -151,8 +185,8 @@ func (b *binding) tooFew(kind string, missing []string) error {
 func (b *binding) tooMany(given int) error {
 	count := b.code.ArgCount
 	takes := fmt.Sprintf("%d positional argument%s", count, object.Plural(count))
-	if defaults := len(b.defaults()); defaults > 0 {
-		takes = fmt.Sprintf("from %d to %d positional arguments", count-defaults, count)
+	if defaults, ok := object.AsTuple(b.fn.Defaults.Load().OrNone()); ok && defaults.Len() > 0 {
+		takes = fmt.Sprintf("from %d to %d positional arguments", count-defaults.Len(), count)
 	}
 	keywordOnly := 0
 	for _, v := range b.regs[count:len(b.names)] {

@@ -50,6 +50,19 @@ func (t *thread) callPlanned(f *Frame, in *instr, c *ops.CallCache) error {
 		if t.sampled() {
 			setCache(in, ops.NoCall)
 		}
+	default:
+		return t.construct(f, in, c)
+	}
+	return t.callGeneric(f, in, c.Callee, nil)
+}
+
+// construct calls a class as c says, which Constructs.
+func (t *thread) construct(f *Frame, in *instr, c *ops.CallCache) error {
+	switch {
+	case c.Kind == ops.CallNew:
+		return t.callFrom(f, in, c.Function, c.Callee, exitNew)
+	case c.Kind == ops.CallBuiltOn && c.Function == nil:
+		return t.callGeneric(f, in, c.Callee, c)
 	case c.Kind == ops.CallBuiltOn:
 		list, kw := f.arguments(in)
 		args := t.Push(len(list))
@@ -59,16 +72,12 @@ func (t *thread) callPlanned(f *Frame, in *instr, c *ops.CallCache) error {
 			return err
 		}
 		return t.callFrom(f, in, c.Function, instance, exitInit)
-	case c.Kind == ops.CallNew:
-		return t.callFrom(f, in, c.Function, c.Callee, exitNew)
-	default:
-		instance := object.NewInstance(&t.Thread, object.Unchecked[object.Type](c.Callee).InstanceShape())
-		if c.Function == nil {
-			return f.give(in, instance, nil)
-		}
-		return t.callFrom(f, in, c.Function, instance, exitInit)
 	}
-	return t.callGeneric(f, in, c.Callee, nil)
+	instance := object.NewInstance(&t.Thread, object.Unchecked[object.Type](c.Callee).InstanceShape())
+	if c.Function == nil {
+		return f.give(in, instance, nil)
+	}
+	return t.callFrom(f, in, c.Function, instance, exitInit)
 }
 
 func (t *thread) callUnplanned(f *Frame, in *instr, callee object.Value) error {
@@ -89,7 +98,11 @@ func (t *thread) callUnplanned(f *Frame, in *instr, callee object.Value) error {
 			setCache(in, ops.PlanBound(method, len(list), kw))
 		}
 	}
-	if list, kw := f.arguments(in); kw == nil && callee.Is(object.BuiltinType) {
+	if list, kw := f.arguments(in); !callee.Is(object.BuiltinType) {
+		if c := ops.SharedConstruction(callee, len(list)); c != nil {
+			return t.construct(f, in, c)
+		}
+	} else if kw == nil {
 		if b := object.Unchecked[object.Builtin](callee); b.Direct().Fits(len(list) + pick(b.Self.IsNil(), 0, 1)) {
 			return t.callDirect(f, in, b, list)
 		}
@@ -135,7 +148,7 @@ func (t *thread) finishDirect(f *Frame, in *instr, v object.Value, err error) er
 	return t.finishCall(f, in, v)
 }
 
-// callGeneric calls callee through its slot, or else through static, a record of kind CallStatic.
+// callGeneric calls callee through its slot, or else through static, a record that can Construct.
 func (t *thread) callGeneric(f *Frame, in *instr, callee object.Value, static *ops.CallCache) (err error) {
 	list, kw := f.arguments(in)
 	args := t.Push(len(list))
@@ -171,12 +184,7 @@ func (t *thread) finishCall(f *Frame, in *instr, v object.Value) (err error) {
 func (t *thread) callFrom(f *Frame, in *instr, fn *object.Function, first object.Value, exit exit) error {
 	list, kw := f.arguments(in)
 	skip := pick(first.IsNil(), 0, 1)
-	if u := lowered(fn.Code.Load()); kw == nil && u != nil && u.simpleArgs == skip+len(list) && t.room(u) {
-		regs := registers{t.TopPointer()}
-		regs.set(0, first)
-		for i, from := range list {
-			regs.setWord(reg(skip+i), f.regs.word(from))
-		}
+	if u := lowered(fn.Code.Load()); u != nil && t.room(u) && f.placeArguments(registers{t.TopPointer()}, fn, u, first, list, kw) {
 		t.launch(fn, u, exit)
 	} else {
 		args := append(make([]object.Value, 0, 8), first)[:skip]

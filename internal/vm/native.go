@@ -82,6 +82,8 @@ const (
 	// A unit that takes over a quarter of a thread's time for a while is exempt, as a new phase of the program has begun.
 	leadPerHeat, clearLead = 3, 96
 
+	// exitsPerLook spaces the looks at the budget, which read the clock.
+	exitsPerLook    = 32
 	exitsToAbandon  = 5000
 	maxCompilations = 14
 
@@ -220,7 +222,7 @@ func (t *thread) countExit(native *Native, root *Frame) {
 	// Interpreting beats waiting, and the next exit tries again.
 	if current.Load() != native {
 		return
-	} else if taken := native.exitsTaken.Add(1); taken < limit || !t.tier.Eager && taken < t.tier.dearer(limit) {
+	} else if taken := native.exitsTaken.Add(1); taken < limit || !t.tier.Eager && (taken%exitsPerLook != 0 || taken < t.tier.dearer(limit)) {
 		return
 	}
 	t.tier.compile(t, root.unit, root.fn, func() bool {

@@ -23,7 +23,7 @@ func run(t *thread, err error) error {
 		goto failed
 	}
 reload:
-	if f = t.frame; t.fuel < 0 || f.resume|uintptr(t.observing.Load()) != 0 {
+	if f = t.frame; f.resume|uintptr(t.observing.Load())|uintptr(t.fuel>>63) != 0 { // one branch
 		if err = t.divert(); err != nil {
 			goto failed
 		}
@@ -281,7 +281,14 @@ dispatch:
 		}
 		fallthrough
 	case OpGetGlobal:
-		if c := in.global(); (c.InGlobals(f.fn) || c.InBuiltins(f.fn)) && r.setFound(in, c.Place.Load()) {
+		// This is InGlobals or InBuiltins, written out: Go would compute each of their truths and then test it.
+		c := in.global()
+		if f.fn.Globals.Table() != c.Table {
+			break
+		} else if c.Builtins != nil && (c.Table.Used() != c.Used || f.fn.Builtins != c.Builtins.Value() || c.Builtins.Table() != c.BuiltinsTable) {
+			break
+		} else if v := c.Place.Load(); !v.IsNil() {
+			r.set(in.a, v)
 			goto next
 		}
 	case OpGetCell:
@@ -307,6 +314,10 @@ dispatch:
 			x = (*object.Tuple)(v.Pointer()).Get(int(c.Offset))
 		case c.Kind == ops.AttrInClass:
 			x = c.Binding.Value()
+		case c.Kind == ops.AttrOfClass:
+			if c.Value == v && c.Binding.Plain() && c.Also.Valid() {
+				x = c.Binding.Value()
+			}
 		case c.Kind == ops.AttrInDict:
 			if d := object.DictField(v).Load(); d != nil {
 				x = c.Hinted(d)
