@@ -35,7 +35,7 @@ func Enable(r *object.Runtime, options Options) {
 	}
 	tier := vm.Tiers.Of(r)
 	tier.Eager = options.Eager
-	tier.Budget.Begin(12*time.Millisecond, 20)
+	tier.Budget.Begin(12*time.Millisecond, 6)
 	tier.Compile = func(listing *vm.Listing, fn *object.Function, final bool) *vm.Native {
 		c := &compilation{Options: options, runtime: r, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)
