@@ -119,6 +119,13 @@ func joinLists(t *object.Thread, x, y *object.List, spent int) object.Value {
 	return joined.Value()
 }
 
+func codePoint(_ *object.Thread, s *object.Str) object.Value {
+	if s.Len() != 1 {
+		return object.Nil
+	}
+	return object.SmallInt(int(s.At(0)))
+}
+
 func equalStrs(_ *object.Thread, x, y *object.Str) object.Value {
 	return object.Bool(x.String() == y.String())
 }

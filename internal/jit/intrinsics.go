@@ -96,8 +96,11 @@ func (b *builder) builtinOrd(a *arguments) bool {
 		return false
 	}
 	s := b.exactly(args[0], object.StrType)
-	b.guard(equal(b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)), b.number(1)))
-	b.produceNumber(b.byteAt(s, b.number(0)))
+	b.currentExit()
+	isByte := equal(b.loadFixed(ssa.Int, field(s, object.StrSizeOffset)), b.number(1))
+	b.produceNumber(b.smallInt(b.usually(isByte, func() *ssa.Value { return b.byteAt(s, b.number(0)) }, func() *ssa.Value {
+		return b.unbox(b.present(b.help(codePoint, s)), ssa.Int)
+	})))
 	return true
 }
 

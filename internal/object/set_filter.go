@@ -209,7 +209,8 @@ func (s *Set) hashKeys() *setTable {
 	for !s.unhashed(n).IsNil() {
 		n++
 	}
-	twin := Set{table: RefOf(noKeys)}
+	twin := NewWords[Set]()
+	twin.table = RefOf(noKeys)
 	for i := range n {
 		key := *s.unhashed(i)
 		hash, _ := QuickHash(key)

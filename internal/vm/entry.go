@@ -24,11 +24,11 @@ func callPlainly(ot *object.Thread, fn *object.Function, a, b, c object.Value) (
 	}
 	// The function may replace its parameters, and a search for live objects must still find the arguments.
 	held := registers{t.TopPointer()}
+	regs := registers{unsafe.Add(held.p, heldBytes)}
 	held.set(0, a)
 	held.set(1, b)
 	held.set(2, c)
-	t.Top += heldBytes
-	regs := registers{t.TopPointer()}
+	t.Top = uintptr(regs.p)
 	regs.setWord(0, a.Word())
 	regs.setWord(1, b.Word())
 	regs.setWord(2, c.Word())

@@ -34,6 +34,7 @@ func init() {
 		}
 	}
 	add("str.join", 2, object.StrType, quickJoin)
+	add("str.__mul__", 2, object.StrType, quickRepeat)
 	add("str.__getitem__", 2, object.StrType, quickReversed)
 	add("str_iterator.__next__", 1, nil, quickNextCharacter)
 	add("bytes.__getitem__[:]", 3, object.BytesType, quickBytesSlice)
@@ -62,6 +63,24 @@ func init() {
 
 // mostGrown bounds the sizes and counts from which a result is made that no memory limit needs to see.
 const mostGrown = 1000
+
+func quickRepeat(_ *object.Thread, self, count, _, _ object.Value) object.Value {
+	s, ok := object.ExactStr(self)
+	if !ok || !count.IsSmall() || count.Small() > mostGrown || len(s.String()) > mostGrown {
+		return object.Nil
+	}
+	var short [object.MaxRecent]byte
+	switch n := max(count.Small(), 0); {
+	case n == 1:
+		return self
+	case n*len(s.String()) <= len(short):
+		return object.NewStrLen(text.View(text.AppendRepeated(short[:0], s.String(), n)), n*s.Len()).Value()
+	default:
+		repeated, room := object.MakeStr(n*len(s.String()), n*s.Len())
+		text.AppendRepeated(room[:0], s.String(), n)
+		return repeated.Value()
+	}
+}
 
 // isPlain reports whether v is an immediate int, None, or exactly a typ. If grows is set, it must be small too.
 func isPlain(v object.Value, typ *object.Type, grows bool) bool {
