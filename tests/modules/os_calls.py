@@ -53,3 +53,8 @@ assert os.get_terminal_size(slave) == (20, 10)
 with raises(termios.error):
     termios.tcgetattr(r)
 assert os.nice(0) == os.getpriority(os.PRIO_PROCESS, 0)
+
+assert os.makedev(-1, -1) == os.makedev(2**32 - 1, 2**32 - 1) == os.major(-1) == os.minor(2**64 - 1) == -1
+assert (os.major(os.makedev(8, 300)), os.minor(os.makedev(8, 300))) == (8, 300)
+with raises(OverflowError, "can't convert negative int to unsigned"):
+    os.makedev(-2, 1)

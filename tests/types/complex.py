@@ -1,3 +1,4 @@
+import math
 import operator
 
 from outcomes import outcome, show
@@ -40,3 +41,7 @@ complex(b'1')
 """,
     C=C,
 )
+
+nan = float("nan")
+differences = 1 - complex(1, nan), 1j - complex(nan, nan), complex(1, nan) - 1, 1j - nan, 0 - 0j, -0j - 0
+print([(math.copysign(1, z.real), math.copysign(1, z.imag)) for z in differences])

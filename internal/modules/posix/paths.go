@@ -173,7 +173,7 @@ func mkdir(t *object.Thread, path oscall.Path, mode int32, dir oscall.DirFD) (ob
 	}, path.Object)
 }
 
-func mknod(t *object.Thread, path oscall.Path, mode int32, d unsigned, dir oscall.DirFD) (object.Value, error) {
+func mknod(t *object.Thread, path oscall.Path, mode int32, d device, dir oscall.DirFD) (object.Value, error) {
 	return oscall.None(t, func(h host.Host) error { return h.Mknod(int(dir), path.Name, uint32(mode), int(d)) })
 }
 

@@ -46,12 +46,8 @@ func statMembers() []object.Member {
 		}),
 		bind.F1("fstatvfs(fd, /)", func(t *object.Thread, fd int32) (object.Value, error) { return statVolume(t, descriptor(int(fd))) }),
 		bind.F5("access(path, mode, *, dir_fd=None, effective_ids=False, follow_symlinks=True)", access),
-		bind.F1("major(device, /)", func(_ *object.Thread, d unsigned) (object.Value, error) {
-			return object.Int(int(unix.Major(uint64(d)))), nil
-		}),
-		bind.F1("minor(device, /)", func(_ *object.Thread, d unsigned) (object.Value, error) {
-			return object.Int(int(unix.Minor(uint64(d)))), nil
-		}),
+		bind.F1("major(device, /)", devicePart(unix.Major)),
+		bind.F1("minor(device, /)", devicePart(unix.Minor)),
 		bind.F2("makedev(major, minor, /)", makeDevice),
 	}
 }
@@ -139,28 +135,4 @@ func access(t *object.Thread, path oscall.Path, mode int32, dir oscall.DirFD, ef
 		return object.Nil, err
 	}
 	return object.Bool(err == nil), nil
-}
-
-// unsigned is a parameter that takes an integer of 64 bits, such as a device number.
-type unsigned uint64
-
-func (d *unsigned) FromValue(t *object.Thread, v object.Value, _ string) error {
-	index, err := object.Index(t, v)
-	switch {
-	case err != nil:
-		return err
-	case object.Sign(index) < 0:
-		return object.OverflowError.Errorf("can't convert negative value to unsigned int")
-	case !object.BigOf(index).IsUint64():
-		return object.OverflowError.Errorf("Python int too large to convert to C unsigned long")
-	}
-	*d = unsigned(object.BigOf(index).Uint64())
-	return nil
-}
-
-func makeDevice(_ *object.Thread, major, minor unsigned) (object.Value, error) {
-	if (major|minor)>>32 != 0 {
-		return object.Nil, object.OverflowError.Errorf("Python int too large to convert to C unsigned int")
-	}
-	return object.Uint64(unix.Mkdev(uint32(major), uint32(minor))), nil
 }

@@ -48,7 +48,17 @@ func add(x, y operand) (object.Value, error) {
 	return object.NewComplex(x.z + y.z), nil
 }
 
-func subtract(x, y operand) (object.Value, error) { return add(x, operand{-y.z, y.isReal}) }
+// subtract is not add of a negation, which would flip the sign of a NaN.
+func subtract(x, y operand) (object.Value, error) {
+	switch difference := x.z - y.z; {
+	case y.isReal:
+		return object.NewComplex(complex(real(difference), imag(x.z))), nil
+	case x.isReal:
+		return object.NewComplex(complex(real(difference), -imag(y.z))), nil
+	default:
+		return object.NewComplex(difference), nil
+	}
+}
 
 func multiply(x, y operand) (object.Value, error) {
 	if x.isReal {

@@ -1,0 +1,57 @@
+package posix
+
+import (
+	"math"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
+
+// unsigned is a parameter that takes an integer of 64 bits.
+type unsigned uint64
+
+func (u *unsigned) FromValue(t *object.Thread, v object.Value, _ string) error {
+	index, err := object.Index(t, v)
+	switch {
+	case err != nil:
+		return err
+	case object.Sign(index) < 0:
+		return object.OverflowError.Errorf("can't convert negative int to unsigned")
+	case !object.BigOf(index).IsUint64():
+		return object.OverflowError.Errorf("int too big to convert")
+	}
+	*u = unsigned(object.BigOf(index).Uint64())
+	return nil
+}
+
+// device is a parameter that takes a device number, or a part of one. -1 means none.
+type device uint64
+
+const noDevice = math.MaxUint64
+
+func (d *device) FromValue(t *object.Thread, v object.Value, name string) error {
+	index, err := object.Index(t, v)
+	if *d = noDevice; err != nil || index == object.SmallInt(-1) {
+		return err
+	}
+	return (*unsigned)(d).FromValue(t, index, name)
+}
+
+func devicePart(part func(uint64) uint32) func(*object.Thread, device) (object.Value, error) {
+	return func(_ *object.Thread, d device) (object.Value, error) {
+		if n := part(uint64(d)); n != part(noDevice) {
+			return object.Int(int(n)), nil
+		}
+		return object.Int(-1), nil
+	}
+}
+
+func makeDevice(_ *object.Thread, major, minor device) (object.Value, error) {
+	if major != noDevice && major > math.MaxUint32 || minor != noDevice && minor > math.MaxUint32 {
+		return object.Nil, object.OverflowError.Errorf("Python int too large to convert to C unsigned int")
+	} else if d := unix.Mkdev(uint32(major), uint32(minor)); d != noDevice {
+		return object.Uint64(d), nil
+	}
+	return object.Int(-1), nil
+}
