@@ -57,7 +57,7 @@ func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
 			return
 		}
 	}
-	if b.in().Keywords == nil && b.callFrameless(c.Name, args, b.produce) {
+	if b.in().Keywords == nil && (b.fuseWithCall("("+c.Name+")", args...) || b.callFrameless(c.Name, args, b.produce)) {
 		return
 	}
 	fits := c.Kind == ops.CallDirect

@@ -85,7 +85,7 @@ func setContainsPair(_ *object.Thread, s *object.Set, x, y object.Value) object.
 const maxScanned = 1 << 16
 
 func sequenceContains(_ *object.Thread, sequence, item object.Value) object.Value {
-	items := itemsOf(sequence)
+	items := object.ItemsOf(sequence)
 	if len(items) > maxScanned {
 		return object.Nil
 	}
@@ -130,16 +130,8 @@ func equalStrs(_ *object.Thread, x, y *object.Str) object.Value {
 	return object.Bool(x.String() == y.String())
 }
 
-// itemsOf returns those of a tuple, or of a list, to be read as Peek reads them unless the thread owns it.
-func itemsOf(sequence object.Value) []object.Value {
-	if list, ok := object.ExactList(sequence); ok {
-		return list.LockedItems()
-	}
-	return object.Unchecked[object.Tuple](sequence).Items()
-}
-
 func listOfPart(t *object.Thread, sequence object.Value, from, to int) object.Value {
-	return object.NewList(t, itemsOf(sequence)[from:to]...).Value()
+	return object.NewList(t, object.ItemsOf(sequence)[from:to]...).Value()
 }
 
 func multiplyModulo(_ *object.Thread, x, y, addend, modulus uint64) uint64 {

@@ -140,13 +140,16 @@ func unlessStop(err error) error {
 	return err
 }
 
-// itemsFrom returns those of a list or a tuple from an index, to be read as Peek reads them.
-func itemsFrom(seq Value, from int) (items []Value) {
+// ItemsOf returns those of a list or a tuple, to be read as Peek reads them unless the thread owns it.
+func ItemsOf(seq Value) []Value {
 	if seq.hasKind(kindTuple) {
-		items = (*Tuple)(seq.p).Items()
-	} else {
-		items = (*List)(seq.p).LockedItems()
+		return (*Tuple)(seq.p).Items()
 	}
+	return (*List)(seq.p).LockedItems()
+}
+
+func itemsFrom(seq Value, from int) []Value {
+	items := ItemsOf(seq)
 	if uint(from) >= uint(len(items)) {
 		return nil
 	}

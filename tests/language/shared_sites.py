@@ -117,3 +117,20 @@ assert sum(ord(c) for c in "aé€😀" * 2000) == 2000 * (97 + 233 + 8364 + 128
 with raises(TypeError, "ord() expected a character, but string of length 2 found"):
     [ord(c) for c in [*"aé" * 3000, "éé"]]
 assert ["é-" * (n % 30 - 2) for n in range(3000)][-30:] == ["".join(["é-"] * (n - 2)) for n in range(30)]
+
+
+def records(headings, rows):
+    return [dict(zip(names, row)) for names in headings for row in rows]
+
+
+names = ["a", "b", "c"]
+rows = [[1, 2, 3], (4, 5, 6, 7), [8], []] * 600
+for headings in [names], [names, ("a", "x", "c"), ["a", "a", "c"], [1, (2,), "c"]], [["a", Started(), "c"], "abc"]:
+    made = records(headings, rows)
+    assert made == [{keys[i]: row[i] for i in range(min(3, len(row)))} for keys in headings for row in rows]
+    made[2000]["new"] = made[2004].pop("a")
+    assert "new" not in made[2008] and "a" in made[2008]
+names[1] = "changed"
+assert records([names], [[1, 2, 3]] * 50)[-1] == {"a": 1, "changed": 2, "c": 3}
+with raises(TypeError, "cannot use 'list' as a dict key (unhashable type: 'list')"):
+    records([names, [[]]], rows)
