@@ -52,12 +52,8 @@ func Next(t *Thread, it Value) (Value, error) {
 // can carry a value. Iterators nest without limit, so it counts as recursion.
 func Advance(t *Thread, it Value) (item Value, err error) {
 	if it.hasShape(&ListIteratorType.root) {
-		list := (*SeqIterator)(it.p)
-		if seq, i := list.Seq.Load(), list.Index.Load(); !seq.IsNil() {
-			if item = (*List)(seq.p).Peek(i); !item.IsNil() {
-				list.Index.Store(i + 1)
-				return item, nil
-			}
+		if item = (*SeqIterator)(it.p).takeFromList(); !item.IsNil() {
+			return item, nil
 		}
 	}
 	next := it.Type().Slots().Next
