@@ -31,6 +31,7 @@ type Type struct {
 	spec       *definition   // static types only
 	subclasses *subclassList // heap types only; guarded by typeMu
 	adopters   subclassList  // see followAdopted; guarded by typeMu
+	unasked    unaskedNames  // guarded by typeMu
 
 	// SlotNames holds the names in this class's own __slots__, or nil.
 	SlotNames *Tuple

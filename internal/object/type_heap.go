@@ -111,43 +111,8 @@ func (typ *Type) SwapAttr(t *Thread, name *Str, superseded func(current Value) b
 		return current
 	}
 	typ.Dict().SetStr(t, name, v)
-	(&nameChange{name, v, plain, specialMethodNames[name.s]}).spread(typ)
+	typ.nameChanged(name, v, plain)
 	return Nil
-}
-
-func (typ *Type) nameChanged(name *Str, v Value, plain bool) {
-	change := nameChange{name, v, plain, isSpecialName(name.s) && specialMethodNames[name.s]}
-	change.spread(typ)
-	for _, ref := range typ.adopters.refs {
-		if adopter := ref.Value(); adopter != nil {
-			change.spread(adopter)
-		}
-	}
-}
-
-func isSpecialName(name string) bool {
-	return len(name) > 4 && name[:2] == "__" && name[len(name)-2:] == "__"
-}
-
-type nameChange struct {
-	name               *Str
-	value              Value
-	plain, affectsSlot bool
-}
-
-// spread updates the caches of typ and its subclasses.
-func (c *nameChange) spread(typ *Type) {
-	if c.affectsSlot {
-		typ.forgetBindings()
-		typ.slots.Store(nil)
-	} else {
-		typ.rebind(c.name, c.value, c.plain)
-	}
-	for _, ref := range typ.subclasses.refs {
-		if sub := ref.Value(); sub != nil {
-			c.spread(sub)
-		}
-	}
 }
 
 // Subclasses returns the live direct subclasses of typ in t's runtime, oldest first.

@@ -75,6 +75,7 @@ func (typ *Type) bindSlow(name *Str) *Binding {
 		tab.used++
 	}
 	entry.Store(b)
+	bindingsMade++
 	return b
 }
 
@@ -132,17 +133,19 @@ func (typ *Type) forgetBindings() {
 	}
 }
 
-// rebind follows the store of v in typ or in an ancestor.
-func (typ *Type) rebind(name *Str, v Value, plain bool) {
+// rebind follows the store of v in typ or in an ancestor, and reports whether typ had a valid binding.
+func (typ *Type) rebind(name *Str, v Value, plain bool) bool {
 	tab := typ.bindings.Load()
 	if tab == nil {
-		return
+		return false
 	}
 	switch _, b := tab.find(name); {
-	case b == nil:
+	case b == nil || !b.Valid():
+		return false
 	case plain && b.plain && typ.search(name) == v:
 		b.value.Store(v)
 	default:
 		b.stale.Store(1)
 	}
+	return true
 }

@@ -134,3 +134,28 @@ names[1] = "changed"
 assert records([names], [[1, 2, 3]] * 50)[-1] == {"a": 1, "changed": 2, "c": 3}
 with raises(TypeError, "cannot use 'list' as a dict key (unhashable type: 'list')"):
     records([names, [[]]], rows)
+
+
+class Counted:
+    made = 0
+
+
+class Kind(Counted):
+    pass
+
+
+class Adopting(type):
+    def mro(cls):
+        return [cls, Counted, object]
+
+
+class Adopted(metaclass=Adopting):
+    pass
+
+
+for seen_by in Kind, Adopted, Kind(), type("Late", (Kind,), {}):
+    for _ in range(300):
+        Counted.made += 1
+    for _ in range(300):
+        Counted.made += 1
+        assert seen_by.made == Counted.made

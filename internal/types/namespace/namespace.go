@@ -15,7 +15,7 @@ func init() {
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.NewBlank(),
-				bind.Init(bind.F3("SimpleNamespace($self, mapping_or_iterable=(), /, **kwargs)", initNamespace)),
+				bind.Init(bind.Raw("SimpleNamespace($self, mapping_or_iterable=(), /, **kwargs)", initNamespace)),
 				bind.F1("__reduce__($self, /)", reduce).Doc("Helper for pickle."),
 				bind.F3("__replace__($self, /, *args, **changes)", replace).Doc("Return a copy with some attributes changed."),
 				bind.FixedDictAttr(),
@@ -24,23 +24,29 @@ func init() {
 	})
 }
 
-func initNamespace(t *object.Thread, self, initial object.Value, kwargs *object.Dict) (object.Value, error) {
-	attrs := object.InstanceDict(t, self)
-	if initial != object.EmptyTuple.Value() {
-		given, err := object.Call(t, object.DictType.Value(), initial)
-		if err != nil {
-			return object.Nil, err
-		}
-		for key := range object.Unchecked[object.Dict](given).All {
-			if !object.IsStr(key) {
-				return object.Nil, object.TypeError.Errorf("keywords must be strings")
-			}
-		}
-		if err := attrs.Merge(t, given); err != nil {
-			return object.Nil, err
+func initNamespace(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
+	initial, values := object.SplitArgs(args[1:], kw)
+	err := object.CheckArgCount("SimpleNamespace", len(initial), 0, 1)
+	if err == nil && len(initial) == 1 {
+		err = update(t, args[0], initial[0])
+	}
+	for i := 0; err == nil && i < len(values); i++ {
+		object.SetOwnAttr(t, args[0], object.Unchecked[object.Str](kw.At(i)), values[i])
+	}
+	return object.None, err
+}
+
+func update(t *object.Thread, self, source object.Value) error {
+	given, err := object.Call(t, object.DictType.Value(), source)
+	if err != nil {
+		return err
+	}
+	for key := range object.Unchecked[object.Dict](given).All {
+		if !object.IsStr(key) {
+			return object.TypeError.Errorf("keywords must be strings")
 		}
 	}
-	return object.None, attrs.Merge(t, kwargs.Value())
+	return object.InstanceDict(t, self).Merge(t, given)
 }
 
 func repr(t *object.Thread, v object.Value) (object.Value, error) {
