@@ -209,6 +209,17 @@ func (a *assembler) newLabel() *label {
 	return a.labels[len(a.labels)-1]
 }
 
+// align pads to the start of a cache line. A short loop that straddles two can take half as long again.
+func (a *assembler) align() {
+	const line, nop = 64, "\x0f\x1f\x84\x00\x00\x00\x00\x00"
+	for len(a.code)%len(nop) != 0 {
+		a.bytes(0x90)
+	}
+	for len(a.code)%line != 0 {
+		a.code = append(a.code, nop...)
+	}
+}
+
 func (a *assembler) bind(l *label) { l.at = len(a.code) }
 
 func (a *assembler) refer(l *label) {

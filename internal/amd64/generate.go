@@ -56,7 +56,11 @@ func Generate(f *ssa.Func, config Config) (code []byte, offsets []int, err error
 		g.blocks = append(g.blocks, g.newLabel())
 	}
 	order := append(layOut(f), nil)
+	tops := loopTops(order[:len(order)-1])
 	for i, b := range order[:len(order)-1] {
+		if tops[b] {
+			g.align()
+		}
 		g.block(b, order[i+1])
 	}
 	for i := 0; i < len(g.later); i++ {

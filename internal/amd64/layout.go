@@ -60,3 +60,17 @@ func destination(b *ssa.Block) *ssa.Block {
 	}
 	return b
 }
+
+// loopTops returns the blocks that hot code jumps back to, over only a few others.
+func loopTops(order []*ssa.Block) map[*ssa.Block]bool {
+	const mostBlocks = 4
+	tops := map[*ssa.Block]bool{}
+	for end, b := range order {
+		for _, succ := range b.Succs {
+			if !b.Cold && slices.Contains(order[max(end-mostBlocks, 0):end+1], destination(succ)) {
+				tops[destination(succ)] = true
+			}
+		}
+	}
+	return tops
+}
