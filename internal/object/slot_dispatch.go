@@ -48,7 +48,8 @@ func (typ *Type) slotsFromMethods() *Slots {
 	if owner := typ.ownerOf(nameHash); owner != nil {
 		s.QuickHash = owner.ownSlots().QuickHash
 	}
-	if owner := typ.ownerOf(CompareNames[Eq]); owner != nil && owner == typ.ownerOf(CompareNames[Ne]) {
+	// With any == but its base's, an instance could still equal one of the base, by reflection.
+	if owner := typ.StaticBase().ownerOf(CompareNames[Eq]); owner != nil && owner == typ.ownerOf(CompareNames[Eq]) && owner == typ.ownerOf(CompareNames[Ne]) {
 		if s.QuickEqual = owner.ownSlots().QuickEqual; SameSlot(&s.Compare, &owner.ownSlots().Compare) {
 			s.QuickOrder = owner.ownSlots().QuickOrder
 		}

@@ -127,9 +127,13 @@ class Loose(int):
         return "differs"
 
 
+class Aloof(int):
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, int.__hash__
+
+
 Level = enum.IntEnum("Level", "LOW HIGH")
 keys = [
-    *values, Name("a"), Name("bb"), Length(1), Length("nan"), Loose(1), Level.LOW, True, 1 + 0j, 1j, complex(NAN, 0), 1e300,
+    *values, Name("a"), Name("bb"), Length(1), Length("nan"), Loose(1), Aloof(1), Level.LOW, True, 1 + 0j, 1j, complex(NAN, 0), 1e300,
     10**300, 2**53 + 1, float(2**53), b"a", (1.0, 2), (Loose(1), 2), len, [].append, Point(1, 2), Point(1.0, 2), Pair, rng.seed, rng.seed,
     weakref.ref(Pair), weakref.ref(Pair, id), weakref.ref(Task),
 ]
