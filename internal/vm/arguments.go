@@ -37,7 +37,7 @@ func (f *Frame) placeArguments(regs registers, fn *object.Function, u *unit, fir
 	}
 	placed := 0
 	for ; next < total; next++ {
-		v := object.Nil
+		var v object.Value
 		if i := slices.Index(names, u.localNames[next].Value()); i >= 0 && next >= code.PosOnlyArgCount {
 			v = f.regs.get(list[given+i])
 			placed++

@@ -133,9 +133,9 @@ class Aloof(int):
 
 Level = enum.IntEnum("Level", "LOW HIGH")
 keys = [
-    *values, Name("a"), Name("bb"), Length(1), Length("nan"), Loose(1), Aloof(1), Level.LOW, True, 1 + 0j, 1j, complex(NAN, 0), 1e300,
-    10**300, 2**53 + 1, float(2**53), b"a", (1.0, 2), (Loose(1), 2), len, [].append, Point(1, 2), Point(1.0, 2), Pair, rng.seed, rng.seed,
-    weakref.ref(Pair), weakref.ref(Pair, id), weakref.ref(Task),
+    *values, Name("a"), Name("bb"), Length(1), Length("nan"), Loose(1), Aloof(1), Level.LOW, True, 1 + 0j, 1j,
+    complex(NAN, 0), 1e300, 10**300, 2**53 + 1, float(2**53), b"a", (1.0, 2), (Loose(1), 2), len, [].append,
+    Point(1, 2), Point(1.0, 2), Pair, rng.seed, rng.seed, weakref.ref(Pair), weakref.ref(Pair, id), weakref.ref(Task),
 ]
 for a in keys:
     print(*((a == b, a != b, a in [b], a in {b}) for b in keys))
