@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/big"
 	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/blocks"
 )
 
 // BoxedInt is an int that is not immediate: a large one, a bool, or an instance
@@ -76,6 +78,7 @@ func Big(x *big.Int) Value {
 	if x.IsInt64() {
 		return Int64(x.Int64())
 	}
+	blocks.Pace()
 	return (&BoxedInt{Header: staticHeader(&intType.root), big: x}).Value()
 }
 
