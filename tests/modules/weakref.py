@@ -68,3 +68,16 @@ assert gone() is None and Node.__subclasses__() == [Mortal]
 holder = [kept, "text"]
 assert {id(x) for x in gc.get_referents(holder)} == {id(x) for x in holder}
 assert any(x is holder for x in gc.get_referrers(kept))
+
+
+class Unequal:
+    __hash__ = object.__hash__
+
+    def __eq__(self, other):
+        return False
+
+
+unequal = Unequal()
+one, another = weakref.ref(unequal, id), weakref.ref(unequal, id)
+for _ in range(3):
+    assert another not in {one} and another not in {one: 1} and (one,) != (another,) and another not in [one]

@@ -132,7 +132,8 @@ func quicklyEqualRefs(a, b object.Value, depth int) (equal, sure bool) {
 	if x.IsNil() || y.IsNil() {
 		return a == b, true
 	} else if x == y { // == asks even an object about itself
-		return true, object.ComparesByIdentity(x)
+		sure = object.ComparesByIdentity(x)
+		return sure, sure
 	}
 	return object.QuickEqualWithin(x, y, depth)
 }
