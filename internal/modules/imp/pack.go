@@ -106,11 +106,17 @@ func (p *pack) write(data []byte, offset int64) bool {
 	return n == len(data)
 }
 
-// find returns the slot for a name and where it lies. Its size is 0 if it is free, and so is its place if none is.
-func (p *pack) find(name string) (found slot, place int) {
-	key := crc32.ChecksumIEEE([]byte(name))
+// find returns the slot for a name. Its size is 0 if it is free.
+func (p *pack) find(name string) slot {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	found, _ := p.place(name)
+	return found
+}
+
+// place is find under the lock. It also returns where the slot lies, or 0 if the table is full.
+func (p *pack) place(name string) (found slot, place int) {
+	key := crc32.ChecksumIEEE([]byte(name))
 	for i := range uint32(numSlots) {
 		place := headerSize + int((key+i)%numSlots)*slotSize
 		word := func(n int) uint32 { return binary.LittleEndian.Uint32(p.front[place+4*n:]) }
@@ -121,14 +127,11 @@ func (p *pack) find(name string) (found slot, place int) {
 	return slot{}, 0
 }
 
-func (p *pack) has(name string) bool {
-	s, _ := p.find(name)
-	return s.size != 0
-}
+func (p *pack) has(name string) bool { return p.find(name).size != 0 }
 
 // get returns a record's data, or nil.
 func (p *pack) get(name string) []byte {
-	s, _ := p.find(name)
+	s := p.find(name)
 	if int(s.size) <= len(name) || s.size >= maxPackSize {
 		return nil
 	}
@@ -142,9 +145,13 @@ func (p *pack) get(name string) []byte {
 
 func (p *pack) put(name string, data []byte) {
 	record := append([]byte(name+"\n"), data...)
-	s, place := p.find(name)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	// Other processes may have taken slots since the table was read.
+	if n, _ := p.host.Pread(p.fd, p.front, 0); n != frontSize {
+		return
+	}
+	s, place := p.place(name)
 	end := max(p.size(), frontSize)
 	if place == 0 || end >= maxPackSize || !p.write(record, end) {
 		return
