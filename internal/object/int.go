@@ -234,3 +234,19 @@ func makeInlineInt(n int) (*BoxedInt, []big.Word) {
 
 // mostInlineWords is the longest int that is cheaper to copy than to allocate in parts.
 const mostInlineWords = 256
+
+// Unsigned converts an integer for a C type of that many bits. tooLarge is the message for one that does not fit.
+func Unsigned(t *Thread, v Value, bits int, tooLarge string) (uint64, error) {
+	index, err := Index(t, v)
+	switch {
+	case err != nil:
+		return 0, err
+	case Sign(index) < 0:
+		return 0, ValueError.Errorf("Cannot convert negative int")
+	case index.IsSmall() && index.Small()>>bits == 0:
+		return uint64(index.Small()), nil
+	case BigOf(index).BitLen() > bits:
+		return 0, OverflowError.Errorf("%s", tooLarge)
+	}
+	return BigOf(index).Uint64(), nil
+}

@@ -2,44 +2,38 @@ package object
 
 import "strings"
 
-// The Quick slots of the core types.
+// The slots by which dicts and sets hash and compare the core types.
 
 func init() {
+	numbers := Slots{QuickEqual: equalNumbers, QuickOrder: orderOfNumbers}
 	for typ, slots := range map[*Type]Slots{
-		&objectType: {QuickHash: hashWith(HashIdentity), QuickEqual: identical},
+		&objectType: Slots{QuickEqual: identical}.Hashing(HashIdentity),
 		&noneType:   {QuickEqual: identical},
-		&intType:    {QuickHash: hashWith(HashInt), QuickEqual: equalNumbers, QuickOrder: orderOfNumbers},
-		&floatType:  {QuickHash: hashWith(HashFloat), QuickEqual: equalNumbers, QuickOrder: orderOfNumbers},
+		&intType:    numbers.Hashing(HashInt),
+		&floatType:  numbers.Hashing(HashFloat),
 		ComplexType: {QuickEqual: equalNumbers},
 		&tupleType:  {QuickHash: quickTupleHash, QuickEqual: quicklyEqualTuples},
 		&listType:   {QuickEqual: quicklyEqualLists},
-		&strType: {
-			QuickHash:  func(v Value, _ int) (int64, bool) { return (*Str)(v.p).Hash(), true },
+		&strType: Slots{
 			QuickEqual: func(a, b Value, _ int) (equal, sure bool) { return (*Str)(a.p).s == (*Str)(b.p).s, true },
 			QuickOrder: func(a, b Value) (int, bool) { return strings.Compare((*Str)(a.p).s, (*Str)(b.p).s), true },
-		},
-		&bytesType: {
-			QuickHash:  func(v Value, _ int) (int64, bool) { return (*Bytes)(v.p).Hash(), true },
+		}.Hashing(func(v Value) int64 { return (*Str)(v.p).Hash() }),
+		&bytesType: Slots{
 			QuickEqual: func(a, b Value, _ int) (equal, sure bool) { return (*Bytes)(a.p).s == (*Bytes)(b.p).s, true },
 			QuickOrder: func(a, b Value) (int, bool) { return strings.Compare((*Bytes)(a.p).s, (*Bytes)(b.p).s), true },
-		},
-		&frozenSetType: {
-			QuickHash:  func(v Value, _ int) (int64, bool) { return (*Set)(v.p).Hash(), true },
+		}.Hashing(func(v Value) int64 { return (*Bytes)(v.p).Hash() }),
+		&frozenSetType: Slots{
 			QuickEqual: func(a, b Value, _ int) (equal, sure bool) { return (*Set)(a.p).quicklyEquals((*Set)(b.p)) },
-		},
+		}.Hashing(func(v Value) int64 { return (*Set)(v.p).Hash() }),
 	} {
 		typ.Define(Spec{Slots: slots})
 	}
 }
 
-// hashWith makes a QuickHash slot that never declines.
-func hashWith(hash func(Value) int64) func(Value, int) (int64, bool) {
-	return func(v Value, _ int) (int64, bool) { return hash(v), true }
-}
-
 // Hashing gives slots a Hash and a QuickHash.
 func (s Slots) Hashing(hash func(Value) int64) Slots {
-	s.Hash, s.QuickHash = func(_ *Thread, v Value) (int64, error) { return hash(v), nil }, hashWith(hash)
+	s.Hash = func(_ *Thread, v Value) (int64, error) { return hash(v), nil }
+	s.QuickHash = func(v Value, _ int) (int64, bool) { return hash(v), true }
 	return s
 }
 

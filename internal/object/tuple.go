@@ -146,3 +146,9 @@ func StrTuple(names ...string) *Tuple {
 	}
 	return tuple
 }
+
+// IteratesAsTuple returns v if it is a tuple whose class is known to have kept __iter__. It takes no lock.
+func IteratesAsTuple(v Value) (*Tuple, bool) {
+	tuple, ok := AsTuple(v)
+	return tuple, ok && (v.Is(TupleType) || SameSlot(&v.Shape().quickSlots().Iter, &tupleType.ownSlots().Iter))
+}

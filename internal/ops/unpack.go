@@ -2,12 +2,6 @@ package ops
 
 import "github.com/gorgon-py/gorgon/internal/object"
 
-// IteratesAsTuple returns v if it is a tuple whose class has not replaced __iter__.
-func IteratesAsTuple(v object.Value) (*object.Tuple, bool) {
-	tuple, ok := object.AsTuple(v)
-	return tuple, ok && (v.Is(object.TupleType) || object.SameSlot(&v.Type().Slots().Iter, &object.TupleType.Slots().Iter))
-}
-
 // Unpack fills out with the items of v, which must be as many.
 func Unpack(t *object.Thread, v object.Value, out []object.Value) error {
 	if l, ok := object.ExactList(v); ok {

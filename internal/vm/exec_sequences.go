@@ -51,7 +51,7 @@ func unpackTwo(t *thread, f *Frame, in *instr) error {
 }
 
 func (t *thread) unpackInto(r registers, v object.Value, targets []reg, star int) (err error) {
-	if tuple, ok := ops.IteratesAsTuple(v); ok && star < 0 && tuple.Len() == len(targets) {
+	if tuple, ok := object.IteratesAsTuple(v); ok && star < 0 && tuple.Len() == len(targets) {
 		for i, target := range targets {
 			r.set(target, tuple.Get(i))
 		}

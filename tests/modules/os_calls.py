@@ -58,3 +58,15 @@ assert os.makedev(-1, -1) == os.makedev(2**32 - 1, 2**32 - 1) == os.major(-1) ==
 assert (os.major(os.makedev(8, 300)), os.minor(os.makedev(8, 300))) == (8, 300)
 with raises(OverflowError, "can't convert negative int to unsigned"):
     os.makedev(-2, 1)
+
+if hasattr(os, "eventfd"):
+    event = os.eventfd(2**32 - 1)
+    os.eventfd_write(event, 2**63)
+    assert os.eventfd_read(event) == 2**63 + 2**32 - 1
+    for negative in (lambda: os.eventfd(-1), lambda: os.eventfd_write(event, -(2**70))):
+        with raises(ValueError, "Cannot convert negative int"):
+            negative()
+    with raises(OverflowError, "Python int too large for C unsigned int"):
+        os.eventfd(2**32)
+    with raises(OverflowError, "Python int too large for C unsigned long long"):
+        os.eventfd_write(event, 2**64)

@@ -1,6 +1,7 @@
 package compression
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -74,17 +75,7 @@ func explainLZMA(err error) error {
 
 // unsigned converts an argument to a C type that has so many bits.
 func unsigned(t *object.Thread, v object.Value, bits int) (uint64, error) {
-	v, err := object.Index(t, v)
-	if err != nil {
-		return 0, err
-	}
-	n := object.BigOf(v)
-	if n.Sign() < 0 {
-		return 0, object.ValueError.Errorf("Cannot convert negative int")
-	} else if n.BitLen() > bits {
-		return 0, object.OverflowError.Errorf("Python int too large for C uint%d_t", bits)
-	}
-	return n.Uint64(), nil
+	return object.Unsigned(t, v, bits, fmt.Sprintf("Python int too large for C uint%d_t", bits))
 }
 
 func presetFilter(t *object.Thread, preset object.Value) (f xz.Filter, known bool, err error) {

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"hash"
 	"math"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -85,18 +84,9 @@ func (p *parameters) wide(at, size int, v object.Value, name string) {
 	if v == object.SmallInt(0) {
 		return
 	}
-	n := new(big.Int)
-	if index, err := object.Index(p.t, v); err == nil {
-		n = object.BigOf(index)
-	} else {
-		p.fail(err)
-	}
-	if n.Sign() < 0 {
-		p.fail(object.ValueError.Errorf("Cannot convert negative int"))
-	} else if n.BitLen() > 8*size {
-		p.fail(object.OverflowError.Errorf("%s is too large", name))
-	}
-	copy(p.block[at:at+size], binary.LittleEndian.AppendUint64(nil, n.Uint64()))
+	n, err := object.Unsigned(p.t, v, 8*size, name+" is too large")
+	p.fail(err)
+	copy(p.block[at:at+size], binary.LittleEndian.AppendUint64(nil, n))
 }
 
 func (p *parameters) bytes(v object.Value, name string, most int) []byte {

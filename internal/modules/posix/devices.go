@@ -8,34 +8,21 @@ import (
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
-// unsigned is a parameter that takes an integer of 64 bits.
-type unsigned uint64
-
-func (u *unsigned) FromValue(t *object.Thread, v object.Value, _ string) error {
-	index, err := object.Index(t, v)
-	switch {
-	case err != nil:
-		return err
-	case object.Sign(index) < 0:
-		return object.OverflowError.Errorf("can't convert negative int to unsigned")
-	case !object.BigOf(index).IsUint64():
-		return object.OverflowError.Errorf("int too big to convert")
-	}
-	*u = unsigned(object.BigOf(index).Uint64())
-	return nil
-}
-
 // device is a parameter that takes a device number, or a part of one. -1 means none.
 type device uint64
 
 const noDevice = math.MaxUint64
 
-func (d *device) FromValue(t *object.Thread, v object.Value, name string) error {
+func (d *device) FromValue(t *object.Thread, v object.Value, _ string) error {
 	index, err := object.Index(t, v)
 	if *d = noDevice; err != nil || index == object.SmallInt(-1) {
 		return err
+	} else if object.Sign(index) < 0 {
+		return object.OverflowError.Errorf("can't convert negative int to unsigned")
 	}
-	return (*unsigned)(d).FromValue(t, index, name)
+	n, err := object.Unsigned(t, index, 64, "int too big to convert")
+	*d = device(n)
+	return err
 }
 
 func devicePart(part func(uint64) uint32) func(*object.Thread, device) (object.Value, error) {

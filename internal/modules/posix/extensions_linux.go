@@ -19,14 +19,9 @@ const attributeSizeMax = 64 << 10
 
 func extensionMembers() []object.Member {
 	return append(slices.Concat(timerMembers("", "0.0", time.Second), timerMembers("_ns", "0", time.Nanosecond), administrationMembers()),
-		bind.F2("eventfd(initval, flags=0x80000)", func(t *object.Thread, initial unsigned, flags int32) (object.Value, error) {
-			return oscall.Int(t, func(h host.Host) (int, error) { return h.EventFD(uint(initial), int(flags)) })
-		}),
+		bind.F2("eventfd(initval, flags=0x80000)", newEvent),
 		bind.F1("eventfd_read(fd)", readEvent),
-		bind.F2("eventfd_write(fd, value)", func(t *object.Thread, fd oscall.File, value unsigned) (object.Value, error) {
-			_, err := write(t, int32(fd), binary.NativeEndian.AppendUint64(nil, uint64(value)))
-			return object.None, err
-		}),
+		bind.F2("eventfd_write(fd, value)", writeEvent),
 		bind.F2("memfd_create(name, flags=1)", func(t *object.Thread, name oscall.Encoded, flags int32) (object.Value, error) {
 			return oscall.Int(t, func(h host.Host) (int, error) { return h.MemoryFD(string(name), int(flags)) })
 		}),
@@ -61,6 +56,22 @@ func openProcess(t *object.Thread, pid, flags int32) (object.Value, error) {
 		}
 		return fd, err
 	})
+}
+
+func newEvent(t *object.Thread, initial object.Value, flags int32) (object.Value, error) {
+	n, err := object.Unsigned(t, initial, 32, "Python int too large for C unsigned int")
+	if err != nil {
+		return object.Nil, err
+	}
+	return oscall.Int(t, func(h host.Host) (int, error) { return h.EventFD(uint(n), int(flags)) })
+}
+
+func writeEvent(t *object.Thread, fd oscall.File, value object.Value) (object.Value, error) {
+	n, err := object.Unsigned(t, value, 64, "Python int too large for C unsigned long long")
+	if err == nil {
+		_, err = write(t, int32(fd), binary.NativeEndian.AppendUint64(nil, n))
+	}
+	return object.None, err
 }
 
 func readEvent(t *object.Thread, fd oscall.File) (object.Value, error) {

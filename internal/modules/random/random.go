@@ -53,21 +53,15 @@ func random(t *object.Thread, g *generator) (object.Value, error) {
 }
 
 func getRandBits(t *object.Thread, g *generator, k object.Value) (object.Value, error) {
-	k, err := object.Index(t, k)
-	if err != nil {
+	switch n, err := object.Unsigned(t, k, 64, "Python int too large for C uint64_t"); {
+	case err != nil:
 		return object.Nil, err
-	}
-	switch n, fits := object.AsInt64(k); {
-	case fits && uint64(n) <= 64:
+	case n <= 64:
 		t.Acquire(&g.lock)
 		word := g.state.Bits(uint(n))
 		t.Release(&g.lock)
 		return object.Uint64(word), nil
-	case object.Sign(k) < 0:
-		return object.Nil, object.ValueError.Errorf("Cannot convert negative int")
-	case !object.BigOf(k).IsUint64():
-		return object.Nil, object.OverflowError.Errorf("Python int too large for C uint64_t")
-	case !fits || n/8 > object.MaxAlloc:
+	case n/8 > object.MaxAlloc:
 		return object.Nil, object.NoMemory()
 	default:
 		return g.manyBits(t, uint(n)), nil

@@ -43,17 +43,12 @@ func parseLimits(t *object.Thread, limits object.Value) (*unix.Rlimit, error) {
 	}
 	var l unix.Rlimit
 	for i, field := range []*uint64{&l.Cur, &l.Max} {
-		switch n, err := object.Index(t, pair[i]); {
-		case err != nil:
+		n, err := object.Index(t, pair[i])
+		if *field = unix.RLIM_INFINITY; err == nil && n != limitValue(unix.RLIM_INFINITY) {
+			*field, err = object.Unsigned(t, n, 64, "Python int too large to convert to C rlim_t")
+		}
+		if err != nil {
 			return nil, err
-		case n == limitValue(unix.RLIM_INFINITY):
-			*field = unix.RLIM_INFINITY
-		case object.Sign(n) < 0:
-			return nil, object.ValueError.Errorf("Cannot convert negative int")
-		case !object.BigOf(n).IsUint64():
-			return nil, object.OverflowError.Errorf("Python int too large to convert to C rlim_t")
-		default:
-			*field = object.BigOf(n).Uint64()
 		}
 	}
 	return &l, nil

@@ -131,12 +131,8 @@ func init() {
 type eventMask int
 
 func (m *eventMask) FromValue(t *object.Thread, v object.Value, _ string) error {
-	n, err := object.Size(t, v, nil)
-	if *m = eventMask(n); n < 0 {
-		return object.ValueError.Errorf("Cannot convert negative int")
-	} else if n > math.MaxUint16 {
-		return object.OverflowError.Errorf("Python int too large for C unsigned short")
-	}
+	n, err := object.Unsigned(t, v, 16, "Python int too large for C unsigned short")
+	*m = eventMask(n)
 	return err
 }
 

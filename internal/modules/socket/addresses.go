@@ -3,6 +3,7 @@ package socket
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"net/netip"
 	"strings"
@@ -33,13 +34,8 @@ func conversionMembers() []object.Member {
 
 // unsigned converts an integer that must fit a size in bytes.
 func unsigned(t *object.Thread, v object.Value, size int) (int, error) {
-	n, err := object.Size(t, v, nil)
-	if n < 0 {
-		return 0, object.ValueError.Errorf("Cannot convert negative int")
-	} else if n>>(8*size) != 0 {
-		return 0, object.OverflowError.Errorf("Python int too large for C uint%d_t", 8*size)
-	}
-	return n, err
+	n, err := object.Unsigned(t, v, 8*size, fmt.Sprintf("Python int too large for C uint%d_t", 8*size))
+	return int(n), err
 }
 
 // byteOrder declares a conversion between this machine's order and the network's.

@@ -418,16 +418,8 @@ func (c *cursor) fetch(t *object.Thread, limit int) (object.Value, error) {
 }
 
 func rowLimit(t *object.Thread, v object.Value) (int, error) {
-	n, err := object.Size(t, v, nil)
-	switch {
-	case err != nil:
-		return 0, err
-	case n < 0:
-		return 0, object.ValueError.Errorf("Cannot convert negative int")
-	case n > math.MaxUint32:
-		return 0, object.OverflowError.Errorf("Python int too large for C uint32_t")
-	}
-	return n, nil
+	n, err := object.Unsigned(t, v, 32, "Python int too large for C uint32_t")
+	return int(n), err
 }
 
 func fetchMany(t *object.Thread, c *cursor, size object.Value) (_ object.Value, err error) {

@@ -126,21 +126,19 @@ func setVerifyMode(t *object.Thread, c *context, v object.Value) error {
 
 func setOptions(t *object.Thread, c *context, v object.Value) error {
 	const versionBans = opNoSSL3 | opNoTLS10 | opNoTLS11 | opNoTLS12 | opNoTLS13
-	switch {
-	case !object.IsInt(v):
+	if !object.IsInt(v) {
 		return bind.WrongType("argument", "int", v)
-	case object.Sign(v) < 0:
-		return object.ValueError.Errorf("Cannot convert negative int")
-	case !object.BigOf(v).IsUint64():
-		return object.OverflowError.Errorf("int too big to convert")
 	}
-	options := object.BigOf(v).Uint64()
+	options, err := object.Unsigned(t, v, 64, "int too big to convert")
+	if err != nil {
+		return err
+	}
 	if options&^c.current.Load().options&versionBans != 0 {
 		if err := deprecated(t, "ssl.OP_NO_SSL*/ssl.OP_NO_TLS* options are deprecated"); err != nil {
 			return err
 		}
 	}
-	_, err := c.set(func(config *configuration) { config.options = options })
+	_, err = c.set(func(config *configuration) { config.options = options })
 	return err
 }
 

@@ -20,7 +20,7 @@ var (
 func init() {
 	object.ObjectType.Define(object.Spec{
 		Doc:   "The base class of the class hierarchy.\n\nCalling it with no arguments makes an object that has no attributes of its\nown and cannot be given any.\n",
-		Slots: object.Slots{Repr: repr, Str: str, Hash: hash, Compare: compare},
+		Slots: object.Slots{Repr: repr, Str: str, Compare: compare},
 		Members: func() []object.Member {
 			return []object.Member{
 				bind.New(bind.Raw("object($type, *args, **kwargs)", newObject)),
@@ -95,8 +95,6 @@ func str(t *object.Thread, v object.Value) (object.Value, error) {
 	}
 	return repr(t, v)
 }
-
-func hash(_ *object.Thread, v object.Value) (int64, error) { return object.HashIdentity(v), nil }
 
 func compare(t *object.Thread, a, b object.Value, op object.CompareOp) (object.Value, error) {
 	switch own := a.Type().Slots().Compare; {

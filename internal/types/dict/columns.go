@@ -28,7 +28,7 @@ type heading struct {
 var headings = object.NewPerThread[[4]heading]()
 
 func isSequence(v object.Value) bool {
-	_, isTuple := ops.IteratesAsTuple(v)
+	_, isTuple := object.IteratesAsTuple(v)
 	return isTuple || v.Is(object.ListType)
 }
 

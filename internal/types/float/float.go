@@ -17,7 +17,7 @@ func init() {
 	object.FloatType.Define(object.Spec{
 		Doc: "A double-precision floating-point number, made from a number or from text.",
 		Slots: object.Slots{
-			Repr: repr, Hash: hash, Bool: truth, Compare: compare,
+			Repr: repr, Bool: truth, Compare: compare,
 			Neg: negate, Pos: exact, Abs: absolute, Int: toInt(math.Trunc), Float: exact,
 			Binary: [object.NumBinaryOps]object.BinaryFunc{
 				object.Add: operator(add), object.Sub: operator(subtract), object.Mul: operator(multiply), object.Pow: operator(object.FloatPow),
@@ -154,8 +154,6 @@ func getFormat(_ *object.Thread, _ *object.Type, name string) (object.Value, err
 	}
 	return object.NewStr("IEEE, little-endian").Value(), nil
 }
-
-func hash(_ *object.Thread, v object.Value) (int64, error) { return object.HashFloat(v), nil }
 
 func truth(_ *object.Thread, v object.Value) (bool, error) { return valueOf(v) != 0, nil }
 

@@ -18,7 +18,7 @@ func init() {
 		Doc: "int([x]) -> integer\nint(x, base=10) -> integer\n\nAn integer of any size, made from a number or from text in the given base.\n\n" +
 			">>> int('0x2a', 0)\n42",
 		Slots: object.Slots{
-			Repr: repr, Hash: hash, Bool: truth, Compare: compare,
+			Repr: repr, Bool: truth, Compare: compare,
 			Neg: negate, Pos: exact, Abs: absolute, Invert: invert,
 			Int: exact, Index: exact, Float: toFloat,
 			Binary: [object.NumBinaryOps]object.BinaryFunc{
@@ -68,8 +68,6 @@ func constant(n int) object.UnaryFunc {
 }
 
 func exact(_ *object.Thread, v object.Value) (object.Value, error) { return object.ExactInt(v), nil }
-
-func hash(_ *object.Thread, v object.Value) (int64, error) { return object.HashInt(v), nil }
 
 func truth(_ *object.Thread, v object.Value) (bool, error) { return object.Sign(v) != 0, nil }
 

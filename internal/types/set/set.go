@@ -21,10 +21,8 @@ func init() {
 	slots.Binary[object.Sub] = operator((*object.Set).Difference)
 	slots.Binary[object.Xor] = operator((*object.Set).SymmetricDifference)
 
-	frozen := slots
-	frozen.Hash = func(_ *object.Thread, v object.Value) (int64, error) { return setOf(v).Hash(), nil }
 	object.FrozenSetType.Define(object.Spec{
-		Doc: "An immutable, unordered collection of the distinct items of an iterable.", Slots: frozen,
+		Doc: "An immutable, unordered collection of the distinct items of an iterable.", Slots: slots,
 		Members: func() []object.Member {
 			return append(commonMembers(), bind.New(bind.Raw("frozenset($type, iterable=(), /)", constructFrozen)))
 		},

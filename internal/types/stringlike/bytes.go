@@ -12,7 +12,6 @@ func init() {
 	slots := binarySlots(object.BytesType, bytesIteratorType)
 	slots.Repr, slots.Str = bytesRepr, strByRepr("bytes", bytesRepr)
 	slots.Compare = compareBytes
-	slots.Hash = func(_ *object.Thread, v object.Value) (int64, error) { return asBytes(v).Hash(), nil }
 	slots.Len = func(_ *object.Thread, v object.Value) (int, error) { return asBytes(v).Len(), nil }
 	slots.Buffer = func(_ *object.Thread, v object.Value, _ object.BufferFlags) (*object.Buffer, error) {
 		return object.NewBuffer(v, asBytes(v), true), nil

@@ -22,7 +22,6 @@ func init() {
 	slots := object.Slots{
 		Repr:     strRepr,
 		Str:      func(_ *object.Thread, v object.Value) (object.Value, error) { return asStr(v).Exact().Value(), nil },
-		Hash:     func(_ *object.Thread, v object.Value) (int64, error) { return asStr(v).Hash(), nil },
 		Len:      func(_ *object.Thread, v object.Value) (int, error) { return asStr(v).Len(), nil },
 		Compare:  compareStr,
 		GetItem:  strGetItem,
