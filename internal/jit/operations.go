@@ -75,7 +75,8 @@ func (b *builder) callFrameless(name string, args []value, then func(result valu
 		}
 	}
 	if result := b.help(f.Func, words...); b.assuming(b.isZero(result).not()) {
-		if f.Writes {
+		// Even one that writes nothing that machine code reads may have moved a stream or a generator of random numbers.
+		if b.repeatable = 0; f.Writes {
 			b.layoutChanged()
 		}
 		then(typed(result, f.Returns))

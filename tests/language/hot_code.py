@@ -1,5 +1,7 @@
 """What a program can see stays the same once its code is hot."""
 
+import io
+import random
 import sys
 import threading
 import traceback
@@ -205,3 +207,26 @@ calls = []
 with raises(TypeError, "unsupported operand type(s) for *: 'int' and 'Scaled'"):
     scale([1] * HOT + [-1], Scaled())
 assert len(calls) == HOT + 1
+
+
+# An inlined call that turns out to need a frame must not do again what it has done so far.
+def draw(rng, n):
+    drawn = rng.random()
+    return drawn if n & 7 else repr(drawn)
+
+
+def copy_byte(source, sink, n):
+    written = sink.write(source.read(1))
+    return written if n & 7 else repr(written)
+
+
+def draw_and_copy_all(rng, source, sink):
+    for n in range(4 * HOT):
+        draw(rng, n)
+        copy_byte(source, sink, n)
+    return rng.random(), source.tell(), sink.tell()
+
+
+alike = random.Random(1)
+alike.getrandbits(64 * 4 * HOT)
+assert draw_and_copy_all(random.Random(1), io.BytesIO(bytes(8 * HOT)), io.BytesIO()) == (alike.random(), 4 * HOT, 4 * HOT)

@@ -1,4 +1,4 @@
-"""The templates that programs are made of.
+"""The templates of the language and its core types. library.py has more.
 
 `...` is a block, `{own}` a variable that no inner block uses, and writer.py fills the other fields.
 The last bit of a cosine depends on the C library, so it is rounded.
@@ -43,7 +43,6 @@ FORMS = {
         any(x > {num} for x in items); all(x != {num} for x in items); Countdown({int}) < Countdown({int}); Countdown({int}) == Countdown({int})
         {int} % 4 in Countdown({int}); not Countdown({int}); ({test}) is True; table.get({str}) is None; hasattr({obj}, "pick"); {int} < {num}""",
 }
-FORMS = {kind: [form.strip() for form in text.replace("\n", ";").split(";") if form.strip()] for kind, text in FORMS.items()}
 
 STATEMENTS = """{int_} = {int} % 1000; {int_} = {int} % 2**64 - 5; {int_} += 1; {num_} = {num} % 10**30; {num_} += 0.5; {num_} = {int} % 99
     {str_} = {str}; {obj_} = {obj}; a, b = b, a; p, q = q, p; u, v = v, u; {num_}, {int_} = ({num} % 50, {int} % 50); p, q = Pair(q, p)
@@ -56,7 +55,6 @@ STATEMENTS = """{int_} = {int} % 1000; {int_} = {int} % 2**64 - 5; {int_} += 1; 
     table.setdefault({int} % 9, 1); seen.discard({int} % 9); heapq.heappush(heap, {int} % 99)\\nc = heapq.heappop(heap); {int_} ^= {int} & 255
     scaled = abs if {test} else Crate.twice; kept.__class__ = Crate if {test} else Box; log.append([x * p for x in items if x != q])
     assert {test} or {test} or {test}; log.append(sorted(locals().keys() & set("abc")))"""
-STATEMENTS = [form.strip().replace("\\n", "\n") for form in STATEMENTS.replace("\n", ";").split(";")]
 
 BLOCKS = [
     "if {test}:\n...",

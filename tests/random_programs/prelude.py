@@ -2,11 +2,21 @@
 
 # These are slow to make, and no program changes them.
 LASTING = """
-import heapq
-import math
-from collections import Counter, defaultdict, deque, namedtuple
+import bisect, heapq, io, math, operator, random, re, struct
+from array import array
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
+from itertools import count, cycle, islice
+from xml.etree.ElementTree import Element
+START, CENT, PRIME, FIXED = datetime(2020, 2, 28, 23), Decimal("0.01"), 2**127 - 1, frozenset((1, 2, 5))
+PAIR, WORD = struct.Struct("<HH"), re.compile("(k)e?")
+class Stack(list): pass
 Pair = namedtuple("Pair", "x y")
 @dataclass(frozen=True)
 class Frozen:
@@ -109,4 +119,16 @@ log, shared, tally, sink, scaled = [], 0, counter(0), averager(), Crate.twice
 next(sink)
 buffer, heap, grid, kept = bytearray(4), [5], [[0, 1], [2.5, 3]], Box(0, 0.5)
 counts, groups, seen, line = Counter(), defaultdict(int), set(), deque(maxlen=3)
+def advance(iterator): return next(iterator, 0)
+@lru_cache(2)
+def cached(n): return noisy(n)
+rng, text, stream, ticks, wheel, letters = random.Random(1), io.StringIO(), io.BytesIO(b"stream"), count(), cycle((3, 1, 2)), cycle("aké")
+pile, ranks, slots, recent, marks, cursor = [2, 7, 1], [1, 4], {1: 5}, OrderedDict(), {1, 3}, iter(range(99))
+huge, column, chunk, element, current = 3**70, array("q", [1, 2, 3, 4]), bytearray(b"k"), Element("tag", k="v"), ContextVar("n", default=4)
+def settle():
+    state = repr((rng.random(), text.getvalue()[-9:], stream.tell(), next(ticks), next(wheel), next(letters), pile, ranks, slots, recent, sorted(marks), huge, column, chunk))
+    del ranks[5:], column[4:], chunk[5:]
+    pile[:] = [x % 99 for x in pile[:5]]
+    for key in slots: slots[key] %= 99
+    return state
 """

@@ -20,7 +20,7 @@ def run(text):
             result = names["main"](turn * 7 - 40, turn / 4 if turn % 20 < 15 else turn, "key"[: turn % 4], thing, items, table)
         except EXPECTED as error:
             result = error, lines_of(error.__traceback__.tb_next)
-        results.append(repr((result, items, names["shared"], names["log"])))
+        results.append(repr((result, items, names["shared"], names["log"], names["settle"]())))
         names["log"].clear()
     lasting = [names[name] for name in ("counts", "groups", "line", "buffer", "heap", "grid", "kept")]
     return "\n".join([*results, repr((table, len(names["seen"]), lasting))])

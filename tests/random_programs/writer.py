@@ -2,7 +2,29 @@
 
 import random
 
-from .grammar import BLOCKS, EDGES, FLOATS, FORMS, STATEMENTS, VARIABLES
+from . import grammar, library
+from .grammar import EDGES, FLOATS, VARIABLES
+
+
+def split(templates):
+    return [form.strip().replace("\\n", "\n") for form in templates.replace("\n", ";").split(";") if form.strip()]
+
+
+class Grammar:
+    """The templates of some modules. The first form of each kind ends the nesting."""
+
+    def __init__(self, *modules):
+        self.forms, self.statements, self.blocks = {}, [], []
+        for module in modules:
+            for kind, templates in module.FORMS.items():
+                self.forms.setdefault(kind, []).extend(split(templates))
+            self.statements += split(module.STATEMENTS)
+            self.blocks += module.BLOCKS
+
+
+GLOBALS = "shared, scaled, huge, pile, slots, marks, chunk, cursor"
+CORE, WIDE = Grammar(grammar), Grammar(grammar, library)
+PROBED = [form for templates in library.FORMS.values() for form in split(templates)]
 
 
 def write(seed):
@@ -12,20 +34,26 @@ def write(seed):
 class Program:
     def __init__(self, seed):
         self.rng = random.Random(seed)
-        self.helpers = 0
+        self.grammar = WIDE if seed % 2 else CORE
+        self.calls = {}  # by the kind of their result
         self.lines = []
+        if self.grammar is WIDE:
+            probe = library.PROBE.format(form=self.rng.choice(PROBED), bit=self.rng.choice("123"))
+            self.lines.append(self.expand(probe, depth=3))
         # Compiling a program costs more than running it, so most are short.
         size = self.rng.choices([1, 2, 3, 6], weights=[6, 8, 4, 1])[0]
-        for _ in range(min(size - 1, 2)):
-            self.function(f"h{self.helpers}", self.rng.randint(0, size // 2), small=True)
-            self.helpers += 1
+        for name in ["h0", "h1"][: size - 1]:
+            self.function(name, self.rng.randint(0, size // 2), small=True)
+            self.calls.setdefault("num", []).append(name + "({int}, {num}, s, {obj}, items, table)")
         self.function("main", size, small=False)
 
     def function(self, name, statements, small):
         self.small = small
-        self.lines += [f"def {name}(a, p, s, u, items, table, b=2):", " global shared, scaled", " c, q, t, v = a, p, s, u"]
+        self.lines += [f"def {name}(a, p, s, u, items, table, b=2):", f" global {GLOBALS}", " c, q, t, v, w = a, p, s, u, None"]
         self.block(1, statements)
-        self.lines.append(f" return {self.expand('{num}') if small else '(a, b, c, p, q, s, t, u, v)'}")
+        if self.grammar is WIDE and not small:
+            self.lines.append(self.expand(" log.append((probe(a, p, s, u, items, table), {any}))"))
+        self.lines.append(f" return {self.expand('{num}') if small else '(a, b, c, p, q, s, t, u, v, w)'}")
 
     def expand(self, template, depth=0):
         return template.format_map(Expander(self, depth))
@@ -37,13 +65,13 @@ class Program:
                 return rng.choice(VARIABLES[kind])
             pool = {"int": EDGES[: rng.choice([7, 7, 99])], "num": FLOATS[: rng.choice([5, 5, 99])], "str": ["", "k", "key", "é"]}
             return f"({rng.choice(pool[kind])!r})"
-        forms = FORMS[kind] + ([f"h{rng.randrange(self.helpers)}({{int}}, {{num}}, s, {{obj}}, items, table)"] * 2 if kind == "num" and self.helpers else [])
+        forms = self.grammar.forms[kind] + self.calls.get(kind, []) * 2
         return "(" + self.expand(rng.choice(forms if depth < 4 else forms[:1]), depth + 1) + ")"
 
     def block(self, indent, count):
         for _ in range(count):
             compound = indent < 4 and self.rng.random() < 0.35
-            template = self.rng.choice((BLOCKS[:2] if self.small else BLOCKS) if compound else STATEMENTS)
+            template = self.rng.choice(self.grammar.blocks[: 2 if self.small else None] if compound else self.grammar.statements)
             for line in template.split("\n"):
                 if line == "...":
                     self.block(indent + 1, self.rng.choice((1, 1, 2)))
