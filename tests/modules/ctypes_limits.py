@@ -11,3 +11,9 @@ with raises(ValueError, "memory access out of bounds"):
     ctypes.pointer(ctypes.c_int())[1]
 with raises(AttributeError):
     ctypes.CDLL(None).getpid
+assert not hasattr(ctypes, "pythonapi")
+
+null = ctypes.CFUNCTYPE(None)()
+assert not null and ctypes.CFUNCTYPE(None)(print)
+with raises(ValueError, "NULL function pointer call"):
+    null()

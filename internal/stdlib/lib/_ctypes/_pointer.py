@@ -146,12 +146,17 @@ def cast(pointer: Any, source: object, cls: CDataType) -> Any:
 class CFuncPtr:
     """A function pointer. It can only wrap a Python callable, whose arguments it leaves as they are."""
 
-    def __init__(self, function: Callable[..., Any] | tuple[str, object]) -> None:
+    def __init__(self, function: Callable[..., Any] | tuple[str, object] | None = None) -> None:
         if isinstance(function, tuple):
             raise AttributeError(f"undefined symbol: {function[0]} (Gorgon cannot call C functions)")
-        if not callable(function):
+        if function is not None and not callable(function):
             raise OSError("Gorgon cannot call C functions")
         self._function = function
 
+    def __bool__(self) -> bool:
+        return self._function is not None
+
     def __call__(self, *args: Any) -> Any:
+        if self._function is None:
+            raise ValueError("NULL function pointer call")
         return self._function(*args)
