@@ -29,7 +29,7 @@ func (b *builder) callOn(list []vm.Reg) {
 	if fn, ok := object.AsFunction(callee.constant.OrNone()); ok {
 		b.callKnown(fn, list)
 		return
-	} else if callee.virtual != 0 && b.knownShape(callee).Type == object.FunctionType {
+	} else if b.isNewFunction(callee) {
 		b.callFunctionAs(b.newCallee(callee), b.gather(list))
 		return
 	} else if callee.virtual != 0 && b.callVirtualMethod(&b.objects[callee.virtual-1], b.gather(list)) {

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -27,7 +28,15 @@ func (b *builder) part(fn value, offset uintptr) value {
 	return v
 }
 
-// newCallee returns a function that has just been made.
+// isNewFunction reports whether fn has just been made, and from one code object. Paths that meet may have used several.
+func (b *builder) isNewFunction(fn value) bool {
+	return fn.virtual != 0 && b.knownShape(fn).Type == object.FunctionType &&
+		!slices.ContainsFunc([]uintptr{
+			unsafe.Offsetof(anyFunction.Code), unsafe.Offsetof(anyFunction.Globals), unsafe.Offsetof(anyFunction.Builtins),
+		}, func(offset uintptr) bool { return !b.objects[fn.virtual-1].words[offset/8].known })
+}
+
+// newCallee returns such a function.
 func (b *builder) newCallee(fn value) callee {
 	code, _ := object.AsCode(b.part(fn, unsafe.Offsetof(anyFunction.Code)).constant)
 	globals := object.Unchecked[object.Dict](b.part(fn, unsafe.Offsetof(anyFunction.Globals)).constant)

@@ -230,3 +230,17 @@ def draw_and_copy_all(rng, source, sink):
 alike = random.Random(1)
 alike.getrandbits(64 * 4 * HOT)
 assert draw_and_copy_all(random.Random(1), io.BytesIO(bytes(8 * HOT)), io.BytesIO()) == (alike.random(), 4 * HOT, 4 * HOT)
+
+
+# Paths that meet may each have made a function of its own.
+def define_and_call(n):
+    if n & 1:
+        def step(x):
+            return x + 1
+    else:
+        def step(x):
+            return x * 2
+    return step(n)
+
+
+assert [define_and_call(n) for n in range(HOT)] == [n + 1 if n & 1 else n * 2 for n in range(HOT)]

@@ -39,7 +39,11 @@ FORMS = {
     "when": """START; START + timedelta(hours={int} % 999); {when} - timedelta({int} % 99); {when} + ({when} - START)""",
     "decimal": """CENT; Decimal({int}); {decimal} + {decimal}; {decimal} * {decimal}; {decimal} - {int}; {decimal} / 7; ({decimal} % 999).quantize(CENT)""",
     "any": """w; {int}; {num}; {str}; {obj}; {seq}; {dict}; {bytes}; {big}; {complex}; {when}; {decimal}; {test}; sorted({set}); None; ({any}, {any}); [{any}]
-        {when}.date(); {str}.split("e"); {bytes}.split(); WORD.findall({str}); {any} if {test} else {any}; {any} or {any}; {{"k": {any}}}; repr({any})[:9]""",
+        {when}.date(); {str}.split("e"); {bytes}.split(); WORD.findall({str}); {any} if {test} else {any}; {any} or {any}; {{"k": {any}}}; repr({any})[:9]
+        ((lambda x: x) if {test} else (lambda x, y=a: (x, y, p)))({any}); (pile.count if {test} else ranks.count)({int} % 9); ({str}.upper if {test} else s.title)()
+        list(range(3) if {test} else range({int} % 4, 9, 3)); list(iter((a, p)) if {test} else iter((s, {any}))); (Vec(a, {any}) if {test} else Vec({any})).y
+        list((x for x in {seq}) if {test} else (x + a for x in (1, 2))); (lambda x={any}, *y, z=b: (x, y, z))(*{seq}); (Pair({any}, 1) if {test} else (2, {any}))[0]
+        pile[slice(1) if {test} else slice({int} % 3, None)]; (lambda: lambda: {any})()(); [(lambda: x)() for x in {seq}]; (Box if {test} else Crate)({num}, 1)""",
 }
 
 STATEMENTS = """w = {any}; w = {any}; log.append({any}); log.append({any}); huge = {big} % PRIME; huge += {int} % 99; pile.append({int} % 9); pile.extend({seq})\\ndel pile[6:]
