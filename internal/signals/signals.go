@@ -60,6 +60,7 @@ type Table struct {
 	mu           sync.Mutex
 	dispositions [Count]Disposition
 	intercepted  Set
+	withheld     [Count]int             // how many children that are starting must not inherit SIG_IGN
 	goActions    map[unix.Signal]action // the handlers that were displaced
 	profile      profileTimer
 	beforeQuit   func()
@@ -123,10 +124,26 @@ func (table *Table) Intercept(set Set) (err error) {
 	return err
 }
 
+// Withhold keeps child processes from inheriting SIG_IGN for a set, until release is called.
+func (table *Table) Withhold(set Set) (release func()) {
+	count := func(change int) {
+		table.mu.Lock()
+		defer table.mu.Unlock()
+		for number := range (set & Catchable).All {
+			if table.withheld[number] += change; table.dispositions[number] == Ignore {
+				_ = table.apply(number) // it can be caught
+			}
+		}
+	}
+	count(1)
+	return func() { count(-1) }
+}
+
 func (table *Table) apply(number unix.Signal) error {
 	d := table.dispositions[number]
 	announced := number == unix.SIGQUIT && d == Default && table.beforeQuit != nil
-	if d != Catch && !announced && !table.intercepted.Has(number) && (d != Ignore || !quietlyIgnored.Has(number)) {
+	dropped := d == Ignore && (quietlyIgnored.Has(number) || table.withheld[number] > 0)
+	if d != Catch && !announced && !dropped && !table.intercepted.Has(number) {
 		if reserved.Has(number) {
 			return nil
 		}

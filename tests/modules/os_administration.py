@@ -25,6 +25,11 @@ assert exit_code(run("import os; os.write(1, b'a'); os.write(9, b'b')", file_act
 with open("out") as file:
     assert file.read() == "ab"
 assert exit_code(run("import os; exit(os.getpgrp() != os.getpid())", setpgroup=0)) == 0
+earlier = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+for restored, status in [([signal.SIGHUP, signal.SIGKILL], -signal.SIGHUP), ([signal.SIGUSR1], 0)]:
+    assert exit_code(os.posix_spawnp("sh", ["sh", "-c", "kill -HUP $$"], {}, setsigdef=restored)) == status
+    os.kill(os.getpid(), signal.SIGHUP)
+assert signal.signal(signal.SIGHUP, earlier) == signal.SIG_IGN
 with raises(FileNotFoundError):
     os.posix_spawnp("no-such-program", ["x"], {})
 with raises(TypeError):

@@ -11,6 +11,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/host"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/oscall"
+	"github.com/gorgon-py/gorgon/internal/signals"
 )
 
 // The kinds of file action.
@@ -35,8 +36,9 @@ func posixSpawnMembers() []object.Member {
 // between fork and exec, so file actions are worked out here.
 type launch struct {
 	*host.Child
-	t      *object.Thread
-	opened []int
+	t              *object.Thread
+	opened         []int
+	releaseSignals func()
 }
 
 func posixSpawn(t *object.Thread, name string, args []object.Value) (object.Value, error) {
@@ -54,7 +56,7 @@ func posixSpawn(t *object.Thread, name string, args []object.Value) (object.Valu
 	}
 	l := &launch{Child: child, t: t}
 	defer l.close()
-	if err := cmp.Or(l.setIdentity(args[4], args[5], args[6]), refuseSettings(t, name, args[7], args[8], args[9])); err != nil {
+	if err := cmp.Or(l.setIdentity(args[4], args[5], args[6]), refuseSettings(t, name, args[7], args[9]), l.restoreSignals(args[8])); err != nil {
 		return object.Nil, err
 	}
 	if err := audit("os.posix_spawn", path.Object, args[1], args[2]).raise(t); err != nil {
@@ -75,6 +77,9 @@ func posixSpawn(t *object.Thread, name string, args []object.Value) (object.Valu
 }
 
 func (l *launch) close() {
+	if l.releaseSignals != nil {
+		l.releaseSignals()
+	}
 	for _, fd := range l.opened {
 		_ = l.t.Runtime.Host.Close(fd) // nothing was written
 	}
@@ -99,22 +104,31 @@ func (l *launch) setIdentity(group, resetIDs, newSession object.Value) error {
 	return err
 }
 
-func refuseSettings(t *object.Thread, name string, blocked, defaulted, scheduler object.Value) error {
+// restoreSignals sees that the child starts with the default action for some signals.
+func (l *launch) restoreSignals(numbers object.Value) error {
+	var set oscall.SignalSet
+	if numbers.IsNil() {
+		return nil
+	} else if err := set.FromValue(l.t, numbers, ""); err != nil || set == 0 {
+		return err
+	}
+	table, err := oscall.OwnedSignals(l.t)
+	if err == nil {
+		l.releaseSignals = table.Withhold(signals.Set(set))
+	}
+	return err
+}
+
+func refuseSettings(t *object.Thread, name string, blocked, scheduler object.Value) error {
 	refusal := func(setting string) error {
 		return object.NotImplementedError.Errorf("%s: %s is not supported: the interpreter cannot fork", name, setting)
 	}
-	for i, signals := range []object.Value{blocked, defaulted} {
-		if signals.IsNil() {
-			continue
-		}
-		if err := object.Each(t, signals, func(object.Value) error { return refusal([...]string{"setsigmask", "setsigdef"}[i]) }); err != nil {
-			return err
-		}
-	}
 	if !scheduler.IsNone() {
 		return refusal("scheduler")
+	} else if blocked.IsNil() {
+		return nil
 	}
-	return nil
+	return object.Each(t, blocked, func(object.Value) error { return refusal("setsigmask") })
 }
 
 func (l *launch) actOn(actions object.Value) error {

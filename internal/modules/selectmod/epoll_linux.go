@@ -20,7 +20,13 @@ type epoll struct {
 
 var epollType = object.NewType[epoll]("select.epoll", object.ObjectType, 0)
 
-func epollMembers() []object.Member { return []object.Member{epollType} }
+func epollMembers() []object.Member {
+	// These events have the same bits for poll, though package unix names them only for epoll.
+	return []object.Member{
+		epollType, bind.Const("POLLRDNORM", unix.EPOLLRDNORM), bind.Const("POLLRDBAND", unix.EPOLLRDBAND),
+		bind.Const("POLLWRNORM", unix.EPOLLWRNORM), bind.Const("POLLWRBAND", unix.EPOLLWRBAND), bind.Const("POLLMSG", unix.EPOLLMSG),
+	}
+}
 
 func init() {
 	epollType.Define(object.Spec{

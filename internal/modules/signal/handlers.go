@@ -8,6 +8,7 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/oscall"
 	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/signals"
 	"github.com/gorgon-py/gorgon/internal/vm"
@@ -15,7 +16,6 @@ import (
 
 // state holds a runtime's handlers.
 type state struct {
-	table *signals.Table // nil unless the runtime owns the process's signals
 	// A handler is a callable, or SIG_DFL or SIG_IGN as an int. Nil means SIG_DFL,
 	// and None a callable that shutdown has removed.
 	handlers [signals.Count]object.Field
@@ -34,7 +34,7 @@ var defaultIntHandler = bind.F2("default_int_handler(signalnum, frame, /)", func
 // Install gives t's runtime the process's signals, so that Ctrl-C raises KeyboardInterrupt.
 func Install(t *object.Thread, table *signals.Table) error {
 	s, r := states.Get(t), t.Runtime
-	s.table = table
+	*oscall.SignalTable.Of(r) = table
 	for number := range unix.Signal(signals.Count) {
 		s.handlers[number].Store(object.Int(int(table.Get(number))))
 	}
@@ -56,7 +56,7 @@ func Uninstall(t *object.Thread) {
 	s := states.Get(t)
 	for number := range signals.Catchable.All {
 		if isFunction(s.handlers[number].Load()) {
-			_ = s.table.Set(number, signals.Default) // it was set before, so it is valid
+			_ = (*oscall.SignalTable.Get(t)).Set(number, signals.Default) // it was set before, so it is valid
 			s.handlers[number].Store(object.None)
 		}
 	}
@@ -140,18 +140,18 @@ func (s *state) deliver(r *object.Runtime, number unix.Signal, threads ...*objec
 }
 
 func (s *state) act(r *object.Runtime, number unix.Signal) error {
-	switch s.table.Get(number) {
+	switch table := *oscall.SignalTable.Of(r); table.Get(number) {
 	case signals.Catch:
 		s.trip(r.Main, number)
 	case signals.Default:
-		return s.table.ActByDefault(number)
+		return table.ActByDefault(number)
 	}
 	return nil
 }
 
 // send delivers a signal from t, and runs its handler if t is the main thread.
 func send(t *object.Thread, number int, threads ...*object.Thread) error {
-	_, err := ownedTable(t)
+	_, err := oscall.OwnedSignals(t)
 	switch {
 	case err != nil || number == 0:
 	case number < 0 || number >= signals.Count || !signals.Valid.Has(unix.Signal(number)):
@@ -166,18 +166,10 @@ func send(t *object.Thread, number int, threads ...*object.Thread) error {
 }
 
 func sendToProcess(t *object.Thread, number int) (sent bool, err error) {
-	if states.Get(t).table == nil {
+	if *oscall.SignalTable.Get(t) == nil {
 		return false, nil
 	}
 	return true, send(t, number, t.Runtime.Threads()...)
-}
-
-// ownedTable returns the process's signals, if they are t's runtime's to change.
-func ownedTable(t *object.Thread) (*signals.Table, error) {
-	if table := states.Get(t).table; table != nil {
-		return table, nil
-	}
-	return nil, object.RuntimeError.Errorf("signals belong to the program that embeds this interpreter")
 }
 
 func requireMain(t *object.Thread, function string) error {
@@ -211,7 +203,7 @@ func setHandler(t *object.Thread, number int32, handler object.Value) (object.Va
 	} else if !object.Callable(handler) {
 		return object.Nil, object.TypeError.Errorf("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object")
 	}
-	table, err := ownedTable(t)
+	table, err := oscall.OwnedSignals(t)
 	if err == nil {
 		err = t.Poll() // signals that have arrived go to the previous handler
 	}

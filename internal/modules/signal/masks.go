@@ -74,23 +74,6 @@ func (h *heldSignals) await(t *object.Thread, wanted signals.Set, deadline time.
 	return taken, err
 }
 
-// signalSet is a parameter that takes an iterable of signal numbers.
-type signalSet signals.Set
-
-func (s *signalSet) FromValue(t *object.Thread, v object.Value, _ string) error {
-	return object.Each(t, v, func(item object.Value) error {
-		number, err := object.Size(t, item, nil)
-		if err != nil {
-			return err
-		}
-		if number < 1 || number >= signals.Count {
-			return object.ValueError.Errorf("signal number %d out of range [1; %d]", number, signals.Count-1)
-		}
-		*s |= signalSet(signals.SetOf(unix.Signal(number)))
-		return nil
-	})
-}
-
 func toPythonSet(t *object.Thread, set signals.Set) (object.Value, error) {
 	numbers := object.NewList(t)
 	for number := range set.All {
@@ -103,7 +86,7 @@ func toPythonSet(t *object.Thread, set signals.Set) (object.Value, error) {
 	return object.Call(t, class, numbers.Value())
 }
 
-func changeMask(t *object.Thread, how int32, given signalSet) (object.Value, error) {
+func changeMask(t *object.Thread, how int32, given oscall.SignalSet) (object.Value, error) {
 	previous, mask := maskOf(t), signals.Set(given)&signals.Catchable
 	switch how {
 	case block:
@@ -131,7 +114,7 @@ func changeMask(t *object.Thread, how int32, given signalSet) (object.Value, err
 }
 
 func (s *state) storeMask(t *object.Thread, mask signals.Set) error {
-	table, err := ownedTable(t)
+	table, err := oscall.OwnedSignals(t)
 	if err != nil {
 		return err
 	}
@@ -152,16 +135,16 @@ func pendingSignals(t *object.Thread) (object.Value, error) {
 	return toPythonSet(t, set)
 }
 
-func waitForNumber(t *object.Thread, wanted signalSet) (object.Value, error) {
+func waitForNumber(t *object.Thread, wanted oscall.SignalSet) (object.Value, error) {
 	number, err := states.Get(t).held.await(t, signals.Set(wanted), sched.Forever)
 	return object.Int(int(number)), err
 }
 
-func waitForInfo(t *object.Thread, wanted signalSet) (object.Value, error) {
+func waitForInfo(t *object.Thread, wanted oscall.SignalSet) (object.Value, error) {
 	return awaitInfo(t, wanted, sched.Forever)
 }
 
-func timedWait(t *object.Thread, wanted signalSet, timeout object.Value) (object.Value, error) {
+func timedWait(t *object.Thread, wanted oscall.SignalSet, timeout object.Value) (object.Value, error) {
 	limit, err := oscall.Duration(t, timeout)
 	if err != nil {
 		return object.Nil, err
@@ -172,7 +155,7 @@ func timedWait(t *object.Thread, wanted signalSet, timeout object.Value) (object
 	return awaitInfo(t, wanted, t.After(limit))
 }
 
-func awaitInfo(t *object.Thread, wanted signalSet, deadline time.Time) (object.Value, error) {
+func awaitInfo(t *object.Thread, wanted oscall.SignalSet, deadline time.Time) (object.Value, error) {
 	number, err := states.Get(t).held.await(t, signals.Set(wanted), deadline)
 	if number == 0 {
 		return object.None, err

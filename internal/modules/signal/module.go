@@ -98,7 +98,7 @@ func pause(t *object.Thread) (object.Value, error) {
 }
 
 func swapTimer(t *object.Thread, which int, timer signals.Timer) (signals.Timer, error) {
-	table, err := ownedTable(t)
+	table, err := oscall.OwnedSignals(t)
 	if err != nil {
 		return timer, err
 	}
@@ -135,7 +135,7 @@ func setTimer(t *object.Thread, which int32, delay, interval object.Value) (_ ob
 }
 
 func getTimer(t *object.Thread, which int32) (object.Value, error) {
-	table, err := ownedTable(t)
+	table, err := oscall.OwnedSignals(t)
 	if err != nil {
 		return object.Nil, err
 	}
