@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"os/signal"
 	"runtime"
 	"unsafe"
 
@@ -17,6 +18,9 @@ func sigaction(number unix.Signal, next, previous *action) error {
 	const maskSize = 8
 	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number),
 		uintptr(unsafe.Pointer(next)), uintptr(unsafe.Pointer(previous)), maskSize, 0, 0)
+	if errno == 0 && next[0] == uint64(Ignore) {
+		signal.Ignore(number) // or Go would give its child processes the default action
+	}
 	return asError(errno)
 }
 

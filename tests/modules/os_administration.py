@@ -26,7 +26,7 @@ with open("out") as file:
     assert file.read() == "ab"
 assert exit_code(run("import os; exit(os.getpgrp() != os.getpid())", setpgroup=0)) == 0
 earlier = signal.signal(signal.SIGHUP, signal.SIG_IGN)
-for restored, status in [([signal.SIGHUP, signal.SIGKILL], -signal.SIGHUP), ([signal.SIGUSR1], 0)]:
+for restored, status in [([], 0), ([signal.SIGHUP, signal.SIGKILL], -signal.SIGHUP), ([signal.SIGUSR1], 0)]:
     assert exit_code(os.posix_spawnp("sh", ["sh", "-c", "kill -HUP $$"], {}, setsigdef=restored)) == status
     os.kill(os.getpid(), signal.SIGHUP)
 assert signal.signal(signal.SIGHUP, earlier) == signal.SIG_IGN
