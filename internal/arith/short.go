@@ -99,6 +99,26 @@ func shiftWordsLeft(z, x []big.Word, n uint) (carry big.Word) {
 	return carry
 }
 
+// ShiftLeft returns x << n, unless that is too long. z must be zero.
+func (z *ShortResult) ShiftLeft(x []big.Word, n uint) (_ []big.Word, ok bool) {
+	skipped := n / bits.UintSize
+	if skipped+uint(len(x)) >= uint(len(z)) {
+		return nil, false
+	}
+	top := skipped + uint(len(x))
+	z[top] = shiftWordsLeft(z[skipped:], x, n%bits.UintSize)
+	return z[:top+1], true
+}
+
+// ShiftRight returns x >> n.
+func (z *ShortResult) ShiftRight(x []big.Word, n uint) []big.Word {
+	x = x[min(n/bits.UintSize, uint(len(x))):]
+	for i, word := range x {
+		z[i] = word>>(n&63) | big.Word(wordAt(x, i+1))<<1<<(^n&63)
+	}
+	return z[:len(x)]
+}
+
 // DivMod returns x / y in z and x % y in rest, for y > 0, unless that is too much work. It is schoolbook long division.
 func (z *ShortResult) DivMod(rest *ShortResult, x, y []big.Word) (quotient, remainder []big.Word, ok bool) {
 	n, digits := len(y), len(x)-len(y)+1

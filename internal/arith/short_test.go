@@ -35,6 +35,11 @@ func TestShortIntsAgreeWithMathBig(t *testing.T) {
 			products++
 			check("*", product, new(big.Int).Mul(x, y))
 		}
+		n := r.UintN(64 * (1 + r.UintN(ShortWords+2)))
+		check(">>", new(ShortResult).ShiftRight(x.Bits(), n), new(big.Int).Rsh(x, n))
+		if shifted, ok := new(ShortResult).ShiftLeft(x.Bits(), n); ok {
+			check("<<", shifted, new(big.Int).Lsh(x, n))
+		}
 		if y.Sign() == 0 {
 			continue
 		} else if quotient, remainder, ok := new(ShortResult).DivMod(new(ShortResult), x.Bits(), y.Bits()); ok {

@@ -4,6 +4,7 @@ package longmath
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 	"math/bits"
 )
@@ -134,21 +135,30 @@ func (j *Job) Exp(x, n, m *big.Int) *big.Int {
 	return z
 }
 
-// Sqrt is the floor of the square root of x >= 0: one step of Newton's method from the root of the upper half.
+// Sqrt is the floor of the square root of x >= 0. big.Int's starts from one right bit, and divides at full length each time.
 func (j *Job) Sqrt(x *big.Int) *big.Int {
-	if !j.isLong(words(x), words(x)) || words(x) < 8 {
-		return new(big.Int).Sqrt(x)
+	var root, spare big.Int
+	j.approachRoot(&root, &spare, x, 0)
+	for j.Mul(&root, &root).Cmp(x) > 0 && j.Err == nil {
+		root.Sub(&root, big.NewInt(1))
 	}
-	quarter := (words(x) - 2) / 4
-	high, _ := split(x, 2*quarter)
-	above := j.Sqrt(high)
-	above = join(above.Add(above, big.NewInt(1)), new(big.Int), quarter)
-	root, _ := j.divide(x, above)
-	root.Rsh(root.Add(root, above), 1)
-	for j.Mul(root, root).Cmp(x) > 0 && j.Err == nil {
-		root.Sub(root, big.NewInt(1))
+	return &root
+}
+
+// approachRoot stores the floor of the square root of x without its low bits, or one more. It takes
+// a step of Newton's method from the root of the upper half.
+func (j *Job) approachRoot(root, spare, x *big.Int, lowBits uint) {
+	length := uint(x.BitLen()) - lowBits
+	if length <= 52 { // a float holds it exactly
+		root.SetInt64(int64(math.Sqrt(float64(spare.Rsh(x, lowBits).Int64()))))
+		return
 	}
-	return root
+	gained := (length - 5) / 4
+	j.approachRoot(root, spare, x, lowBits+2*gained)
+	if root.Lsh(root, gained); !j.stopped() {
+		quotient, _ := j.divide(spare.Rsh(x, lowBits), root)
+		root.Rsh(root.Add(root, quotient), 1)
+	}
 }
 
 // GCD is the greatest common divisor, by Lehmer's method for as long as both numbers are long.

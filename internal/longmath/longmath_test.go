@@ -33,6 +33,8 @@ func TestAgreesWithMathBig(t *testing.T) {
 		agree("power", j.Exp(x, n, nil), new(big.Int).Exp(x, n, nil))
 		agree("root", j.Sqrt(magnitude), new(big.Int).Sqrt(magnitude))
 		agree("exact root", j.Sqrt(j.Mul(x, x)), magnitude)
+		next := new(big.Int).Add(magnitude, big.NewInt(1))
+		agree("root below a square", j.Sqrt(next.Sub(j.Mul(next, next), big.NewInt(1))), magnitude)
 		agree("divisor", j.GCD(x, y), new(big.Int).GCD(nil, nil, x, y))
 		if y.Sign() == 0 {
 			return

@@ -121,10 +121,7 @@ func isqrt(t *object.Thread, v object.Value) (object.Value, error) {
 	if n.IsSmall() {
 		return object.Int64(arith.Isqrt(int64(n.Small()))), nil
 	}
-	if x := object.BigOf(n); t.NeedsSteps(x.BitLen(), x.BitLen()) {
-		return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.Sqrt(x) })
-	}
-	return object.Big(new(big.Int).Sqrt(object.BigOf(n))), nil
+	return object.InSteps(t, func(j *longmath.Job) *big.Int { return j.Sqrt(object.BigOf(n)) })
 }
 
 func factorial(t *object.Thread, v object.Value) (object.Value, error) {

@@ -154,13 +154,11 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, n, ok := bothInt64(a, b); ok && uint64(n) < 64 && x<<n>>n == x {
 		return object.Int64(x << n), nil
 	}
-	if x, n, ok := bothUint128(a, b); ok && x.High|n.High == 0 && n.Low <= 64 {
-		return object.Uint128(x.Low>>(64-n.Low), x.Low<<n.Low), nil
+	if shifted := shiftShort(a, b, object.Lshift); !shifted.IsNil() {
+		return shifted, nil
 	}
 	n, fits := object.AsInt64(b)
 	switch {
-	case a.IsSmall() && a.Small() > 0 && fits && n > 64 && n <= int64(64+bits.LeadingZeros(uint(a.Small()))):
-		return object.Uint128(uint64(a.Small())<<(n-64), 0), nil
 	case !bothInts(a, b):
 		return object.NotImplemented, nil
 	case object.Sign(b) < 0:
@@ -173,19 +171,15 @@ func shiftLeft(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.Nil, object.NoMemory()
 	}
 	w, x, _ := operands(t, a, b)
-	if words := len(x.Bits()) + int(n/64) + 1; words > fewWords {
-		return w.compute(words, func(z *big.Int) { z.Lsh(x, uint(n)) }), nil
-	}
-	w.result.Lsh(x, uint(n))
-	return w.take(), nil
+	return w.compute(len(x.Bits())+int(n/64)+1, func(z *big.Int) { z.Lsh(x, uint(n)) }), nil
 }
 
 func shiftRight(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if x, n, ok := bothInt64(a, b); ok && n >= 0 {
 		return object.Int64(x >> n), nil
 	}
-	if x, n, ok := bothUint128(a, b); ok && n.High == 0 && n.Low <= 64 {
-		return object.Uint128(x.High>>n.Low, x.High<<(64-n.Low)|x.Low>>n.Low), nil
+	if shifted := shiftShort(a, b, object.Rshift); !shifted.IsNil() {
+		return shifted, nil
 	}
 	n, fits := object.AsInt64(b)
 	switch {

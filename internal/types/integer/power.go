@@ -19,6 +19,8 @@ func power(t *object.Thread, a, b object.Value) (object.Value, error) {
 		return object.NotImplemented, nil
 	case object.Sign(b) < 0:
 		return floatPower(a, b)
+	case b == object.SmallInt(2):
+		return multiply(t, a, a)
 	case bitLength(a) <= 1:
 		// Only the parity of so large an exponent matters to -1, 0 and 1.
 		return power(t, a, object.Int(2+int(object.BigOf(b).Bit(0))))

@@ -13,6 +13,9 @@ func init() {
 	} {
 		ops.AddFrameless("int."+object.BinaryNames[op].String(), 3, ops.Frameless{Func: quickOperator(op, apply)})
 	}
+	ops.AddFrameless("int.__lshift__", 3, ops.Frameless{Func: func(_ *object.Thread, a, b, _, _ object.Value) object.Value {
+		return shiftShort(a, b, object.Lshift)
+	}})
 	ops.AddFrameless("int.__pow__", 2, ops.Frameless{Func: quickPower})
 	ops.AddFrameless("builtins.pow", 2, ops.Frameless{Func: quickPower, Takes: []*object.Type{object.IntType}})
 	ops.AddFrameless("builtins.pow", 3, ops.Frameless{Func: quickPowMod})

@@ -60,3 +60,21 @@ func divideShort(a, b object.Value, op object.BinaryOp) object.Value {
 	}
 	return object.IntOfWords(quotient, xNegative != yNegative)
 }
+
+// shiftShort returns a << b, or a >> b if a is not negative.
+func shiftShort(a, b object.Value, op object.BinaryOp) object.Value {
+	var first [1]big.Word
+	x, negative, short := object.ShortMagnitude(a, &first)
+	if !short || !b.IsSmall() || b.Small() < 0 {
+		return object.Nil
+	}
+	var z arith.ShortResult
+	if op == object.Rshift && !negative {
+		return object.IntOfWords(z.ShiftRight(x, uint(b.Small())), false)
+	} else if op == object.Lshift {
+		if shifted, ok := z.ShiftLeft(x, uint(b.Small())); ok {
+			return object.IntOfWords(shifted, negative)
+		}
+	}
+	return object.Nil
+}
