@@ -1,7 +1,7 @@
 """The templates of the language and its core types. library.py has more.
 
 `...` is a block, `{own}` a variable that no inner block uses, and writer.py fills the other fields.
-The last bit of a cosine depends on the C library, so it is rounded.
+The last bit of a cosine or a power depends on the C library, so the one is rounded and the other exact.
 """
 
 EDGES = [0, 1, -1, 2, 3, 7, 255, 2**31, 2**53 + 1, 2**61 - 1, -(2**61), 2**62, 2**63 - 1]
@@ -20,7 +20,7 @@ FORMS = {
         tally({int}); sink.send({int}); guarded({int}); buffer[{int} & 3]; {str}.find({str}); len({str}.split("e")); len(Countdown({int}))
         Countdown({int})({int}); sum(Countdown({int})); round({num} % 99); pow({int}, 3, 11); int(str({int})); abs({int})
         ({int} * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF; {int} * {int} % 1000003; next(iter(range({int} % 3)), 9); len({{x % 3 for x in (a, b)}})""",
-    "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); {num} ** 2
+    "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); ({num} % 999 // 0.25 / 4) ** 2
         min({num}, {num}); max({num}, {num}); math.sqrt(abs({num})); float({int}); int({num}); {obj}.x; {obj}.y; items[{int} % 3]; items[-1]
         items[-({int} % 3)]; {num} if {test} else {num}; Vec({num}, {num}).both; Vec({num})[{int} & 1]; Box({num}, {num}).pick({test})
         sum(x for x in steps({int}, {num})); (lambda: {num})(); Crate.twice({num}); Crate(1, 2).twice({num}); Crate(1, 2).of({num}).y; (lambda *x, **k: gather(*x, **k))({num}, last=1); sum(relay({int}, {num})); Table(table).pick({test}); sum(x * p for x in (a, 1));

@@ -26,7 +26,7 @@ FORMS = {
         pile[:: {int} % 2 + 1]; (pile + list({seq}))[:6]; ((1, 2) + tuple({seq}))[:6]; [{int} % 9] * ({int} % 3); pile.copy(); [*{seq}, 1][:6]; (*{seq}, 2)[:6]
         [x + 1 for x in {seq}]; [x for x in {seq} if x & 1]; range({int} % 4); Pair(a % 9, 1); Stack({seq}); list({dict}); list({dict}.values())
         list(reversed({seq})); [x * y for x, y in zip({seq}, {seq})]; [i + x for i, x in enumerate({seq}, 1)]; list({bytes}); divmod({int} % 99, 7)
-        list(map(abs, {seq})); sorted({seq}, key=lambda x: -x); list(islice(wheel, 2)); PAIR.unpack(b"abcd"); pile if {test} else ranks""",
+        list(map(abs, {seq})); sorted({seq}, key=lambda x: -x); list(islice(wheel, 2)); PAIR.unpack(b"abcd"); pile if {test} else ranks; holder.x[:4]""",
     "dict": """slots; slots; recent; {{a % 4: b % 9}}; {{0: a % 9, 1: 2}}; {dict}.copy(); dict({dict}); {{**{dict}, 3: 1}}; {dict} | {dict}; dict(zip({seq}, {seq}))
         {{x % 4: x for x in {seq}}}; {{k: x for k, x in {dict}.items() if x & 1}}; Table({dict}); Counter({seq})""",
     "set": """marks; marks; FIXED; set({seq}); frozenset({seq}); {{a % 9, 3}}; {set} & {set}; {set} - {set}; {set} | {set}; {set} ^ {set}
@@ -52,7 +52,8 @@ STATEMENTS = """w = {any}; w = {any}; log.append({any}); log.append({any}); huge
     recent[a % 4] = 1\\nrecent.move_to_end(a % 4); marks.add({int} % 9); marks.discard({int} % 9); marks |= {set}; marks -= {set}; marks = set({set})
     column[{int} & 3] = {int} % 999; column[1] += 1; column.append(a % 9); chunk += {bytes}; chunk.append({int} & 255); chunk.extend({bytes}); line.extend({seq})
     stream.seek({int} % 3); text.seek(0)\\ntext.truncate(); current.set({int} % 9); element.set({str}, s); c, *w = (1, *{seq}); *w, c = [*{seq}, 2]
-    w = gather(1, *{seq}); w = dict(k={any}, n=a); rng.shuffle(pile); cursor = iter({seq}[:])"""
+    w = gather(1, *{seq}); w = dict(k={any}, n=a); rng.shuffle(pile); cursor = iter({seq}[:]); holder.x += [a % 9]; holder.y += {bytes}
+    nests[a & 1] += [b % 9]; nests[0].append(a % 9); shelves[a % 3] += [1]; shelves[b % 3].append(2); holder.x = holder.x + [1]; holder.x[:1] += (3,)"""
 
 BLOCKS = [
     "for c in {seq}[:3]:\n...",

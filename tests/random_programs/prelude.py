@@ -125,9 +125,11 @@ def cached(n): return noisy(n)
 rng, text, stream, ticks, wheel, letters = random.Random(1), io.StringIO(), io.BytesIO(b"stream"), count(), cycle((3, 1, 2)), cycle("aké")
 pile, ranks, slots, recent, marks, cursor = [2, 7, 1], [1, 4], {1: 5}, OrderedDict(), {1, 3}, iter(range(99))
 huge, column, chunk, element, current = 3**70, array("q", [1, 2, 3, 4]), bytearray(b"k"), Element("tag", k="v"), ContextVar("n", default=4)
+holder, nests, shelves = Box([1], bytearray()), [[], [2]], defaultdict(list)
 def settle():
-    state = repr((rng.random(), text.getvalue()[-9:], stream.tell(), next(ticks), next(wheel), next(letters), pile, ranks, slots, recent, sorted(marks), huge, column, chunk))
-    del ranks[5:], column[4:], chunk[5:]
+    state = repr((rng.random(), text.getvalue()[-9:], stream.tell(), next(ticks), next(wheel), next(letters), pile, ranks, slots, recent, sorted(marks), huge, column, chunk, holder, nests, shelves))
+    del ranks[5:], column[4:], chunk[5:], holder.x[3:], holder.y[3:], nests[0][3:], nests[1][3:]
+    for shelf in shelves.values(): del shelf[2:]
     pile[:] = [x % 99 for x in pile[:5]]
     for key in slots: slots[key] %= 99
     return state
