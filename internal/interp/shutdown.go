@@ -31,7 +31,7 @@ func finalizeAll(t *object.Thread, flushed bool) bool {
 	flushed = flushed && flushStreams(t)
 	oscall.FlushFiles(t)
 	object.FinalizeAll(t, func(v object.Value) bool { return v.Type().Has(object.Heap) })
-	oscall.FlushFiles(t)
+	oscall.FlushFinally(t)
 	return flushed
 }
 

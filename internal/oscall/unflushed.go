@@ -23,6 +23,8 @@ func IDOf(st *host.Stat) FileID { return FileID{uint64(st.Dev), st.Ino} }
 type Flusher interface {
 	// FlushQuietly writes what it can. An error is left for the file's own flush or close to meet.
 	FlushQuietly(t *object.Thread)
+	// FlushFinally reports an error instead, since no flush or close will follow.
+	FlushFinally(t *object.Thread)
 }
 
 type unflushedFiles struct {
@@ -61,6 +63,12 @@ func (u *unflushedFiles) ids() []FileID {
 	return slices.Collect(maps.Keys(u.files))
 }
 
+func (u *unflushedFiles) of(id FileID) []Flusher {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return slices.Clone(u.files[id])
+}
+
 func (u *unflushedFiles) anyRegular() bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -70,10 +78,7 @@ func (u *unflushedFiles) anyRegular() bool {
 
 // FlushFile writes what is held for one file, and reports whether there may have been anything.
 func FlushFile(t *object.Thread, id FileID) bool {
-	u := unflushed.Get(t)
-	u.mu.Lock()
-	flushers := slices.Clone(u.files[id])
-	u.mu.Unlock()
+	flushers := unflushed.Get(t).of(id)
 	for _, f := range flushers {
 		f.FlushQuietly(t)
 	}
@@ -99,8 +104,19 @@ func FlushRegularFiles(t *object.Thread) {
 	}
 }
 
-// FlushFiles writes everything that is held, as the runtime exits.
+// FlushFiles writes everything that is held.
 func FlushFiles(t *object.Thread) {
 	FlushRegularFiles(t)
 	FlushFile(t, FileID{})
+}
+
+// FlushFinally is the last flush of a runtime, which reports the data that is lost.
+func FlushFinally(t *object.Thread) {
+	FlushFiles(t)
+	u := unflushed.Get(t)
+	for _, id := range u.ids() {
+		for _, f := range u.of(id) {
+			f.FlushFinally(t)
+		}
+	}
 }

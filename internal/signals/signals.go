@@ -60,7 +60,8 @@ type Table struct {
 	mu           sync.Mutex
 	dispositions [Count]Disposition
 	intercepted  Set
-	withheld     [Count]int             // how many children that are starting must not inherit SIG_IGN
+	withheld     [Count]int // how many children that are starting must not inherit SIG_IGN
+	muted        [Count]int
 	goActions    map[unix.Signal]action // the handlers that were displaced
 	profile      profileTimer
 	beforeQuit   func()
@@ -125,14 +126,18 @@ func (table *Table) Intercept(set Set) (err error) {
 }
 
 // Withhold keeps child processes from inheriting SIG_IGN for a set, until release is called.
-func (table *Table) Withhold(set Set) (release func()) {
+func (table *Table) Withhold(set Set) (release func()) { return table.hold(&table.withheld, set) }
+
+// Mute has a set ignored until release is called, whatever its dispositions.
+func (table *Table) Mute(set Set) (release func()) { return table.hold(&table.muted, set) }
+
+func (table *Table) hold(holders *[Count]int, set Set) (release func()) {
 	count := func(change int) {
 		table.mu.Lock()
 		defer table.mu.Unlock()
 		for number := range (set & Catchable).All {
-			if table.withheld[number] += change; table.dispositions[number] == Ignore {
-				_ = table.apply(number) // it can be caught
-			}
+			holders[number] += change
+			_ = table.apply(number) // it can be caught
 		}
 	}
 	count(1)
@@ -141,6 +146,9 @@ func (table *Table) Withhold(set Set) (release func()) {
 
 func (table *Table) apply(number unix.Signal) error {
 	d := table.dispositions[number]
+	if table.muted[number] > 0 {
+		d = Ignore
+	}
 	announced := number == unix.SIGQUIT && d == Default && table.beforeQuit != nil
 	dropped := d == Ignore && (quietlyIgnored.Has(number) || table.withheld[number] > 0)
 	if d != Catch && !announced && !dropped && !table.intercepted.Has(number) {

@@ -1,6 +1,8 @@
 package io
 
 import (
+	"golang.org/x/sys/unix"
+
 	"strings"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -211,9 +213,20 @@ func finalizeStream(t *object.Thread, self object.Value) error {
 	}
 	object.Unchecked[stream](self).finalizing.Store(1)
 	if _, err := object.CallMethod(t, self, nameClose); err != nil {
-		object.Hooks.Unraisable(t, err, "Exception ignored while finalizing file "+object.SafeRepr(t, self), object.Nil)
+		reportFinalizing(t, self, err)
 	}
 	return nil
+}
+
+func reportFinalizing(t *object.Thread, stream object.Value, err error) {
+	object.Hooks.Unraisable(t, err, "Exception ignored while finalizing file "+object.SafeRepr(t, stream), object.Nil)
+}
+
+// reportLoss reports a failure of the last flush. Shutdown has seen to the standard streams.
+func reportLoss(t *object.Thread, f *file, err error) {
+	if err != nil && f.state().fd.Load() > int64(unix.Stderr) {
+		reportFinalizing(t, f.Value(), err)
+	}
 }
 
 func nextLine(t *object.Thread, self object.Value) (object.Value, error) {

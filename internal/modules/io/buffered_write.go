@@ -49,6 +49,15 @@ func (c *buffer) FlushQuietly(t *object.Thread) {
 	}
 }
 
+// FlushFinally implements oscall.Flusher.
+func (c *buffer) FlushFinally(t *object.Thread) {
+	if !c.heldBy(t) && c.enter(t) == nil {
+		err := c.flush(t)
+		c.leave()
+		reportLoss(t, c.raw.file, err)
+	}
+}
+
 func (c *buffer) flushQuietly(t *object.Thread) {
 	if c.flush(t) == nil {
 		c.unlist(t, c)

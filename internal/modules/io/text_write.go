@@ -14,6 +14,7 @@ type textOutput struct {
 
 	guard
 	pending []byte
+	failure error       // of a quiet flush that lost what was pending; the next flush raises it
 	dirty   object.Word // whether there is any, for readers that don't hold the guard
 	listing
 }
@@ -31,7 +32,10 @@ func (o *textOutput) send(t *object.Thread, data []byte) (err error) {
 // drain sends what is pending. The caller holds the guard.
 func (o *textOutput) drain(t *object.Thread) error {
 	data := o.pending
-	if len(data) == 0 {
+	if err := o.failure; err != nil {
+		o.failure = nil
+		return err
+	} else if len(data) == 0 {
 		return nil
 	}
 	// The buffer's write method may write to this stream again.
@@ -59,13 +63,22 @@ func (o *textOutput) FlushQuietly(t *object.Thread) {
 		return
 	}
 	defer o.leave()
-	if o.drain(t) == nil {
+	if o.failure = o.drain(t); o.failure == nil {
 		o.unlist(t, o)
 		if o.buffer.Type() != fileType {
 			if c := object.Unchecked[buffered](o.buffer).current.Load(); c != nil {
 				c.FlushQuietly(t)
 			}
 		}
+	}
+}
+
+// FlushFinally implements oscall.Flusher. Its buffer reports what that holds.
+func (o *textOutput) FlushFinally(t *object.Thread) {
+	if o.enter(t) == nil {
+		err := o.drain(t)
+		o.leave()
+		reportLoss(t, o.file, err)
 	}
 }
 

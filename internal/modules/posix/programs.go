@@ -10,6 +10,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/host"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/oscall"
+	"github.com/gorgon-py/gorgon/internal/signals"
 )
 
 // The modes of the spawn functions, which os builds on fork where there is one.
@@ -149,7 +150,14 @@ func system(t *object.Thread, command oscall.Encoded) (object.Value, error) {
 	if err != nil {
 		return object.Nil, object.OSErrorFrom(t, err)
 	}
+	// As in C, the keys that interrupt are for the command alone.
+	if table := *oscall.SignalTable.Get(t); table != nil {
+		defer table.Mute(signals.SetOf(unix.SIGINT, unix.SIGQUIT))()
+	}
 	_, status, err := wait(t, pid, 0, nil)
+	if object.ErrorIs(err, object.ChildProcessError) { // SIGCHLD is ignored
+		return object.Int(-1), nil
+	}
 	return object.Int(status), err
 }
 
