@@ -1,4 +1,4 @@
-"""The templates of the language and its core types. library.py has more.
+"""The templates of the language and its core types. library.py and reflection.py have more.
 
 `...` is a block, `{own}` a variable that no inner block uses, and writer.py fills the other fields.
 The last bit of a cosine or a power depends on the C library, so the one is rounded and the other exact.

@@ -2,21 +2,29 @@
 
 # These are slow to make, and no program changes them.
 LASTING = """
-import bisect, heapq, io, math, operator, random, re, struct
+import bisect, heapq, io, math, operator, random, re, struct, sys, types
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
-from enum import Enum
-from functools import lru_cache
+from enum import Enum, IntEnum, IntFlag
+from functools import cached_property, lru_cache, partial
 from itertools import count, cycle, islice
+from operator import attrgetter
 from xml.etree.ElementTree import Element
 START, CENT, PRIME, FIXED = datetime(2020, 2, 28, 23), Decimal("0.01"), 2**127 - 1, frozenset((1, 2, 5))
 PAIR, WORD = struct.Struct("<HH"), re.compile("(k)e?")
 class Stack(list): pass
+class Name(str): pass
+class Real(float): pass
+class Word(int):
+    def __add__(self, other): return int(self) - other
+Level, Flags = IntEnum("Level", "LOW MIDDLE HIGH"), IntFlag("Flags", "ONE TWO")
 Pair = namedtuple("Pair", "x y")
 @dataclass(frozen=True)
 class Frozen:
@@ -126,6 +134,48 @@ rng, text, stream, ticks, wheel, letters = random.Random(1), io.StringIO(), io.B
 pile, ranks, slots, recent, marks, cursor = [2, 7, 1], [1, 4], {1: 5}, OrderedDict(), {1, 3}, iter(range(99))
 huge, column, chunk, element, current = 3**70, array("q", [1, 2, 3, 4]), bytearray(b"k"), Element("tag", k="v"), ContextVar("n", default=4)
 holder, nests, shelves = Box([1], bytearray()), [[], [2]], defaultdict(list)
+LIMIT, view, settings = 3, memoryview(buffer), types.ModuleType("settings")
+settings.level = 1
+def caller_line(): return sys._getframe(1).f_lineno
+def caller_local(): return sys._getframe(1).f_locals.get("c", 0)
+def set_caller_local(n): sys._getframe(1).f_locals["c"] = n
+def handled(): return type(sys.exception()).__name__
+def tuned(n=1): return n * 2
+def bump_shared():
+    global shared
+    shared = shared % 50 + 1
+    return 1
+def rewrite(box, x):
+    vars(box)["x"] = x % 99
+    return 1
+def rewrite_first(items):
+    items.reverse()
+    return 1
+def early(n):
+    for i in range(3):
+        try:
+            if i == n % 4: return i
+        finally: log.append(i)
+    return -1
+def caught(function):
+    try: return function()
+    except Exception as error: return type(error).__name__, error.__traceback__.tb_next.tb_lineno
+def interrupt(generator):
+    next(generator, None)
+    try: generator.throw(KeyError(1))
+    except KeyError: return list(generator)
+@contextmanager
+def noting(x):
+    try: yield x
+    finally: log.append(handled())
+class Slotted:
+    __slots__ = "n",
+    def __init__(self, n): object.__setattr__(self, "n", n)
+    twice = property(lambda self: self.n * 2)
+class Lazy:
+    value = cached_property(lambda self: bump_shared())
+class Fallback:
+    def __getattr__(self, name): return len(name) + shared
 def settle():
     state = repr((rng.random(), text.getvalue()[-9:], stream.tell(), next(ticks), next(wheel), next(letters), pile, ranks, slots, recent, sorted(marks), huge, column, chunk, holder, nests, shelves))
     del ranks[5:], column[4:], chunk[5:], holder.x[3:], holder.y[3:], nests[0][3:], nests[1][3:]

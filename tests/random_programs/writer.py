@@ -2,7 +2,7 @@
 
 import random
 
-from . import grammar, library
+from . import grammar, library, reflection
 from .grammar import EDGES, FLOATS, VARIABLES
 
 
@@ -23,7 +23,9 @@ class Grammar:
 
 
 GLOBALS = "shared, scaled, huge, pile, slots, marks, chunk, cursor"
-CORE, WIDE = Grammar(grammar), Grammar(grammar, library)
+CORE = Grammar(grammar)
+# The few templates of reflection count several times.
+GRAMMARS = [CORE, Grammar(grammar, library), Grammar(grammar, library, *[reflection] * 4)]
 PROBED = [form for templates in library.FORMS.values() for form in split(templates)]
 
 
@@ -34,10 +36,10 @@ def write(seed):
 class Program:
     def __init__(self, seed):
         self.rng = random.Random(seed)
-        self.grammar = WIDE if seed % 2 else CORE
+        self.grammar = GRAMMARS[seed % len(GRAMMARS)]
         self.calls = {}  # by the kind of their result
         self.lines = []
-        if self.grammar is WIDE:
+        if self.grammar is not CORE:
             probe = library.PROBE.format(form=self.rng.choice(PROBED), bit=self.rng.choice("123"))
             self.lines.append(self.expand(probe, depth=3))
         # Compiling a program costs more than running it, so most are short.
@@ -51,7 +53,7 @@ class Program:
         self.small = small
         self.lines += [f"def {name}(a, p, s, u, items, table, b=2):", f" global {GLOBALS}", " c, q, t, v, w = a, p, s, u, None"]
         self.block(1, statements)
-        if self.grammar is WIDE and not small:
+        if self.grammar is not CORE and not small:
             self.lines.append(self.expand(" log.append((probe(a, p, s, u, items, table), {any}))"))
         self.lines.append(f" return {self.expand('{num}') if small else '(a, b, c, p, q, s, t, u, v, w)'}")
 

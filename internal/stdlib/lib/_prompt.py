@@ -1,6 +1,7 @@
 """The interactive prompt."""
 
 import code
+import contextlib
 import itertools
 import linecache
 import os
@@ -28,11 +29,10 @@ class Console(code.InteractiveConsole):
         return entry is None
 
     def compile_entry(self, source: str, filename: str) -> CodeType | None:
-        try:
+        with contextlib.suppress(SyntaxError):
             return self.compile(source, filename, "single")
-        except SyntaxError:
-            # Without its line end, the entry is blamed for that and not for its real mistake.
-            return self.compile(source + "\n", filename, "single")
+        # Without its line end, the entry is blamed for that and not for its real mistake.
+        return self.compile(source + "\n", filename, "single")
 
     def raw_input(self, prompt: str = "") -> str:
         try:
