@@ -15,7 +15,7 @@ const (
 	// youngHeap is about where the first collection comes.
 	youngHeap = 56 << 20
 	hugePage  = 2 << 20
-	// lead is how far ahead of the program the pages are filled in.
+	// The pages are filled in ahead of the program by lead, and half of what it has used.
 	lead = hugePage * 3 / 2
 	// A huge page takes far less than slowPage, unless a virtual machine must first get it back from its host.
 	slowPage = 2 * time.Millisecond
@@ -62,7 +62,7 @@ func mapHeap(starts chan<- uintptr) {
 func fill(start uintptr) {
 	start &^= uintptr(syscall.Getpagesize() - 1)
 	page, huge := (start+hugePage-1)&^(hugePage-1), true
-	for advise(start, page-start, populate); page < start+youngHeap && awaitUse(int(page-start)-lead); page += hugePage {
+	for advise(start, page-start, populate); page < start+youngHeap && awaitUse((int(page-start)-lead)*2/3); page += hugePage {
 		began := time.Now()
 		if huge {
 			advise(page, hugePage, syscall.MADV_HUGEPAGE)
@@ -79,7 +79,8 @@ func advise(start, size, advice uintptr) {
 // awaitUse waits until the program has used that much of what mapHeap freed, and reports whether it has.
 func awaitUse(size int) bool {
 	free := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}}
-	for pause := firstPause; size > 0 && pause < lastPause; pause += pause / 8 {
+	// The longer the lead, the less often it need take a core from the program to look.
+	for pause := firstPause * time.Duration(1+size/(2*hugePage)); size > 0 && pause < lastPause; pause += pause / 8 {
 		metrics.Read(free)
 		// Nearly all looks used until the stack has been freed.
 		if used := stackSize - int(free[0].Value.Uint64()); size <= used && used < youngHeap {
