@@ -3,6 +3,7 @@ package object
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -197,7 +198,20 @@ func (typ *Type) buildStaticDict() *Dict {
 		}
 		d.setUnshared(nameDoc, doc)
 	}
+	if d.GetStr(nameModule).IsNil() && typ.sharesModuleName() {
+		d.setUnshared(nameModule, typ.ModuleName())
+	}
 	return d
+}
+
+// sharesModuleName reports whether a static type's instances have __module__. In CPython, those of most modules do.
+func (typ *Type) sharesModuleName() bool {
+	switch module, _, dotted := strings.Cut(typ.Name(), "."); module {
+	case "types", "datetime", "weakref", "sys", "string", "_contextvars", "pickle":
+		return false
+	default:
+		return dotted && typ.Name() != "collections.OrderedDict"
+	}
 }
 
 // Instantiable reports whether Python code may call typ.

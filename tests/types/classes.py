@@ -1,6 +1,9 @@
 """Making classes: metaclasses, the MRO, __slots__, and changing a class afterwards."""
 
+import collections
 import copy
+import functools
+import threading
 import types
 import weakref
 
@@ -134,3 +137,7 @@ class Lying(type):
 
 with raises(TypeError, "mro() returned base with unsuitable layout ('list')"):
     Lying("X", (), {})
+
+# The instances of most modules' types have their class's __module__.
+assert [value.__module__ for value in (functools.partial(len), collections.deque(), threading.Lock())] == ["functools", "collections", "_thread"]
+assert not any(hasattr(value, "__module__") for value in (1, collections.OrderedDict(), types.SimpleNamespace()))
