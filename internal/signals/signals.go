@@ -157,13 +157,12 @@ func (table *Table) apply(number unix.Signal) error {
 		}
 		return table.displace(number, d)
 	}
-	if goAction, displaced := table.goActions[number]; displaced {
-		delete(table.goActions, number)
-		if err := sigaction(number, &goAction, nil); err != nil {
-			return err
-		}
-	}
+	// This comes first, since Go's handler ends the process for a signal that Go has been told to ignore.
 	signal.Notify(table.arrivals, number)
+	displaced := table.goActions[number]
+	if delete(table.goActions, number); displaced[0] > uint64(Ignore) {
+		return sigaction(number, &displaced, nil)
+	}
 	return nil
 }
 

@@ -1,5 +1,6 @@
 import gc
 import os
+import queue
 import signal
 import subprocess
 import sys
@@ -12,12 +13,15 @@ assert subprocess.getstatusoutput("echo $0 >&2; exit 3") == (3, "/bin/sh")
 assert subprocess.check_output("echo $X; umask", shell=True, env={"X": "y"}, umask=0o027) == b"y\n0027\n"
 assert os.waitstatus_to_exitcode(os.system("exit 4")) == 4
 if os.path.exists("/proc/self/status"):
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    interrupts = queue.SimpleQueue()
+    earlier = signal.signal(signal.SIGINT, lambda number, _: interrupts.put(number))
     # The command waits until SIGINT and SIGQUIT, bits 1 and 2, are ignored for it.
     ignored = "grep -q 'SigIgn.*[67ef]$' /proc/$PPID/status"
     assert os.system(f"for _ in $(seq 300); do {ignored} && break; sleep 0.1; done; kill -INT $PPID; kill -QUIT $PPID") == 0
-    with raises(KeyboardInterrupt):
-        subprocess.run("kill -INT $PPID; exec sleep 60", shell=True)
+    assert interrupts.empty()
+    subprocess.run("kill -INT $PPID", shell=True)
+    assert interrupts.get(timeout=60) == signal.SIGINT
+    signal.signal(signal.SIGINT, earlier)
 assert os.spawnlp(os.P_WAIT, "sh", "sh", "-c", "exit 5") == 5
 with raises(FileNotFoundError, "[Errno 2] No such file or directory: 'no such program'"):
     subprocess.run(["no such program"])
