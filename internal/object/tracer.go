@@ -91,9 +91,15 @@ func isShared(typ reflect.Type) bool {
 		typ == reflect.TypeFor[Thread]() || typ.Kind() == reflect.Struct && typ.NumField() > 0 && typ.Field(0).Type == reflect.TypeFor[Thread]()
 }
 
-// isSearched leaves out the structs that hold values weakly if at all, and
+// Unsearched, as the first field of a struct, keeps a search for values out of it.
+type Unsearched struct{}
+
+// isSearched leaves out those, the structs that hold values weakly if at all, and those
 // that paused threads, or goroutines other than Python's threads, may be changing.
 func isSearched(typ reflect.Type) bool {
+	if typ.NumField() > 0 && typ.Field(0).Type == reflect.TypeFor[Unsearched]() {
+		return false
+	}
 	ours, pkg := path.Dir(reflect.TypeFor[Value]().PkgPath()), typ.PkgPath()
 	name, isOurs := strings.CutPrefix(pkg, ours+"/")
 	return pkg == "" || isOurs && name != "sched" && !strings.HasPrefix(name, "host") && name != "signals" && name != "diag/timeline" && name != "diag/race"

@@ -16,6 +16,9 @@ import (
 
 // Native is one compilation of a unit.
 type Native struct {
+	// The code and its exits hold shapes and tables as if they were values.
+	_ object.Unsearched
+
 	Pages *execmem.Pages
 	// Entries holds, by instruction, the address at which a frame that is about
 	// to run it can go on in machine code, or 0.

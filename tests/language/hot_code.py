@@ -1,5 +1,6 @@
 """What a program can see stays the same once its code is hot."""
 
+import gc
 import io
 import random
 import sys
@@ -244,3 +245,23 @@ def define_and_call(n):
 
 
 assert [define_and_call(n) for n in range(HOT)] == [n + 1 if n & 1 else n * 2 for n in range(HOT)]
+
+
+# From a trace function, a search for objects comes to the calling frames' machine code, which is not made of values.
+def ignore_options(n, **options):
+    if n < 0:
+        return options
+    return n
+
+
+def trace_when_hot(sought):
+    for n in range(30 * HOT):
+        ignore_options(n)
+    found = []
+    sys.settrace(lambda *_: found.append(any(other is sought for other in gc.get_objects())))
+    ignore_options(0)
+    sys.settrace(None)
+    return found
+
+
+assert trace_when_hot([[]]) == [True]
