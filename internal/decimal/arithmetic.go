@@ -2,8 +2,9 @@ package decimal
 
 import (
 	"math"
-	"math/big"
 	"math/bits"
+
+	"github.com/gorgon-py/gorgon/internal/longmath"
 )
 
 // Plus is 0 + x.
@@ -276,7 +277,7 @@ func (n natural) sqrt(extra int) (root natural, exact bool) {
 	digits := n.digits()
 	if n.large != nil || digits+2*extra > wideDigits-2 {
 		n = n.shiftLeft(2 * extra)
-		root = naturalOf(new(big.Int).Sqrt(n.big()))
+		root = naturalOf(new(longmath.Job).Sqrt(n.big()))
 		return root, root.mul(root).compare(n) == 0
 	}
 	// Newton's steps fall to the root from a guess just above it.

@@ -9,7 +9,7 @@ import (
 	"math/bits"
 )
 
-// A Job is one computation. Once its Stop has failed, Err is set and all results are meaningless.
+// A Job is one computation. Once its Stop, if any, has failed, Err is set and all results are meaningless.
 type Job struct {
 	Stop func() error
 	Err  error
@@ -31,7 +31,7 @@ func (j *Job) isLong(xWords, yWords int) bool {
 }
 
 func (j *Job) stopped() bool {
-	if j.Err == nil {
+	if j.Err == nil && j.Stop != nil {
 		j.Err = j.Stop()
 	}
 	return j.Err != nil

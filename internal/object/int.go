@@ -235,7 +235,10 @@ func makeInlineInt(n int) (*BoxedInt, []big.Word) {
 // mostInlineWords is the longest int that is cheaper to copy than to allocate in parts.
 const mostInlineWords = 256
 
-// Unsigned converts an integer for a C type of that many bits. tooLarge is the message for one that does not fit.
+// Uint converts an integer for C's uint8_t, uint16_t and so on.
+func Uint(t *Thread, v Value, bits int) (uint64, error) { return Unsigned(t, v, bits, "") }
+
+// Unsigned converts an integer for a C type of that many bits. tooLarge is the message for one that does not fit, if not Uint's.
 func Unsigned(t *Thread, v Value, bits int, tooLarge string) (uint64, error) {
 	index, err := Index(t, v)
 	switch {
@@ -245,8 +248,10 @@ func Unsigned(t *Thread, v Value, bits int, tooLarge string) (uint64, error) {
 		return 0, ValueError.Errorf("Cannot convert negative int")
 	case index.IsSmall() && index.Small()>>bits == 0:
 		return uint64(index.Small()), nil
-	case BigOf(index).BitLen() > bits:
-		return 0, OverflowError.Errorf("%s", tooLarge)
+	case BigOf(index).BitLen() <= bits:
+		return BigOf(index).Uint64(), nil
+	case tooLarge == "":
+		return 0, OverflowError.Errorf("Python int too large for C uint%d_t", bits)
 	}
-	return BigOf(index).Uint64(), nil
+	return 0, OverflowError.Errorf("%s", tooLarge)
 }

@@ -15,7 +15,7 @@ func (t *Thread) CheckStop() error {
 	return nil
 }
 
-// InSteps returns an int that takes long to compute. It is for an embedded runtime, whose threads must be able to stop meanwhile.
+// InSteps returns an int that takes long to compute. The thread of an embedded runtime can stop meanwhile.
 func InSteps(t *Thread, compute func(*longmath.Job) *big.Int) (Value, error) {
 	job := longmath.Job{Stop: t.CheckStop}
 	result := compute(&job)

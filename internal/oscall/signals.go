@@ -7,12 +7,17 @@ import (
 	"github.com/gorgon-py/gorgon/internal/signals"
 )
 
-// SignalTable holds nil unless a runtime owns the process's signals.
-var SignalTable = object.NewPerRuntime[*signals.Table]()
+var signalTables = object.NewPerRuntime[*signals.Table]()
+
+// OwnSignals gives r the process's signals.
+func OwnSignals(r *object.Runtime, table *signals.Table) { *signalTables.Of(r) = table }
+
+// Signals returns nil unless r owns the process's signals.
+func Signals(r *object.Runtime) *signals.Table { return *signalTables.Of(r) }
 
 // OwnedSignals returns the process's signals, if they are t's runtime's to change.
 func OwnedSignals(t *object.Thread) (*signals.Table, error) {
-	if table := *SignalTable.Get(t); table != nil {
+	if table := Signals(t.Runtime); table != nil {
 		return table, nil
 	}
 	return nil, object.RuntimeError.Errorf("signals belong to the program that embeds this interpreter")

@@ -1,7 +1,6 @@
 package compression
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
@@ -73,16 +72,11 @@ func explainLZMA(err error) error {
 	return lzmaError.Errorf("%s", message)
 }
 
-// unsigned converts an argument to a C type that has so many bits.
-func unsigned(t *object.Thread, v object.Value, bits int) (uint64, error) {
-	return object.Unsigned(t, v, bits, fmt.Sprintf("Python int too large for C uint%d_t", bits))
-}
-
 func presetFilter(t *object.Thread, preset object.Value) (f xz.Filter, known bool, err error) {
 	if preset.IsNilOrNone() {
 		return xz.Preset(defaultPreset), true, nil
 	}
-	level, err := unsigned(t, preset, 32)
+	level, err := object.Uint(t, preset, 32)
 	if level &^= extremePreset; err != nil || level > 9 {
 		return f, false, err
 	}
@@ -98,7 +92,7 @@ func parseFilter(t *object.Thread, spec object.Value) (f xz.Filter, err error) {
 		return f, err
 	} else if id.IsNil() {
 		return f, object.ValueError.Errorf("Filter specifier must have an \"id\" entry")
-	} else if f.ID, err = unsigned(t, id, 64); err != nil {
+	} else if f.ID, err = object.Uint(t, id, 64); err != nil {
 		return f, err
 	}
 	var hint uint32 // for a search that the encoder has no choice of
@@ -141,7 +135,7 @@ func readOptions(t *object.Thread, spec object.Value, kind string, options map[s
 		} else if !ok || options[name.String()] == nil {
 			return object.KeyErrorFor(key)
 		}
-		n, err := unsigned(t, v, 32)
+		n, err := object.Uint(t, v, 32)
 		*options[name.String()] = uint32(n)
 		return err
 	})
@@ -244,7 +238,7 @@ func newLZMADecompressor(t *object.Thread, cls *object.Type, container int32, me
 	case format < xz.Auto || format > xz.Raw:
 		err = errContainer(format)
 	case !memory.IsNone():
-		limit, err = unsigned(t, memory, 64)
+		limit, err = object.Uint(t, memory, 64)
 	}
 	if err != nil {
 		return object.Nil, err
@@ -269,7 +263,7 @@ func encodeFilter(t *object.Thread, spec object.Value) (object.Value, error) {
 }
 
 func decodeFilter(t *object.Thread, kind object.Value, properties []byte) (object.Value, error) {
-	id, err := unsigned(t, kind, 64)
+	id, err := object.Uint(t, kind, 64)
 	if err != nil {
 		return object.Nil, err
 	}

@@ -140,7 +140,7 @@ func pledgeSize(t *object.Thread, c *zstdCompressor, given object.Value) (_ obje
 	const limit uint64 = zstandard.UnknownSize - 1
 	size := uint64(zstandard.UnknownSize)
 	if !given.IsNone() {
-		if size, err = unsigned(t, given, 64); object.IsInt(given) && (err != nil || size >= limit) {
+		if size, err = object.Uint(t, given, 64); object.IsInt(given) && (err != nil || size >= limit) {
 			err = object.ValueError.Errorf("size argument should be a positive int less than %d", limit)
 		}
 	}

@@ -63,18 +63,18 @@ var earlyTypes = []*object.Type{
 // Anticipate has another core prepare the import system, and then the library's modules with the names.
 func Anticipate(t *object.Thread, names ...string) {
 	l := libraries.Get(t)
-	if l.ready(t) != nil || l.scout() == nil {
+	if l.ready(t) != nil || l.scout == nil {
 		return
 	}
-	l.scout().send(func() {
-		l.scout().visit(frozenFilename("_frozen_importlib"))
-		l.scout().visit(frozenFilename("_frozen_importlib_external"))
+	l.scout.send(func() {
+		l.scout.visit(frozenFilename("_frozen_importlib"))
+		l.scout.visit(frozenFilename("_frozen_importlib_external"))
 		for _, typ := range earlyTypes {
 			typ.Dict()
 		}
-		l.scout().visit(frozenFilename("_library_importer"))
+		l.scout.visit(frozenFilename("_library_importer"))
 		for _, name := range names {
-			l.scout().visitModule(l.scout().root, name)
+			l.scout.visitModule(l.scout.root, name)
 		}
 	})
 }

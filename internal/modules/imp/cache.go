@@ -92,7 +92,7 @@ func (l *library) store(t *object.Thread, code *object.Code) {
 	if data, err := object.CallMethod(t, marshal.Value(), object.Intern("dumps"), code.Value()); err == nil {
 		l.cache.put(code.Filename, object.Unchecked[object.Bytes](data).Bytes())
 	}
-	if l.scout() != nil {
-		l.scout().awaitUsage(code)
+	if l.scout != nil {
+		l.scout.awaitUsage(code)
 	}
 }

@@ -72,7 +72,7 @@ func load(t *object.Thread, name *object.Str) (object.Value, error) {
 	} else if err := audit(t, name); err != nil {
 		return object.Nil, err
 	}
-	if s, importer := libraries.Get(t).scout(), vm.Caller(t, 0); s != nil && importer != nil {
+	if s, importer := libraries.Get(t).scout, vm.Caller(t, 0); s != nil && importer != nil {
 		s.follow(importer.Code())
 	}
 	if t.Runtime.Config.ImportTime {

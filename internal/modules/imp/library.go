@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -23,9 +22,8 @@ type library struct {
 	files fs.FS
 	err   error
 	root  string
-	cache cache // or nil
-	// hiddenScout keeps a search for values out of the scout, which does not stop with the threads.
-	hiddenScout unsafe.Pointer
+	cache cache  // or nil
+	scout *scout // or nil
 }
 
 // deferredModule runs on first use. It would otherwise bring dataclasses and inspect to every user of traceback or logging.
@@ -33,15 +31,12 @@ const deferredModule = "_colorize"
 
 var libraries = object.NewPerRuntime[library]()
 
-// scout returns nil if there is none.
-func (l *library) scout() *scout { return (*scout)(l.hiddenScout) }
-
 func (l *library) ready(t *object.Thread) error {
 	l.open.Do(func() {
 		l.files, l.err = stdlib.Open()
 		l.root = oscall.FSDecode(t.Runtime.Config.LibraryDir).String()
 		l.cache = openCache(t.Runtime)
-		l.hiddenScout = unsafe.Pointer(newScout(t.Runtime, l))
+		l.scout = newScout(t.Runtime, l)
 	})
 	return l.err
 }
@@ -122,8 +117,8 @@ func (l *library) code(t *object.Thread, name, filename string) (*object.Code, e
 		return nil, err
 	}
 	load := l.cached
-	if l.scout() != nil {
-		load = l.scout().take
+	if l.scout != nil {
+		load = l.scout.take
 	}
 	if code := load(t, filename); code != nil {
 		return code, nil

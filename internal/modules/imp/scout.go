@@ -16,6 +16,8 @@ import (
 // usual functions. It runs no Python code, so a wrong guess costs only its own time, and
 // it has no goroutine while it has no work.
 type scout struct {
+	_ object.Unsearched // it does not stop with the threads
+
 	library *library
 	pack    *pack
 	root    string // the library's folder, with a slash

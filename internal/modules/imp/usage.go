@@ -12,7 +12,7 @@ func usageName(filename string) string { return filename + " used" }
 
 // NoteUsage writes the notes on the modules that have been compiled since the last call.
 func NoteUsage(t *object.Thread) {
-	s := libraries.Get(t).scout()
+	s := libraries.Get(t).scout
 	if s == nil {
 		return
 	}

@@ -1,9 +1,9 @@
 package io
 
 import (
-	"golang.org/x/sys/unix"
-
 	"strings"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/object"

@@ -151,7 +151,7 @@ func system(t *object.Thread, command oscall.Encoded) (object.Value, error) {
 		return object.Nil, object.OSErrorFrom(t, err)
 	}
 	// As in C, the keys that interrupt are for the command alone.
-	if table := *oscall.SignalTable.Get(t); table != nil {
+	if table := oscall.Signals(t.Runtime); table != nil {
 		defer table.Mute(signals.SetOf(unix.SIGINT, unix.SIGQUIT))()
 	}
 	_, status, err := wait(t, pid, 0, nil)

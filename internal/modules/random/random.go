@@ -53,7 +53,7 @@ func random(t *object.Thread, g *generator) (object.Value, error) {
 }
 
 func getRandBits(t *object.Thread, g *generator, k object.Value) (object.Value, error) {
-	switch n, err := object.Unsigned(t, k, 64, "Python int too large for C uint64_t"); {
+	switch n, err := object.Uint(t, k, 64); {
 	case err != nil:
 		return object.Nil, err
 	case n <= 64:

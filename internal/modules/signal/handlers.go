@@ -34,7 +34,7 @@ var defaultIntHandler = bind.F2("default_int_handler(signalnum, frame, /)", func
 // Install gives t's runtime the process's signals, so that Ctrl-C raises KeyboardInterrupt.
 func Install(t *object.Thread, table *signals.Table) error {
 	s, r := states.Get(t), t.Runtime
-	*oscall.SignalTable.Of(r) = table
+	oscall.OwnSignals(r, table)
 	for number := range unix.Signal(signals.Count) {
 		s.handlers[number].Store(object.Int(int(table.Get(number))))
 	}
@@ -56,7 +56,7 @@ func Uninstall(t *object.Thread) {
 	s := states.Get(t)
 	for number := range signals.Catchable.All {
 		if isFunction(s.handlers[number].Load()) {
-			_ = (*oscall.SignalTable.Get(t)).Set(number, signals.Default) // it was set before, so it is valid
+			_ = oscall.Signals(t.Runtime).Set(number, signals.Default) // it was set before, so it is valid
 			s.handlers[number].Store(object.None)
 		}
 	}
@@ -140,7 +140,7 @@ func (s *state) deliver(r *object.Runtime, number unix.Signal, threads ...*objec
 }
 
 func (s *state) act(r *object.Runtime, number unix.Signal) error {
-	switch table := *oscall.SignalTable.Of(r); table.Get(number) {
+	switch table := oscall.Signals(r); table.Get(number) {
 	case signals.Catch:
 		s.trip(r.Main, number)
 	case signals.Default:
@@ -166,7 +166,7 @@ func send(t *object.Thread, number int, threads ...*object.Thread) error {
 }
 
 func sendToProcess(t *object.Thread, number int) (sent bool, err error) {
-	if *oscall.SignalTable.Get(t) == nil {
+	if oscall.Signals(t.Runtime) == nil {
 		return false, nil
 	}
 	return true, send(t, number, t.Runtime.Threads()...)

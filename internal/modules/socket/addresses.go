@@ -3,7 +3,6 @@ package socket
 import (
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"net/netip"
 	"strings"
@@ -32,17 +31,11 @@ func conversionMembers() []object.Member {
 	}
 }
 
-// unsigned converts an integer that must fit a size in bytes.
-func unsigned(t *object.Thread, v object.Value, size int) (int, error) {
-	n, err := object.Unsigned(t, v, 8*size, fmt.Sprintf("Python int too large for C uint%d_t", 8*size))
-	return int(n), err
-}
-
 // byteOrder declares a conversion between this machine's order and the network's.
 func byteOrder(name string, size int) bind.Def {
 	return bind.F1(name+"(integer, /)", func(t *object.Thread, v object.Value) (object.Value, error) {
-		n, err := unsigned(t, v, size)
-		return object.Uint64(binary.NativeEndian.Uint64(binary.BigEndian.AppendUint64(nil, uint64(n)<<(64-8*size)))), err
+		n, err := object.Uint(t, v, 8*size)
+		return object.Uint64(binary.NativeEndian.Uint64(binary.BigEndian.AppendUint64(nil, n<<(64-8*size)))), err
 	})
 }
 

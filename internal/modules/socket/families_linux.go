@@ -24,7 +24,7 @@ func parseOwnAddress(t *object.Thread, method string, family int, v object.Value
 	if !ok || fields.Len() != 2 {
 		return nil, object.TypeError.Errorf("AF_NETLINK address must be a pair (pid, groups)")
 	}
-	pid, err := unsigned(t, fields.At(0), 4)
-	groups, groupsErr := unsigned(t, fields.At(1), 4)
+	pid, err := object.Uint(t, fields.At(0), 32)
+	groups, groupsErr := object.Uint(t, fields.At(1), 32)
 	return &unix.SockaddrNetlink{Pid: uint32(pid), Groups: uint32(groups)}, cmp.Or(err, groupsErr)
 }

@@ -109,11 +109,11 @@ func interfaceList(t *object.Thread) (object.Value, error) {
 }
 
 func interfaceName(t *object.Thread, given object.Value) (object.Value, error) {
-	index, err := unsigned(t, given, 4)
+	index, err := object.Uint(t, given, 32)
 	if err != nil {
 		return object.Nil, err
 	}
-	found, err := findInterface(t, func(i net.Interface) bool { return i.Index == index }, unix.ENXIO)
+	found, err := findInterface(t, func(i net.Interface) bool { return i.Index == int(index) }, unix.ENXIO)
 	return oscall.FSDecode(found.Name).Value(), err
 }
 

@@ -418,7 +418,7 @@ func (c *cursor) fetch(t *object.Thread, limit int) (object.Value, error) {
 }
 
 func rowLimit(t *object.Thread, v object.Value) (int, error) {
-	n, err := object.Unsigned(t, v, 32, "Python int too large for C uint32_t")
+	n, err := object.Uint(t, v, 32)
 	return int(n), err
 }
 
