@@ -83,8 +83,9 @@ func isFew(keys []object.Value) bool {
 }
 
 // sortFew sorts by insertion for as long as that needs no Python code, and reports whether it finished.
-// keys may be items.
+// If not, it leaves them as they were. keys may be items.
 func sortFew(items, keys []object.Value, reverse bool) bool {
+	var places [fewItems]uint8
 	for i := 1; i < len(items); i++ {
 		item, key, at, ok := items[i], keys[i], i, true
 		for ; at > 0; at-- {
@@ -101,11 +102,23 @@ func sortFew(items, keys []object.Value, reverse bool) bool {
 			}
 			items[at], keys[at] = items[at-1], keys[at-1]
 		}
-		if items[at], keys[at] = item, key; !ok {
+		if items[at], keys[at], places[i] = item, key, uint8(at); !ok {
+			undoInsertions(items, keys, places[:i+1])
 			return false
 		}
 	}
 	return true
+}
+
+// undoInsertions moves items and their keys back from the places at which each was inserted.
+func undoInsertions(items, keys []object.Value, places []uint8) {
+	for i, place := range slices.Backward(places) {
+		for at := int(place); at < i; at++ {
+			item, key := items[at], keys[at]
+			items[at], keys[at] = items[at+1], keys[at+1]
+			items[at+1], keys[at+1] = item, key
+		}
+	}
 }
 
 // areOrderedInts reports whether items are immediate ints that are in order already.

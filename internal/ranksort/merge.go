@@ -67,18 +67,33 @@ func (s *sorter) nextRun(items []Item, minRun int) int {
 	return n
 }
 
-// naturalRun returns the length of the leading run, which it reverses if it strictly descends.
+// naturalRun puts the leading run in order, whichever way it goes, and returns its length. With insertLast,
+// it makes the comparisons that CPython does, so a short list with NaNs or a partial order comes out alike.
 func (s *sorter) naturalRun(items []Item) int {
-	if len(items) < 2 {
-		return len(items)
+	n := s.ascent(items, min(1, len(items)))
+	if n == len(items) || n > 1 && s.less(items[0], items[n-1]) {
+		return n
 	}
-	descending := s.less(items[1], items[0])
-	n := 2
-	for n < len(items) && s.less(items[n], items[n-1]) == descending {
+	// Each stretch of equal items is reversed twice, and so keeps its order.
+	slices.Reverse(items[:n])
+	stretch := n
+	for n++; n < len(items); n++ {
+		if s.less(items[n], items[n-1]) {
+			slices.Reverse(items[stretch:n])
+			stretch = n
+		} else if s.less(items[n-1], items[n]) {
+			break
+		}
+	}
+	slices.Reverse(items[stretch:n])
+	slices.Reverse(items[:n])
+	return s.ascent(items, n)
+}
+
+// ascent returns the index of the first item, from n on, that is less than the one before.
+func (s *sorter) ascent(items []Item, n int) int {
+	for n < len(items) && !s.less(items[n], items[n-1]) {
 		n++
-	}
-	if descending {
-		slices.Reverse(items[:n])
 	}
 	return n
 }

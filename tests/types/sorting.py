@@ -1,6 +1,7 @@
 """Sorting is stable for every kind of key, and survives comparisons that misbehave."""
 
 import random
+import zlib
 from collections import namedtuple
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cmp_to_key
@@ -45,3 +46,25 @@ changing = [3, 1, 2]
 with raises(ValueError, "list modified during sort"):
     changing.sort(key=lambda item: changing.append(0) or changing.pop() or item)
 assert changing == [1, 2, 3]
+
+
+# With no total order, the result depends on which comparisons are made.
+def show_partial_orders():
+    rng = random.Random(7)
+    nan = float("nan")
+
+    def compare(a, b):
+        asked.append((a, b))
+        return a - b
+
+    for length in [*range(14), 20, 40, 63] * 8:
+        numbers = [rng.choice([nan, 0.5, 1, 2, 3.0, rng.random()]) for _ in range(length)]
+        sets = [frozenset(rng.sample(range(4), rng.randrange(4))) for _ in range(length)]
+        asked = []
+        sorted([rng.randrange(1 + length // 3) for _ in range(length)], key=cmp_to_key(compare))
+        places = range(length)
+        results = [sorted(numbers), sorted(numbers, reverse=True), sorted(places, key=numbers.__getitem__)]
+        print(length, zlib.crc32(repr([results, sorted(places, key=sets.__getitem__), asked]).encode()))
+
+
+show_partial_orders()
