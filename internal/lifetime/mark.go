@@ -29,7 +29,7 @@ func IsContainer(v object.Value) bool {
 // marking is a breadth-first search of the containers that the program can reach. The world is stopped.
 type marking struct {
 	walker  *object.Walker
-	reached map[object.Value]struct{}
+	reached objectSet
 	order   []object.Value
 	scanned int
 	// followed counts the references so far.
@@ -39,7 +39,7 @@ type marking struct {
 func startMarking(t *object.Thread) *marking {
 	// Growing would take as long as the search, but a search that ends early needs little.
 	room := min(int(states.Get(t).lastReached.Load()), 1<<16)
-	m := &marking{reached: make(map[object.Value]struct{}, room), order: make([]object.Value, 0, room)}
+	m := &marking{reached: objectSet{}, order: make([]object.Value, 0, room)}
 	m.walker = object.NewWalker(m.reach)
 	for _, thread := range t.Runtime.Threads() {
 		Frames(thread, m.walker.Visit)
@@ -51,20 +51,13 @@ func startMarking(t *object.Thread) *marking {
 }
 
 func (m *marking) reach(v object.Value) {
-	if m.followed++; IsContainer(v) {
-		if m.reached[v] = struct{}{}; len(m.reached) > len(m.order) {
-			m.order = append(m.order, v)
-		}
+	if m.followed++; IsContainer(v) && m.reached.add(v) {
+		m.order = append(m.order, v)
 	}
 }
 
-func (m *marking) has(v object.Value) bool {
-	_, found := m.reached[v]
-	return found
-}
-
-// isLive is has for any value, once the search has ended.
-func (m *marking) isLive(v object.Value) bool { return !IsContainer(v) || m.has(v) }
+// isLive reports whether v has been reached, or needs no search.
+func (m *marking) isLive(v object.Value) bool { return !IsContainer(v) || m.reached.has(v) }
 
 // advance scans up to n more objects, and reports whether any remain.
 func (m *marking) advance(n int) bool {
