@@ -3,20 +3,21 @@
 package blocks
 
 import (
-	"math/bits"
-	"runtime"
 	"sync/atomic"
 	"unsafe"
 )
 
-// A pool holds zeroed blocks that lie in one span. The collector does not
-// know of it, and so frees them: it is void once a collection has begun.
+// A pool holds zeroed blocks. The collector does not know of it, and so frees
+// them: it is void once a collection has begun.
 type pool struct {
-	free  uint64 // bit i stands for the block at first + i*size
-	era   uint64
-	first uintptr
-	size  uintptr
+	run // first, for assembly
+	era uint64
 }
+
+// Assembly finds a pool by shifts.
+const poolShift, procShift = 5, 13
+
+var _ [1 << poolShift][1 << procShift]byte = [unsafe.Sizeof(pool{})][unsafe.Sizeof(pools[0])]byte{}
 
 // A P's pools are those for scanned blocks by size, then those for unscanned ones, then those for Kinds.
 const (
@@ -106,9 +107,7 @@ func refill(index, words int, scanned bool, allocate func() unsafe.Pointer) unsa
 		if era.current.Load() == 0 {
 			era.current.CompareAndSwap(0, era.latest.Add(1))
 		}
-		first := allocate()
-		free, size := takeRun(first, scanned)
-		pools[proc][index] = pool{free: free, era: era.current.Load(), first: uintptr(first), size: size}
+		pools[proc][index] = pool{takeRun(allocate(), scanned), era.current.Load()}
 	}
 	procUnpin()
 	return block
@@ -121,12 +120,10 @@ func Free(block unsafe.Pointer, n int) {
 	}
 	clear(unsafe.Slice((*unsafe.Pointer)(block), n))
 	if proc := procPin(); proc < maxProcs {
-		p := &pools[proc][n]
-		if offset := uintptr(block) - p.first; offset < pageSize-p.first%pageSize && p.size != 0 {
-			p.free |= 1 << (uint32(offset) / uint32(p.size))
+		if p := &pools[proc][n]; p.era == era.current.Load() && p.era != 0 {
+			p.add(block)
 		}
 	}
-	runtime.KeepAlive(block)
 	procUnpin()
 }
 
@@ -141,11 +138,11 @@ func chainRun(last unsafe.Pointer, words int) bool {
 		return false
 	}
 	first := allocate(words, true)
-	free, size := takeRun(first, true)
-	for ; free != 0; free &= free - 1 {
-		block := unsafe.Add(first, uintptr(bits.TrailingZeros64(free))*size)
-		*(*uintptr)(last) = uintptr(block)
-		last = block
+	r := takeRun(first, true)
+	for address := r.next; r.left > 0; r.left, address = r.left-1, address+uintptr(r.size) {
+		*(*uintptr)(last) = address
+		last = unsafe.Add(first, address-uintptr(first))
 	}
+	*(*uintptr)(last) = r.loose
 	return true
 }

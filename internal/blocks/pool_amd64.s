@@ -3,43 +3,50 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// RUNNING_PROC loads g.m.p.id into BX.
+// RUNNING_PROC loads g.m.p.id into BX. Only Go code calls these functions, so R14 holds g.
 #define RUNNING_PROC \
-	MOVQ (TLS), BX;   \
-	MOVQ 48(BX), BX;  \
+	MOVQ 48(R14), BX; \
 	MOVQ 208(BX), BX; \
 	MOVL (BX), BX
 
-// TAKE replaces AX, the index of a pool, by one of its blocks, or jumps to empty.
+// TAKE returns a block of the pool whose index is in AX, or jumps to empty.
 #define TAKE \
-	RUNNING_PROC;                   \
-	CMPQ  BX, $const_maxProcs;      \
-	JAE   empty;                    \
-	IMULQ $const_poolsPerProc, BX;  \
-	ADDQ  AX, BX;                   \
-	IMULQ $pool__size, BX;          \
-	LEAQ  ·pools(SB), CX;           \
-	ADDQ  CX, BX;                   \
+	RUNNING_PROC;                    \
+	CMPQ  BX, $const_maxProcs;       \
+	JAE   empty;                     \
+	SHLQ  $const_poolShift, AX;      \
+	LEAQ  ·pools(SB), CX;            \
+	ADDQ  CX, AX;                    \
+	SHLQ  $const_procShift, BX;      \
+	ADDQ  AX, BX;                    \
 	MOVQ  ·era+eras_current(SB), DX; \
-	CMPQ  DX, pool_era(BX);         \
-	JNE   empty;                    \
-	MOVQ  pool_free(BX), CX;        \
-	TESTQ CX, CX;                   \
-	JZ    empty;                    \
-	REP; BSFQ CX, AX;               \
-	LEAQ  -1(CX), DX;               \
-	ANDQ  DX, CX;                   \
-	MOVQ  CX, pool_free(BX);        \
-	IMULQ pool_size(BX), AX;        \
-	ADDQ  pool_first(BX), AX
+	CMPQ  DX, pool_era(BX);          \
+	JNE   empty;                     \
+	MOVQ  run_loose(BX), AX;        \
+	TESTQ AX, AX;                    \
+	JNZ   loose;                     \
+	MOVQ  run_next(BX), AX;         \
+	MOVL  run_size(BX), CX;         \
+	SUBL  $1, run_left(BX);         \
+	JL    spent;                     \
+	ADDQ  AX, CX;                    \
+	MOVQ  CX, run_next(BX);         \
+	MOVQ  AX, ret+8(FP);             \
+	RET;                             \
+loose:                               \
+	MOVQ  (AX), CX;                  \
+	MOVQ  CX, run_loose(BX);        \
+	MOVQ  $0, (AX);                  \
+	MOVQ  AX, ret+8(FP);             \
+	RET;                             \
+spent:                               \
+	MOVL  $0, run_left(BX)
 
 TEXT ·takeScanned(SB), NOSPLIT, $0-16
 	MOVQ words+0(FP), AX
 	CMPQ AX, $const_maxWords
 	JA   empty
 	TAKE
-	MOVQ AX, ret+8(FP)
-	RET
 
 empty:
 	JMP ·refillScanned(SB)
@@ -50,8 +57,6 @@ TEXT ·takeUnscanned(SB), NOSPLIT, $0-16
 	JA   empty
 	ADDQ $const_unscannedPools, AX
 	TAKE
-	MOVQ AX, ret+8(FP)
-	RET
 
 empty:
 	JMP ·refillUnscanned(SB)
@@ -60,8 +65,6 @@ TEXT ·takeKind(SB), NOSPLIT, $0-16
 	MOVQ k+0(FP), AX
 	MOVQ Kind_pool(AX), AX
 	TAKE
-	MOVQ AX, ret+8(FP)
-	RET
 
 empty:
 	JMP ·refillKind(SB)

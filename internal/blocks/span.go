@@ -67,42 +67,58 @@ func prefetch(address, size uintptr)
 // lookahead is how far beyond a run memory is prefetched. A P gets its pages in order of address.
 const lookahead = 2 * pageSize
 
-// takeRun takes the free blocks that follow first, the newest block, as more of its type. Bit i of free stands for
-// the block at first + i*size. The goroutine must have been pinned since it allocated first, and the collector not marking.
-func takeRun(first unsafe.Pointer, scanned bool) (free uint64, size uintptr) {
+// A run is some blocks of one type: a row of them, and a list of others that are linked by their first words.
+type run struct {
+	next, loose uintptr
+	size, left  uint32
+}
+
+func (r *run) add(block unsafe.Pointer) {
+	*(*uintptr)(block), r.loose = r.loose, uintptr(block)
+}
+
+// takeRun returns first, the newest block, and free ones that follow it as more of its type. The
+// goroutine must have been pinned since it allocated first, and the collector not marking.
+func takeRun(first unsafe.Pointer, scanned bool) run {
 	_, s, _ := findObject(uintptr(first), 0, 0)
-	// The runtime reloads free when it takes the last block before a multiple of 64, so that one is left to it.
-	from := uintptr(s.next)
-	taken := s.free & (1<<(min(from|63, uintptr(s.capacity))-from) - 1)
-	if taken == 0 {
-		return 1, s.blockSize
-	}
-	page, size := unsafe.Add(first, s.start-uintptr(first)), s.blockSize
-	count := bits.OnesCount64(taken)
-	prefetch(uintptr(first)+lookahead, uintptr(count+2)*size)
+	page, size, from := unsafe.Add(first, s.start-uintptr(first)), s.blockSize, uintptr(s.next)
 	var pointers uint64
-	words := size / wordSize
 	if scanned {
-		pointers = pointerBits(page).read((uintptr(first)-s.start)/wordSize, words)
+		pointers = pointerBits(page).read((uintptr(first)-s.start)/wordSize, size/wordSize)
 	}
-	for rest := taken; rest != 0; {
-		skipped := bits.TrailingZeros64(rest)
-		length := uintptr(bits.TrailingZeros64(^(rest >> skipped)))
-		offset := (from + uintptr(skipped)) * size
-		rest &^= (1<<length - 1) << skipped
+	prepare := func(index, count uintptr) {
 		if s.dirty != 0 {
-			clearBytes(unsafe.Add(page, offset), length*size)
+			clearBytes(unsafe.Add(page, index*size), count*size)
 		}
 		if scanned {
-			pointerBits(page).repeat(pointers, offset/wordSize, words, length)
+			pointerBits(page).repeat(pointers, index*size/wordSize, size/wordSize, count)
+		}
+		s.allocated += uint16(count)
+	}
+	r := run{next: uintptr(first), size: uint32(size), left: 1}
+	if s.allocated == s.next { // all the rest is free
+		prefetch(s.start+lookahead, pageSize)
+		prepare(from, uintptr(s.capacity)-from)
+		r.left += uint32(s.capacity - s.next)
+		s.free, s.next, s.nextForCollector = 0, s.capacity, s.capacity
+		return r
+	}
+	// The runtime reloads free when it takes the last block before a multiple of 64, so that one is left to it.
+	taken := s.free & (1<<(min(from|63, uintptr(s.capacity))-from) - 1)
+	for rest := taken; rest != 0; {
+		skipped := uintptr(bits.TrailingZeros64(rest))
+		length := uintptr(bits.TrailingZeros64(^(rest >> skipped)))
+		rest &^= (1<<length - 1) << skipped
+		prepare(from+skipped, length)
+		for i := range length {
+			r.add(unsafe.Add(page, (from+skipped+i)*size))
 		}
 	}
 	passed := bits.Len64(taken)
 	s.free >>= passed
 	s.next += uint16(passed)
 	s.nextForCollector = s.next
-	s.allocated += uint16(count)
-	return taken<<1 | 1, size
+	return r
 }
 
 // A bitmap has a bit for each word of a page, which is set if the collector is to scan the word.
