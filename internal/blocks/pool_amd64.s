@@ -79,8 +79,14 @@ TEXT ·prefetch(SB), NOSPLIT, $0-16
 	MOVQ size+8(FP), CX
 
 line:
-	PREFETCHNTA (AX)
-	ADDQ        $64, AX
-	SUBQ        $64, CX
-	JG          line
+	PREFETCHT0 (AX)
+	ADDQ       $64, AX
+	SUBQ       $64, CX
+	JG         line
+	RET
+
+TEXT ·vendor(SB), NOSPLIT, $0-4
+	XORL AX, AX
+	CPUID
+	MOVL BX, ret+0(FP)
 	RET

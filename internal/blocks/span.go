@@ -3,6 +3,7 @@
 package blocks
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unsafe"
 )
@@ -67,6 +68,12 @@ func prefetch(address, size uintptr)
 // lookahead is how far beyond a run memory is prefetched. A P gets its pages in order of address.
 const lookahead = 2 * pageSize
 
+// vendor returns the first four letters of the name of the processor's maker.
+func vendor() uint32
+
+// prefetches is set for AMD's processors. Intel's stall on so many prefetches at once.
+var prefetches = vendor() == binary.LittleEndian.Uint32([]byte("Auth"))
+
 // A run is some blocks of one type: a row of them, and a list of others that are linked by their first words.
 type run struct {
 	next, loose uintptr
@@ -97,7 +104,9 @@ func takeRun(first unsafe.Pointer, scanned bool) run {
 	}
 	r := run{next: uintptr(first), size: uint32(size), left: 1}
 	if s.allocated == s.next { // all the rest is free
-		prefetch(s.start+lookahead, pageSize)
+		if prefetches {
+			prefetch(s.start+lookahead, pageSize)
+		}
 		prepare(from, uintptr(s.capacity)-from)
 		r.left += uint32(s.capacity - s.next)
 		s.free, s.next, s.nextForCollector = 0, s.capacity, s.capacity
