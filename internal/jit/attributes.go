@@ -29,7 +29,7 @@ func (b *builder) byRecordOr(v value, body func(c *ops.AttrCache), otherwise fun
 	var shapes []*object.Shape
 	chain, others := b.in().Attrs, false
 	for c := chain; c != ops.NoAttrs; c = c.Next {
-		if c.Kind == ops.AttrGeneric || vm.ClassOf(c.Shape.Type)&numbers != 0 {
+		if c.Kind == ops.AttrGeneric {
 			others = true
 		} else if c.Binding.Valid() {
 			records, shapes = append(records, c), append(shapes, c.Shape)

@@ -66,6 +66,8 @@ func (b *builder) bytecode() {
 		b.buildSlice()
 	case bytecode.StoreSlice:
 		b.storeSlice()
+	case bytecode.DeleteSubscr:
+		b.deleteItem(operand(0), operand(1))
 	case bytecode.DictUpdate:
 		b.grow("dict.update")
 	case bytecode.BuildMap:

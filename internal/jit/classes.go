@@ -106,6 +106,9 @@ func (b *builder) builtinIsInstance(a *arguments) bool {
 	if slices.ContainsFunc(classes, func(class value) bool { return !isClass(class) }) {
 		return false
 	}
+	if len(b.in().Shapes) == vm.MaxRecordedShapes && b.knownShape(a.values[0]) == nil {
+		return false
+	}
 	b.byType(a.regs[0], func(typ *object.Type) {
 		b.isInstance(typ, classes, func(is bool) { b.produce(constantValue(object.Bool(is))) })
 	})

@@ -47,6 +47,11 @@ func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 			return
 		}
 	}
+	if b.classes(v, seen)&vm.SeenBigInt != 0 {
+		if seen &^= vm.SeenBigInt; !b.when(equal(b.shapeWord(b.ref(v), false), embed(b, object.IntType.RootShape())), func() { then(true) }) {
+			return
+		}
+	}
 	switch b.classes(v, seen&^(vm.SeenSingleton|vm.SeenInt)) {
 	case vm.SeenInt:
 		b.decide(b.isZero(b.as(ssa.Int, v)).not(), then)

@@ -68,22 +68,60 @@ func (b *builder) buildMap() {
 	for pair := range slices.Chunk(b.gather(b.in().List), 2) {
 		keys, values = append(keys, pair[0].constant), append(values, pair[1])
 	}
-	if d, ok := b.newDict(keys, values); ok {
+	if b.addToDisplay() {
+		return
+	} else if d, ok := b.newDict(keys, values); ok {
 		b.produce(d)
+	} else if len(b.in().List) <= vm.MaxOperands && b.in().Failures == 0 {
+		b.handOver(b.gather(b.in().List))
+		b.produceUnlessDeclined(b.help(dictOfOperands, b.number(len(b.in().List))), object.DictType)
 	} else {
 		b.generic()
 	}
+}
+
+// addToDisplay translates the end of `{**other, key: value}` as a store, and reports whether this is one.
+func (b *builder) addToDisplay() bool {
+	f, in := b.top(), b.in()
+	update := &f.Instrs[f.at+1]
+	if len(in.List) != 2 || update.Op != vm.OpBytecode || bytecode.Op(update.B) != bytecode.DictUpdate || len(update.List) != 2 ||
+		!f.takes(f.at+1, update.List[1], in.A) || in.Failures > 0 || !b.isSimpleKey(b.get(in.List[0]), in.Seen[0]) {
+		return false
+	}
+	b.storeKey(b.exactly(b.get(update.List[0]), object.DictType), b.get(in.List[0]), in.List[1], in.Seen[0], func() { b.goTo(b.top().at + 2) })
+	return true
+}
+
+func dictOfOperands(t *object.Thread, n int) object.Value {
+	items, d := vm.Operands(t)[:n], object.NewDictSized(t, n/2)
+	defer clear(items)
+	for i := 0; i < n; i += 2 {
+		if !d.SetSimple(t, items[i], items[i+1]) {
+			return object.Nil
+		}
+	}
+	return d.Value()
 }
 
 func (b *builder) buildSet() {
-	if len(b.in().List) == 0 {
-		b.produce(typed(b.help(newSet), object.SetType))
-	} else {
+	if keys := b.gather(b.in().List); len(keys) > vm.MaxOperands || b.in().Failures > 0 {
 		b.generic()
+	} else if len(keys) != 1 || !b.fuseWithOperator("{}", keys[0]) {
+		b.handOver(keys)
+		b.produceUnlessDeclined(b.help(setOfOperands, b.number(len(keys))), object.SetType)
 	}
 }
 
-func newSet(t *object.Thread) object.Value { return object.NewSet(t).Value() }
+func setOfOperands(t *object.Thread, n int) object.Value {
+	keys, s := vm.Operands(t)[:n], object.NewSet(t)
+	defer clear(keys)
+	for _, key := range keys {
+		if !s.AddSimple(t, key) {
+			return object.Nil
+		}
+	}
+	return s.Value()
+}
 
 // grow adds the last operand to the first, a container that is being built, as its method of the name does.
 func (b *builder) grow(method string) {

@@ -36,6 +36,7 @@ func init() {
 		"object.__new__":      (*builder).objectNew,
 		"list.append":         (*builder).listAppend,
 		"dict.get":            (*builder).dictGet,
+		"dict.setdefault":     (*builder).dictSetDefault,
 		"dict.keys":           func(b *builder, a *arguments) bool { return b.dictView(a, object.DictKeys) },
 		"dict.values":         func(b *builder, a *arguments) bool { return b.dictView(a, object.DictValues) },
 		"dict.items":          func(b *builder, a *arguments) bool { return b.dictView(a, object.DictItems) },
@@ -258,7 +259,9 @@ func (b *builder) listAppend(a *arguments) bool {
 	return ok
 }
 
-func (b *builder) dictGet(a *arguments) bool {
+// byPresence produces the value of a key, or else runs missing with the default.
+// It reports whether the arguments are such as a dict's get takes.
+func (b *builder) byPresence(a *arguments, missing func(fallback value)) bool {
 	args := a.values
 	if len(args) < 2 || len(args) > 3 || !b.isSimpleKey(args[1], a.seen[1]) {
 		return false
@@ -271,12 +274,22 @@ func (b *builder) dictGet(a *arguments) bool {
 	found := b.lookUpKey(b.ref(args[0]), args[1], a.seen[1])
 	b.branch(equal(found, b.word(absent)), func() {
 		if len(args) == 3 {
-			b.produce(b.get(a.regs[len(a.regs)-1]))
+			missing(b.get(a.regs[len(a.regs)-1]))
 		} else {
-			b.produce(constantValue(object.None))
+			missing(constantValue(object.None))
 		}
 	}, func() { b.produce(valueOf(found)) })
 	return true
+}
+
+func (b *builder) dictGet(a *arguments) bool { return b.byPresence(a, b.produce) }
+
+func (b *builder) dictSetDefault(a *arguments) bool {
+	return b.in().Failures == 0 && b.byPresence(a, func(fallback value) {
+		if !b.callFrameless("dict.setdefault", []value{a.values[0], b.current(a.values[1]), fallback}, b.produce) {
+			b.generic()
+		}
+	})
 }
 
 // tupleNew makes a named tuple.

@@ -115,6 +115,7 @@ func (b *builder) byContainer(sequences vm.Classes, method *object.Str, body fun
 
 var (
 	nameGetItem = object.Intern("__getitem__")
+	nameDelItem = object.Intern("__delitem__")
 	nameSetItem = object.Intern("__setitem__")
 )
 
@@ -295,6 +296,9 @@ func (b *builder) list() {
 	capacity := max(in.N|1, 3)
 	if b.joinArguments() {
 		return
+	} else if in.N == 0 && b.isDefault() {
+		b.produce(b.create(object.ListType.RootShape(), 0, int(unsafe.Sizeof(anyList)/8), newLock, opaque(object.EmptyListStore())))
+		return
 	} else if capacity > object.MaxInlineItems {
 		b.generic()
 		return
@@ -395,4 +399,19 @@ func (b *builder) unpackAround(star int, finish func(items []value)) {
 		items[star] = typed(b.help(listOfPart, w, b.number(star), b.plus(length, star+1-len(items))), object.ListType)
 		finish(items)
 	})
+}
+
+func (b *builder) deleteItem(container, key value) {
+	typ := b.recordedType(container, b.in().Seen[0])
+	if typ == nil || !b.framelessMethod(typ, nameDelItem, []value{container, key}, func(value) { b.next() }) {
+		b.generic()
+	}
+}
+
+// isDefault reports whether the current instruction's result is the default of a dict's get or setdefault, which is seldom needed.
+func (b *builder) isDefault() bool {
+	f := b.top()
+	call := &f.Instrs[f.at+1]
+	return call.Op == vm.OpCall && (call.Call.Name == "dict.get" || call.Call.Name == "dict.setdefault") && len(call.List) > 0 &&
+		f.takes(f.at+1, call.List[len(call.List)-1], b.in().A)
 }

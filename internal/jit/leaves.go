@@ -30,8 +30,7 @@ const strsAndInts = vm.SeenStr | vm.SeenInt
 func init() {
 	for names, l := range map[string]leaf{
 		`math.trunc math.fmod math.radians math.degrees math.isnan math.isinf math.isfinite builtins.divmod`: {numbers, 2, nil},
-		`int.bit_length int.bit_count`: {vm.SeenInt, 1, nil},
-		`builtins.chr`:                 {vm.SeenInt, 1, object.StrType},
+		`builtins.chr`: {vm.SeenInt, 1, object.StrType},
 
 		`str.isalnum str.isalpha str.isascii str.isdecimal str.isdigit str.isidentifier str.islower str.isnumeric str.isprintable
 		str.isspace str.istitle str.isupper str.startswith str.endswith`: {strsAndInts, 4, object.BoolType},

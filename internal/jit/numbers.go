@@ -123,7 +123,7 @@ func (b *builder) binary() {
 		return
 	}
 	op, inplace := in.Operator()
-	if b.unsignedArithmetic(op, b.get(in.B), b.right()) || in.SawLongInts && b.bigArithmetic(op, b.get(in.B), b.right()) {
+	if b.unsignedArithmetic(op, b.get(in.B), b.right()) || in.SawLongInts && b.bigArithmetic(op, b.get(in.B), b.right()) || b.outgrowing(op) {
 		return
 	}
 	o := b.expect(b.get(in.B), b.right())
@@ -281,6 +281,8 @@ func (b *builder) negate(v value) {
 		b.produceNumber(b.checked(ssa.SubChecked, b.smallInt(b.number(0)), b.as(ssa.Int, v)))
 	case vm.SeenFloat:
 		b.produceNumber(b.negateFloat(b.as(ssa.Float, v)))
+	case vm.SeenBigInt, vm.SeenBigInt | vm.SeenInt:
+		b.unaryOfInt(v, nameNeg)
 	default:
 		b.unaryMethod(v, nameNeg)
 	}
@@ -292,7 +294,7 @@ func (b *builder) negateFloat(f *ssa.Value) *ssa.Value {
 
 func (b *builder) invert(v value) {
 	if b.classes(v, b.in().Seen[0]) != vm.SeenInt {
-		b.generic()
+		b.unaryOfInt(v, nameInvert)
 		return
 	}
 	n := b.as(ssa.Int, v)

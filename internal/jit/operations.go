@@ -111,6 +111,21 @@ func (b *builder) fuseWithCall(suffix string, args ...value) bool {
 	})
 }
 
+// fuseWithOperator is fuseWithCall for an operator whose right operand the current instruction makes of x.
+func (b *builder) fuseWithOperator(suffix string, x value) bool {
+	f := b.top()
+	next := &f.Instrs[f.at+1]
+	if next.Op < vm.OpBinary || next.Op > vm.OpDivFloat || next.B == next.C || !f.takes(f.at+1, next.C, b.in().A) || len(next.Shapes) != 1 {
+		return false
+	}
+	op, inplace := next.Operator()
+	typ := next.Shapes[0].Type
+	return !inplace && b.framelessMethod(typ, object.Intern(object.BinaryNames[op].String()+suffix), []value{b.get(next.B), x}, func(result value) {
+		b.moveTo(b.top().at + 1)
+		b.produce(result)
+	})
+}
+
 // framelessMethod is callFrameless for a special method of a built-in type.
 func (b *builder) framelessMethod(typ *object.Type, name *object.Str, args []value, then func(result value)) bool {
 	return !typ.Has(object.Heap) && b.callFrameless(typ.Name()+"."+name.String(), args, then)

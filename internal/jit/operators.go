@@ -47,13 +47,48 @@ func (b *builder) binaryByOperation() {
 // bigArithmetic translates an operator that has seen only ints, some of them big, and reports whether it can.
 // The operands that were made for it, as in `a * b + c`, give their storage to later results.
 func (b *builder) bigArithmetic(op object.BinaryOp, x, y value) bool {
-	if seen := b.in().Seen[0] | b.in().Seen[1]; seen&^(vm.SeenInt|vm.SeenBothInts) != vm.SeenBigInt {
-		return false
-	}
+	seen := b.in().Seen[0] | b.in().Seen[1]
+	return seen&^(vm.SeenInt|vm.SeenBothInts) == vm.SeenBigInt && b.anyIntArithmetic(op, x, y)
+}
+
+func (b *builder) anyIntArithmetic(op object.BinaryOp, x, y value) bool {
 	return b.framelessMethod(object.IntType, object.BinaryNames[op], []value{x, y, constantValue(object.SmallInt(b.spentOperands()))}, func(result value) {
 		b.noteNew(result.ssa)
 		b.produce(result)
 	})
+}
+
+// outgrowing translates, with no exits, an operator on ints whose results have not always fitted 64 bits. It reports whether this is one.
+func (b *builder) outgrowing(op object.BinaryOp) bool {
+	in := b.in()
+	if op != object.Add && op != object.Sub && op != object.Mul && op != object.Lshift || in.Failures != 1 ||
+		(in.Seen[0]|in.Seen[1])&^(vm.SeenBigInt|vm.SeenBothInts) != vm.SeenInt {
+		return false
+	}
+	v, w := b.ref(b.get(in.B)), b.ref(b.right())
+	anyInts := func() {
+		if !b.anyIntArithmetic(op, b.get(in.B), b.right()) {
+			b.generic()
+		}
+	}
+	b.branch(b.hasTag(b.integer(ssa.And, v, w), intTag), func() {
+		x, y := b.unbox(v, ssa.Int), b.unbox(w, ssa.Int)
+		switch half := b.plus(x, 1<<31); op {
+		case object.Mul:
+			b.branch(below(b.integer(ssa.Or, half, b.plus(y, 1<<31)), b.number(1<<32)), func() { b.produceNumber(b.integer(ssa.Mul, x, y)) }, anyInts)
+		case object.Lshift:
+			b.branch(below(b.integer(ssa.Or, b.integer(ssa.Shr, half, b.number(27)), y), b.number(32)), func() { b.produceNumber(b.integer(ssa.Shl, x, y)) }, anyInts)
+		default:
+			b.produceNumber(b.intArithmetic(op, x, y))
+		}
+	}, anyInts)
+	return true
+}
+
+func (b *builder) unaryOfInt(v value, name *object.Str) {
+	if b.classes(v, b.in().Seen[0])&^vm.SeenInt != vm.SeenBigInt || !b.framelessMethod(object.IntType, name, []value{v}, b.produce) {
+		b.generic()
+	}
 }
 
 // operatorMethod translates an operator whose left operand's class defines it.
@@ -85,8 +120,9 @@ func (b *builder) reflectedMethod(x, y value) {
 }
 
 var (
-	nameNeg = object.Intern("__neg__")
-	nameAbs = object.Intern("__abs__")
+	nameNeg    = object.Intern("__neg__")
+	nameInvert = object.Intern("__invert__")
+	nameAbs    = object.Intern("__abs__")
 )
 
 // unaryMethod translates an operation whose result is that of the special method of v, the recorded operand.

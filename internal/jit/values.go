@@ -299,11 +299,13 @@ func (b *builder) byShapeOr(v value, shapes []*object.Shape, others bool, otherw
 		return
 	}
 	w := b.ref(v)
-	actual := b.shapeWord(w, !others)
+	actual := b.shapeAmong(w, shapes, others)
 	for i, shape := range shapes {
 		matches := equal(actual, embed(b, shape))
 		run := func() {
-			b.learnShape(w, shape)
+			if !isOfNumbers(shape) {
+				b.learnShape(w, shape)
+			}
 			body(i)
 		}
 		if i == len(shapes)-1 && !others {
@@ -316,6 +318,18 @@ func (b *builder) byShapeOr(v value, shapes []*object.Shape, others bool, otherw
 		}
 	}
 	otherwise()
+}
+
+func isOfNumbers(shape *object.Shape) bool { return vm.ClassOf(shape.Type)&numbers != 0 }
+
+// shapeAmong returns a word to compare with the shapes. Unless w may have others, it must be able to have one of those.
+func (b *builder) shapeAmong(w *ssa.Value, shapes []*object.Shape, others bool) *ssa.Value {
+	if !slices.ContainsFunc(shapes, isOfNumbers) {
+		return b.shapeWord(w, !others)
+	}
+	return b.either(b.hasTag(w, objectTag), false, func() *ssa.Value { return b.loadLayout(ssa.Ref, field(w, 0)) }, func() *ssa.Value {
+		return b.choose(b.hasTag(w, intTag), embed(b, object.IntType.RootShape()), embed(b, object.FloatType.RootShape()))
+	})
 }
 
 var typeOfClass = map[vm.Classes]*object.Type{

@@ -45,8 +45,18 @@ func NoAttribute(t *Thread, v Value, name *Str) error {
 	if noAttr := v.Type().Slots().NoAttr; noAttr != nil {
 		return NoteAttribute(noAttr(t, v, name), v, name)
 	}
-	message := NewStr("'" + v.TypeName() + "' object has no attribute '" + name.s + "'")
-	return NoteAttribute(NewException(AttributeError, message.Value()), v, name)
+	return missingFrom(v.TypeName(), v, name)
+}
+
+// missingFrom is attributeError for the commonest message, which programs often catch.
+func missingFrom(typeName string, v Value, name *Str) error {
+	message := append(append(make([]byte, 0, 128), '\''), typeName...)
+	message = append(append(append(message, "' object has no attribute '"...), name.s...), '\'')
+	e := AllocException(nil, AttributeError, []Value{NewStrFromBytes(message).Value()})
+	e.Fresh = WordOf(1)
+	e.Set("name", name.Value())
+	e.Set("obj", v)
+	return e
 }
 
 func attributeError(v Value, name *Str, format string, args ...any) error {
@@ -108,7 +118,7 @@ func GenericSetAttr(t *Thread, v Value, name *Str, x Value) error {
 	case typ.Has(HasDict) && !x.IsNil():
 		SetOwnAttr(t, v, name, x)
 	case !typ.Has(HasDict) || !deleteOwnAttr(t, v, name):
-		return attributeError(v, name, "'%s' object has no attribute '%s'", typ.Name(), name.s)
+		return missingFrom(typ.Name(), v, name)
 	}
 	return nil
 }

@@ -66,7 +66,7 @@ func getGetSet(t *Thread, descr, instance, _ Value) (Value, error) {
 	v, err := g.Get(t, instance)
 	t.Leave()
 	if v.IsNil() && err == nil {
-		err = attributeError(instance, g.Name, "'%s' object has no attribute '%s'", instance.Type().FullName(), g.Name.s)
+		err = missingFrom(instance.Type().FullName(), instance, g.Name)
 	}
 	return v, err
 }

@@ -55,6 +55,13 @@ func (d *Dict) Merge(t *Thread, mapping Value) error {
 	return nil
 }
 
+// MergeSimple is Merge for a caller that can neither run Python code nor wait. If it
+// reports false, it has set only entries that Merge would set first, with no Python code.
+func (d *Dict) MergeSimple(t *Thread, other *Dict) bool {
+	const most = 1 << 12
+	return d != other && t.Owns(&d.Lock) && t.Owns(&other.Lock) && other.Len() <= most && d.mergeQuickly(t, other)
+}
+
 // mergeQuickly merges for as long as that needs no Python code, and reports whether it finished.
 func (d *Dict) mergeQuickly(t *Thread, other *Dict) bool {
 	t.AcquireBoth(&d.Lock, &other.Lock)

@@ -4,35 +4,41 @@ package object
 
 // seekSimple is seek for a key that is not hashed yet. If key is Nil, a tuple of items is sought.
 func (tab *DictTable) seekSimple(key Value, items []Value) (pos int, hash int64) {
-	ok := false
 	if key.IsNil() {
-		if len(items) == 2 && isOwnHash(items[0]) && isOwnHash(items[1]) {
-			return tab.seekInts(items[0], items[1])
-		}
-		hash, ok = quickHashOfItems(items, 0)
-	} else if hash, ok = knownHash(key); !ok {
-		if pair, isTuple := ExactTuple(key); isTuple && pair.Len() == 2 && isOwnHash(pair.item(0)) && isOwnHash(pair.item(1)) {
-			return tab.seekInts(pair.item(0), pair.item(1))
-		}
-		hash, ok = quickHash(key, 0)
+		return tab.seekTuple(Nil, items)
 	}
+	hash, ok := knownHash(key)
 	if !ok {
-		return unsure, 0
+		if tuple, isTuple := ExactTuple(key); isTuple && !tuple.remembersHash() {
+			return tab.seekTuple(key, tuple.Items())
+		} else if hash, ok = quickHash(key, 0); !ok {
+			return unsure, 0
+		}
 	}
 	// The first probe settles most searches.
 	if pos = tab.position(uint64(hash)); pos == absent {
 		return absent, hash
-	} else if pos >= 0 && !key.IsNil() {
+	} else if pos >= 0 {
 		if e := tab.Entry(pos); e.Key.Load() == key || int64(e.hash.Load()) == hash && areEqualStrs(e.Key.Load(), key) {
 			return pos, hash
 		}
 	}
-	return tab.seek(key, hash, items), hash
+	return tab.seek(key, hash, nil), hash
 }
 
-// seekInts is seekSimple for a pair of ints that are their own hashes, as the cells of a grid are.
-func (tab *DictTable) seekInts(x, y Value) (pos int, hash int64) {
-	hash = emptyTupleHash.with(int64(x.Small())).with(int64(y.Small())).finish(2)
+// seekTuple is seekSimple for a tuple of items, which key is unless it is Nil.
+func (tab *DictTable) seekTuple(key Value, items []Value) (pos int, hash int64) {
+	h := emptyTupleHash
+	for _, item := range items { // this is quickHashOfItems, written out
+		hash, ok := knownHash(item)
+		if !ok {
+			if hash, ok = quickHash(item, 1); !ok {
+				return unsure, 0
+			}
+		}
+		h = h.with(hash)
+	}
+	hash = h.finish(len(items))
 	for p := probeFor(hash); ; p = p.next() {
 		if pos = tab.position(p.slot); pos == absent {
 			return absent, hash
@@ -42,14 +48,14 @@ func (tab *DictTable) seekInts(x, y Value) (pos int, hash int64) {
 			if k := e.Key.Load(); k.IsNil() {
 				break
 			} else if same {
-				if isSamePair(k, x, y) {
+				if k == key || holdsTheSame(k, items) {
 					return pos, hash
 				}
 				break
 			}
 		}
 	}
-	return tab.seek(Nil, hash, []Value{x, y}), hash
+	return tab.seek(key, hash, items), hash
 }
 
 // GetSimple is Get, and reports whether it has the answer. If key is Nil, a tuple of items is sought.

@@ -27,6 +27,18 @@ func ShortMagnitude(v Value, room *[1]big.Word) (words []big.Word, negative, ok 
 	return room[:], n < 0, true
 }
 
+// WordsIn returns the length of a plain int, and -1 for anything else.
+func WordsIn(v Value) int {
+	if v.IsSmall() {
+		return 1
+	} else if !v.hasShape(&intType.root) {
+		return -1
+	} else if x := (*BoxedInt)(v.p).big; x != nil {
+		return len(x.Bits())
+	}
+	return 1
+}
+
 // IntOfWords returns the int that has a copy of the words for its magnitude.
 func IntOfWords(words []big.Word, negative bool) Value {
 	switch words = arith.Trimmed(words); {

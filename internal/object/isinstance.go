@@ -7,10 +7,30 @@ var (
 
 // IsInstance is isinstance(v, cls).
 func IsInstance(t *Thread, v, cls Value) (bool, error) {
-	if v.Type().Value() == cls {
-		return true, nil
+	if is, sure := IsInstanceSimple(v, cls); sure {
+		return is, nil
 	}
 	return checkClass(t, v, cls, nameInstanceCheck, IsInstance, PlainIsInstance)
+}
+
+// IsInstanceSimple is IsInstance for a caller that can run no Python code, and reports whether it has the answer.
+func IsInstanceSimple(v, cls Value) (is, sure bool) {
+	typ, choices := v.Type(), []Value{cls}
+	if tuple, ok := ExactTuple(cls); ok {
+		choices = tuple.Items()
+	}
+	for i, choice := range choices {
+		if choice == typ.Value() {
+			return true, true
+		} else if !choice.hasShape(&typeType.root) {
+			return false, false
+		} else if typ.IsSubtype((*Type)(choice.p)) {
+			return true, true
+		} else if i == 0 && !typ.claimsOwnClass() {
+			return false, false
+		}
+	}
+	return false, true
 }
 
 // IsSubclass is issubclass(derived, cls).

@@ -34,7 +34,9 @@ func (s *Shape) comparesAs(base *Shape) bool {
 }
 
 // isOwnHash reports whether v is an int whose hash is its value.
-func isOwnHash(v Value) bool { return uint64(v.Small()) < MaxSmall }
+func isOwnHash(v Value) bool {
+	return uint64(v.Small()+(MaxSmall-1)) < 2*MaxSmall-1 && v.Small() != -1
+}
 
 // knownHash returns the hash of the commonest keys if that takes no work. It is inlined.
 func knownHash(v Value) (hash int64, known bool) {
@@ -231,10 +233,17 @@ func isPlainStr(v Value) bool {
 	return uintptr(v.p)-1 < 1<<62-1 && atomic.LoadPointer((*unsafe.Pointer)(v.p)) == unsafe.Pointer(&strType.root)
 }
 
-// isSamePair reports whether stored is a tuple of these very two items. It is inlined.
-func isSamePair(stored, x, y Value) bool {
-	pair := (*pairTuple)(stored.p)
-	return stored.hasShape(&tupleType.root) && uint32(pair.length.w) == 2 && pair.x == x && pair.y == y
+// holdsTheSame reports whether stored is a tuple of these very items. It is inlined.
+func holdsTheSame(stored Value, items []Value) bool {
+	if !stored.hasShape(&tupleType.root) || (*Tuple)(stored.p).Len() != len(items) {
+		return false
+	}
+	for i, item := range items {
+		if *(*Value)(unsafe.Add(stored.p, (tupleWords+i)*8)) != item {
+			return false
+		}
+	}
+	return true
 }
 
 // ItemsContainSimple reports whether an item is among some, and whether it could tell with no Python code.

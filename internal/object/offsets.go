@@ -65,3 +65,6 @@ func (s *Shape) Size() (words, prefix int) { return s.words, s.prefixWords }
 
 // EmptyDictTable returns the table of the dicts that have never held anything.
 func EmptyDictTable() *DictTable { return noEntries }
+
+// EmptyListStore returns the store of the lists that have none of their own.
+func EmptyListStore() *struct{} { return (*struct{})(unsafe.Pointer(noItems)) }

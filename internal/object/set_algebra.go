@@ -272,10 +272,14 @@ func (s *Set) DifferenceUpdate(t *Thread, iterable Value) (err error) {
 	}
 	t.Acquire(&s.lock)
 	defer t.Release(&s.lock)
+	s.shedTombstones()
+	return err
+}
+
+func (s *Set) shedTombstones() {
 	if tab := s.storage(); tab.fill-s.Len() > tab.mask/4 {
 		s.refit()
 	}
-	return err
 }
 
 func (s *Set) subtract(t *Thread, other *Set) (err error) {

@@ -27,8 +27,15 @@ func (s *Set) IntersectionSimple(t *Thread, other *Set) *Set {
 func (s *Set) DifferenceSimple(t *Thread, other *Set) *Set {
 	if s.Len()/4 <= other.Len() && s.isStable(t) {
 		return s.storage().keysWhere(t, s.plainType(), other.storage(), false)
+	} else if !s.isStable(t) || !other.isStable(t) {
+		return nil
 	}
-	return nil
+	result := s.emptyLike(t)
+	result.adopt(s.storage(), s.Len())
+	if result = result.changedSimply(other, false); result != nil {
+		result.shedTombstones()
+	}
+	return result
 }
 
 // CountCommonSimple returns the length of what IntersectionSimple would, and whether it could tell.
@@ -87,7 +94,7 @@ func (tab *setTable) keysWhere(t *Thread, typ *Type, filter *setTable, wanted bo
 		}
 		kept, n = append(kept, present), n+bits.OnesCount64(present)
 	}
-	return tab.subset(t, typ, kept, n)
+	return tab.subset(t, typ, kept, n, wanted || n > minSetSlots/2)
 }
 
 // presentIn returns those bits of live, which stand for the slots from start, whose keys other has.
@@ -147,11 +154,11 @@ func (tab *setTable) keysWhereSlowly(t *Thread, typ *Type, filter *Set, wanted b
 	return result, nil
 }
 
-// subset returns a set of n keys of a stable table. kept has a bit for each slot.
-func (tab *setTable) subset(t *Thread, typ *Type, kept []uint64, n int) *Set {
+// subset returns a set of n keys of a stable table. kept has a bit for each slot. If mayWait is set, it may be unhashed.
+func (tab *setTable) subset(t *Thread, typ *Type, kept []uint64, n int, mayWait bool) *Set {
 	if n == 0 {
 		return NewSetOf(t, typ)
-	} else if n <= mostUnhashed && tab.hashes.Load() == nil {
+	} else if mayWait && n <= mostUnhashed && tab.hashes.Load() == nil {
 		return tab.unhashedSubset(t, typ, kept, n)
 	}
 	s := NewSetOf(t, typ)
@@ -170,7 +177,12 @@ func (s *Set) addDistinct(key Value, hash int64, n int) {
 	if s.Len() == 0 && IsStr(key) {
 		s.reserveForStrs(n)
 	}
-	s.occupy(s.table.Load().unused(hash), key, hash)
+	tab := s.table.Load()
+	slot := int(hash) & tab.mask
+	if !tab.key(slot).Load().IsNil() {
+		slot = tab.unused(hash)
+	}
+	s.occupy(slot, key, hash)
 }
 
 // An unhashed set is plain strs and immediate ints that get a table only once one is needed.

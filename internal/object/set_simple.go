@@ -9,6 +9,9 @@ func (s *Set) seekSimple(key Value) (slot int, hash int64, sure bool) {
 	if hash, sure = knownHash(key); !sure {
 		if hash, sure = quickKeyHash(key); !sure {
 			return -1, 0, false
+		} else if tuple, ok := ExactTuple(key); ok {
+			slot, sure = s.storage().seekFully(key, hash, tuple.Items())
+			return slot, hash, sure
 		}
 	}
 	slot, sure = s.storage().seek(key, hash)
@@ -64,6 +67,53 @@ func (s *Set) DiscardSimple(t *Thread, key Value) (found, sure bool) {
 		s.vacate(slot)
 	}
 	return slot >= 0, sure
+}
+
+// HoldOnly makes a set that nobody else sees, and that has never had a second key, what {key} is.
+func (s *Set) HoldOnly(t *Thread, key Value) bool {
+	hash, ok := knownHash(key)
+	if !ok {
+		if hash, ok = quickKeyHash(key); !ok {
+			return false
+		}
+	}
+	if tab := s.storage(); tab != noKeys {
+		tab.key(firstMarked(uint64(tab.tags.Load()))).Store(Nil)
+		tab.tags.Store(0)
+		tab.fill = 0
+	}
+	s.lock, s.length = t.NewLock(), Word{}
+	s.occupy(int(hash)&(minSetSlots-1), key, hash)
+	return true
+}
+
+// UnionSimple returns a plain set or frozenset of the keys of both, or nil.
+func (s *Set) UnionSimple(t *Thread, other *Set) *Set {
+	if s == other || !s.isStable(t) || !other.isStable(t) {
+		return nil
+	}
+	result := s.emptyLike(t)
+	if result.adopt(s.storage(), s.Len()); s.Len() == 0 || other.Len() == 0 {
+		result.adopt(other.storage(), other.Len())
+		return result
+	}
+	result.reserve(other.Len())
+	return result.changedSimply(other, true)
+}
+
+// changedSimply adds or removes the keys of a stable set. It returns s, which nobody else sees, or nil.
+func (s *Set) changedSimply(other *Set, adds bool) *Set {
+	for key, hash := range other.storage().all {
+		switch slot, sure := s.storage().seek(key, hash); {
+		case !sure:
+			return nil
+		case adds && slot < 0:
+			s.occupy(^slot, key, hash)
+		case !adds && slot >= 0:
+			s.vacate(slot)
+		}
+	}
+	return s
 }
 
 // addSimpleItems adds leading items, which other threads may be changing, and returns how many.

@@ -173,7 +173,7 @@ func (tab *setTable) seekFully(key Value, hash int64, items []Value) (slot int, 
 			slot = w.start + firstMarked(alike)
 			if k := tab.key(slot).Load(); !isLive(k) {
 				continue
-			} else if k == key || len(items) == 2 && isSamePair(k, items[0], items[1]) {
+			} else if k == key || items != nil && holdsTheSame(k, items) {
 				return slot, true
 			} else if equal, sure := matchesQuickly(k, key, items); equal {
 				return slot, true

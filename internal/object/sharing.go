@@ -27,6 +27,9 @@ const leastShared = 256
 // lends reports whether a part of that size may keep the whole alive.
 func (b backing) lends(size int) bool { return size > leastShared && 2*size >= b.size }
 
+// isWorthExtending reports whether a text that grows to a size is long, and grows by so little that copying it each time might take quadratic time.
+func isWorthExtending(old, size int) bool { return old > leastShared && size-old < old/4 }
+
 // extend returns head + tail, where head lies in b.
 func (b backing) extend(head, tail string) (string, backing) {
 	size, room := len(head)+len(tail), b.spare

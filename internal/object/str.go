@@ -328,8 +328,10 @@ func (s *Str) ConcatTwo(second, third *Str) *Str {
 	two := len(s.s) + len(second.s)
 	size := two + len(third.s)
 	switch {
-	case s.length == 0 || second.length == 0 || third.length == 0 || len(s.s) > leastShared:
+	case s.length == 0 || second.length == 0 || third.length == 0 || isWorthExtending(len(s.s), size):
 		return s.Concat(second).Concat(third)
+	case size > leastCloned:
+		return newLongStr(s.s+second.s+third.s, s.length+second.length+third.length, backing{size: size})
 	case size <= MaxRecent:
 		return ownRecentStrs().str(shortTextOf(s.s).then(len(s.s), shortTextOf(second.s)).then(two, shortTextOf(third.s)), size)
 	}
@@ -349,7 +351,7 @@ func (s *Str) Concat(other *Str) *Str {
 		return s.Exact()
 	case size <= MaxRecent:
 		return ownRecentStrs().str(shortTextOf(s.s).then(len(s.s), shortTextOf(other.s)), size)
-	case len(s.s) > leastShared:
+	case isWorthExtending(len(s.s), size) || size > leastCloned:
 		joined, memory := s.backing().extend(s.s, other.s)
 		result := newLongStr(joined, length, memory)
 		if long := s.long(); long != nil {

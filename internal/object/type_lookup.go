@@ -8,6 +8,7 @@ import "sync/atomic"
 type Binding struct {
 	stale atomic.Uint32
 	plain bool
+	tag   uint16 // some bits of the name's hash, which spare most searches a look at other names
 	value Field
 	name  *Str
 	// Records is for the inline caches that see too many types to keep their own.
@@ -37,11 +38,13 @@ type bindingTable struct {
 // maxBindings bounds what lookups of arbitrary names can make a type hold.
 const maxBindings = 4096
 
+func bindingTag(hash int64) uint16 { return uint16(hash >> 32) }
+
 func (tab *bindingTable) find(name *Str) (*Ref[Binding], *Binding) {
 	hash, mask := name.Hash(), len(tab.entries)-1
 	for i := int(hash); ; i++ {
 		entry := &tab.entries[i&mask]
-		if b := entry.Load(); b == nil || b.name == name || b.name.Hash() == hash && b.name.s == name.s {
+		if b := entry.Load(); b == nil || b.name == name || b.tag == bindingTag(hash) && b.name.s == name.s {
 			return entry, b
 		}
 	}
@@ -70,7 +73,7 @@ func (typ *Type) bindSlow(name *Str) *Binding {
 		return old
 	}
 	v := typ.search(name)
-	b := &Binding{name: name.Exact(), value: FieldOf(v), plain: !v.IsNil() && isPlainValue(v)}
+	b := &Binding{name: name.Exact(), tag: bindingTag(name.Hash()), value: FieldOf(v), plain: !v.IsNil() && isPlainValue(v)}
 	if old == nil {
 		tab.used++
 	}

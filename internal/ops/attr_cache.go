@@ -162,11 +162,14 @@ func overrides(inMeta object.Value) bool {
 	return !inMeta.IsNil() && (inMeta.Type().Has(object.Heap) || inMeta.Type().Slots().DescrSet != nil)
 }
 
+// mayChangeClass reports whether v may become a descriptor, or cease to be one.
+func mayChangeClass(v object.Value) bool { return v.Type().Has(object.Heap) || v.Is(object.ModuleType) }
+
 func (c *AttrCache) planInstanceGet(v object.Value, name *object.Str) {
 	typ, found := c.Shape.Type, c.Binding.Value()
 	c.Value = found
 	switch {
-	case !found.IsNil() && found.Type().Has(object.Heap):
+	case !found.IsNil() && mayChangeClass(found):
 		if own := (&AttrCache{Shape: c.Shape, Binding: c.Binding}); typ.HasGenericGetAttr() {
 			if c.Kind = AttrUserDefined; own.planOwn(v, name) {
 				c.Own = own

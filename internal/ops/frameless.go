@@ -25,7 +25,8 @@ var Ended = object.Alloc(nil, object.ObjectType)
 //
 // Operators go by the method of the left operand's type, as in "set.__and__", "re.Match.__getitem__" and
 // "set_iterator.__next__". A name such as "builtins.min[:]" takes the sequence and bounds of `min(x[a:b])`,
-// "builtins.len(set.__and__)" the operands of `len(a & b)`, and "dict(zip)" the arguments of `dict(zip(a, b))`.
+// "builtins.len(set.__and__)" the operands of `len(a & b)`, "dict(zip)" the arguments of `dict(zip(a, b))`,
+// and "set.__sub__{}" the set and the key of `a - {key}`.
 func AddFrameless(name string, n int, f Frameless) { frameless[quickKey{name, n}] = f }
 
 // FindFrameless returns what AddFrameless has given a built-in.

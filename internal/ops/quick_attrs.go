@@ -36,6 +36,12 @@ func (c *AttrCache) look(v object.Value, name *object.Str) object.Value {
 }
 
 func init() {
+	AddFrameless("builtins.isinstance", 2, Frameless{Returns: object.BoolType, Func: func(_ *object.Thread, v, class, _, _ object.Value) object.Value {
+		if is, sure := object.IsInstanceSimple(v, class); sure {
+			return object.Bool(is)
+		}
+		return object.Nil
+	}})
 	AddFrameless("builtins.getattr", 2, Frameless{Func: quickGetAttr})
 	AddFrameless("builtins.getattr", 3, Frameless{Func: quickGetAttr})
 	AddFrameless("builtins.hasattr", 2, Frameless{Func: quickHasAttr, Returns: object.BoolType})
@@ -46,10 +52,25 @@ func quickGetAttr(_ *object.Thread, v, given, fallback, _ object.Value) object.V
 	if !ok {
 		return object.Nil
 	}
+	if class, ok := object.AsType(v); ok {
+		return quickClassAttr(class, name, fallback)
+	}
 	if inClass := v.Type().Bind(name); !inClass.Value().IsNil() || !v.Type().HasGenericGetAttr() {
 		return sharedGet(v, name, inClass).look(v, name)
 	}
 	return or(object.OwnAttr(v, name), fallback)
+}
+
+func quickClassAttr(class *object.Type, name *object.Str, fallback object.Value) object.Value {
+	meta := class.Value().Type()
+	if !object.SameSlot(&meta.Slots().GetAttr, &object.TypeType.Slots().GetAttr) || !meta.Lookup(name).IsNil() {
+		return object.Nil
+	}
+	found := class.Lookup(name)
+	if found.IsNil() || object.BindsAsMethod(found) || found.Type().Slots().DescrGet == nil {
+		return or(found, fallback)
+	}
+	return object.Nil
 }
 
 func quickHasAttr(t *object.Thread, v, name, _, _ object.Value) object.Value {

@@ -95,7 +95,7 @@ func quickMissing(t *object.Thread, v, key, _, _ object.Value) object.Value {
 }
 
 func quickMoveToEnd(t *object.Thread, v, key, _, _ object.Value) object.Value {
-	if v.Type() == orderedDictType {
+	if v.IsA(orderedDictType) {
 		if value, _ := dictOf(v).MoveToEndSimple(t, key); !value.IsNil() {
 			return object.None
 		}

@@ -69,15 +69,13 @@ func newCache(t *object.Thread, cls *object.Type, function, maxSize object.Value
 	return c.Value(), nil
 }
 
-func (c *cache) key(args []object.Value, kw *object.Tuple) object.Value {
+// keyParts returns the items of the key of a call, which may lie in room.
+func (c *cache) keyParts(room, args []object.Value, kw *object.Tuple) []object.Value {
 	if kw == nil && !c.typed {
-		if isOwnKey(args) {
-			return args[0]
-		}
-		return object.NewTuple(args...).Value()
+		return args
 	}
 	given, values := object.SplitArgs(args, kw)
-	parts := append(make([]object.Value, 0, 16), given...)
+	parts := append(room, given...)
 	if kw != nil {
 		parts = append(parts, keywordMark)
 	}
@@ -86,6 +84,13 @@ func (c *cache) key(args []object.Value, kw *object.Tuple) object.Value {
 	}
 	for i := 0; c.typed && i < len(args); i++ {
 		parts = append(parts, args[i].Type().Value())
+	}
+	return parts
+}
+
+func keyOf(parts []object.Value) object.Value {
+	if isOwnKey(parts) {
+		return parts[0]
 	}
 	return object.NewTuple(parts...).Value()
 }
@@ -123,17 +128,20 @@ func callCached(t *object.Thread, callee object.Value, args []object.Value, kw *
 	if c.limit == 0 {
 		return c.compute(t, args, kw)
 	}
-	if kw == nil && !c.typed {
-		if result, done, err := c.callSimply(t, args); done {
-			return result, err
-		}
+	parts := c.keyParts(make([]object.Value, 0, 8), args, kw)
+	result, sure := c.lookUpSimply(t, parts)
+	if !result.IsNil() {
+		c.noteHit(t)
+		return result, nil
 	}
-	key := c.key(args, kw)
+	key := keyOf(parts)
 	hash, err := object.Hash(t, key)
 	if err != nil {
 		return object.Nil, err
 	}
-	result, err := c.lookUp(t, key, hash)
+	if !sure {
+		result, err = c.lookUp(t, key, hash)
+	}
 	if err != nil {
 		return object.Nil, err
 	} else if !result.IsNil() {
@@ -153,29 +161,19 @@ func (c *cache) trim(t *object.Thread) {
 	}
 }
 
-// callSimply is callCached for arguments that can be sought with no Python code, and no tuple.
-func (c *cache) callSimply(t *object.Thread, args []object.Value) (result object.Value, done bool, err error) {
+// lookUpSimply is lookUp for a key that can be sought with no Python code, and no tuple. It reports whether it has the answer.
+func (c *cache) lookUpSimply(t *object.Thread, parts []object.Value) (result object.Value, sure bool) {
 	var key object.Value
-	if isOwnKey(args) {
-		key = args[0]
+	if isOwnKey(parts) {
+		key = parts[0]
 	}
 	if c.limit == unbounded {
-		result, done = c.results.GetSimple(key, args...)
+		return c.results.GetSimple(key, parts...)
 	} else if c.crowded.Load() == 0 {
-		result, done = c.results.MoveToEndSimple(t, key, args...)
-	} else {
-		result = c.results.GetIfRecent(c.limit/2, key, args...)
-		done = !result.IsNil()
+		return c.results.MoveToEndSimple(t, key, parts...)
 	}
-	if !result.IsNil() {
-		c.noteHit(t)
-	} else if done {
-		if result, err = c.compute(t, args, nil); err == nil {
-			err = c.results.Set(t, c.key(args, nil), result)
-		}
-		c.trim(t)
-	}
-	return result, done, err
+	result = c.results.GetIfRecent(c.limit/2, key, parts...)
+	return result, !result.IsNil()
 }
 
 func isOwnKey(args []object.Value) bool {

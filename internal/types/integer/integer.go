@@ -36,7 +36,7 @@ func members() []object.Member {
 	return []object.Member{
 		bind.New(bind.F3("int($type, x=?, /, base=?)", newInt)),
 		bind.F1("conjugate($self, /)", exact),
-		bind.F1("bit_length($self, /)", func(_ *object.Thread, v object.Value) (object.Value, error) { return object.Int(bitLength(v)), nil }).
+		bind.F1("bit_length($self, /)", countDigits).
 			Doc("Returns how many binary digits the magnitude has.\n\n>>> (-9).bit_length()\n4"),
 		bind.F1("bit_count($self, /)", bitCount).
 			Doc("Returns how many of the magnitude's binary digits are ones.\n\n>>> (-9).bit_count()\n2"),
@@ -155,4 +155,8 @@ func round(t *object.Thread, v, ndigits object.Value) (object.Value, error) {
 	}
 	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(-digits)), nil)
 	return object.Big(unit.Mul(numfmt.QuoNearest(object.BigOf(v), unit), unit)), nil
+}
+
+func countDigits(_ *object.Thread, v object.Value) (object.Value, error) {
+	return object.Int(bitLength(v)), nil
 }

@@ -13,20 +13,34 @@ func init() {
 	} {
 		ops.AddFrameless("int."+object.BinaryNames[op].String(), 3, ops.Frameless{Func: quickOperator(op, apply)})
 	}
-	ops.AddFrameless("int.__lshift__", 3, ops.Frameless{Func: func(_ *object.Thread, a, b, _, _ object.Value) object.Value {
-		return shiftShort(a, b, object.Lshift)
+	shift := quickOperator(object.Lshift, shiftLeft)
+	ops.AddFrameless("int.__lshift__", 3, ops.Frameless{Func: func(t *object.Thread, a, b, spent, _ object.Value) object.Value {
+		const longestShift = 1 << 19
+		if uint(b.Small()) > longestShift {
+			return object.Nil
+		}
+		return shift(t, a, b, spent, object.Nil)
 	}})
+	for name, apply := range map[string]object.UnaryFunc{"__neg__": negate, "__invert__": invert, "bit_length": countDigits, "bit_count": bitCount} {
+		ops.AddFrameless("int."+name, 1, ops.Frameless{Func: func(t *object.Thread, v, _, _, _ object.Value) object.Value {
+			if uint(object.WordsIn(v)) >= mostWords {
+				return object.Nil
+			}
+			return ops.UnlessFailed(apply(t, v))
+		}})
+	}
 	ops.AddFrameless("int.__pow__", 2, ops.Frameless{Func: quickPower})
 	ops.AddFrameless("builtins.pow", 2, ops.Frameless{Func: quickPower, Takes: []*object.Type{object.IntType}})
 	ops.AddFrameless("builtins.pow", 3, ops.Frameless{Func: quickPowMod})
 }
 
+const mostWords, mostProducts = 1 << 14, 1 << 20
+
 // quickOperator takes plain ints, unless they might take long enough to need a poll. Its result shares nothing with them.
 // The bits 1 and 2 of its third argument say that nothing refers to the first or the second any more.
 func quickOperator(op object.BinaryOp, apply object.BinaryFunc) ops.FramelessFunc {
-	const mostWords, mostProducts = 1 << 14, 1 << 20
 	return func(t *object.Thread, a, b, spent, _ object.Value) object.Value {
-		m, n := wordsIn(a), wordsIn(b)
+		m, n := object.WordsIn(a), object.WordsIn(b)
 		if uint(m|n) < leastRecycled {
 			return ops.UnlessFailed(apply(t, a, b))
 		} else if uint(m|n) >= mostWords || op == object.Mul && m*n > mostProducts || (op == object.FloorDiv || op == object.Mod) && (m-n)*n > mostProducts {
@@ -34,24 +48,12 @@ func quickOperator(op object.BinaryOp, apply object.BinaryFunc) ops.FramelessFun
 		}
 		result := ops.UnlessFailed(apply(t, a, b))
 		for i, operand := range [...]object.Value{a, b} {
-			if spent.Small()>>i&1 != 0 && !result.IsNil() && wordsIn(operand) >= leastRecycled {
+			if spent.Small()>>i&1 != 0 && !result.IsNil() && object.WordsIn(operand) >= leastRecycled {
 				workspaces.Get(t).recycle(object.BigOf(operand).Bits())
 			}
 		}
 		return result
 	}
-}
-
-// wordsIn returns the length of a plain int, and -1 for anything else.
-func wordsIn(v object.Value) int {
-	if v.IsSmall() {
-		return 1
-	} else if !v.Is(object.IntType) {
-		return -1
-	} else if _, fits := object.AsInt64(v); fits {
-		return 1
-	}
-	return len(object.BigOf(v).Bits())
 }
 
 func quickPower(_ *object.Thread, a, b, _, _ object.Value) object.Value {

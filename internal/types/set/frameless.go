@@ -12,8 +12,13 @@ func init() {
 	ops.AddFrameless("set.remove", 2, ops.Frameless{Func: quickRemove, Writes: true})
 	ops.AddFrameless("set_iterator.__next__", 1, ops.Frameless{Func: quickNext})
 	for name, typ := range map[string]*object.Type{"set": object.SetType, "frozenset": object.FrozenSetType} {
-		ops.AddFrameless(name+".__and__", 2, ops.Frameless{Func: quickOperator(typ, (*object.Set).IntersectionSimple), Returns: typ})
-		ops.AddFrameless(name+".__sub__", 2, ops.Frameless{Func: quickOperator(typ, (*object.Set).DifferenceSimple), Returns: typ})
+		for method, combine := range map[string]combiner{
+			".__and__": (*object.Set).IntersectionSimple, ".__sub__": (*object.Set).DifferenceSimple, ".__or__": (*object.Set).UnionSimple,
+		} {
+			ops.AddFrameless(name+method, 2, ops.Frameless{Func: quickOperator(typ, combine), Returns: typ})
+			ops.AddFrameless(name+method+"{}", 2, ops.Frameless{Func: withOneKey(quickOperator(typ, combine)), Returns: typ})
+		}
+		ops.AddFrameless(name+".__iter__", 1, ops.Frameless{Func: quickIterate, Returns: iteratorType})
 		ops.AddFrameless("builtins.len("+name+".__and__)", 2, ops.Frameless{Func: quickCommonCount})
 	}
 }
@@ -62,7 +67,34 @@ func quickNext(_ *object.Thread, v, _, _, _ object.Value) object.Value {
 	return key
 }
 
-func quickOperator(typ *object.Type, combine func(s *object.Set, t *object.Thread, other *object.Set) *object.Set) ops.FramelessFunc {
+func quickIterate(t *object.Thread, s, _, _, _ object.Value) object.Value {
+	if plain(s) {
+		return ops.UnlessFailed(iterate(t, s))
+	}
+	return object.Nil
+}
+
+// spareSets holds a set for each thread, which no Python code sees.
+var spareSets = object.NewPerThread[*object.Set]()
+
+// withOneKey makes an operator take the key of its right operand, as in `s - {key}`.
+func withOneKey(operator ops.FramelessFunc) ops.FramelessFunc {
+	return func(t *object.Thread, a, key, _, _ object.Value) (result object.Value) {
+		spare := spareSets.Get(t)
+		if *spare == nil {
+			*spare = object.NewSet(t)
+		}
+		if (*spare).HoldOnly(t, key) {
+			result = operator(t, a, (*spare).Value(), object.Nil, object.Nil)
+			(*spare).HoldOnly(t, object.SmallInt(0))
+		}
+		return result
+	}
+}
+
+type combiner func(s *object.Set, t *object.Thread, other *object.Set) *object.Set
+
+func quickOperator(typ *object.Type, combine combiner) ops.FramelessFunc {
 	return func(t *object.Thread, a, b, _, _ object.Value) object.Value {
 		if a.Is(typ) && plain(b) {
 			if result := combine(setOf(a), t, setOf(b)); result != nil {
