@@ -148,22 +148,18 @@ func (m *bitmap) read(word, n uintptr) uint64 {
 	return bits & lowBits(n)
 }
 
-// write sets the bits of up to 64 words.
-func (m *bitmap) write(bits uint64, word, n uintptr) {
-	m[word/64] = m[word/64]&^(lowBits(n)<<(word%64)) | bits<<(word%64)
-	if word%64+n > 64 {
-		m[word/64+1] = m[word/64+1]&^lowBits(word%64+n-64) | bits>>(64-word%64)
-	}
-}
-
 // repeat gives the bits of one block of n words to count blocks in a row.
 func (m *bitmap) repeat(bits uint64, word, n, count uintptr) {
-	left := n * count
-	for ; 2*n <= 64; n *= 2 {
-		bits |= bits << n
+	for filled := n; filled < 64; filled *= 2 {
+		bits |= bits << filled
 	}
-	for ; left > n; word, left = word+n, left-n {
-		m.write(bits, word, n)
+	end, step := word+n*count, uintptr(64%uint8(n))
+	mask, phase := ^lowBits(word%64), n-1-uintptr(uint8(word%64+n-1)%uint8(n))
+	for i := word / 64; 64*i < end; i, mask = i+1, ^uint64(0) {
+		mask &= lowBits(end - 64*i)
+		m[i] ^= (m[i] ^ (bits>>phase | bits<<(n-phase))) & mask
+		if phase += step; phase >= n {
+			phase -= n
+		}
 	}
-	m.write(bits&lowBits(left), word, left)
 }

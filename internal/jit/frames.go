@@ -182,13 +182,18 @@ func (b *builder) returnValue(v value) {
 				a.need(b.hasTypeAt(w, b.load(ssa.Ref, field(frame, vm.FrameKept))))
 				b.jumpToShared(sharedReturn, w)
 			})
-		} else if strings.HasPrefix(name, "__") {
+		} else if b.root.mayBeOperator() {
 			a.need(equal(w, b.word(object.NotImplemented)).not())
 			b.when(exits(vm.Operator), func() { b.jumpToShared(sharedReturn, w) })
 		}
 		a.need(exits(vm.ToGo))
 		b.jumpToShared(sharedReturnToGo, w)
 	})
+}
+
+// mayBeOperator reports whether the code is a special method's, or that of a closure that could serve as one.
+func (s *source) mayBeOperator() bool {
+	return strings.HasPrefix(s.Code.Name, "__") || s.Code.ArgCount == 2 && s.Code.CountSlots(bytecode.KindFree) > 0
 }
 
 // epilogue frees the frame. Its parameter is the result.
@@ -202,7 +207,7 @@ func (b *builder) epilogue(toGo bool) {
 		for _, link := range [...]uintptr{vm.FrameFunction, vm.FrameUnit, vm.FramePC, vm.FrameBack} {
 			b.store(field(frame, link), b.number(0))
 		}
-		if toGo || strings.HasPrefix(b.root.Code.Name, "__") {
+		if toGo || b.root.mayBeOperator() {
 			b.store(field(frame, vm.FrameExit).sized(1), b.number(0))
 			b.store(field(frame, vm.FrameKept), b.number(0))
 		}

@@ -86,6 +86,9 @@ func allocBytes(size int) unsafe.Pointer { return blocks.Bytes(size) }
 
 func fieldAt(p unsafe.Pointer, i int) *Field { return (*Field)(unsafe.Add(p, i*int(wordSize))) }
 
+// valuesAt is unsafe.Slice without its checks for overflow, which cost as much as a short copy.
+func valuesAt(p unsafe.Pointer, n int) []Value { return (*[1 << 32]Value)(p)[:uint32(n):uint32(n)] }
+
 // copyFields is copy for slices that other threads may be reading.
 func copyFields(dst, src []Value) {
 	if sched.PlainStores || len(dst) == 0 || len(src) == 0 {

@@ -55,7 +55,7 @@ func (s *listStore) items(n int) []Value {
 	if n == 0 {
 		return nil
 	}
-	return unsafe.Slice((*Value)(s.field(0)), n)
+	return valuesAt(unsafe.Pointer(s.field(0)), n)
 }
 
 // MakeList returns a list of n Nils, and its items for the caller to fill before

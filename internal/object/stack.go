@@ -36,7 +36,7 @@ func (s *Stack) Push(n int) []Value {
 	}
 	p := s.TopPointer()
 	s.Top += size
-	return unsafe.Slice((*Value)(p), n)
+	return valuesAt(p, n)
 }
 
 // Hold pushes v, so that a search for garbage sees it. Pop must follow.

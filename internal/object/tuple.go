@@ -62,7 +62,7 @@ func MakeValues(n int) []Value {
 
 // fill is copy for memory that nobody else sees yet. A loop is faster for a few items.
 func fill(dst, src []Value) {
-	if len(src) > 4 {
+	if len(src) > 8 {
 		copy(dst, src)
 		return
 	}
@@ -120,7 +120,7 @@ func (tuple *Tuple) firstItems(n int) []Value {
 	if n == 0 {
 		return nil // a pointer past the end would keep a neighbour alive
 	}
-	return unsafe.Slice((*Value)(unsafe.Add(unsafe.Pointer(tuple), tupleWords*wordSize)), n)
+	return valuesAt(unsafe.Add(unsafe.Pointer(tuple), tupleWords*wordSize), n)
 }
 
 // At returns the item with index i.

@@ -109,8 +109,9 @@ func (b *binding) find(keyword *object.Str) (int, error) {
 			return i, nil
 		}
 	}
+	plain := keyword.Value().Is(object.StrType)
 	for i := b.code.PosOnlyArgCount; i < len(b.names); i++ {
-		if keyword.Value().Is(object.StrType) {
+		if plain {
 			if keyword.String() == b.names[i].String() {
 				return i, nil
 			}

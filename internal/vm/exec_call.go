@@ -231,28 +231,43 @@ func namesIn(kw *object.Tuple) []object.Value {
 // pushSpread pushes a frame for callee(*args, **kwargs), and reports whether it could. kwargs may be nil.
 func (t *thread) pushSpread(callee object.Value, args []object.Value, kwargs *object.Dict) (bool, error) {
 	const few = 8
-	all, names := make([]object.Value, 0, 2*few), make([]object.Value, 0, few)
-	if method, ok := object.AsMethod(callee); ok {
-		callee, all = method.Func, append(all, method.Self)
-	}
-	fn, ok := object.AsFunction(callee)
 	if kwargs != nil && kwargs.Len() == 0 {
 		kwargs = nil
 	}
-	if !ok || kwargs != nil && !t.Owns(&kwargs.Lock) {
+	fn, first, exit := t.functionBehind(callee)
+	if fn == nil || kwargs != nil && !t.Owns(&kwargs.Lock) {
 		return false, nil
-	} else if kwargs == nil && len(all) == 0 {
-		return true, t.push(fn, args, nil, exitToCaller)
+	} else if kwargs == nil && first.IsNil() {
+		return true, t.push(fn, args, nil, exit)
+	}
+	all, names := make([]object.Value, 0, 2*few), make([]object.Value, 0, few)
+	if !first.IsNil() {
+		all = append(all, first)
 	}
 	if all = append(all, args...); kwargs != nil {
-		for name, v := range kwargs.All {
-			if !name.Is(object.StrType) {
+		for pair, next := kwargs.Next(0); !pair.Key.IsNil(); pair, next = kwargs.Next(next) {
+			if !pair.Key.Is(object.StrType) {
 				return false, nil
 			}
-			all, names = append(all, v), append(names, name)
+			all, names = append(all, pair.Value), append(names, pair.Key)
 		}
 	}
-	return true, t.pushBound(fn, all, names, exitToCaller)
+	err := t.pushBound(fn, all, names, exit)
+	if err == nil && exit == exitInit {
+		t.frame.kept = first
+	}
+	return true, err
+}
+
+// functionBehind returns the function that a call of callee amounts to, or nil, and the argument that goes first, or Nil.
+func (t *thread) functionBehind(callee object.Value) (fn *object.Function, first object.Value, exit exit) {
+	if method, ok := object.AsMethod(callee); ok {
+		callee, first = method.Func, method.Self
+	} else if c := ops.SharedConstruction(callee, 1); c != nil && c.Kind == ops.CallInit {
+		return c.Function, object.NewInstance(&t.Thread, object.Unchecked[object.Type](callee).InstanceShape()), exitInit
+	}
+	fn, _ = object.AsFunction(callee)
+	return fn, first, exitToCaller
 }
 
 // pushBound is push for the calls that need more than a copy of their arguments.

@@ -81,5 +81,5 @@ func parse(t *object.Thread, source object.Value, text string, base int) (object
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.Nil, object.ValueError.Errorf("invalid literal for int() with base %d: %s", base, shown.Slice(0, min(shown.Len(), shownLength)))
+	return object.Nil, object.ValueError.Errorf("invalid literal for int() with base %d: %s", base, shown.Slice(0, min(shown.Len(), shownLength)).String())
 }
