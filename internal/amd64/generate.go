@@ -146,6 +146,9 @@ func (g *generator) value(v *ssa.Value) {
 		g.copyWord(rax, v.Args[0])
 		g.emit(unary, 4, g.word(v.Args[1]))
 		g.keep(v, rdx)
+	case ssa.LowestBit:
+		g.emit(lowestBit, g.target(v), direct(g.inRegister(v.Args[0], rax)))
+		g.keep(v, g.target(v))
 	case ssa.Select:
 		g.choose(v)
 	case ssa.Cast, ssa.IntToFloat, ssa.FloatToInt:

@@ -38,7 +38,10 @@ func duringMarking(look func() bool) bool {
 func TestAPauseOutlastsMarking(t *testing.T) {
 	AllowPause(time.Hour)
 	defer AllowPause(0)
-	if !duringMarking(outwaitMarking) {
+	if !duringMarking(func() bool {
+		Pace()
+		return !isMarking()
+	}) {
 		t.Error("the pause has ended before the marking")
 	}
 }

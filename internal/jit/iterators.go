@@ -218,6 +218,11 @@ func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 		b.try(func(a *attempt) { a.stepEnumerate(it, give) })
 	case typ == ops.Iterators.Zip.Type && b.in().Seen[1]&peekable != 0:
 		b.try(func(a *attempt) { a.stepZip(it, give) })
+	case typ == ops.Iterators.Set.Type:
+		a := &attempt{builder: b}
+		give(a.stepSet(it))
+		b.merge(a.failed)
+		b.stepBySlot(typ, give)
 	case part >= 0:
 		b.try(func(a *attempt) { give(a.stepDict(it, object.DictPart(part), a.next)) })
 	default:
@@ -302,6 +307,23 @@ func (a *attempt) stepDict(it *ssa.Value, part object.DictPart, ended func()) va
 		return a.createTuple(object.TupleType, []value{key, v})
 	}
 	return []value{key, v}[part]
+}
+
+// stepSet takes a key among the slots that the iterator has surveyed already.
+func (a *attempt) stepSet(it *ssa.Value) value {
+	layout := &ops.Iterators.Set
+	pending, remaining := field(it, layout.Cursor+object.SetCursorPendingOffset), field(it, layout.Remaining)
+	slots := a.needPresent(a.load(ssa.Int, pending))
+	set := a.needPresent(a.load(ssa.Ref, field(it, layout.Set)))
+	a.need(equal(a.load(ssa.Int, field(set, object.SetLengthOffset)), a.load(ssa.Int, field(it, layout.Length))))
+	table := a.needPresent(a.load(ssa.Ref, field(set, object.SetTableOffset)))
+	slot := a.integer(ssa.Add, a.plus(a.load(ssa.Int, field(it, layout.Cursor+object.SetCursorEndOffset)), -64), a.compute(ssa.LowestBit, ssa.Int, slots))
+	a.need(below(a.loadFixed(ssa.Int, field(table, object.SetMaskOffset)), slot).not())
+	key := a.needPresent(a.load(ssa.Ref, field(a.loadFixed(ssa.Ref, field(table, object.SetKeysOffset)), 0).item(slot)))
+	a.need(equal(key, a.word(object.RemovedKey())).not())
+	a.store(pending, a.integer(ssa.And, slots, a.plus(slots, -1)))
+	a.store(remaining, a.plus(a.load(ssa.Int, remaining), -1))
+	return valueOf(key)
 }
 
 const iterators = vm.SeenListIterator | vm.SeenOther

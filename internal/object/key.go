@@ -61,6 +61,8 @@ func quickHash(v Value, depth int) (hash int64, ok bool) {
 		return (*Str)(v.p).Hash(), true
 	} else if s == &tupleType.root {
 		return quickTupleHash(v, depth)
+	} else if s == &bytesType.root {
+		return (*Bytes)(v.p).Hash(), true
 	} else if quick := s.quickSlots().QuickHash; quick != nil {
 		return quick(v, depth)
 	} else if m := s.fieldMethod(FieldHash, depth); m != nil {
@@ -143,7 +145,7 @@ func quickEqual(a, b Value, depth int) (equal, sure bool) {
 		return false, true
 	}
 	s, other := a.Shape(), b.Shape()
-	if s == &strType.root && other == s {
+	if (s == &strType.root || s == &bytesType.root) && other == s { // they keep their content alike
 		return (*Str)(a.p).s == (*Str)(b.p).s, true
 	} else if s == &tupleType.root && other == s {
 		return quicklyEqualTuples(a, b, depth)

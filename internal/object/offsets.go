@@ -23,11 +23,13 @@ const (
 	TableEntriesOffset = unsafe.Offsetof(DictTable{}.entries)
 	TableUsedOffset    = unsafe.Offsetof(DictTable{}.used)
 
-	EntryHashOffset = unsafe.Offsetof(DictEntry{}.hash)
-	SetTableOffset  = unsafe.Offsetof(Set{}.table)
-	SetMaskOffset   = unsafe.Offsetof(setTable{}.mask)
-	SetKeysOffset   = unsafe.Offsetof(setTable{}.keys)
-	SetLengthOffset = unsafe.Offsetof(Set{}.length)
+	EntryHashOffset        = unsafe.Offsetof(DictEntry{}.hash)
+	SetTableOffset         = unsafe.Offsetof(Set{}.table)
+	SetMaskOffset          = unsafe.Offsetof(setTable{}.mask)
+	SetKeysOffset          = unsafe.Offsetof(setTable{}.keys)
+	SetLengthOffset        = unsafe.Offsetof(Set{}.length)
+	SetCursorEndOffset     = unsafe.Offsetof(SetCursor{}.end)
+	SetCursorPendingOffset = unsafe.Offsetof(SetCursor{}.pending)
 
 	StrDataOffset   = unsafe.Offsetof(Str{}.s)
 	StrSizeOffset   = StrDataOffset + wordSize
@@ -68,3 +70,6 @@ func EmptyDictTable() *DictTable { return noEntries }
 
 // EmptyListStore returns the store of the lists that have none of their own.
 func EmptyListStore() *struct{} { return (*struct{})(unsafe.Pointer(noItems)) }
+
+// RemovedKey returns what a set has in place of a key that it has lost.
+func RemovedKey() Value { return removedKey }

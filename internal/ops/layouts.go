@@ -18,6 +18,11 @@ var Iterators struct {
 		Type            *object.Type
 		Sources, Strict uintptr
 	}
+	// Set's Cursor is an object.SetCursor. Length is what the set's must stay.
+	Set struct {
+		Type                           *object.Type
+		Set, Cursor, Remaining, Length uintptr
+	}
 	// Dict's types go forwards, by object.DictPart. Length is what the dict's must stay.
 	Dict struct {
 		Types                             [3]*object.Type

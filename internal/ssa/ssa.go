@@ -40,11 +40,12 @@ const (
 	Shl // b is below 64
 	Sar
 	Shr
-	Rotate  // a, left by the constant b
-	MulHigh // the upper word of the unsigned product
-	Div     // signed; b is positive
-	Select  // c if `a Cond b`, else d: words, and not by FEq
-	Cast    // the bits of a, in another class
+	Rotate    // a, left by the constant b
+	MulHigh   // the upper word of the unsigned product
+	LowestBit // the index of the lowest 1 in a, which is not 0
+	Div       // signed; b is positive
+	Select    // c if `a Cond b`, else d: words, and not by FEq
+	Cast      // the bits of a, in another class
 
 	AddChecked // a + b, or Exit if that overflows
 	SubChecked

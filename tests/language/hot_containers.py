@@ -94,3 +94,23 @@ for sources, usual, odd in ON_KEYS, ON_INTS, ON_OBJECTS:
         function = eval("lambda x: " + source)
         outcomes = [outcome(function, x) for x in usual * 20 + (usual + odd) * 10]
         print(source, zlib.crc32("".join(outcomes).encode()), [text[:60] for text in outcomes[-len(odd):]])
+
+
+def walk(keys, change):
+    seen = []
+    for key in keys:
+        seen.append(key)
+        if len(seen) == 3:
+            change(keys)
+    return seen
+
+
+def swap(keys):
+    keys.remove(max(keys))
+    keys.add(1)
+
+
+for change in len, set.pop, swap, set.clear:
+    print({outcome(walk, set(range(0, 400, step)), change) for step in [37, 7] * 40} == {
+        outcome(walk, set(range(0, 400, step)), change) for step in (37, 7)
+    }, outcome(walk, set(range(0, 400, 37)), change))
