@@ -59,8 +59,9 @@ var (
 	lea         = opcode{0, true, "\x8d"}
 	multiply    = opcode{0, true, "\x0f\xaf"}
 	lowestBit   = opcode{0xf3, true, "\x0f\xbc"} // tzcnt, which older processors take for bsf
-	unary       = opcode{0, true, "\xf7"}        // 4: mul, 7: idiv
-	indirect    = opcode{0, false, "\xff"}       // 2: call, 4: jmp
+	highestBit  = opcode{0, true, "\x0f\xbd"}
+	unary       = opcode{0, true, "\xf7"}  // 4: mul, 7: idiv
+	indirect    = opcode{0, false, "\xff"} // 2: call, 4: jmp
 	aluImm8     = opcode{0, true, "\x83"}
 	aluImm32    = opcode{0, true, "\x81"}
 	alu32Imm8   = opcode{0, false, "\x83"}

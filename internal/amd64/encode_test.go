@@ -23,6 +23,7 @@ var forms = []form{
 	{store64, x86asm.MOV, x86asm.RAX, x86asm.RAX, true},
 	{store32, x86asm.MOV, x86asm.EAX, x86asm.EAX, true},
 	{lowestBit, x86asm.TZCNT, x86asm.RAX, x86asm.RAX, false},
+	{highestBit, x86asm.BSR, x86asm.RAX, x86asm.RAX, false},
 	{multiply, x86asm.IMUL, x86asm.RAX, x86asm.RAX, false},
 	{alu(aluAdd), x86asm.ADD, x86asm.RAX, x86asm.RAX, false},
 	{alu(aluOr), x86asm.OR, x86asm.RAX, x86asm.RAX, false},

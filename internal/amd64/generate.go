@@ -123,6 +123,7 @@ func (g *generator) goTo(b, next *ssa.Block) {
 var (
 	aluOps   = map[ssa.Op]register{ssa.Add: aluAdd, ssa.Sub: aluSub, ssa.And: aluAnd, ssa.Or: aluOr, ssa.Xor: aluXor, ssa.AddChecked: aluAdd, ssa.SubChecked: aluSub}
 	shiftOps = map[ssa.Op]register{ssa.Shl: shiftShl, ssa.Sar: shiftSar, ssa.Shr: shiftShr, ssa.Rotate: shiftRol}
+	bitScans = map[ssa.Op]opcode{ssa.LowestBit: lowestBit, ssa.HighestBit: highestBit}
 	loads    = [...]opcode{1: load8, 2: load16, 4: load32, 8: load64}
 	stores   = [...]opcode{1: store8, 4: store32, 8: store64}
 	floatOps = map[ssa.Op]opcode{ssa.FAdd: floatAdd, ssa.FSub: floatSub, ssa.FMul: floatMul, ssa.FDiv: floatDiv}
@@ -146,8 +147,8 @@ func (g *generator) value(v *ssa.Value) {
 		g.copyWord(rax, v.Args[0])
 		g.emit(unary, 4, g.word(v.Args[1]))
 		g.keep(v, rdx)
-	case ssa.LowestBit:
-		g.emit(lowestBit, g.target(v), direct(g.inRegister(v.Args[0], rax)))
+	case ssa.LowestBit, ssa.HighestBit:
+		g.emit(bitScans[v.Op], g.target(v), direct(g.inRegister(v.Args[0], rax)))
 		g.keep(v, g.target(v))
 	case ssa.Select:
 		g.choose(v)

@@ -34,6 +34,7 @@ func init() {
 		"generator.__next__":  func(b *builder, a *arguments) bool { return len(a.values) == 1 && b.resumeByCall(a, false) },
 		"generator.send":      func(b *builder, a *arguments) bool { return b.resumeByCall(a, true) },
 		"object.__new__":      (*builder).objectNew,
+		"int.bit_length":      (*builder).bitLength,
 		"list.append":         (*builder).listAppend,
 		"dict.get":            (*builder).dictGet,
 		"dict.setdefault":     (*builder).dictSetDefault,
@@ -88,6 +89,15 @@ func (b *builder) builtinAbs(a *arguments) bool {
 		}
 		b.unaryMethod(args[0], nameAbs)
 	}
+	return true
+}
+
+func (b *builder) bitLength(a *arguments) bool {
+	if b.oneNumber(a) != vm.SeenInt || b.in().Failures > 0 {
+		return false
+	}
+	n := b.natural(b.as(ssa.Int, a.values[0]))
+	b.produceNumber(b.smallInt(b.compute(ssa.HighestBit, ssa.Int, b.plus(b.integer(ssa.Shl, n, b.number(1)), 1))))
 	return true
 }
 

@@ -37,21 +37,42 @@ func (s *State) Seed(key []uint32) {
 	w[0], s.Next = 1<<31, Size
 }
 
+// A pair is two neighbouring words, the first in its low half, which are worked on at once.
+type pair = uint64
+
+const bothHalves pair = 1<<32 | 1
+
+func (s *State) pairAt(i int) pair { return pair(s.Words[i]) | pair(s.Words[i+1])<<32 }
+
+func mix(upper, lower, lagged pair) pair {
+	const top = 1 << 31 * bothHalves
+	return lagged ^ (upper&top|lower&^top)>>1&^top ^ lower&bothHalves*0x9908B0DF
+}
+
 // twist replaces every word of the state.
 func (s *State) twist() {
 	const lag = 397
 	w := &s.Words
-	mix := func(upper, lower, lagged uint32) uint32 {
-		return lagged ^ (upper&(1<<31)|lower&^(1<<31))>>1 ^ -(lower&1)&0x9908B0DF
+	two := func(i, lagged int) {
+		both := mix(s.pairAt(i), s.pairAt(i+1), s.pairAt(lagged))
+		w[i], w[i+1] = uint32(both), uint32(both>>32)
 	}
-	for i := range Size - lag {
-		w[i] = mix(w[i], w[i+1], w[i+lag])
+	for i := 0; i < Size-lag-1; i += 2 {
+		two(i, i+lag)
 	}
-	for i := Size - lag; i < Size-1; i++ {
-		w[i] = mix(w[i], w[i+1], w[i+lag-Size])
+	w[Size-lag-1] = uint32(mix(pair(w[Size-lag-1]), pair(w[Size-lag]), pair(w[Size-1])))
+	for i := Size - lag; i < Size-2; i += 2 {
+		two(i, i+lag-Size)
 	}
-	w[Size-1] = mix(w[Size-1], w[0], w[lag-1])
+	w[Size-1] = uint32(mix(pair(w[Size-1]), pair(w[0]), pair(w[lag-1])))
 	s.Next = 0
+}
+
+func temper(y pair) pair {
+	y ^= y >> 11 & (0x001FFFFF * bothHalves)
+	y ^= y << 7 & (0x9D2C5680 * bothHalves)
+	y ^= y << 15 & (0xEFC60000 * bothHalves)
+	return y ^ y>>18&(0x00003FFF*bothHalves)
 }
 
 // Uint32 is the next 32 bits.
@@ -59,18 +80,19 @@ func (s *State) Uint32() uint32 {
 	if s.Next >= Size {
 		s.twist()
 	}
-	y := s.Words[s.Next]
 	s.Next++
-	y ^= y >> 11
-	y ^= y << 7 & 0x9D2C5680
-	y ^= y << 15 & 0xEFC60000
-	return y ^ y>>18
+	return uint32(temper(pair(s.Words[s.Next-1])))
 }
 
 // Float64 is a multiple of 2**-53 in [0, 1), made from two outputs.
 func (s *State) Float64() float64 {
-	high, low := int64(s.Uint32()>>5), int64(s.Uint32()>>6)
-	return float64(high<<26|low) / (1 << 53)
+	var both pair
+	if i := s.Next; uint(i) < Size-1 {
+		both, s.Next = temper(s.pairAt(i)), i+2
+	} else {
+		both = pair(s.Uint32()) | pair(s.Uint32())<<32
+	}
+	return float64(int64(uint32(both)>>5)<<26|int64(both>>38)) / (1 << 53)
 }
 
 // Bits is the next n bits, for n from 0 to 64. It takes an output for each 32

@@ -149,6 +149,11 @@ func Cast[T any](v Value, typ *Type) (*T, bool) {
 //go:nocheckptr
 func Unchecked[T any](v Value) *T { return (*T)(v.p) }
 
+// LaysOut reports whether v has typ's very struct. For a type that has its own, that is a quicker Accepts.
+func (typ *Type) LaysOut(v Value) bool {
+	return v.IsObject() && v.ObjectShape().Type.layout == typ.layout
+}
+
 // Accepts reports whether v is an instance of typ, or of a subclass, that has typ's layout.
 func (typ *Type) Accepts(v Value) bool {
 	actual := v.Type()

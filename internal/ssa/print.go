@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	opNames = strings.Fields(`Const Thread Registers Param Address Add Sub Mul And Or Xor Shl Sar Shr Rotate MulHigh LowestBit Div Select Cast
+	opNames = strings.Fields(`Const Thread Registers Param Address Add Sub Mul And Or Xor Shl Sar Shr Rotate MulHigh LowestBit HighestBit Div Select Cast
 		AddChecked SubChecked MulChecked FAdd FSub FMul FDiv FSqrt IntToFloat FloatToInt
 		Load Store StoreSeen Guard Helper Call Jump Branch SideExit Leave Transfer Deliver`)
 	condNames = strings.Fields("== != < >= <= > <u >=u bit !bit ==f !=f <f !<f <=f !<=f preempted !preempted")

@@ -43,9 +43,10 @@ const (
 	Rotate    // a, left by the constant b
 	MulHigh   // the upper word of the unsigned product
 	LowestBit // the index of the lowest 1 in a, which is not 0
-	Div       // signed; b is positive
-	Select    // c if `a Cond b`, else d: words, and not by FEq
-	Cast      // the bits of a, in another class
+	HighestBit
+	Div    // signed; b is positive
+	Select // c if `a Cond b`, else d: words, and not by FEq
+	Cast   // the bits of a, in another class
 
 	AddChecked // a + b, or Exit if that overflows
 	SubChecked

@@ -11,15 +11,19 @@ func init() {
 }
 
 func quickRandom(t *object.Thread, v, _, _, _ object.Value) object.Value {
-	if g, ok := object.Cast[generator](v, generatorType); ok && t.Owns(&g.lock) {
+	if g := object.Unchecked[generator](v); generatorType.LaysOut(v) && t.Owns(&g.lock) {
 		return object.Float(g.state.Float64())
 	}
 	return object.Nil
 }
 
 func quickBits(t *object.Thread, v, k, _, _ object.Value) object.Value {
-	if g, ok := object.Cast[generator](v, generatorType); ok && t.Owns(&g.lock) && uint(k.Small()) <= 64 {
-		return object.Uint64(g.state.Bits(uint(k.Small())))
+	if g := object.Unchecked[generator](v); generatorType.LaysOut(v) && t.Owns(&g.lock) && uint(k.Small()) <= 64 {
+		bits := g.state.Bits(uint(k.Small()))
+		if bits <= object.MaxSmall {
+			return object.SmallInt(int(bits))
+		}
+		return object.Uint64(bits)
 	}
 	return object.Nil
 }
