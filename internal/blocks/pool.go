@@ -72,6 +72,14 @@ var _ = []any{refillScanned, refillUnscanned, refillKind} // linters do not read
 
 func runningProc() int
 
+// Proc returns the index of the P that runs the goroutine, which may change at once.
+func Proc() int {
+	if takesRuns {
+		return runningProc()
+	}
+	return pinnedProc()
+}
+
 func refillScanned(words int) unsafe.Pointer {
 	return refill(words, words, true, func() unsafe.Pointer { return allocate(words, true) })
 }

@@ -16,6 +16,9 @@ func takeUnscanned(words int) unsafe.Pointer {
 
 func takeKind(k *Kind) unsafe.Pointer { return k.make() }
 
+// Proc returns the index of the P that runs the goroutine, which may change at once.
+func Proc() int { return pinnedProc() }
+
 // Free does nothing where there are no pools.
 func Free(unsafe.Pointer, int) {}
 

@@ -17,8 +17,7 @@ var writeBarrier uint32
 
 func isMarking() bool { return writeBarrier != 0 }
 
-// Proc returns the index of the P that runs the goroutine, which may change at once.
-func Proc() int {
+func pinnedProc() int {
 	proc := procPin()
 	procUnpin()
 	return proc

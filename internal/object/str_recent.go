@@ -27,7 +27,7 @@ const MaxRecent = 16
 const (
 	recentSlots = 1 << 12
 
-	recentWindow, leastHits, recentRest = 1 << 12, 1 << 9, 1 << 15
+	recentWindow, leastHits, recentRest = 1 << 12, 1 << 11, 1 << 15
 )
 
 var recentByProc [64]Ref[recentStrs]
