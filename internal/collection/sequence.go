@@ -161,3 +161,25 @@ func Repeat(dst, items []object.Value) {
 		n += copy(dst[n:], dst[:n])
 	}
 }
+
+// QuickCount is Count for a list or a tuple, as a Frameless.
+func QuickCount(t *object.Thread, sequence, x, _, _ object.Value) object.Value {
+	const most = 1 << 16
+	items, ok := object.StableItems(t, sequence)
+	if !ok || len(items) > most {
+		return object.Nil
+	}
+	count := 0
+	for _, item := range items {
+		equal, sure := item == x, true
+		if !object.IsIntWord(item.Word() & x.Word()) {
+			if equal, sure = object.QuickEqual(item, x); !sure {
+				return object.Nil
+			}
+		}
+		if equal {
+			count++
+		}
+	}
+	return object.SmallInt(count)
+}

@@ -291,16 +291,20 @@ func (b *builder) classHolds(typ *object.Type) {
 	}
 }
 
-// method gives the current instruction's two results: a method that typ's instances find, and its receiver.
+// method gives a method that typ's instances find, and its receiver: as the current instruction's two results, or else bound.
 func (b *builder) method(typ *object.Type, name *object.Str, find func() object.Value, receiver vm.Reg) {
 	binding := typ.Bind(name) // a change to the name in any of its ancestors makes this stale
 	if found := find(); !found.IsNil() && object.BindsAsMethod(found) {
-		b.bindingHolds(binding)
-		b.set(b.in().C, b.get(receiver))
-		b.produce(constantValue(found))
-	} else {
-		b.generic()
+		if b.bindingHolds(binding); hasTwoResults(b.in()) {
+			b.set(b.in().C, b.get(receiver))
+			b.produce(constantValue(found))
+			return
+		} else if found.Is(object.FunctionType) {
+			b.produce(b.boundMethod(found, b.get(receiver)))
+			return
+		}
 	}
+	b.generic()
 }
 
 func (b *builder) specialMethod() {
@@ -311,11 +315,11 @@ func (b *builder) specialMethod() {
 	})
 }
 
-// superMethod translates super().name(...) in a method of the class that it has been seen in.
+// superMethod translates super().name in a method of the class that it has been seen in.
 func (b *builder) superMethod() {
 	in := b.in()
 	class, isClass := object.AsType(b.get(in.List[1]).constant.OrNone())
-	if !isClass || in.K&1 == 0 || b.get(in.List[0]).constant != object.SuperType.Value() {
+	if !isClass || b.get(in.List[0]).constant != object.SuperType.Value() {
 		b.generic()
 		return
 	}
@@ -341,7 +345,7 @@ func (b *builder) superMethod() {
 // superOfClass translates super().name(...) in a class method or a __new__.
 func (b *builder) superOfClass(start *object.Type, self value, name *object.Str) {
 	class, ok := object.AsType(self.constant.OrNone())
-	if !ok || !class.IsSubtype(start) {
+	if !ok || !class.IsSubtype(start) || !hasTwoResults(b.in()) {
 		b.generic()
 		return
 	}

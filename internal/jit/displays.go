@@ -135,7 +135,7 @@ func (b *builder) grow(method string) {
 func (b *builder) joinArguments() bool {
 	f, in := b.top(), b.in()
 	extend := f.following(bytecode.ListExtend, in.A)
-	if extend == nil || in.Failures > 0 || in.N > vm.MaxOperands || !f.isBytecode(f.at+2, bytecode.CallIntrinsic1, in.A) ||
+	if extend == nil || in.Failures > 0 || in.N == 0 || in.N > vm.MaxOperands || !f.isBytecode(f.at+2, bytecode.CallIntrinsic1, in.A) ||
 		f.Instrs[f.at+2].K != bytecode.IntrinsicListToTuple || len(extend.List) != 2 || extend.List[1] == in.A {
 		return false
 	}
@@ -146,7 +146,7 @@ func (b *builder) joinArguments() bool {
 	} else if b.classes(rest, extend.Seen[1]) == vm.SeenTuple {
 		w := b.exactly(rest, object.TupleType)
 		b.handOver(first)
-		joined = typed(b.help(tupleFromOperands, b.number(len(first)), w), object.TupleType)
+		joined = typed(b.present(b.help(tupleAroundOperands, b.word(object.EmptyTuple.Value()), b.number(len(first)), w)), object.TupleType)
 	} else {
 		return false
 	}
@@ -155,9 +155,22 @@ func (b *builder) joinArguments() bool {
 	return true
 }
 
-func tupleFromOperands(t *object.Thread, n int, rest *object.Tuple) object.Value {
-	first, joined := vm.Operands(t)[:n], object.MakeTuple(n+rest.Len())
-	copy(joined.Items()[copy(joined.Items(), first):], rest.Items())
-	clear(first)
+// tupleAroundOperands joins two tuples with n operands between them.
+func tupleAroundOperands(t *object.Thread, left *object.Tuple, n int, right *object.Tuple) object.Value {
+	middle, length := vm.Operands(t)[:n], left.Len()+n+right.Len()
+	defer clear(middle)
+	switch {
+	case length == right.Len():
+		return right.Value()
+	case length == left.Len():
+		return left.Value()
+	case length > maxScanned:
+		return object.Nil
+	}
+	joined := object.MakeTuple(length)
+	room := joined.Items()
+	for _, part := range [...][]object.Value{left.Items(), middle, right.Items()} {
+		room = object.PutValues(room, part)
+	}
 	return joined.Value()
 }

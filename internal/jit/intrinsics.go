@@ -93,11 +93,12 @@ func (b *builder) builtinAbs(a *arguments) bool {
 }
 
 func (b *builder) bitLength(a *arguments) bool {
-	if b.oneNumber(a) != vm.SeenInt || b.in().Failures > 0 {
+	if in := b.in(); len(a.values) != 1 || a.seen[0]&^(vm.SeenInt|vm.SeenBothInts|vm.SeenBigInt) != 0 || in.Failures > 0 || in.SawOtherInts {
 		return false
 	}
-	n := b.natural(b.as(ssa.Int, a.values[0]))
-	b.produceNumber(b.smallInt(b.compute(ssa.HighestBit, ssa.Int, b.plus(b.integer(ssa.Shl, n, b.number(1)), 1))))
+	n := b.unsignedOperand(a.values[0], a.seen[0])
+	highest := b.compute(ssa.HighestBit, ssa.Int, b.integer(ssa.Or, n, b.number(1)))
+	b.produceNumber(b.smallInt(b.choose(b.isZero(n), n, b.plus(highest, 1))))
 	return true
 }
 

@@ -242,6 +242,17 @@ func (b *builder) joinLists(x, y value) {
 	b.produceUnlessDeclined(joined, object.ListType)
 }
 
+// joinTuples translates x + y. A y that is made for it, as in `path + (step,)`, is never allocated.
+func (b *builder) joinTuples(x, y value) {
+	left, right := b.exactly(x, object.TupleType), b.word(object.EmptyTuple.Value())
+	items, known := b.tupleItems(b.current(y))
+	if !known || y.virtual == 0 || len(items) > vm.MaxOperands {
+		items, right = nil, b.exactly(y, object.TupleType)
+	}
+	b.handOver(items)
+	b.produceUnlessDeclined(b.help(tupleAroundOperands, left, b.number(len(items)), right), object.TupleType)
+}
+
 func (b *builder) isASCII(s *ssa.Value) condition {
 	return equal(b.sizeOf(s), b.loadFixed(ssa.Int, field(s, object.StrLengthOffset)))
 }

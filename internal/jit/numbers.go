@@ -140,6 +140,8 @@ func (b *builder) binary() {
 				b.concatenate(o.x, o.y)
 			} else if op == object.Add && !inplace && o.left == vm.SeenList && o.right == vm.SeenList && in.Failures < widenAfter {
 				b.joinLists(o.x, o.y)
+			} else if op == object.Add && o.left == vm.SeenTuple && o.right == vm.SeenTuple && in.Failures == 0 {
+				b.joinTuples(o.x, o.y)
 			} else if b.complexArithmetic(op, o) {
 				return
 			} else if o.left&^numbers == 0 {
@@ -276,6 +278,9 @@ func (b *builder) floatArithmetic(op object.BinaryOp, x, y *ssa.Value) *ssa.Valu
 }
 
 func (b *builder) negate(v value) {
+	if b.maskByComplement(v, 1) {
+		return
+	}
 	switch b.classes(v, b.in().Seen[0]) {
 	case vm.SeenInt:
 		b.produceNumber(b.checked(ssa.SubChecked, b.smallInt(b.number(0)), b.as(ssa.Int, v)))
@@ -293,7 +298,9 @@ func (b *builder) negateFloat(f *ssa.Value) *ssa.Value {
 }
 
 func (b *builder) invert(v value) {
-	if b.classes(v, b.in().Seen[0]) != vm.SeenInt {
+	if b.maskByComplement(v, 0) {
+		return
+	} else if b.classes(v, b.in().Seen[0]) != vm.SeenInt {
 		b.unaryOfInt(v, nameInvert)
 		return
 	}

@@ -73,11 +73,14 @@ func (b *builder) outgrowing(op object.BinaryOp) bool {
 	}
 	b.branch(b.hasTag(b.integer(ssa.And, v, w), intTag), func() {
 		x, y := b.unbox(v, ssa.Int), b.unbox(w, ssa.Int)
-		switch half := b.plus(x, 1<<31); op {
+		switch op {
 		case object.Mul:
-			b.branch(below(b.integer(ssa.Or, half, b.plus(y, 1<<31)), b.number(1<<32)), func() { b.produceNumber(b.integer(ssa.Mul, x, y)) }, anyInts)
+			b.branch(below(b.integer(ssa.Or, b.plus(x, 1<<31), b.plus(y, 1<<31)), b.number(1<<32)), func() { b.produceNumber(b.integer(ssa.Mul, x, y)) }, anyInts)
 		case object.Lshift:
-			b.branch(below(b.integer(ssa.Or, b.integer(ssa.Shr, half, b.number(27)), y), b.number(32)), func() { b.produceNumber(b.integer(ssa.Shl, x, y)) }, anyInts)
+			count := b.integer(ssa.And, y, b.number(63))
+			z := b.integer(ssa.Shl, x, count)
+			lost := b.integer(ssa.Or, b.integer(ssa.Xor, b.integer(ssa.Shr, z, count), x), b.integer(ssa.Xor, count, y))
+			b.branch(b.isZero(b.integer(ssa.Or, lost, b.integer(ssa.Shr, x, b.number(63)))), func() { b.produce(b.unsignedValue(z)) }, anyInts)
 		default:
 			b.produceNumber(b.intArithmetic(op, x, y))
 		}

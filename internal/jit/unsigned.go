@@ -125,3 +125,21 @@ func (b *builder) compareUnsigned(op object.CompareOp, left, right value, then o
 	b.decide([...]condition{below(x, y), below(y, x).not(), equal(x, y), equal(x, y).not(), below(y, x), below(x, y).not()}[op], then)
 	return true
 }
+
+// maskByComplement translates `x & ~v`, or `x & -v` if plus is 1, for such ints, and reports whether that is what comes.
+func (b *builder) maskByComplement(v value, plus int) bool {
+	f, in := b.top(), b.in()
+	next := &f.Instrs[f.at+1]
+	if next.Op < vm.OpBinary || next.Op > vm.OpDivFloat || next.B == next.C || !f.takes(f.at+1, next.C, in.A) || in.Failures > 0 || in.SawOtherInts {
+		return false
+	}
+	seen := (in.Seen[0] | next.Seen[0]) &^ vm.SeenBothInts
+	if op, _ := next.Operator(); op != object.And || seen&^vm.SeenInt != vm.SeenBigInt || next.SawLongInts {
+		return false
+	}
+	complement := b.plus(b.integer(ssa.Xor, b.asUnsigned(v), b.number(-1)), plus)
+	masked := b.integer(ssa.And, b.asUnsigned(b.get(next.B)), complement)
+	b.moveTo(f.at + 1)
+	b.produce(b.unsignedValue(masked))
+	return true
+}

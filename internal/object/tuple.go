@@ -60,6 +60,12 @@ func MakeValues(n int) []Value {
 	return unsafe.Slice((*Value)(allocWords(n)), n)
 }
 
+// PutValues is copy for memory that nobody else sees yet, and returns the rest of dst.
+func PutValues(dst, src []Value) []Value {
+	fill(dst, src)
+	return dst[len(src):]
+}
+
 // fill is copy for memory that nobody else sees yet. A loop is faster for a few items.
 func fill(dst, src []Value) {
 	if len(src) > 8 {

@@ -5,9 +5,11 @@ import "github.com/gorgon-py/gorgon/internal/object"
 // SuperAttr is super(class, self).name, where super is the global of that name.
 // explicit says whether the call had its two arguments. The results are as for Get.
 func SuperAttr(t *object.Thread, super, class, self object.Value, name *object.Str, method, explicit bool) (x, receiver object.Value, err error) {
-	if start, ok := object.AsType(class); ok && method && super == object.SuperType.Value() {
-		if x, receiver = inheritedMethod(start, self, name); !x.IsNil() {
+	if start, ok := object.AsType(class); ok && super == object.SuperType.Value() {
+		if x, receiver = inheritedMethod(start, self, name); !x.IsNil() && (method || receiver.IsNil()) {
 			return x, receiver, nil
+		} else if x.OrNone().Is(object.FunctionType) {
+			return object.NewMethod(x, receiver), object.Nil, nil
 		}
 	}
 	if explicit || super == object.SuperType.Value() && class.IsA(object.TypeType) {

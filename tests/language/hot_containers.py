@@ -13,6 +13,10 @@ class Key:
         self.n = n
         self.others = rest, named
 
+    @classmethod
+    def made(cls, n):
+        return cls.__name__, n
+
     def __hash__(self):
         return self.n
 
@@ -21,6 +25,16 @@ class Key:
 
     def __repr__(self):
         return f"Key{self.n, *self.others}"
+
+
+class Derived(Key):
+    def __init__(self, *args, **named):
+        super().__init__(*args, **named)
+        self.others += super().__repr__.__func__ is Key.__repr__, super().__sizeof__.__self__ is self
+
+    @classmethod
+    def made(cls, *args):
+        return super().made(*args)
 
 
 class Holder:
@@ -78,8 +92,10 @@ ON_KEYS = """FEW - {x}; FEW | {x}; FEW & {x}; MANY - {x}; MANY | {x}; MANY & {x}
 {x, 1, 17}; {x} | FEW; set() | {x}; MANY | set() | {x}; [k for k in FEW | {x}]; x in MANY; (x, 1) in {(1, 1), (-1, 1), (-2, 1)}
 GRID.get(x); GRID.get((x, -1)); GRID[-2, x]; {x: 1, 9: 2}; {**{1: 0, 5: 1}, x: 2}; {**{1: 0}, **{x: 2, 3: 4}}
 without({1: 2, -1: 3, 9: 4}, x); moved(x); grouped(x); cached(x, n=x); cached(x); Key(*[x, 2]); Key(**{"n": x, "m": 1})
-type(Returning(*[x])).__name__""", [1, 9, -1, -2, 0, 8], [1.0, True, Key(9), (1, 2), 2**70, -(2**61) + 1, -(2**61), []]
+type(Returning(*[x])).__name__; [1, 9, x, 1.0].count(x); (Key(1), 1).count(x); sum([x, 2]); Derived(x, m=2); Derived.made(x)
+(1, 2)[:x == 1] + (x,); (x,)[:x == 9] + (3, 4)[:x != 0]; (1,) + (x if x == (1, 2) else (x, x))""", [1, 9, -1, -2, 0, 8], [1.0, True, Key(9), (1, 2), 2**70, -(2**61) + 1, -(2**61), []]
 ON_INTS = """x * x * x; x + x + x + x + x; -x - x - x - x - x; x << 31; 1 << x % 70; x << 2000; x * -(2**31); -x; ~x; not x
+x & -x; (x ^ 2**63) & ~x; 255 & ~x; (x & -x).bit_length(); bin(x); x << 1; 3 << x % 64
 x.bit_length(); x.bit_count(); x.real; x.__class__; x.as_integer_ratio()""", [
     0, 3, -(2**31), 2**31, 2**61 - 1, -(2**61), 2**63, 10**40, -(10**40),
 ], [True, 2.5, 1e300, "s", None]
@@ -88,8 +104,9 @@ hasattr(type(x), "limit"); getattr(type(x), "limit", None); getattr(type(x), "me
 x.tools.__name__; x.unset""", [Holder(), *(type(f"C{i}", (Holder,), {})() for i in range(9)), Key(), Recent()], [
     Disguised(), Meta("M", (), {"limit": 1})(), 1, "s",
 ]
+ON_WORDS = ON_INTS[0], [0, 6, 2**63, 2**64 - 1, 2**62 + 8], [-4, 2**64, -(2**63), True, 2.5]
 
-for sources, usual, odd in ON_KEYS, ON_INTS, ON_OBJECTS:
+for sources, usual, odd in ON_KEYS, ON_INTS, ON_WORDS, ON_OBJECTS:
     for source in sources.replace("\n", "; ").split("; "):
         function = eval("lambda x: " + source)
         outcomes = [outcome(function, x) for x in usual * 20 + (usual + odd) * 10]

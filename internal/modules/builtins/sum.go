@@ -17,6 +17,11 @@ type summation struct {
 }
 
 func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
+	if items, ok := object.StableItems(t, iterable); ok && start == object.SmallInt(0) && len(items) <= mostReduced {
+		if total := sumOfRuns(items, nil); !total.IsNil() {
+			return total, nil
+		}
+	}
 	s := summation{total: start}
 	if err := s.items.OpenSnapshot(t, iterable); err != nil {
 		return object.Nil, err

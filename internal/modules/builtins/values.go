@@ -47,6 +47,8 @@ func inBase(base int, prefix string) object.UnaryFunc {
 		text := append(make([]byte, 0, 72), prefix...)
 		if n.IsSmall() {
 			text = strconv.AppendInt(text, int64(n.Small()), base)
+		} else if high, low, ok := object.AsUint128(n); ok && high == 0 {
+			text = strconv.AppendUint(text, low, base)
 		} else {
 			text = object.BigOf(n).Append(text, base)
 		}

@@ -15,6 +15,7 @@ func init() {
 	ops.AddFrameless("list.__mul__", 2, ops.Frameless{Func: quickRepeat, Returns: object.ListType})
 	ops.AddFrameless("list.__getitem__[::]", 4, ops.Frameless{Func: quickSlice, Returns: object.ListType})
 	ops.AddFrameless("list.__setitem__[:]", 4, ops.Frameless{Func: quickSetSlice, Writes: true})
+	ops.AddFrameless("list.count", 2, ops.Frameless{Func: collection.QuickCount})
 	ops.AddFrameless("list.index", 2, ops.Frameless{Func: quickIndex})
 	ops.AddFrameless("list.copy", 1, ops.Frameless{Func: quickCopy, Returns: object.ListType})
 }

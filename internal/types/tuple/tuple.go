@@ -5,9 +5,11 @@ import (
 	"github.com/gorgon-py/gorgon/internal/bind"
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 func init() {
+	ops.AddFrameless("tuple.count", 2, ops.Frameless{Func: collection.QuickCount})
 	object.TupleType.Define(object.Spec{
 		Doc: "An immutable sequence: empty, or holding the items of an iterable.",
 		Slots: object.Slots{
