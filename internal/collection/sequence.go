@@ -171,13 +171,13 @@ func QuickCount(t *object.Thread, sequence, x, _, _ object.Value) object.Value {
 	}
 	count := 0
 	for _, item := range items {
-		equal, sure := item == x, true
-		if !object.IsIntWord(item.Word() & x.Word()) {
-			if equal, sure = object.QuickEqual(item, x); !sure {
-				return object.Nil
-			}
-		}
-		if equal {
+		if item == x {
+			count++
+		} else if object.IsIntWord(item.Word() & x.Word()) {
+			continue
+		} else if equal, sure := object.QuickEqual(item, x); !sure {
+			return object.Nil
+		} else if equal {
 			count++
 		}
 	}

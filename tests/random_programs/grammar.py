@@ -19,7 +19,10 @@ FORMS = {
         sum({test} for x in items); math.floor({num} % 99); len(list(mixed({int}, u))); divmod({int}, 7)[1]; max(mixed({int}, a)) + 0
         tally({int}); sink.send({int}); guarded({int}); buffer[{int} & 3]; {str}.find({str}); len({str}.split("e")); len(Countdown({int}))
         Countdown({int})({int}); sum(Countdown({int})); round({num} % 99); pow({int}, 3, 11); int(str({int})); abs({int})
-        ({int} * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF; {int} * {int} % 1000003; next(iter(range({int} % 3)), 9); len({{x % 3 for x in (a, b)}})""",
+        ({int} * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF; {int} * {int} % 1000003; next(iter(range({int} % 3)), 9); len({{x % 3 for x in (a, b)}})
+        {int} & -{int}; {int} & ~{int}; ({int} & 0xFFFFFFFFFFFFFFFF) & -a; 1 << ({int} & 63); ({int} % 9 - 2) << ({int} & 63); ({int}).bit_count()
+        [*{{{int}, a, 9}} - {{{int}}} | {{b}}][0]; [x for x in {{a, b, 9}} - {{c}} | {{1}}][-1]; len({{a, b}} & {{{int}}}); items.count({num}); ((a, b)[: {int} & 1] + ({int},))[0]
+        {{**{{1: a}}, {int} % 3: {int}}}[1]; {{{int}: 1, a: 2}}[a]; len({{a: "k"}}.setdefault({int}, [])); len({{a: "k"}}.get({int}, []))""",
     "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); ({num} % 999 // 0.25 / 4) ** 2
         min({num}, {num}); max({num}, {num}); math.sqrt(abs({num})); float({int}); int({num}); {obj}.x; {obj}.y; items[{int} % 3]; items[-1]
         items[-({int} % 3)]; {num} if {test} else {num}; Vec({num}, {num}).both; Vec({num})[{int} & 1]; Box({num}, {num}).pick({test})
@@ -34,7 +37,7 @@ FORMS = {
         str({int})[:9]; f"{{a}}:{{p:.2f}}{{t!r}}"[:12]; ("%s%d" % ({str}, {int}))[:9]; {str}.upper(); {str}.strip("k"); "".join(x for x in {str} if x != "e")
         {str}.replace("k", "é"); {str}[::-1]; f"{{a}}"[:9]; ({str} * ({int} % 3))[:9]""",
     "obj": """u; Vec({num}, {num}); Vec(y={num}, x={num}); Box({num}, {num}); Pair({num}, {num}); Vec({num}) + {obj}; Vec({num}) * {num}
-        {obj} if {test} else {obj}; Crate({num}, {num}); Crate.of({num}) + {obj}; Frozen({num}); Bare(); -Vec({num}); ({num} or 1) * Vec({num})""",
+        {obj} if {test} else {obj}; Crate({num}, {num}); Crate.of({num}) + {obj}; Frozen({num}); Vec(*({num},), **{{"y": {num}}}); Bare(); -Vec({num}); ({num} or 1) * Vec({num})""",
     "test": """a < b; {int} < {int}; {int} == {int}; {int} >= 3; {num} <= {num}; {num} != {num}; {num} > 0; {str} == {str}; {str} in table
         {int} not in table; {obj} is {obj}; items[0] is None; not {num}; not {str}; {test} and {test}; {test} or {test}; isinstance({obj}, Vec)
         isinstance({num}, float); 0 < {int} < 9; not {obj}; bool({num}) == bool({str}); isinstance({obj}, (Box, tuple)); not items
