@@ -32,15 +32,10 @@ func (b *builder) sendToIterator(typ *object.Type) {
 	it, sent := b.ref(b.get(b.in().B)), b.ref(b.get(b.in().C))
 	b.try(func(a *attempt) {
 		a.need(equal(sent, b.word(object.None)))
-		if typ == object.RangeIteratorType {
-			b.produce(a.stepRange(it, b.generic))
-		} else if part := slices.Index(ops.Iterators.Dict.Types[:], typ); part >= 0 {
-			b.produce(a.stepDict(it, object.DictPart(part), b.generic))
-		} else {
-			item, take := a.peek(it, typ, nil)
+		a.peek(it, typ, a.fail, func(item value, take func()) {
 			take()
 			b.produce(item)
-		}
+		})
 	})
 }
 

@@ -398,7 +398,11 @@ func (b *builder) unpackAround(star int, finish func(items []value)) {
 		if typ == object.ListType && !b.owns(field(w, unsafe.Offsetof(anyList.Lock))) {
 			return
 		}
-		length, itemAt := b.sequence(iteratorOfClass(vm.ClassOf(typ)), w)
+		iterator := object.TupleIteratorType
+		if typ == object.ListType {
+			iterator = object.ListIteratorType
+		}
+		length, itemAt := b.sequence(iterator, w)
 		b.guard(condition{ssa.Ge, length, b.number(len(items) - 1)})
 		for i := range items {
 			if i < star {

@@ -1,13 +1,11 @@
 package jit
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
-	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -41,6 +39,11 @@ func (a *attempt) need(c condition) {
 	other.block.Cold, a.failed = a.rarelyFails, append(a.failed, other)
 	a.resume(a.state)
 	a.assume(c)
+}
+
+// fail ends this path.
+func (a *attempt) fail() {
+	a.block.Cold, a.failed = true, append(a.failed, a.state)
 }
 
 func (a *attempt) needPresent(w *ssa.Value) *ssa.Value {
@@ -120,50 +123,6 @@ func (b *builder) dictView(a *arguments, part object.DictPart) bool {
 	return true
 }
 
-// iteratorOfClass holds the iterators that peek knows, by the class of what they go through.
-func iteratorOfClass(class vm.Classes) *object.Type {
-	return map[vm.Classes]*object.Type{vm.SeenList: object.ListIteratorType, vm.SeenTuple: object.TupleIteratorType, vm.SeenStr: ops.Iterators.ASCII}[class]
-}
-
-// peek returns the next item of an iterator of a type that sequence knows, and what takes it.
-// Unless ends is nil, the loop ends with the iterator, after that.
-func (a *attempt) peek(it *ssa.Value, typ *object.Type, ends func()) (item value, take func()) {
-	source, position := field(it, unsafe.Offsetof(anyIterator.Seq)), field(it, unsafe.Offsetof(anyIterator.Index))
-	seq, index := a.needPresent(a.load(ssa.Ref, source)), a.load(ssa.Int, position)
-	length, itemAt := a.sequence(typ, seq)
-	if ends == nil {
-		a.need(below(index, length))
-	} else {
-		a.rarely(below(index, length).not(), func() {
-			ends()
-			a.storeSeen(source, a.number(0))
-			a.next()
-		})
-	}
-	if item = valueOf(itemAt(index)); typ == ops.Iterators.ASCII {
-		item.typ = object.StrType
-	} else if typ == object.ListIteratorType {
-		a.needPresent(item.ssa)
-	}
-	return item, func() { a.store(position, a.plus(index, 1)) }
-}
-
-// bySource runs the body for whichever type of iterator that peek knows, among those that the loop has drawn from, it is.
-func (a *attempt) bySource(it *ssa.Value, body func(typ *object.Type)) {
-	a.need(a.hasTag(it, objectTag))
-	for classes := a.in().Seen[1] & peekable; classes != 0; classes &= classes - 1 {
-		typ := iteratorOfClass(classes & -classes)
-		if is := equal(a.loadFixed(ssa.Int, field(it, 0)), embed(a.builder, typ.RootShape())); classes&(classes-1) == 0 {
-			a.need(is)
-			body(typ)
-		} else {
-			a.when(is, func() { body(typ) })
-		}
-	}
-}
-
-const peekable = vm.SeenList | vm.SeenTuple | vm.SeenStr
-
 // sequence returns the length of what an iterator of the type goes through, and a way to its items.
 func (b *builder) sequence(iterator *object.Type, seq *ssa.Value) (length *ssa.Value, item func(index *ssa.Value) *ssa.Value) {
 	switch iterator {
@@ -209,22 +168,21 @@ func (b *builder) stepIterator(it *ssa.Value, typ *object.Type) {
 		b.set(b.in().A, item)
 		b.jumpIf(true)
 	}
-	switch part := slices.Index(ops.Iterators.Dict.Types[:], typ); {
-	case typ == object.ListIteratorType, typ == object.ListReverseIteratorType, typ == object.TupleIteratorType, typ == ops.Iterators.ASCII, typ == ops.Iterators.Bytes:
+	switch layouts := &ops.Iterators; {
+	case typ == object.ListIteratorType, typ == object.ListReverseIteratorType, typ == object.TupleIteratorType, typ == layouts.ASCII, typ == layouts.Bytes:
 		b.stepSequence(it, typ)
-	case typ == object.RangeIteratorType:
-		b.try(func(a *attempt) { give(a.stepRange(it, a.next)) })
-	case typ == ops.Iterators.Enumerate.Type && b.in().Seen[1]&peekable != 0:
-		b.try(func(a *attempt) { a.stepEnumerate(it, give) })
-	case typ == ops.Iterators.Zip.Type && b.in().Seen[1]&peekable != 0:
-		b.try(func(a *attempt) { a.stepZip(it, give) })
-	case typ == ops.Iterators.Set.Type:
+	case typ == layouts.Set.Type:
 		a := &attempt{builder: b}
 		give(a.stepSet(it))
 		b.merge(a.failed)
 		b.stepBySlot(typ, give)
-	case part >= 0:
-		b.try(func(a *attempt) { give(a.stepDict(it, object.DictPart(part), a.next)) })
+	case isPeekable(typ) && (typ != layouts.Zip.Type && typ != layouts.Enumerate.Type || b.hasFewSources()):
+		b.try(func(a *attempt) {
+			a.peek(it, typ, a.next, func(item value, take func()) {
+				take()
+				give(item)
+			})
+		})
 	default:
 		b.stepBySlot(typ, give)
 	}
@@ -245,69 +203,6 @@ func (b *builder) stepBySlot(typ *object.Type, give func(item value)) {
 }
 
 var nameNext = object.Intern("__next__")
-
-func (a *attempt) stepRange(it *ssa.Value, ended func()) value {
-	var r object.RangeIterator
-	position := field(it, unsafe.Offsetof(r.Index))
-	index := a.load(ssa.Int, position)
-	a.when(condition{ssa.Ge, index, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Length)))}, ended)
-	a.store(position, a.plus(index, 1))
-	distance := a.integer(ssa.Mul, index, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Step))))
-	return valueOf(a.integer(ssa.Add, a.loadFixed(ssa.Int, field(it, unsafe.Offsetof(r.Start))), distance))
-}
-
-func (a *attempt) stepEnumerate(it *ssa.Value, give func(value)) {
-	layout := &ops.Iterators.Enumerate
-	source := a.loadFixed(ssa.Ref, field(it, layout.Source))
-	a.bySource(source, func(typ *object.Type) {
-		item, take := a.peek(source, typ, func() {})
-		a.need(equal(a.load(ssa.Int, field(it, layout.Lock)), a.loadFixed(ssa.Int, a.ofThread(sched.TokenOffset))))
-		count := a.load(ssa.Ref, field(it, layout.Count))
-		following := a.plus(count, 1)
-		a.need(a.fitsTag(a.integer(ssa.And, count, following), intTag))
-		take()
-		a.store(field(it, layout.Count), following)
-		give(a.createTuple(object.TupleType, []value{valueOf(a.unbox(count, ssa.Int)), item}))
-	})
-}
-
-func (a *attempt) stepZip(it *ssa.Value, give func(value)) {
-	layout := &ops.Iterators.Zip
-	a.need(equal(a.loadFixed(ssa.Int, field(it, layout.Sources+8)), a.number(2)))
-	sources := a.loadFixed(ssa.Ref, field(it, layout.Sources))
-	first, second := a.loadFixed(ssa.Ref, field(sources, 0)), a.loadFixed(ssa.Ref, field(sources, 8))
-	a.need(equal(first, second).not())
-	a.bySource(first, func(typ *object.Type) {
-		x, takeX := a.peek(first, typ, func() { a.need(a.isZero(a.load(ssa.Int, field(it, layout.Strict)))) })
-		a.bySource(second, func(typ *object.Type) {
-			y, takeY := a.peek(second, typ, nil)
-			takeX()
-			takeY()
-			give(a.createTuple(object.TupleType, []value{x, y}))
-		})
-	})
-}
-
-func (a *attempt) stepDict(it *ssa.Value, part object.DictPart, ended func()) value {
-	layout := &ops.Iterators.Dict
-	d := a.needPresent(a.load(ssa.Ref, field(it, layout.Dict)))
-	a.need(equal(a.load(ssa.Int, field(d, object.DictLengthOffset)), a.load(ssa.Int, field(it, layout.Length))))
-	table := a.load(ssa.Ref, field(d, object.DictTableOffset))
-	position, remaining := a.load(ssa.Int, field(it, layout.Position)), a.load(ssa.Int, field(it, layout.Remaining))
-	a.when(below(position, a.load(ssa.Int, field(table, object.TableUsedOffset))).not(), func() {
-		a.storeSeen(field(it, layout.Dict), a.number(0))
-		ended()
-	})
-	a.need(condition{ssa.Gt, remaining, a.number(0)})
-	entry := a.entryOf(table, position)
-	key, v := valueOf(a.needPresent(a.load(ssa.Ref, entry.key))), valueOf(a.needPresent(a.load(ssa.Ref, entry.value)))
-	a.store(field(it, layout.Position), a.plus(position, 1))
-	a.store(field(it, layout.Remaining), a.plus(remaining, -1))
-	if part == object.DictItems {
-		return a.createTuple(object.TupleType, []value{key, v})
-	}
-	return []value{key, v}[part]
-}
 
 // stepSet takes a key among the slots that the iterator has surveyed already.
 func (a *attempt) stepSet(it *ssa.Value) value {

@@ -88,7 +88,7 @@ func (s *source) findLoops(start int) {
 		s.headers[header], s.resumable[header], s.resumable[in.Target] = true, true, true
 		if in.Op >= vm.OpForIter { // the copy at the loop's head runs too seldom to learn much
 			head := &s.Instrs[in.Target-2]
-			if head.Op, head.Seen[0], head.Seen[1] = in.Op, head.Seen[0]|in.Seen[0], head.Seen[1]|in.Seen[1]; len(in.Shapes) > len(head.Shapes) {
+			if head.Op, head.Seen[0], head.Sources = in.Op, head.Seen[0]|in.Seen[0], head.Sources|in.Sources; len(in.Shapes) > len(head.Shapes) {
 				head.Shapes = in.Shapes
 			}
 		}

@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"unsafe"
+
 	"github.com/gorgon-py/gorgon/internal/object"
 )
 
@@ -128,27 +130,43 @@ func seqIteratorFor(v object.Value) *object.Type {
 // ListFor returns an empty list with room for the items of a loop that is about to start.
 func ListFor(t *object.Thread, iterable, counter object.Value) object.Value {
 	const mostRoom = 1 << 16
-	n := 0
-	if iterable.IsSmall() {
-		n = iterable.Small() - counter.Small()
-	} else if iterable.Is(Iterators.Enumerate.Type) {
-		n = sequenceLength(iterable.FieldAt(Iterators.Enumerate.Source).Load())
-	} else {
-		n = sequenceLength(iterable)
+	n := iterable.Small() - counter.Small()
+	if !iterable.IsSmall() {
+		n = itemsLeft(iterable, 2)
 	}
 	return object.NewListSized(t, min(max(n, 0), mostRoom)).Value()
 }
 
-// sequenceLength returns how many items a list, a tuple or an iterator of a list has to give, or 0.
-func sequenceLength(v object.Value) int {
-	if l, ok := object.ExactList(v); ok {
-		return l.Len()
-	} else if tuple, ok := object.ExactTuple(v); ok {
-		return tuple.Len()
-	} else if it := object.Unchecked[object.SeqIterator](v); v.Is(object.ListIteratorType) {
-		return sequenceLength(it.Seq.Load().OrNone()) - it.Index.Load()
+// itemsLeft returns how many items a built-in sequence or iterator has to give, or 0 if it takes a look through more than depth others.
+func itemsLeft(v object.Value, depth int) int {
+	layouts, it := &Iterators, object.Unchecked[object.SeqIterator](v)
+	switch typ := v.Type(); typ {
+	case object.ListType, object.TupleType:
+		return len(object.ItemsOf(v))
+	case object.RangeType:
+		return object.Unchecked[object.Range](v).Length.Small()
+	case object.StrType, object.BytesType:
+		return wordAt(v, Lengths[typ])
+	case object.ListIteratorType, object.TupleIteratorType, layouts.ASCII, layouts.Bytes:
+		return itemsLeft(it.Seq.Load().OrNone(), 0) - it.Index.Load()
+	case layouts.Dict.Types[0], layouts.Dict.Types[1], layouts.Dict.Types[2]:
+		return wordAt(v, layouts.Dict.Remaining)
+	case layouts.Set.Type:
+		return wordAt(v, layouts.Set.Remaining)
+	case layouts.Enumerate.Type:
+		if depth > 0 {
+			return itemsLeft(v.FieldAt(layouts.Enumerate.Source).Load(), depth-1)
+		}
+	case layouts.Zip.Type:
+		if sources := ZipSources(v); depth > 0 && len(sources) > 0 {
+			return min(itemsLeft(sources[0], depth-1), itemsLeft(sources[len(sources)-1], depth-1))
+		}
 	}
 	return 0
+}
+
+func wordAt(v object.Value, offset uintptr) int {
+	return (*object.Word)(unsafe.Add(v.Pointer(), offset)).Load()
 }
 
 // Extend appends the items of `*iterable` to a list that is being built.

@@ -1,10 +1,16 @@
 package ops
 
-import "github.com/gorgon-py/gorgon/internal/object"
+import (
+	"unsafe"
+
+	"github.com/gorgon-py/gorgon/internal/object"
+)
 
 // Iterators says where machine code finds the fields of the iterators that it
 // advances itself. The packages that define them fill it in init functions.
-var Iterators struct {
+var Iterators iteratorLayouts
+
+type iteratorLayouts struct {
 	// ASCII is the SeqIterator of a str of ASCII.
 	ASCII *object.Type
 	// Bytes is that of bytes.
@@ -29,6 +35,19 @@ var Iterators struct {
 		Dict, Position, Remaining, Length uintptr
 		New                               func(_ *object.Thread, d *object.Dict, part object.DictPart) object.Value
 	}
+}
+
+// Sources lists the iterators whose steps machine code can take for an enumerate or a zip.
+func (l *iteratorLayouts) Sources() []*object.Type {
+	return []*object.Type{
+		object.ListIteratorType, object.TupleIteratorType, l.ASCII, l.Bytes, object.ListReverseIteratorType, object.RangeIteratorType,
+		l.Dict.Types[0], l.Dict.Types[1], l.Dict.Types[2], l.Zip.Type,
+	}
+}
+
+// ZipSources returns the iterators of a zip.
+func ZipSources(zip object.Value) []object.Value {
+	return *(*[]object.Value)(unsafe.Add(zip.Pointer(), Iterators.Zip.Sources))
 }
 
 // Lengths says where the exact instances of some types keep their len(), in one word.

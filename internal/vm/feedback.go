@@ -187,29 +187,30 @@ func intFlags(v object.Value) uint32 {
 	return hasSeenOtherInt | hasSeenLongInt
 }
 
-// sourcesOf returns the classes of the sequences that an enumerate, or a zip of two, goes through, if it has only those.
-func sourcesOf(it object.Value) (classes Classes) {
+// zipsThree is the bit of Instr.Sources for a zip of three.
+const zipsThree = 1 << 15
+
+// sourcesOf returns Instr.Sources for an iterator.
+func sourcesOf(it object.Value) (kinds uint16) {
 	var sources []object.Value
-	if layouts := &ops.Iterators; it.Is(layouts.Enumerate.Type) {
+	layouts := &ops.Iterators
+	inZip := it.Is(layouts.Zip.Type)
+	if it.Is(layouts.Enumerate.Type) {
 		sources = []object.Value{it.FieldAt(layouts.Enumerate.Source).Load()}
-	} else if it.Is(layouts.Zip.Type) {
-		sources = *(*[]object.Value)(unsafe.Pointer(it.FieldAt(layouts.Zip.Sources)))
+	} else if inZip {
+		sources = ops.ZipSources(it)
 	}
 	for _, source := range sources {
-		switch typ := source.Type(); {
-		case len(sources) > 2:
-			return 0
-		case typ == object.ListIteratorType:
-			classes |= SeenList
-		case typ == object.TupleIteratorType:
-			classes |= SeenTuple
-		case typ == ops.Iterators.ASCII:
-			classes |= SeenStr
-		default:
+		kind := slices.Index(layouts.Sources(), source.Type())
+		if source.Is(layouts.Zip.Type) && !inZip {
+			kinds = sourcesOf(source)
+		}
+		if kind < 0 || source.Is(layouts.Zip.Type) && (inZip || kinds == 0) || inZip && len(sources) != 2 && len(sources) != 3 {
 			return 0
 		}
+		kinds |= 1 << kind
 	}
-	return classes
+	return kinds | pick[uint16](len(sources) == 3, zipsThree, 0)
 }
 
 // calleeFlag is 0 for a Python function.

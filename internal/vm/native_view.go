@@ -37,6 +37,8 @@ type Instr struct {
 	Seen [2]Classes
 	// Shapes holds the shapes of the first, where its class does not say.
 	Shapes []*object.Shape
+	// Sources has a bit for each of ops.Iterators.Sources that the enumerate or the zip of a loop has drawn from, if it had only those.
+	Sources uint16
 	// Catches is set if it starts an exception handler that has run.
 	Catches bool
 	// CallsMethods is set if it has called a bound Python function, and CallsOthers if it has called no Python function.
@@ -102,6 +104,9 @@ func (u *unit) describe(i int) Instr {
 	if shapes := noted.shapes.Load(); shapes != nil {
 		out.Shapes = *shapes
 	}
+	if out.Op >= OpForIter {
+		out.Sources, out.Seen[1] = uint16(out.Seen[1]), 0
+	}
 	switch op := out.Op; {
 	case op == OpConsts:
 		out.Consts = unsafe.Slice((*object.Value)(in.aux), in.n)
@@ -132,6 +137,9 @@ func (in *Instr) Operator() (op object.BinaryOp, inplace bool) {
 
 // Comparison returns the operator of COMPARE_OP, or of OpJumpCompare or one of its forms.
 func (in *Instr) Comparison() object.CompareOp { return comparison(in.Op, in.K, in.N) }
+
+// ZipWidth returns how many sources the zip of a loop is expected to have.
+func (in *Instr) ZipWidth() int { return pick(in.Sources&zipsThree != 0, 3, 2) }
 
 // JumpsOn returns the outcome of its test on which the instruction jumps.
 func (in *Instr) JumpsOn() bool { return jumpsOn(in.Op, uint16(in.N)) }

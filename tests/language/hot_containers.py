@@ -1,6 +1,7 @@
 """Short ways through sets, dicts, long ints and attributes give the same in hot code, when other operands turn up too."""
 
 import functools
+import itertools
 import math
 import zlib
 from collections import OrderedDict
@@ -131,3 +132,18 @@ for change in len, set.pop, swap, set.clear:
     print({outcome(walk, set(range(0, 400, step)), change) for step in [37, 7] * 40} == {
         outcome(walk, set(range(0, 400, step)), change) for step in (37, 7)
     }, outcome(walk, set(range(0, 400, 37)), change))
+
+
+def drain(loop, *iterables):
+    iterators = [iter(iterable) for iterable in iterables]
+    return loop(*iterators), [list(iterator) for iterator in iterators]
+
+
+SOURCES = "[1, 2, 3]; (4, 5); 'abcd'; b'xyz'; reversed([6, 7]); range(2, 9, 3); {8: 1}; {9: 2, 0: 1}.items(); {1: 2}.values()"
+COMBINERS = "zip(x, y); zip(y, x, strict=True); zip(x, x); zip(x, y, iter('ab')); enumerate(zip(x, y), 5); enumerate(y)"
+for combiner in COMBINERS.split("; "):
+    outcomes = []
+    for first, second in itertools.pairwise(SOURCES.split("; ") + ["'é'"]):
+        loop = eval(f"lambda: drain(lambda x, y: [item for item in {combiner}], {first}, {second})")
+        outcomes += sorted({outcome(loop) for _ in range(20)})
+    print(combiner, outcomes)
