@@ -249,7 +249,7 @@ var translations map[vm.Opcode]func(*builder)
 
 func init() {
 	translations = map[vm.Opcode]func(*builder){
-		vm.OpBytecode: (*builder).bytecode, vm.OpTuple: (*builder).tuple, vm.OpList: (*builder).list, vm.OpListFor: (*builder).listFor, vm.OpAppend: (*builder).appendItem,
+		vm.OpBytecode: (*builder).bytecode, vm.OpTuple: (*builder).tuple, vm.OpList: (*builder).list, vm.OpRoomFor: (*builder).roomFor, vm.OpAppend: (*builder).appendItem,
 		vm.OpUnpack: (*builder).unpack, vm.OpUnpackTwo: (*builder).unpack,
 		vm.OpSetItem: (*builder).setItem, vm.OpSetListItem: (*builder).setItem,
 		vm.OpGetGlobal: (*builder).getGlobal, vm.OpGetName: (*builder).getGlobal,

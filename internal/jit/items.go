@@ -335,8 +335,12 @@ func (b *builder) list() {
 	b.produce(typed(list, object.ListType))
 }
 
-func (b *builder) listFor() {
-	b.produce(typed(b.help(ops.ListFor, b.ref(b.get(b.in().B)), b.ref(b.get(b.in().C))), object.ListType))
+func (b *builder) roomFor() {
+	create, typ := ops.ListFor, object.ListType
+	if b.in().N != 0 {
+		create, typ = ops.DictFor, object.DictType
+	}
+	b.produce(typed(b.help(create, b.ref(b.get(b.in().B)), b.ref(b.get(b.in().C))), typ))
 }
 
 func (b *builder) tuple() {

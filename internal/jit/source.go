@@ -187,7 +187,7 @@ func outputs(in *vm.Instr) []vm.Reg {
 		return []vm.Reg{in.C}
 	case op == vm.OpUnpackTwo, op == vm.OpGetIter, op >= vm.OpForIter, op == vm.OpGetAttr && in.N != 0, op == vm.OpBytecode && hasTwoResults(in):
 		return []vm.Reg{in.A, in.C}
-	case op == vm.OpMove, op == vm.OpConst, op == vm.OpBytecode, op == vm.OpTuple, op == vm.OpList, op == vm.OpListFor, vm.OpBinary <= op && op <= vm.OpGetTupleItem,
+	case op == vm.OpMove, op == vm.OpConst, op == vm.OpBytecode, op == vm.OpTuple, op == vm.OpList, op == vm.OpRoomFor, vm.OpBinary <= op && op <= vm.OpGetTupleItem,
 		op == vm.OpGetGlobal, op == vm.OpGetName, op == vm.OpGetCell, op == vm.OpGetAttr, op == vm.OpCall, op == vm.OpGenerate, op == vm.OpYield, op == vm.OpSend:
 		return []vm.Reg{in.A}
 	}

@@ -130,11 +130,20 @@ func seqIteratorFor(v object.Value) *object.Type {
 // ListFor returns an empty list with room for the items of a loop that is about to start.
 func ListFor(t *object.Thread, iterable, counter object.Value) object.Value {
 	const mostRoom = 1 << 16
-	n := iterable.Small() - counter.Small()
-	if !iterable.IsSmall() {
-		n = itemsLeft(iterable, 2)
+	return object.NewListSized(t, min(turnsOf(iterable, counter), mostRoom)).Value()
+}
+
+// DictFor is ListFor for a dict. It leaves less room, as the keys may repeat.
+func DictFor(t *object.Thread, iterable, counter object.Value) object.Value {
+	const mostRoom = 64
+	return object.NewDictSized(t, min(turnsOf(iterable, counter), mostRoom)).Value()
+}
+
+func turnsOf(iterable, counter object.Value) int {
+	if iterable.IsSmall() {
+		return max(iterable.Small()-counter.Small(), 0)
 	}
-	return object.NewListSized(t, min(max(n, 0), mostRoom)).Value()
+	return max(itemsLeft(iterable, 2), 0)
 }
 
 // itemsLeft returns how many items a built-in sequence or iterator has to give, or 0 if it takes a look through more than depth others.

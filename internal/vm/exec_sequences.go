@@ -24,8 +24,8 @@ func buildList(t *thread, f *Frame, in *instr) error {
 	return f.give(in, list.Value(), nil)
 }
 
-func buildListFor(t *thread, f *Frame, in *instr) error {
-	return f.give(in, ops.ListFor(&t.Thread, f.regs.get(in.b), f.regs.get(in.c)), nil)
+func buildRoomFor(t *thread, f *Frame, in *instr) error {
+	return f.give(in, pick(in.n == 0, ops.ListFor, ops.DictFor)(&t.Thread, f.regs.get(in.b), f.regs.get(in.c)), nil)
 }
 
 // wrongOperand is the error for bytecode that no compiler would emit.

@@ -151,15 +151,15 @@ func (l *lowering) loopOf(i int) int {
 	return -1
 }
 
-// fillingLoop returns the counter of a comprehension's loop that starts here, if each of its turns appends one item.
-func (l *lowering) fillingLoop() (counter reg, ok bool) {
+// fillingLoop returns the counter of a comprehension's loop that starts here, if each of its turns adds one item.
+func (l *lowering) fillingLoop(add bytecode.Op) (counter reg, ok bool) {
 	swap, loop := l.at+1, l.at+2
 	if counter, ok = l.counters[loop]; !ok || l.listing.Instrs[swap].Op != bytecode.Swap || l.listing.Instrs[loop].Op != bytecode.ForIter {
 		return 0, false
 	}
 	for i := loop + 1; i+1 < min(l.listing.Instrs[loop].Target, len(l.listing.Instrs)); i++ {
 		if in := &l.listing.Instrs[i+1]; in.Op == bytecode.JumpBackward && in.Target == loop {
-			return counter, l.listing.Instrs[i].Op == bytecode.ListAppend
+			return counter, l.listing.Instrs[i].Op == add
 		}
 	}
 	return 0, false

@@ -170,13 +170,17 @@ func (l *lowering) lowerExpression(in *bytecode.Instr) bool {
 	case bytecode.BuildTuple:
 		l.produce(instr{op: OpTuple, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
 	case bytecode.BuildList:
-		if counter, ok := l.fillingLoop(); ok && in.Arg == 0 {
-			l.produce(instr{op: OpListFor, b: l.peek(1), c: counter})
+		if counter, ok := l.fillingLoop(bytecode.ListAppend); ok && in.Arg == 0 {
+			l.produce(instr{op: OpRoomFor, b: l.peek(1), c: counter})
 		} else {
 			l.produce(instr{op: OpList, n: uint16(in.Arg), aux: listPointer(l.take(in.Arg))})
 		}
 	case bytecode.BuildMap:
-		return l.lowerLoneKeywords(in)
+		counter, ok := l.fillingLoop(bytecode.MapAdd)
+		if !ok || in.Arg != 0 {
+			return l.lowerLoneKeywords(in)
+		}
+		l.produce(instr{op: OpRoomFor, b: l.peek(1), c: counter, n: 1})
 	case bytecode.ListAppend:
 		list := l.peek(in.Arg + 1)
 		l.emit(instr{op: OpAppend, b: list, c: l.take(1)[0]})

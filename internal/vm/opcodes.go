@@ -19,7 +19,7 @@ const (
 	OpBytecode  // a, and perhaps c, = the bytecode instruction b with the argument k, on list
 	OpTuple     // a = (list)
 	OpList      // a = [list]
-	OpListFor   // a = [], with room for what the loop over b with the counter c will append
+	OpRoomFor   // a = [], or {} if n, with room for what the loop over b with the counter c will add
 	OpAppend    // b.append(c), on a list being built
 	OpUnpack    // list = b
 	OpUnpackTwo // a, c = b
@@ -126,7 +126,7 @@ func init() {
 		{OpBytecode, OpBytecode, runBytecode},
 		{OpTuple, OpTuple, buildTuple},
 		{OpList, OpList, buildList},
-		{OpListFor, OpListFor, buildListFor},
+		{OpRoomFor, OpRoomFor, buildRoomFor},
 		{OpAppend, OpAppend, appendItem},
 		{OpUnpack, OpUnpack, unpack},
 		{OpUnpackTwo, OpUnpackTwo, unpackTwo},
