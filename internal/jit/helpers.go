@@ -105,7 +105,7 @@ func compareQuickly(_ *object.Thread, x, y object.Value, op object.CompareOp) ob
 
 // joinLists also frees x if the bit 1 of spent is set, and y if the bit 2 is.
 func joinLists(t *object.Thread, x, y *object.List, spent int) object.Value {
-	if !t.Owns(&x.Lock) || !t.Owns(&y.Lock) || x.Len()+y.Len() > maxScanned {
+	if !t.MayRead(&x.Lock) || !t.MayRead(&y.Lock) || x.Len()+y.Len() > maxScanned {
 		return object.Nil
 	}
 	joined, items := object.MakeList(t, x.Len()+y.Len())

@@ -381,7 +381,7 @@ func (b *builder) unpack() {
 			for i := range items {
 				items[i] = valueOf(b.tupleItem(w, b.number(i)))
 			}
-		} else if b.owns(field(w, unsafe.Offsetof(anyList.Lock))) { // or the items might not be those of one moment
+		} else if b.assuming(b.mayRead(w)) { // or the items might not be those of one moment
 			store, length := b.listStore(w)
 			b.guard(equal(length, b.number(len(items))))
 			for i := range items {
@@ -399,7 +399,7 @@ func (b *builder) unpackAround(star int, finish func(items []value)) {
 	in := b.in()
 	b.byClass(b.get(in.B), in.Seen[0], sequences, func(typ *object.Type) {
 		w, items := b.ref(b.get(in.B)), make([]value, len(in.List))
-		if typ == object.ListType && !b.owns(field(w, unsafe.Offsetof(anyList.Lock))) {
+		if typ == object.ListType && !b.assuming(b.mayRead(w)) {
 			return
 		}
 		iterator := object.TupleIteratorType

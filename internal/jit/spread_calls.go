@@ -2,7 +2,6 @@ package jit
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
@@ -59,7 +58,7 @@ func (a *attempt) spreadItems(v value) (length *ssa.Value, item func(index *ssa.
 	}
 	a.need(equal(a.shapeWord(w, false), embed(a.builder, typ.RootShape())))
 	if typ == object.ListType {
-		a.need(a.isOwned(field(w, unsafe.Offsetof(anyList.Lock))))
+		a.need(a.mayRead(w))
 	}
 	return a.sequence(iterator, w)
 }

@@ -22,6 +22,12 @@ func (b *builder) isOwned(lock place) condition {
 	return equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset)))
 }
 
+// mayRead tests whether no other thread can change a list before this one polls.
+func (b *builder) mayRead(list *ssa.Value) condition {
+	word, token := b.loadFixed(ssa.Int, field(list, unsafe.Offsetof(anyList.Lock))), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset))
+	return equal(word, b.choose(equal(word, token), token, b.number(sched.OpenLock)))
+}
+
 // speculate returns the value in a place. If what it holds now is seldom
 // replaced, the code assumes that it stays.
 func (b *builder) speculate(p place, now object.Value) value {

@@ -342,8 +342,8 @@ func (d *Dict) All(yield func(key, value Value) bool) {
 func (d *Dict) Pairs(t *Thread) []Pair { return d.appendPairs(t, make([]Pair, 0, d.Len())) }
 
 func (d *Dict) appendPairs(t *Thread, pairs []Pair) []Pair {
-	t.Acquire(&d.Lock)
-	defer t.Release(&d.Lock)
+	t.AcquireToRead(&d.Lock)
+	defer t.ReleaseRead(&d.Lock)
 	for pair, pos := d.Next(0); !pair.Key.IsNil(); pair, pos = d.Next(pos) {
 		pairs = append(pairs, pair)
 	}
@@ -357,8 +357,8 @@ func (d *Dict) Copy(t *Thread) *Dict { return d.copyInto(t, newDictWith(t, nil, 
 func (d *Dict) SharedCopy(t *Thread) *Dict { return d.copyInto(t, NewSharedDict()) }
 
 func (d *Dict) copyInto(t *Thread, fresh *Dict) *Dict {
-	t.Acquire(&d.Lock)
-	defer t.Release(&d.Lock)
+	t.AcquireToRead(&d.Lock)
+	defer t.ReleaseRead(&d.Lock)
 	fresh.table.Store(d.Table().clone(d.Len(), roomInCopy(d.Len())))
 	fresh.length.Store(d.Len())
 	return fresh

@@ -59,13 +59,13 @@ func (d *Dict) Merge(t *Thread, mapping Value) error {
 // reports false, it has set only entries that Merge would set first, with no Python code.
 func (d *Dict) MergeSimple(t *Thread, other *Dict) bool {
 	const most = 1 << 12
-	return d != other && t.Owns(&d.Lock) && t.Owns(&other.Lock) && other.Len() <= most && d.mergeQuickly(t, other)
+	return d != other && t.Owns(&d.Lock) && t.MayRead(&other.Lock) && other.Len() <= most && d.mergeQuickly(t, other)
 }
 
 // mergeQuickly merges for as long as that needs no Python code, and reports whether it finished.
 func (d *Dict) mergeQuickly(t *Thread, other *Dict) bool {
-	t.AcquireBoth(&d.Lock, &other.Lock)
-	defer t.ReleaseBoth(&d.Lock, &other.Lock)
+	t.AcquireWithSource(&d.Lock, &other.Lock)
+	defer t.ReleaseWithSource(&d.Lock, &other.Lock)
 	if tab := d.Table(); tab.Used() == 0 && int(tab.room) < other.Len() {
 		d.table.Store(other.Table().clone(other.Len(), roomInCopy(other.Len())))
 		d.length.Store(other.Len())
@@ -89,8 +89,8 @@ func (d *Dict) mergeQuickly(t *Thread, other *Dict) bool {
 
 // QuicklyEqual compares two dicts at one moment, unless that might run Python code.
 func (d *Dict) QuicklyEqual(t *Thread, other *Dict) (equal, sure bool) {
-	t.AcquireBoth(&d.Lock, &other.Lock)
-	defer t.ReleaseBoth(&d.Lock, &other.Lock)
+	t.AcquireBothToRead(&d.Lock, &other.Lock)
+	defer t.ReleaseBothRead(&d.Lock, &other.Lock)
 	if d.Len() != other.Len() {
 		return false, true
 	}

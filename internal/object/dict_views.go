@@ -23,8 +23,8 @@ func (part DictPart) Of(pair Pair) Value {
 
 // Snapshot returns the part of each of d's entries, as they were at one moment.
 func (part DictPart) Snapshot(t *Thread, d *Dict) []Value {
-	t.Acquire(&d.Lock)
-	defer t.Release(&d.Lock)
+	t.AcquireToRead(&d.Lock)
+	defer t.ReleaseRead(&d.Lock)
 	items := MakeValues(d.Len())
 	part.fill(items, d.Table())
 	return items
@@ -32,8 +32,8 @@ func (part DictPart) Snapshot(t *Thread, d *Dict) []Value {
 
 // list is Snapshot as a list.
 func (part DictPart) list(t *Thread, d *Dict) *List {
-	t.Acquire(&d.Lock)
-	defer t.Release(&d.Lock)
+	t.AcquireToRead(&d.Lock)
+	defer t.ReleaseRead(&d.Lock)
 	list, items := MakeList(t, d.Len())
 	part.fill(items, d.Table())
 	return list

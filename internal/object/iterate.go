@@ -198,8 +198,8 @@ var batches scratch.Pool[Value]
 func Gather(t *Thread, iterable Value) (*scratch.Loan[Value], error) {
 	batch := batches.Borrow()
 	if list, ok := ExactList(iterable); ok {
-		t.Acquire(&list.Lock)
-		defer t.Release(&list.Lock)
+		t.AcquireToRead(&list.Lock)
+		defer t.ReleaseRead(&list.Lock)
 		batch.Items = append(batch.Items, list.LockedItems()...)
 		return batch, nil
 	} else if items, ok := Snapshot(t, iterable); ok {
@@ -329,10 +329,10 @@ func ToTuple(t *Thread, iterable Value) (*Tuple, error) {
 	return tuple, err
 }
 
-// StableItems returns the very items of a plain tuple, or of a plain list that t owns. They must not
+// StableItems returns the very items of a plain tuple, or of a plain list that t may read. They must not
 // be changed, nor kept while t polls.
 func StableItems(t *Thread, v Value) ([]Value, bool) {
-	if list, ok := ExactList(v); ok && t.Owns(&list.Lock) {
+	if list, ok := ExactList(v); ok && t.MayRead(&list.Lock) {
 		return list.LockedItems(), true
 	} else if tuple, ok := ExactTuple(v); ok {
 		return tuple.Items(), true
@@ -351,11 +351,11 @@ func ToListSimple(t *Thread, v Value) *List {
 			return s.list(t)
 		}
 	case &dictType.root:
-		if d := (*Dict)(v.p); t.Owns(&d.Lock) {
+		if d := (*Dict)(v.p); t.MayRead(&d.Lock) {
 			return DictKeys.list(t, d)
 		}
 	case &DictViewTypes[DictKeys].root, &DictViewTypes[DictValues].root, &DictViewTypes[DictItems].root:
-		if view := (*DictView)(v.p); t.Owns(&view.Dict.Lock) {
+		if view := (*DictView)(v.p); t.MayRead(&view.Dict.Lock) {
 			return view.Part.list(t, view.Dict)
 		}
 	}
@@ -365,8 +365,8 @@ func ToListSimple(t *Thread, v Value) *List {
 // ToList is list(iterable).
 func ToList(t *Thread, iterable Value) (*List, error) {
 	if items, ok := ExactList(iterable); ok {
-		t.Acquire(&items.Lock)
-		defer t.Release(&items.Lock)
+		t.AcquireToRead(&items.Lock)
+		defer t.ReleaseRead(&items.Lock)
 		return NewList(t, items.LockedItems()...), nil
 	}
 	if typ := iterable.Type(); !typ.Has(Heap) && typ.Slots().Next != nil && typ.Slots().Len == nil {

@@ -250,8 +250,8 @@ func (l *List) LockedReplace(items []Value) { l.publish(items, len(items)) }
 
 // Snapshot returns a copy of the items as they were at one moment.
 func (l *List) Snapshot(t *Thread) []Value {
-	t.Acquire(&l.Lock)
-	defer t.Release(&l.Lock)
+	t.AcquireToRead(&l.Lock)
+	defer t.ReleaseRead(&l.Lock)
 	items := MakeValues(l.Len())
 	copy(items, l.LockedItems())
 	return items
@@ -259,8 +259,8 @@ func (l *List) Snapshot(t *Thread) []Value {
 
 // Tuple returns the items as they were at one moment.
 func (l *List) Tuple(t *Thread) *Tuple {
-	t.Acquire(&l.Lock)
-	defer t.Release(&l.Lock)
+	t.AcquireToRead(&l.Lock)
+	defer t.ReleaseRead(&l.Lock)
 	return NewTuple(l.LockedItems()...)
 }
 
@@ -322,8 +322,8 @@ func (l *List) publish(items []Value, capacity int) *listStore {
 // Extend appends the items of an iterable.
 func (l *List) Extend(t *Thread, iterable Value) error {
 	if other, ok := ExactList(iterable); ok && other != l {
-		t.AcquireBoth(&l.Lock, &other.Lock)
-		defer t.ReleaseBoth(&l.Lock, &other.Lock)
+		t.AcquireWithSource(&l.Lock, &other.Lock)
+		defer t.ReleaseWithSource(&l.Lock, &other.Lock)
 		l.LockedSplice(l.Len(), l.Len(), other.LockedItems())
 		return nil
 	}

@@ -342,12 +342,12 @@ func (s *Set) stable(t *Thread) (tab *setTable, length int) {
 	if s.isStable(t) {
 		return s.storage(), s.Len()
 	}
-	t.Acquire(&s.lock)
-	defer t.Release(&s.lock)
+	t.AcquireToRead(&s.lock)
+	defer t.ReleaseRead(&s.lock)
 	return s.storage().clone(), s.Len()
 }
 
-func (s *Set) isStable(t *Thread) bool { return t.Owns(&s.lock) || s.Frozen() }
+func (s *Set) isStable(t *Thread) bool { return t.MayRead(&s.lock) || s.Frozen() }
 
 // StorageSize returns the bytes that the set's table takes.
 func (s *Set) StorageSize() int { return s.storage().size() }

@@ -48,13 +48,13 @@ func (s *Set) reserve(n int) {
 
 // lockBeside locks s and returns a stable view of other, as stable does.
 func (s *Set) lockBeside(t *Thread, other *Set) (tab *setTable, length int) {
-	if t.Owns(&s.lock) && t.Owns(&other.lock) || other.Frozen() {
+	if t.Owns(&s.lock) && t.MayRead(&other.lock) || other.Frozen() {
 		t.Acquire(&s.lock)
 		return other.storage(), other.Len()
 	}
-	t.Acquire(&other.lock)
+	t.AcquireToRead(&other.lock)
 	tab, length = other.storage().clone(), other.Len()
-	t.Release(&other.lock)
+	t.ReleaseRead(&other.lock)
 	t.Acquire(&s.lock)
 	return tab, length
 }

@@ -65,12 +65,12 @@ func Slice(t *object.Thread, container, start, stop object.Value) (object.Value,
 	return object.GetItem(t, container, object.NewSlice(start, stop, object.None).Value())
 }
 
-// QuickSlice is Slice for a str, a tuple or a list that t owns, and plain bounds. It returns Nil for anything else.
+// QuickSlice is Slice for a str, a tuple or a list that t may read, and plain bounds. It returns Nil for anything else.
 func QuickSlice(t *object.Thread, container, start, stop object.Value) object.Value {
 	if !start.IsSmall() && !start.IsNone() || !stop.IsSmall() && !stop.IsNone() {
 		return object.Nil
 	}
-	if l, ok := object.ExactList(container); ok && t.Owns(&l.Lock) {
+	if l, ok := object.ExactList(container); ok && t.MayRead(&l.Lock) {
 		items := l.LockedItems()
 		from, to := ClipBounds(start, stop, len(items))
 		return object.NewList(t, items[from:to]...).Value()

@@ -5,10 +5,10 @@ import "github.com/gorgon-py/gorgon/internal/object"
 // Unpack fills out with the items of v, which must be as many.
 func Unpack(t *object.Thread, v object.Value, out []object.Value) error {
 	if l, ok := object.ExactList(v); ok {
-		t.Acquire(&l.Lock)
+		t.AcquireToRead(&l.Lock)
 		n := l.Len()
 		copy(out, l.LockedItems())
-		t.Release(&l.Lock)
+		t.ReleaseRead(&l.Lock)
 		if n == len(out) {
 			return nil
 		}

@@ -15,7 +15,7 @@ import (
 // to take a new token, which frees all of its objects in one handshake.
 //
 // So a Lock guards short sections only: while holding one, a thread must not
-// poll, block, run Python code or take another, except through AcquireBoth.
+// poll, block, run Python code or take another, except as one of a pair.
 type Lock struct{ word uint64 }
 
 // Every word but unlocked has the bits of an immediate int on top, so that a
@@ -44,7 +44,7 @@ func (t *Thread) Owns(l *Lock) bool { return atomic.LoadUint64(&l.word) == t.tok
 // Acquire locks l.
 func (t *Thread) Acquire(l *Lock) {
 	if atomic.LoadUint64(&l.word) != t.token {
-		t.acquireSlow(l)
+		t.acquireSlow(l, false)
 	}
 }
 
@@ -72,29 +72,27 @@ func (t *Thread) ReleaseOrAdopt(l *Lock) {
 	}
 }
 
-// AcquireBoth locks a and b, which may be the same.
-func (t *Thread) AcquireBoth(a, b *Lock) {
-	if uintptr(unsafe.Pointer(a)) > uintptr(unsafe.Pointer(b)) {
-		a, b = b, a
+// acquirePair locks a and b, which may be the same, each perhaps only to read.
+func (t *Thread) acquirePair(a, b *Lock, readsA, readsB bool) {
+	if t.Owns(a) && t.Owns(b) {
+		return
+	} else if uintptr(unsafe.Pointer(a)) > uintptr(unsafe.Pointer(b)) {
+		a, b, readsA, readsB = b, a, readsB, readsA
 	}
-	for t.Acquire(a); a != b && !t.AcquireUnowned(b); t.Acquire(a) {
+	for t.acquireSlow(a, readsA); a != b && !t.tryAcquire(b, readsB); t.acquireSlow(a, readsA) {
 		t.Release(a) // claiming can block
-		t.claim(b)
+		t.claim(b, readsB)
 	}
 }
 
-// ReleaseBoth undoes AcquireBoth.
-func (t *Thread) ReleaseBoth(a, b *Lock) {
-	t.Release(a)
-	if a != b {
-		t.Release(b)
+func (t *Thread) acquireSlow(l *Lock, toRead bool) {
+	for !t.tryAcquire(l, toRead) {
+		t.claim(l, toRead)
 	}
 }
 
-func (t *Thread) acquireSlow(l *Lock) {
-	for !t.AcquireUnowned(l) {
-		t.claim(l)
-	}
+func (t *Thread) tryAcquire(l *Lock, toRead bool) bool {
+	return toRead && t.MayRead(l) || t.AcquireUnowned(l)
 }
 
 // AcquireUnowned locks l, unless it holds a token other than t's current one. It never blocks.
@@ -126,9 +124,12 @@ func backOff(tries int) {
 }
 
 // claim replaces a token in l that is not t's current one.
-func (t *Thread) claim(l *Lock) {
+func (t *Thread) claim(l *Lock, toRead bool) {
 	w := atomic.LoadUint64(&l.word)
-	if w == t.token || w == unlocked || w == locked {
+	if w == t.token || w == unlocked || w == locked || w == OpenLock && toRead {
+		return
+	} else if serialOf(w) == 0 {
+		t.close(l, w)
 		return
 	}
 	if serialOf(w) == serialOf(t.token) {
@@ -186,6 +187,8 @@ type wariness struct {
 	// For ReleaseOrAdopt.
 	sharedWrites uint
 	contested    bool
+	// For ReleaseRead.
+	sharedReads uint
 }
 
 const (

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -108,9 +109,9 @@ func TestOwnedLocksPassBetweenThreads(t *testing.T) {
 			own := made[index][round]
 			for _, others := range made {
 				other := others[round]
-				thread.AcquireBoth(&own.lock, &other.lock)
+				thread.AcquireWithSource(&other.lock, &own.lock)
 				other.n++
-				thread.ReleaseBoth(&own.lock, &other.lock)
+				thread.ReleaseWithSource(&other.lock, &own.lock)
 				thread.Serve()
 			}
 		}
@@ -150,9 +151,10 @@ func TestAdoptedLocksLoseNoWrites(t *testing.T) {
 			counts[index%2]++
 			thread.ReleaseOrAdopt(&locks[index%2])
 			if thread.Serve(); round%adoptAfter == 0 {
-				thread.AcquireBoth(&locks[0], &locks[1])
+				thread.acquirePair(&locks[0], &locks[1], false, false)
 				counts[0], counts[1] = counts[0]+1, counts[1]-1
-				thread.ReleaseBoth(&locks[0], &locks[1])
+				thread.Release(&locks[0])
+				thread.Release(&locks[1])
 				thread.Block(Wait{Kind: ForSleep})
 				thread.Unblock()
 			}
@@ -160,6 +162,44 @@ func TestAdoptedLocksLoseNoWrites(t *testing.T) {
 	})
 	if moved := threads * rounds / adoptAfter; counts != [2]int{2*rounds + moved, 2*rounds - moved} {
 		t.Errorf("counted %v in %d rounds", counts, rounds)
+	}
+}
+
+func TestAWriterWaitsForTheReadersOfAnOpenLock(t *testing.T) {
+	const readers, writers, closings = 3, 2, 20
+	var l Lock
+	var first, second int
+	var writing atomic.Int32
+	writing.Store(writers)
+	inParallel(readers+writers, func(thread *Thread, index int) {
+		if index < writers {
+			defer writing.Add(-1)
+			for range closings {
+				for atomic.LoadUint64(&l.word) != OpenLock {
+					thread.Serve()
+					runtime.Gosched()
+				}
+				thread.Acquire(&l)
+				first++
+				runtime.Gosched()
+				second++
+				thread.Release(&l)
+				restEnd.Store(0)
+			}
+			return
+		}
+		for writing.Load() > 0 {
+			thread.AcquireToRead(&l)
+			seen := first
+			if runtime.Gosched(); seen != second {
+				t.Errorf("read %d and %d", seen, second)
+			}
+			thread.ReleaseRead(&l)
+			thread.Serve()
+		}
+	})
+	if second != writers*closings {
+		t.Errorf("counted %d writes", second)
 	}
 }
 

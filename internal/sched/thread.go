@@ -79,6 +79,7 @@ type Thread struct {
 type visit struct {
 	run  func()
 	done chan struct{}
+	host *Thread
 }
 
 // Start makes t a running thread.
@@ -219,23 +220,31 @@ func (t *Thread) runVisits() {
 // returns when it has run. The caller, visitor, holds no Lock and may be t
 // itself. fn must be short, and must not block, make a Request or take a Lock.
 func (t *Thread) Visit(visitor *Thread, fn func()) {
-	t.mu.Lock()
-	if t.blocked || t == visitor {
-		defer t.mu.Unlock()
-		fn()
-		return
+	if v := t.startVisit(visitor, fn); v != nil {
+		v.await(visitor)
 	}
-	v := &visit{fn, make(chan struct{})}
+}
+
+// startVisit returns nil if fn has run already.
+func (t *Thread) startVisit(visitor *Thread, fn func()) *visit {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.blocked || t == visitor {
+		fn()
+		return nil
+	}
+	v := &visit{fn, make(chan struct{}), t}
 	t.visits = append(t.visits, v)
 	t.requests.Or(uint32(handshake))
 	if t.parked.Load() {
-		defer t.mu.Unlock()
 		t.runVisits()
-		return
+		return nil
 	}
-	t.mu.Unlock()
+	return v
+}
 
-	visitor.Block(Wait{ForThread, t})
+func (v *visit) await(visitor *Thread) {
+	visitor.Block(Wait{ForThread, v.host})
 	<-v.done
 	visitor.Unblock()
 }

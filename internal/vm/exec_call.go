@@ -235,7 +235,7 @@ func (t *thread) pushSpread(callee object.Value, args []object.Value, kwargs *ob
 		kwargs = nil
 	}
 	fn, first, exit := t.functionBehind(callee)
-	if fn == nil || kwargs != nil && !t.Owns(&kwargs.Lock) {
+	if fn == nil || kwargs != nil && !t.MayRead(&kwargs.Lock) {
 		return false, nil
 	} else if kwargs == nil && first.IsNil() {
 		return true, t.push(fn, args, nil, exit)

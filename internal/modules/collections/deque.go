@@ -161,8 +161,8 @@ func dequeLength(_ *object.Thread, v object.Value) (int, error) {
 
 func dequeItems(t *object.Thread, v object.Value) []object.Value {
 	d := dequeOf(v)
-	t.Acquire(&d.lock)
-	defer d.unlock(t)
+	t.AcquireToRead(&d.lock)
+	defer t.ReleaseRead(&d.lock)
 	return d.items()
 }
 
@@ -214,8 +214,8 @@ func dequeGetItem(t *object.Thread, v, key object.Value) (object.Value, error) {
 		return object.Nil, err
 	}
 	d := dequeOf(v)
-	t.Acquire(&d.lock)
-	defer d.unlock(t)
+	t.AcquireToRead(&d.lock)
+	defer t.ReleaseRead(&d.lock)
 	if i, err = d.resolve(i); err != nil {
 		return object.Nil, err
 	}

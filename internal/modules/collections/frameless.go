@@ -26,6 +26,14 @@ func ownedDeque(t *object.Thread, v object.Value) *deque {
 	return nil
 }
 
+// readableDeque is ownedDeque for reading.
+func readableDeque(t *object.Thread, v object.Value) *deque {
+	if v.Is(dequeType) && t.MayRead(&dequeOf(v).lock) {
+		return dequeOf(v)
+	}
+	return nil
+}
+
 func quickAppend(side end) ops.FramelessFunc {
 	return func(t *object.Thread, v, item, _, _ object.Value) object.Value {
 		d := ownedDeque(t, v)
@@ -64,7 +72,7 @@ func quickPop(side end) ops.FramelessFunc {
 }
 
 func quickDequeItem(t *object.Thread, v, index, _, _ object.Value) object.Value {
-	if d := ownedDeque(t, v); d != nil && index.IsSmall() {
+	if d := readableDeque(t, v); d != nil && index.IsSmall() {
 		if i, err := d.resolve(index.Small()); err == nil {
 			return *d.at(i)
 		}
@@ -73,7 +81,7 @@ func quickDequeItem(t *object.Thread, v, index, _, _ object.Value) object.Value 
 }
 
 func dequeRuns(t *object.Thread, v object.Value) (first, second []object.Value, ok bool) {
-	d := ownedDeque(t, v)
+	d := readableDeque(t, v)
 	if d == nil {
 		return nil, nil, false
 	}

@@ -65,7 +65,7 @@ func quickUpdate(t *object.Thread, v, mapping, _, _ object.Value) object.Value {
 }
 
 func quickCopy(t *object.Thread, v, _, _, _ object.Value) object.Value {
-	if d, ok := object.ExactDict(v); ok && t.Owns(&d.Lock) {
+	if d, ok := object.ExactDict(v); ok && t.MayRead(&d.Lock) {
 		return d.Copy(t).Value()
 	}
 	return object.Nil

@@ -28,6 +28,14 @@ func owned(t *object.Thread, v object.Value) *object.List {
 	return nil
 }
 
+// readable is owned for reading.
+func readable(t *object.Thread, v object.Value) *object.List {
+	if l, ok := object.ExactList(v); ok && t.MayRead(&l.Lock) {
+		return l
+	}
+	return nil
+}
+
 func quickPop(t *object.Thread, v, index, _, _ object.Value) object.Value {
 	if l := owned(t, v); l != nil && index.IsNil() {
 		return l.LockedPop(-1)
@@ -66,7 +74,7 @@ func quickIndex(_ *object.Thread, v, x, _, _ object.Value) object.Value {
 }
 
 func quickCopy(t *object.Thread, v, _, _, _ object.Value) object.Value {
-	if l := owned(t, v); l != nil {
+	if l := readable(t, v); l != nil {
 		return object.NewList(t, l.LockedItems()...).Value()
 	}
 	return object.Nil
@@ -81,7 +89,7 @@ func quickConcat(t *object.Thread, v, iterable, _, _ object.Value) object.Value 
 
 func quickRepeat(t *object.Thread, v, times, _, _ object.Value) object.Value {
 	const most = object.LargeAlloc / 16 // a memory limit is not asked about so few
-	l := owned(t, v)
+	l := readable(t, v)
 	if l == nil || uint(times.Small()) > most || l.Len()*times.Small() > most {
 		return object.Nil
 	}
@@ -92,7 +100,7 @@ func quickRepeat(t *object.Thread, v, times, _, _ object.Value) object.Value {
 
 func quickSlice(t *object.Thread, v, start, stop, step object.Value) object.Value {
 	span, plain := object.PlainSpan(start, stop, step)
-	if l := owned(t, v); l != nil && plain {
+	if l := readable(t, v); l != nil && plain {
 		return lockedSlice(t, l, span)
 	}
 	return object.Nil

@@ -103,8 +103,8 @@ func concat(t *object.Thread, a, b object.Value) (object.Value, error) {
 	if !ok {
 		return object.Nil, object.TypeError.Errorf(`can only concatenate list (not "%s") to list`, b.TypeName())
 	}
-	t.AcquireBoth(&left.Lock, &right.Lock)
-	defer t.ReleaseBoth(&left.Lock, &right.Lock)
+	t.AcquireBothToRead(&left.Lock, &right.Lock)
+	defer t.ReleaseBothRead(&left.Lock, &right.Lock)
 	if left.Len()+right.Len() > min(object.MaxItems, t.Runtime.MaxAlloc/8) {
 		return object.Nil, object.NoMemory()
 	}
@@ -119,8 +119,8 @@ func inplaceConcat(t *object.Thread, a, b object.Value) (object.Value, error) {
 
 func repeat(t *object.Thread, v object.Value, times int) (object.Value, error) {
 	l := listOf(v)
-	t.Acquire(&l.Lock)
-	defer t.Release(&l.Lock)
+	t.AcquireToRead(&l.Lock)
+	defer t.ReleaseRead(&l.Lock)
 	n, err := collection.RepeatedLength(l.Len(), times)
 	result, items := object.MakeList(t, n)
 	collection.Repeat(items, l.LockedItems())
@@ -153,8 +153,8 @@ func removeAll(t *object.Thread, l *object.List) (object.Value, error) {
 }
 
 func clone(t *object.Thread, l *object.List) (object.Value, error) {
-	t.Acquire(&l.Lock)
-	defer t.Release(&l.Lock)
+	t.AcquireToRead(&l.Lock)
+	defer t.ReleaseRead(&l.Lock)
 	return object.NewList(t, l.LockedItems()...).Value(), nil
 }
 

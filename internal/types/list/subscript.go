@@ -25,8 +25,8 @@ func getSlice(t *object.Thread, l *object.List, slice *object.Slice) (object.Val
 	if err != nil {
 		return object.Nil, err
 	}
-	t.Acquire(&l.Lock)
-	defer t.Release(&l.Lock)
+	t.AcquireToRead(&l.Lock)
+	defer t.ReleaseRead(&l.Lock)
 	return lockedSlice(t, l, span), nil
 }
 

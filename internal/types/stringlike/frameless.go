@@ -161,7 +161,7 @@ func quickBytesSlice(t *object.Thread, self, start, stop, _ object.Value) object
 			return b.Part(b.String()[from:to]).Value()
 		}
 		return self
-	} else if a := asByteArray(self); self.Is(object.ByteArrayType) && t.Owns(&a.Lock) {
+	} else if a := asByteArray(self); self.Is(object.ByteArrayType) && t.MayRead(&a.Lock) {
 		from, to := ops.ClipBounds(start, stop, len(a.Bytes()))
 		return object.NewByteArray(t, a.Bytes()[from:to]).Value()
 	}

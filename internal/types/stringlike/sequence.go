@@ -93,9 +93,9 @@ func joinItems(t *object.Thread, iterable object.Value) (*scratch.Loan[object.Va
 
 func joinStr(t *object.Thread, separator *object.Str, iterable object.Value) (object.Value, error) {
 	if list, ok := object.ExactList(iterable); ok {
-		t.Acquire(&list.Lock)
+		t.AcquireToRead(&list.Lock)
 		joined, err := joinStrItems(separator, list.LockedItems())
-		t.Release(&list.Lock)
+		t.ReleaseRead(&list.Lock)
 		return joined, err
 	}
 	if tuple, ok := object.ExactTuple(iterable); ok {
@@ -183,9 +183,9 @@ var partPool scratch.Pool[string]
 
 func joinBytes(t *object.Thread, self, iterable object.Value) (object.Value, error) {
 	if list, ok := object.ExactList(iterable); ok && self.Is(object.BytesType) {
-		t.Acquire(&list.Lock)
+		t.AcquireToRead(&list.Lock)
 		joined := joinPlainBytes(asBytes(self).String(), list.LockedItems())
-		if t.Release(&list.Lock); joined != nil {
+		if t.ReleaseRead(&list.Lock); joined != nil {
 			return joined.Value(), nil
 		}
 	}

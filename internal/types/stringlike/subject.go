@@ -31,13 +31,13 @@ func open(t *object.Thread, self object.Value) subject {
 		return subject{s: b.String(), self: self, kind: text.Bytes}
 	}
 	a := object.Unchecked[object.ByteArray](self)
-	t.Acquire(&a.Lock)
+	t.AcquireToRead(&a.Lock)
 	return subject{text.View(a.Bytes()), self, text.Bytes, true}
 }
 
 func (s *subject) close(t *object.Thread) {
 	if s.mutable {
-		t.Release(&object.Unchecked[object.ByteArray](s.self).Lock)
+		t.ReleaseRead(&object.Unchecked[object.ByteArray](s.self).Lock)
 	}
 }
 
