@@ -93,9 +93,8 @@ func quickRepeat(t *object.Thread, v, times, _, _ object.Value) object.Value {
 	if l == nil || uint(times.Small()) > most || l.Len()*times.Small() > most {
 		return object.Nil
 	}
-	result, items := object.MakeList(t, l.Len()*times.Small())
-	collection.Repeat(items, l.LockedItems())
-	return result.Value()
+	result, _ := repeat(t, v, times.Small())
+	return result
 }
 
 func quickSlice(t *object.Thread, v, start, stop, step object.Value) object.Value {
