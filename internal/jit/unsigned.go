@@ -93,22 +93,28 @@ func (b *builder) unsignedArithmetic(op object.BinaryOp, left, right value) bool
 	}
 	x, y := b.unsignedOperand(left, b.in().Seen[0]), b.unsignedOperand(right, b.in().Seen[1])
 	var z *ssa.Value
-	small := b.small[y] || y.Op == ssa.Const && uint64(y.Aux) <= object.MaxSmall
 	switch {
 	case bitwise:
-		z, small = b.integer(ringOperations[op], x, y), op == object.And && (small || b.small[x])
+		z = b.integer(ringOperations[op], x, y)
 	case op == object.Rshift:
 		b.guard(below(y, b.number(64)))
-		z, small = b.integer(ssa.Shr, x, y), y.Op == ssa.Const && y.Aux >= 3
+		z = b.integer(ssa.Shr, x, y)
 	case y.Op == ssa.Const && bits.OnesCount64(uint64(y.Aux)) == 1:
 		z = b.integer(ssa.And, x, b.constant(ssa.Int, uint64(y.Aux)-1))
 	default:
 		b.guard(b.isZero(y).not())
 		z = b.emit(ssa.Helper, ssa.Int, b.function(unsignedModulo), x, y)
 	}
-	if small {
+	// b.small takes bits for signed, so it also holds for those of 2**64 - 1.
+	isSmall := func(v value, n *ssa.Value) bool { return b.small[n] && !b.isUnsigned(v) }
+	isSmallConst := func(n *ssa.Value) bool { return n.Op == ssa.Const && uint64(n.Aux) <= object.MaxSmall }
+	bounded := op == object.And || op == object.Mod
+	switch {
+	case bounded && isSmallConst(y), op == object.And && isSmallConst(x), op == object.Rshift && y.Op == ssa.Const && y.Aux >= 3:
 		b.produceNumber(b.smallInt(z))
-	} else {
+	case bounded && isSmall(right, y), op == object.And && isSmall(left, x):
+		b.produceNumber(z) // it is small only past a guard
+	default:
 		b.produce(b.unsignedValue(z))
 	}
 	return true

@@ -12,6 +12,8 @@ UNSIGNED = [
     "({0} ^ {0} >> 31) * 0xBF58476D1CE4E5B9 & MASK", "rotate({}, 17)", "({} - {}) % (1 << 64)", "{} % 1000003", "{} % 1024",
     "{} % ({} | 1)", "{} & 0xFFFF", "{0} if {0} < {1} else {1}", "{0} if {0} >= 1 << 63 else {1}", "{} or 7", "{} & 1 << 63",
     "{0} if {0} != {1} else 0", "int(float({} >> 20))", "[{}][0]", "({} + 1) & MASK",
+    "({} | -1) & MASK & {}", "({} ^ -3) & MASK & MASK - 2", "(({} + -5) & MASK) % (MASK - 4)", "{} & 0xFFFFFFFFFFFFFFFF if i != -1 else 0",
+    "{} % 0xFFFFFFFFFFFFFFFE + (i & -2) * 0",
 ]
 SHORT = ["{} + {}", "{} - {}", "{} * {} % (7 ** 90)", "{} // ({} | 1)", "{} % ({} | 1)", "-{} >> 3", "gcd({}, {})", "{} ^ {}"]
 COMPLEX = [
@@ -67,3 +69,10 @@ check(SHORT, lambda: rng.getrandbits(rng.randrange(300)) * rng.choice([1, -1]), 
 check([*SHORT[:2], "{} * 7", "{} // 3", "{} >> 2", "{} ^ {}", "[{}][0]"], lambda: rng.getrandbits(rng.randrange(4000, 5000)), [0, -(5**1900), 1 << 4500])
 check(COMPLEX, lambda: complex(rng.uniform(-1, 1), rng.uniform(-1, 1)),
       [0j, complex(-0.0, -0.0), complex(INF, NAN), complex(1e308, 1e308), complex(5e-324, 1e-310), 2.0, 0.5, None])
+
+
+def masks_with_the_bits_of_small_ints(x, i):
+    return i - -1, i & -256, x & 0xFFFFFFFFFFFFFFFF, x & 0xFFFFFFFFFFFFFF00, x % 0xFFFFFFFFFFFFFF00, (x | -1) & MASK & MASK
+
+
+print({masks_with_the_bits_of_small_ints(MASK - 300, 1) for _ in range(20000)})
