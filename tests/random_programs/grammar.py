@@ -20,7 +20,7 @@ FORMS = {
         tally({int}); sink.send({int}); guarded({int}); buffer[{int} & 3]; {str}.find({str}); len({str}.split("e")); len(Countdown({int}))
         Countdown({int})({int}); sum(Countdown({int})); round({num} % 99); pow({int}, 3, 11); int(str({int})); abs({int})
         ({int} * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF; {int} * {int} % 1000003; next(iter(range({int} % 3)), 9); len({{x % 3 for x in (a, b)}})
-        {int} & -{int}; {int} & ~{int}; ({int} & 0xFFFFFFFFFFFFFFFF) & -a; 1 << ({int} & 63); ({int} % 9 - 2) << ({int} & 63); ({int}).bit_count()
+        {int} & -{int}; {int} & ~{int}; ({int} & 0xFFFFFFFFFFFFFFFF) & -a; ({int} - 1) & 0xFFFFFFFFFFFFFFFF & 0xFFFFFFFFFFFFFFFE | a & -2; 1 << ({int} & 63); ({int} % 9 - 2) << ({int} & 63); ({int}).bit_count()
         [*{{{int}, a, 9}} - {{{int}}} | {{b}}][0]; [x for x in {{a, b, 9}} - {{c}} | {{1}}][-1]; len({{a, b}} & {{{int}}}); items.count({num}); ((a, b)[: {int} & 1] + ({int},))[0]
         {{**{{1: a}}, {int} % 3: {int}}}[1]; {{{int}: 1, a: 2}}[a]; len({{a: "k"}}.setdefault({int}, [])); len({{a: "k"}}.get({int}, []))""",
     "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); ({num} % 999 // 0.25 / 4) ** 2

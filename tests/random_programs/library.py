@@ -25,7 +25,7 @@ FORMS = {
     "seq": """pile; pile; ranks; (a % 9, b % 9); [a % 9, 4, b % 5]; list({seq}); tuple({seq}); sorted({seq}); sorted({set}); pile[{int} % 3 :]; pile[::-1]
         pile[:: {int} % 2 + 1]; (pile + list({seq}))[:6]; ((1, 2) + tuple({seq}))[:6]; [{int} % 9] * ({int} % 3); pile.copy(); [*{seq}, 1][:6]; (*{seq}, 2)[:6]
         [x + 1 for x in {seq}]; [x for x in {seq} if x & 1]; range({int} % 4); Pair(a % 9, 1); Stack({seq}); list({dict}); list({dict}.values())
-        list(reversed({seq})); [x * y for x, y in zip({seq}, {seq})]; [i + x for i, x in enumerate({seq}, 1)]; list({bytes}); divmod({int} % 99, 7)
+        list(reversed({seq})); [x * y % 99 for x, y in zip({seq}, {seq})]; [i + x for i, x in enumerate({seq}, 1)]; list({bytes}); divmod({int} % 99, 7)
         list(map(abs, {seq})); sorted({seq}, key=lambda x: -x); list(islice(wheel, 2)); PAIR.unpack(b"abcd"); pile if {test} else ranks; holder.x[:4]""",
     "dict": """slots; slots; recent; {{a % 4: b % 9}}; {{0: a % 9, 1: 2}}; {dict}.copy(); dict({dict}); {{**{dict}, 3: 1}}; {dict} | {dict}; dict(zip({seq}, {seq}))
         {{x % 4: x for x in {seq}}}; {{k: x for k, x in {dict}.items() if x & 1}}; Table({dict}); Counter({seq})""",

@@ -30,13 +30,23 @@ PROBED = [form for templates in library.FORMS.values() for form in split(templat
 
 
 def write(seed):
-    return "\n".join(Program(seed).lines)
+    rng = random.Random(seed)
+    while True:
+        text = "\n".join(Program(rng, GRAMMARS[seed % len(GRAMMARS)]).lines)
+        if ":=" not in text or compiles(text):  # a comprehension's iterable may not have one
+            return text
+
+
+def compiles(text):
+    try:
+        return bool(compile(text, "", "exec"))
+    except SyntaxError:
+        return False
 
 
 class Program:
-    def __init__(self, seed):
-        self.rng = random.Random(seed)
-        self.grammar = GRAMMARS[seed % len(GRAMMARS)]
+    def __init__(self, rng, grammar):
+        self.rng, self.grammar = rng, grammar
         self.calls = {}  # by the kind of their result
         self.lines = []
         if self.grammar is not CORE:
