@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -60,6 +61,7 @@ type Table struct {
 	mu           sync.Mutex
 	dispositions [Count]Disposition
 	intercepted  Set
+	lapsed       Set        // those for which any arrival dates from an earlier disposition
 	withheld     [Count]int // how many children that are starting must not inherit SIG_IGN
 	muted        [Count]int
 	goActions    map[unix.Signal]action // the handlers that were displaced
@@ -90,7 +92,41 @@ func (table *Table) BeforeQuit(announce func()) {
 // Deliver calls receive for each signal that is caught or intercepted. It never returns.
 func (table *Table) Deliver(receive func(unix.Signal)) {
 	for arrival := range table.arrivals {
-		receive(arrival.(unix.Signal))
+		if passed, ok := arrival.(marker); ok {
+			close(passed)
+		} else if number := arrival.(unix.Signal); !table.hasLapsed(number) {
+			receive(number)
+		}
+	}
+}
+
+func (table *Table) hasLapsed(number unix.Signal) bool {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	return table.lapsed.Has(number)
+}
+
+// A marker is closed once the arrivals before it have been delivered.
+type marker chan struct{}
+
+func (marker) Signal()        {}
+func (marker) String() string { return "marker" }
+
+// Settle waits for the delivery of a caught signal that has been sent already. Go passes it on through two goroutines.
+func (table *Table) Settle(number unix.Signal) {
+	const patience = 100 * time.Millisecond // a delivery may itself be waiting for the caller
+	takePending(number)
+	probe, passed := make(chan os.Signal, 1), make(marker)
+	signal.Notify(probe, number)
+	signal.Stop(probe) // waits until Go's own queue is empty
+	select {
+	case table.arrivals <- passed:
+	default:
+		return
+	}
+	select {
+	case <-passed:
+	case <-time.After(patience):
 	}
 }
 
@@ -109,7 +145,11 @@ func (table *Table) Set(number unix.Signal, d Disposition) error {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	table.dispositions[number] = d
-	return table.apply(number)
+	err := table.apply(number)
+	if _, displaced := table.goActions[number]; displaced {
+		table.lapsed |= SetOf(number)
+	}
+	return err
 }
 
 // Intercept has the signals of a set delivered whatever their dispositions.
@@ -159,6 +199,7 @@ func (table *Table) apply(number unix.Signal) error {
 	}
 	// This comes first, since Go's handler ends the process for a signal that Go has been told to ignore.
 	signal.Notify(table.arrivals, number)
+	table.lapsed &^= SetOf(number)
 	displaced := table.goActions[number]
 	if delete(table.goActions, number); displaced[0] > uint64(Ignore) {
 		return sigaction(number, &displaced, nil)

@@ -24,3 +24,6 @@ func sigaction(number unix.Signal, next, _ *action) error {
 }
 
 func raise(number unix.Signal) error { return unix.Kill(unix.Getpid(), number) }
+
+// takePending does nothing, as macOS chooses the thread when a signal is sent.
+func takePending(unix.Signal) {}

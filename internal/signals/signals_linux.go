@@ -29,3 +29,13 @@ func raise(number unix.Signal) error {
 	defer runtime.UnlockOSThread()
 	return unix.Tgkill(unix.Getpid(), unix.Gettid(), number)
 }
+
+// takePending has this thread handle a signal that is waiting for another to run. Changing its mask makes it look.
+func takePending(number unix.Signal) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var previous unix.Sigset_t
+	if unix.PthreadSigmask(unix.SIG_BLOCK, &unix.Sigset_t{Val: [16]uint64{uint64(SetOf(number))}}, &previous) == nil {
+		_ = unix.PthreadSigmask(unix.SIG_SETMASK, &previous, nil) // it has just been valid
+	}
+}

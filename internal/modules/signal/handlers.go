@@ -205,6 +205,9 @@ func setHandler(t *object.Thread, number int32, handler object.Value) (object.Va
 	}
 	table, err := oscall.OwnedSignals(t)
 	if err == nil {
+		if disposition != signals.Catch && table.Get(unix.Signal(number)) == signals.Catch {
+			table.Settle(unix.Signal(number))
+		}
 		err = t.Poll() // signals that have arrived go to the previous handler
 	}
 	if err == nil {
