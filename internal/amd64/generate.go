@@ -74,7 +74,8 @@ func Generate(f *ssa.Func, config Config) (code []byte, offsets []int, err error
 	return g.link(), offsets, g.err
 }
 
-var errTooManyLive = errors.New("too many values are live at a return to Go")
+// ErrTooManyLive means that the values in hand at an exit or a helper have no room.
+var ErrTooManyLive = errors.New("too many values are live at a return to Go")
 
 func (g *generator) labelOf(b *ssa.Block) *label { return g.blocks[destination(b).ID] }
 

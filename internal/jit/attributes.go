@@ -55,12 +55,18 @@ func (b *builder) getAttr() {
 		return
 	}
 	b.byRecordOr(v, func(c *ops.AttrCache) {
-		if in.N != 0 && (c.Kind == ops.AttrMethod || b.isUnshadowed(c)) {
+		isMethod := c.Kind == ops.AttrMethod
+		if c.Kind == ops.AttrInDict && !c.Value.IsNil() && object.BindsAsMethod(c.Value) {
+			if isMethod = b.assuming(b.isUnshadowed(c)); !isMethod {
+				return
+			}
+		}
+		if isMethod && in.N != 0 {
 			b.set(in.C, b.get(in.B))
 			b.produce(constantValue(c.Value))
 		} else if c.Kind == ops.AttrProperty && in.N == 0 {
 			b.property(object.Unchecked[object.Property](c.Value))
-		} else if c.Kind == ops.AttrMethod && canBind(c) {
+		} else if isMethod && canBind(c) {
 			b.produce(b.boundMethod(c.Value, b.get(in.B)))
 		} else if c.Kind == ops.AttrDescriptor && in.N == 0 && in.Name == nameClass && claimsOwnClass(c.Shape.Type) {
 			b.produce(constantValue(c.Shape.Type.Value()))
@@ -68,8 +74,6 @@ func (b *builder) getAttr() {
 			return
 		} else if c.Kind == ops.AttrUserDefined {
 			b.userDefined(c)
-		} else if c.Kind == ops.AttrInDict && in.N == 0 && b.isUnshadowed(c) && canBind(c) {
-			b.produce(b.boundMethod(c.Value, b.get(in.B)))
 		} else if x, ok := b.attribute(b.get(in.B), c); !ok {
 			b.generic()
 		} else {
@@ -177,15 +181,11 @@ func canBind(c *ops.AttrCache) bool {
 	return !isBuiltin || c.Value.Is(object.MethodDescriptorType) && c.Shape.Type.StaticBase().IsSubtype(descriptor.Owner)
 }
 
-// isUnshadowed reports whether c is for a method of objects that have a dict, and guards that this one's lacks the name.
-func (b *builder) isUnshadowed(c *ops.AttrCache) bool {
-	if c.Kind != ops.AttrInDict || c.Value.IsNil() || !object.BindsAsMethod(c.Value) || b.in().Failures > 0 {
-		return false
-	}
+// isUnshadowed tests whether the object's own dict lacks the name of the method that c is for.
+func (b *builder) isUnshadowed(c *ops.AttrCache) condition {
 	d, missing := b.loadLayout(ssa.Ref, field(b.ref(b.get(b.in().B)), object.AttrDictOffset)), b.word(absent)
 	b.currentExit()
-	b.guard(equal(b.either(b.isZero(d), false, given(missing), func() *ssa.Value { return b.lookUpKey(d, constantValue(c.Key), 0) }), missing))
-	return true
+	return equal(b.either(b.isZero(d), false, given(missing), func() *ssa.Value { return b.lookUpKey(d, constantValue(c.Key), 0) }), missing)
 }
 
 func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {

@@ -218,10 +218,13 @@ func (b *builder) translate() {
 	if b.Chaos && b.top().at > 1 {
 		b.causeChaos()
 	}
+	if b.frugal && b.valuesInHand() > fewValues {
+		b.unload()
+	}
 	if b.repeatable--; b.translateSimple(in) {
 		return
 	}
-	if in.Failures >= giveUpAfter || b.final && in.Failures > 0 {
+	if in.Failures >= giveUpAfter || b.final && in.Failures > 0 || b.frugal && len(in.List) > fewValues {
 		b.generic()
 		return
 	}

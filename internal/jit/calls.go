@@ -26,22 +26,19 @@ func (b *builder) call() {
 func (b *builder) callOn(list []vm.Reg) {
 	in := b.in()
 	callee, c := b.get(in.B), in.Call
-	if fn, ok := object.AsFunction(callee.constant.OrNone()); ok {
-		b.callKnown(fn, list)
+	switch {
+	case b.callIfKnown(callee, b.gather(list), in.Keywords):
 		return
-	} else if b.isNewFunction(callee) {
+	case b.isNewFunction(callee):
 		b.callFunctionAs(b.newCallee(callee), b.gather(list))
 		return
-	} else if callee.virtual != 0 && b.callVirtualMethod(&b.objects[callee.virtual-1], b.gather(list)) {
-		return
-	}
-	if c.Kind == ops.CallInstance && c.Binding.Valid() && in.Failures == 0 && callee.choices == nil {
-		b.byShape(callee, []*object.Shape{c.Shape}, false, func(int) {
+	case c.Kind == ops.CallInstance && c.Binding.Valid() && callee.choices == nil:
+		b.byShapeOr(callee, []*object.Shape{c.Shape}, in.Failures > 0, func() { b.callUnforeseen(list) }, func(int) {
 			b.bindingHolds(c.Binding)
 			b.invoke(c.Function, append([]value{b.get(in.B)}, b.gather(list)...), in.Keywords, vm.ToCaller, dead.value)
 		})
 		return
-	} else if c.Bound {
+	case c.Bound:
 		b.callBound(c, callee, list)
 		return
 	}
@@ -70,21 +67,29 @@ func (b *builder) callOn(list []vm.Reg) {
 		b.callLike(in.Model, callee, b.gather(list))
 	case in.CallsOthers && c.Function == nil:
 		b.callAny(list)
-	case c == ops.NoCall && in.Keywords == nil:
-		b.callUnknown(callee, b.gather(list))
 	default:
+		b.callUnforeseen(list)
+	}
+}
+
+// callUnforeseen has a short way for a function that takes the arguments as they are.
+func (b *builder) callUnforeseen(list []vm.Reg) {
+	if in := b.in(); in.Keywords == nil {
+		b.callUnknown(b.get(in.B), b.gather(list))
+	} else {
 		b.generic()
 	}
 }
 
-// callVirtualMethod calls a bound method that has just been made, and reports whether it can.
-func (b *builder) callVirtualMethod(callee *virtual, args []value) bool {
-	if callee.shape.Type != object.MethodType {
-		return false
+// callIfKnown calls a constant function, or one that has just been bound, and reports whether callee is either.
+func (b *builder) callIfKnown(callee value, args []value, keywords *object.Tuple) bool {
+	if callee.virtual != 0 && b.knownShape(callee).Type == object.MethodType {
+		parts := b.objects[callee.virtual-1].words
+		callee, args = parts[1], append([]value{parts[2]}, args...)
 	}
-	fn, ok := object.AsFunction(callee.words[1].constant.OrNone())
+	fn, ok := object.AsFunction(callee.constant.OrNone())
 	if ok {
-		b.invoke(fn, append([]value{callee.words[2]}, args...), b.in().Keywords, vm.ToCaller, dead.value)
+		b.invoke(fn, args, keywords, vm.ToCaller, dead.value)
 	}
 	return ok
 }

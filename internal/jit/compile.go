@@ -40,6 +40,9 @@ func Enable(r *object.Runtime, options Options) {
 		c := &compilation{Options: options, runtime: r, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)
 		native, err := c.run()
+		if c.frugal = errors.Is(err, amd64.ErrTooManyLive); c.frugal {
+			native, err = c.run()
+		}
 		if options.Eager && errors.Is(err, ssa.ErrMalformed) {
 			panic(err)
 		} else if err != nil {
@@ -70,6 +73,7 @@ type compilation struct {
 	runtime *object.Runtime
 	fn      *object.Function
 	final   bool
+	frugal  bool // whether to keep few values in hand, as an attempt has had too many
 	root    *source
 	sources map[*object.Code]*source
 

@@ -2,7 +2,6 @@ package jit
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -21,45 +20,6 @@ func (b *builder) handOver(values []value) {
 	for i, w := range words {
 		b.access(ssa.StoreSeen, ssa.Void, b.ofThread(vm.ThreadOperands+uintptr(8*i)), w) // it may be repeated
 	}
-}
-
-func (b *builder) emptyDict() value {
-	d := b.create(object.DictType.RootShape(), 0, int(unsafe.Sizeof(anyDict)/8))
-	b.setWord(d.virtual, int(unsafe.Offsetof(anyDict.Lock)/8), newLock)
-	b.setWord(d.virtual, int(object.DictTableOffset/8), opaque(object.EmptyDictTable()))
-	return d
-}
-
-// isEmptyDict reports whether v is a dict that nothing has seen, and so is still empty.
-func (b *builder) isEmptyDict(v value) bool {
-	return v.virtual != 0 && b.knownShape(v).Type == object.DictType
-}
-
-// newDict returns a dict of values under keys, and reports whether those are few, distinct and constant strs.
-func (b *builder) newDict(keys []object.Value, values []value) (value, bool) {
-	if len(keys) == 0 {
-		return b.emptyDict(), true
-	}
-	names := make([]*object.Str, len(keys))
-	for i, key := range keys {
-		names[i], _ = object.ExactStr(key.OrNone())
-	}
-	if len(keys) > vm.MaxOperands || slices.Contains(names, nil) {
-		return value{}, false
-	}
-	template := object.NewKeyTemplate(names)
-	if template == nil {
-		return value{}, false
-	}
-	b.handOver(values)
-	return typed(b.help(dictFromOperands, embed(b, template)), object.DictType), true
-}
-
-func dictFromOperands(t *object.Thread, template *object.KeyTemplate) object.Value {
-	values := vm.Operands(t)[:len(template.Keys())]
-	d := template.NewDict(t, values)
-	clear(values)
-	return d.Value()
 }
 
 func (b *builder) buildMap() {

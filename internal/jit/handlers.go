@@ -138,11 +138,8 @@ func (b *builder) suspend(away func(resumed *ssa.Block), then func(jumps bool)) 
 	away(after.block)
 
 	b.resume(after)
-	b.block.Dominator = nil
+	b.forgetValues()
 	b.layoutChanged()
-	for r := range b.top().regs {
-		b.top().regs[r].forget()
-	}
 	b.outdate(outputs(in))
 	goOn := func(jumps bool) {
 		if then != nil {

@@ -270,26 +270,34 @@ func (b *builder) listAppend(a *arguments) bool {
 	return ok
 }
 
+// receivesDict reports whether a method's receiver is expected to be a dict of any class, and guards that.
+func (b *builder) receivesDict(a *arguments) bool {
+	if shape := b.knownShape(a.values[0]); shape != nil {
+		return shape.Type.IsSubtype(object.DictType)
+	} else if a.classes(0) == vm.SeenDict {
+		b.exactly(a.values[0], object.DictType)
+	}
+	return a.classes(0) == vm.SeenDict
+}
+
 // byPresence produces the value of a key, or else runs missing with the default.
 // It reports whether the arguments are such as a dict's get takes.
 func (b *builder) byPresence(a *arguments, missing func(fallback value)) bool {
 	args := a.values
-	if len(args) < 2 || len(args) > 3 || !b.isSimpleKey(args[1], a.seen[1]) {
+	if len(args) < 2 || len(args) > 3 || !b.isSimpleKey(args[1], a.seen[1]) || !b.receivesDict(a) {
 		return false
 	}
-	if shape := b.knownShape(args[0]); shape == nil && a.classes(0) == vm.SeenDict {
-		b.exactly(args[0], object.DictType)
-	} else if shape == nil || !shape.Type.IsSubtype(object.DictType) {
-		return false
-	}
-	found := b.lookUpKey(b.ref(args[0]), args[1], a.seen[1])
-	b.branch(equal(found, b.word(absent)), func() {
+	lacks := func() {
 		if len(args) == 3 {
 			missing(b.get(a.regs[len(a.regs)-1]))
 		} else {
 			missing(constantValue(object.None))
 		}
-	}, func() { b.produce(valueOf(found)) })
+	}
+	if !b.searchNewDict(args[0], args[1], a.seen[1], lacks) {
+		found := b.lookUpKey(b.ref(args[0]), args[1], a.seen[1])
+		b.branch(equal(found, b.word(absent)), lacks, func() { b.produce(valueOf(found)) })
+	}
 	return true
 }
 

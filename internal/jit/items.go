@@ -126,6 +126,8 @@ func (b *builder) getItem() {
 			b.invoke(object.Unchecked[object.Function](c.Value), b.gather([]vm.Reg{in.B, in.C}), nil, vm.ToCaller, dead.value)
 		})
 		return
+	} else if b.searchNewDict(b.get(in.B), b.get(in.C), in.Seen[1], func() { b.bail(vm.Guard) }) {
+		return
 	} else if start, stop, ok := ops.PlainSlice(b.get(in.C).constant.OrNone()); ok {
 		b.slice(in.B, constantValue(start), constantValue(stop))
 		return

@@ -56,7 +56,7 @@ var anyIterator object.SeqIterator
 // makeIterator is the GET_ITER of an iterator that no loop of this frame takes.
 func (b *builder) makeIterator() {
 	in := b.in()
-	b.byClass(b.get(in.List[0]), in.Seen[0], sequences|vm.SeenOther|vm.SeenDict|vm.SeenStr|vm.SeenRange|vm.SeenGenerator|vm.SeenListIterator, func(typ *object.Type) {
+	b.byClass(b.get(in.List[0]), in.Seen[0], sequences|vm.SeenOther|vm.SeenNamedTuple|vm.SeenDict|vm.SeenStr|vm.SeenRange|vm.SeenGenerator|vm.SeenListIterator, func(typ *object.Type) {
 		b.iteratorOf(b.get(in.List[0]), typ, b.produce)
 	})
 }
@@ -67,18 +67,18 @@ func (b *builder) iteratorOf(v value, typ *object.Type, then func(it value)) {
 		then(b.create(iterator.RootShape(), 0, int(unsafe.Sizeof(anyIterator)/8), v))
 	}
 	switch {
-	case typ == object.ListType:
+	case b.actsAs(typ, object.ListType, nameIter):
 		over(object.ListIteratorType)
-	case typ == object.TupleType:
+	case b.actsAs(typ, object.TupleType, nameIter):
 		over(object.TupleIteratorType)
 	case typ == object.BytesType:
 		over(ops.Iterators.Bytes)
 	case typ == object.StrType:
 		s := b.ref(v)
-		b.branch(b.isASCII(s), func() { over(ops.Iterators.ASCII) }, b.generic)
+		b.branch(b.isASCII(s), func() { over(ops.Iterators.ASCII) }, func() { over(ops.Iterators.Text) })
 	case typ == object.RangeType && b.in().Failures == 0:
 		then(b.rangeIterator(v))
-	case typ == object.DictType:
+	case b.actsAs(typ, object.DictType, nameIter):
 		then(b.dictIterator(v, object.DictKeys))
 	case !typ.Has(object.Heap) && typ.Slots().Next != nil && object.SameSlot(&typ.Slots().Iter, &object.ListIteratorType.Slots().Iter):
 		then(v)
@@ -116,10 +116,10 @@ func (b *builder) dictView(a *arguments, part object.DictPart) bool {
 	f := b.top()
 	next, result := &f.Instrs[f.at+1], b.in().A
 	iterates := next.Op == vm.OpGetIter && next.B == result || next.Op == vm.OpBytecode && bytecode.Op(next.B) == bytecode.GetIter && next.List[0] == result
-	if !iterates || int(result) < f.FirstTemp || len(a.values) != 1 || a.classes(0) != vm.SeenDict {
+	if !iterates || int(result) < f.FirstTemp || len(a.values) != 1 || !b.receivesDict(a) {
 		return false
 	}
-	b.produce(b.dictIterator(valueOf(b.exactly(a.values[0], object.DictType)), part))
+	b.produce(b.dictIterator(a.values[0], part))
 	return true
 }
 

@@ -37,7 +37,7 @@ func (b *builder) getIter() {
 	if stepped&vm.SeenInt != 0 {
 		seen |= vm.SeenRange
 	}
-	b.byClass(b.get(in.B), seen, counted|vm.SeenOther|vm.SeenDict|vm.SeenStr, func(typ *object.Type) {
+	b.byClass(b.get(in.B), seen, counted|vm.SeenOther|vm.SeenNamedTuple|vm.SeenDict|vm.SeenStr, func(typ *object.Type) {
 		switch v := b.get(in.B); typ {
 		case object.RangeType:
 			b.startRange(v, stepped)
@@ -84,7 +84,10 @@ func (b *builder) forIter() {
 		handled |= counted
 	}
 	seen := b.classes(b.get(in.B), loopClasses(in))
-	if in.C != vm.NoReg && seen == vm.SeenInt {
+	if seen == 0 { // every sample has missed it
+		b.unreached()
+		return
+	} else if in.C != vm.NoReg && seen == vm.SeenInt {
 		b.stepToLimit()
 		return
 	} else if in.C != vm.NoReg && seen&vm.SeenInt != 0 && !b.when(b.hasTag(b.ref(b.get(in.B)), intTag), b.stepToLimit) {

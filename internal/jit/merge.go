@@ -73,7 +73,7 @@ func (b *builder) merge(paths []*state) {
 			f.regs[r] = j.joinSlot(depth, r)
 		}
 	}
-	for id := range j.reachable(paths[0]) {
+	for id := range paths[0].reachable() {
 		for i := range merged.objects[id-1].words {
 			merged.setWord(id, i, j.join(func(s *state) value { return s.objects[id-1].words[i] }))
 		}
@@ -103,29 +103,6 @@ func (j *junction) eachHolder(visit func(of func(*state) value)) {
 	}
 }
 
-// reachable yields, in a fixed order, the virtual objects that s's frames can reach.
-func (j *junction) reachable(s *state) func(yield func(int) bool) {
-	var found []int
-	var reach func(v value)
-	reach = func(v value) {
-		if v.virtual != 0 && !slices.Contains(found, v.virtual) {
-			found = append(found, v.virtual)
-			for _, word := range s.objects[v.virtual-1].words {
-				reach(word)
-			}
-		}
-	}
-	for _, f := range s.frames {
-		reach(f.kept)
-		for r := range f.regs {
-			if f.regs[r].virtual != 0 {
-				reach(f.regs[r].value)
-			}
-		}
-	}
-	return slices.Values(found)
-}
-
 // references counts the places in s that hold a virtual object.
 func (j *junction) references(s *state, id int) (n int) {
 	count := func(v value) {
@@ -134,7 +111,7 @@ func (j *junction) references(s *state, id int) (n int) {
 		}
 	}
 	j.eachHolder(func(of func(*state) value) { count(of(s)) })
-	for other := range j.reachable(s) {
+	for other := range s.reachable() {
 		for _, word := range s.objects[other-1].words {
 			count(word)
 		}
@@ -149,8 +126,7 @@ func (j *junction) allocateDisputed() (changed bool) {
 		same, alike := true, true
 		for _, s := range j.paths {
 			id := of(s).virtual
-			alike = alike && id != 0 && first != 0 && s.objects[id-1].shape == j.paths[0].objects[first-1].shape &&
-				len(s.objects[id-1].words) == len(j.paths[0].objects[first-1].words)
+			alike = alike && id != 0 && first != 0 && s.objects[id-1].isLike(&j.paths[0].objects[first-1])
 			same = same && id == first
 		}
 		if changed || same && (first == 0 || alike) {
@@ -169,7 +145,7 @@ func (j *junction) allocateDisputed() (changed bool) {
 		}
 	}
 	j.eachHolder(settle)
-	for id := range j.reachable(j.paths[0]) {
+	for id := range j.paths[0].reachable() {
 		for i := 0; !changed && i < len(j.paths[0].objects[id-1].words); i++ {
 			settle(func(s *state) value { return s.objects[id-1].words[i] })
 		}

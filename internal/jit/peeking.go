@@ -18,13 +18,14 @@ import (
 type taker func(item value, take func())
 
 func isPeekable(typ *object.Type) bool {
-	return typ == ops.Iterators.Enumerate.Type || slices.Contains(ops.Iterators.Sources(), typ)
+	sources := ops.Iterators.Sources()
+	return typ == ops.Iterators.Enumerate.Type || slices.Contains(sources[:], typ)
 }
 
 // hasFewSources reports whether the current loop's enumerate or zip has had peekable sources, and in few enough combinations.
 func (b *builder) hasFewSources() bool {
 	const mostCombinations = 9
-	kinds := bits.OnesCount16(b.in().Sources & (1<<len(ops.Iterators.Sources()) - 1))
+	kinds := bits.OnesCount16(b.in().Sources & (1<<ops.NumSources - 1))
 	return kinds > 0 && math.Pow(float64(kinds), float64(b.in().ZipWidth())) <= mostCombinations
 }
 

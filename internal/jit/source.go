@@ -88,6 +88,9 @@ func (s *source) findLoops(start int) {
 		s.headers[header], s.resumable[header], s.resumable[in.Target] = true, true, true
 		if in.Op >= vm.OpForIter { // the copy at the loop's head runs too seldom to learn much
 			head := &s.Instrs[in.Target-2]
+			if loopClasses(in) == 0 {
+				in.Seen[0], in.Sources, in.Shapes = head.Seen[0], head.Sources, head.Shapes
+			}
 			if head.Op, head.Seen[0], head.Sources = in.Op, head.Seen[0]|in.Seen[0], head.Sources|in.Sources; len(in.Shapes) > len(head.Shapes) {
 				head.Shapes = in.Shapes
 			}

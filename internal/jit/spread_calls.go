@@ -2,6 +2,7 @@ package jit
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
@@ -9,7 +10,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
-// callSpread translates f(*args, **kwargs) as an ordinary call, where there are no keywords and the number of arguments is foreseen.
+// callSpread translates f(*args, **kwargs) as an ordinary call, where the keywords and the number of arguments are foreseen.
 func (b *builder) callSpread() {
 	in := b.in()
 	tuple, kwargs := b.get(in.List[2]), b.get(in.List[3])
@@ -17,7 +18,9 @@ func (b *builder) callSpread() {
 	if known && b.classes(tuple, 0) != vm.SeenTuple {
 		b.classHolds(b.knownShape(tuple).Type)
 	}
-	if !known && in.Spreads == 0 || in.Failures > 0 {
+	if known && in.Failures == 0 && b.callWithEntries(args, kwargs) {
+		return
+	} else if !known && in.Spreads == 0 || in.Failures > 0 {
 		b.generic()
 		return
 	}
@@ -66,13 +69,26 @@ func (a *attempt) spreadItems(v value) (length *ssa.Value, item func(index *ssa.
 func (b *builder) callWithItems(args []value) {
 	in := b.in()
 	callee := b.get(in.List[0])
-	if fn, ok := object.AsFunction(callee.constant.OrNone()); ok {
-		b.invoke(fn, args, nil, vm.ToCaller, dead.value)
+	if b.callIfKnown(callee, args, nil) {
+		return
 	} else if callee.virtual == 0 && !in.CallsOthers {
 		b.callUnknown(callee, args)
 	} else if callee.virtual == 0 && len(args) <= 3 {
 		b.operate(ops.CallFew, append(append([]value{callee}, args...), dead.value, dead.value, dead.value)[:4]...)
-	} else if callee.virtual == 0 || !b.callVirtualMethod(&b.objects[callee.virtual-1], args) {
+	} else {
 		b.generic()
 	}
+}
+
+// callWithEntries passes the entries of a virtual dict as keywords, and reports whether it can.
+func (b *builder) callWithEntries(args []value, kwargs value) bool {
+	keys, values := b.entriesOf(kwargs)
+	if keys == nil {
+		return false
+	}
+	names := object.MakeTuple(len(values))
+	for i, name := range keys.Keys() {
+		names.Items()[i] = name.Value()
+	}
+	return b.callIfKnown(b.get(b.in().List[0]), slices.Concat(args, values), names)
 }

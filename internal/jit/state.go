@@ -135,6 +135,49 @@ func (s *slot) forget() {
 	}
 }
 
+// fewValues bounds what a frugal compilation holds between instructions, and what one instruction takes.
+const fewValues = 10
+
+// valuesInHand counts the SSA values and virtual objects that the frames hold.
+func (s *state) valuesInHand() (n int) {
+	count := func(v value) {
+		if v.ssa != nil || v.virtual != 0 {
+			n++
+		}
+	}
+	for _, f := range s.frames {
+		for _, r := range f.regs {
+			count(r.value)
+		}
+	}
+	for id := range s.reachable() {
+		for _, word := range s.objects[id-1].words {
+			count(word)
+		}
+	}
+	return n
+}
+
+// unload brings the running frame's registers up to date, and goes on with nothing in hand.
+func (b *builder) unload() {
+	if b.inlined() {
+		panic(needsFrame{})
+	}
+	b.flush(all, false)
+	next := b.f.NewBlock(b.block.Cold)
+	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), next)
+	b.block, b.exit = b.f.Place(next), nil
+	b.forgetValues()
+}
+
+// forgetValues starts the current block with no SSA value from before it.
+func (b *builder) forgetValues() {
+	b.block.Dominator = nil
+	for r := range b.top().regs {
+		b.top().regs[r].forget()
+	}
+}
+
 // currentExit returns the exit to before the current instruction.
 func (b *builder) currentExit() *ssa.Exit {
 	if b.exit == nil {
@@ -213,7 +256,7 @@ func (w *exitWriter) source(v value) vm.Source {
 func (w *exitWriter) object(id int) vm.Source {
 	o, s := &w.objects[id-1], vm.Source{Kind: vm.FromObject, At: len(w.out.Objects)}
 	w.described, w.out.Objects = append(w.described, described{nil, id, s}), append(w.out.Objects, vm.ExitObject{})
-	out := vm.ExitObject{Words: o.prefix + len(o.words), Prefix: o.prefix, IsComplex: o.isComplex()}
+	out := vm.ExitObject{Words: o.prefix + len(o.words), Prefix: o.prefix, IsComplex: o.isComplex(), Keys: o.keys}
 	if o.prefix > 0 {
 		out.Fields = append(out.Fields, vm.Assignment{Index: o.prefix - 1, Source: vm.Source{Kind: vm.FromLock}})
 	}

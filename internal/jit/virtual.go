@@ -17,11 +17,18 @@ type virtual struct {
 	prefix int
 	// words holds the words from the header on. States share it, so it is never changed.
 	words []value
+	// keys is set for a dict that is not empty. The words after its header are its values.
+	keys *object.KeyTemplate
 }
 
 // contents returns the words, with the shape in the first.
 func (o *virtual) contents() []value {
 	return append([]value{opaque(o.shape)}, o.words[1:]...)
+}
+
+// isLike reports whether two objects differ only in the values of their words.
+func (o *virtual) isLike(other *virtual) bool {
+	return o.shape == other.shape && o.keys == other.keys && len(o.words) == len(other.words)
 }
 
 // opaque returns a word of a virtual object that points to something other than a Python object.
@@ -39,7 +46,7 @@ func (b *builder) create(shape *object.Shape, prefix, size int, fields ...value)
 	// Paths that meet must not mistake each other's objects for their own.
 	b.numObjects++
 	b.objects = append(b.objects, make([]virtual, b.numObjects-len(b.objects))...)
-	b.objects[b.numObjects-1] = virtual{shape, prefix, words}
+	b.objects[b.numObjects-1] = virtual{shape: shape, prefix: prefix, words: words}
 	v := something
 	v.virtual = b.numObjects
 	return v
@@ -88,6 +95,29 @@ func (s *state) holdsVirtual() bool {
 	})
 }
 
+// reachable yields, in a fixed order, the virtual objects that s's frames can reach.
+func (s *state) reachable() func(yield func(int) bool) {
+	var found []int
+	var reach func(v value)
+	reach = func(v value) {
+		if v.virtual != 0 && !slices.Contains(found, v.virtual) {
+			found = append(found, v.virtual)
+			for _, word := range s.objects[v.virtual-1].words {
+				reach(word)
+			}
+		}
+	}
+	for _, f := range s.frames {
+		reach(f.kept)
+		for r := range f.regs {
+			if f.regs[r].virtual != 0 {
+				reach(f.regs[r].value)
+			}
+		}
+	}
+	return slices.Values(found)
+}
+
 // replaceVirtual puts v wherever the state refers to a virtual object.
 func (s *state) replaceVirtual(id int, v value) {
 	for _, f := range s.frames {
@@ -126,10 +156,9 @@ func (b *builder) materialize(id int) *ssa.Value {
 	}
 	o := b.objects[id-1]
 	if o.isComplex() {
-		w := b.helpWithParts(boxComplex, parts{o.words[1].ssa, o.words[2].ssa})
-		b.becomeReal(id, w)
-		b.learnShape(w, o.shape)
-		return w
+		return b.becomeWhole(id, b.helpWithParts(boxComplex, parts{o.words[1].ssa, o.words[2].ssa}))
+	} else if o.keys != nil {
+		return b.materializeDict(id)
 	}
 	start := b.allocate(o.prefix + len(o.words))
 	w := start
@@ -147,6 +176,13 @@ func (b *builder) materialize(id int) *ssa.Value {
 		}
 	}
 	b.learnShape(w, o.shape)
+	return w
+}
+
+// becomeWhole is becomeReal for an object that a helper has made and filled.
+func (b *builder) becomeWhole(id int, w *ssa.Value) *ssa.Value {
+	b.becomeReal(id, w)
+	b.learnShape(w, b.objects[id-1].shape)
 	return w
 }
 

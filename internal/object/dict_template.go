@@ -31,6 +31,17 @@ func (k *KeyTemplate) Keys() []*Str { return k.keys }
 
 // NewDict returns a dict with a value for each key.
 func (k *KeyTemplate) NewDict(t *Thread, values []Value) *Dict {
+	return newDictWith(t, k.newTable(values), len(k.keys))
+}
+
+// NewSharedDict is NewDict for one that no thread owns.
+func (k *KeyTemplate) NewSharedDict(values []Value) *Dict {
+	d := NewSharedDict()
+	d.table, d.length = RefOf(k.newTable(values)), WordOf(len(k.keys))
+	return d
+}
+
+func (k *KeyTemplate) newTable(values []Value) *DictTable {
 	n := len(k.keys)
 	tab := newUnindexedTable(n)
 	tab.mask, tab.indices, tab.used, tab.room, tab.borrowed = k.table.mask, k.table.indices, WordOf(n), int32(n), true
@@ -38,7 +49,7 @@ func (k *KeyTemplate) NewDict(t *Thread, values []Value) *Dict {
 	for i, v := range values[:n] {
 		entries[i] = DictEntry{models[i].hash, models[i].Key, FieldOf(v)}
 	}
-	return newDictWith(t, tab, n)
+	return tab
 }
 
 var unindexedTables = byRoom(

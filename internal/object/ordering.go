@@ -75,7 +75,7 @@ func FirstItem(v Value) Value {
 	return Nil
 }
 
-// QuickOrder compares two ints, floats or strs, or two tuples or lists that differ first in such
+// QuickOrder compares two ints, floats, strs or bytes, or two tuples or lists that differ first in such
 // items or in short tuples of them. It reports false for anything else.
 func QuickOrder(a, b Value) (order int, ok bool) { return quickOrder(a, b, 0) }
 
@@ -85,7 +85,7 @@ func quickOrder(a, b Value, depth int) (order int, ok bool) {
 	}
 	var x, y []Value
 	switch s, other := (*Header)(a.p).shape.Load(), (*Header)(b.p).shape.Load(); {
-	case s == &strType.root && other == s:
+	case (s == &strType.root || s == &bytesType.root) && other == s: // their contents lie alike
 		return strings.Compare((*Str)(a.p).s, (*Str)(b.p).s), true
 	case s == &tupleType.root && other == s, s.kind == kindTuple && s.comparesAs(&tupleType.root) && other.comparesAs(&tupleType.root):
 		x, y = (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()

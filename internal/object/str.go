@@ -320,7 +320,11 @@ func (s *Str) Slice(start, stop int) *Str {
 	} else if s.IsASCII() {
 		return s.part(s.s[start:stop], stop-start)
 	}
-	return s.part(s.s[s.Offset(start):s.Offset(stop)], stop-start)
+	from := s.seek(start)
+	if stop-start <= indexStride {
+		return s.part(s.s[from:][:wtf8.Offset(s.s[from:], stop-start)], stop-start)
+	}
+	return s.part(s.s[from:s.seek(stop)], stop-start)
 }
 
 // ConcatTwo returns s + second + third.

@@ -123,6 +123,8 @@ func seqIteratorFor(v object.Value) *object.Type {
 		return object.TupleIteratorType
 	case typ == object.StrType && object.Unchecked[object.Str](v).IsASCII():
 		return Iterators.ASCII
+	case typ == object.StrType:
+		return Iterators.Text
 	}
 	return nil
 }
@@ -149,13 +151,15 @@ func turnsOf(iterable, counter object.Value) int {
 // itemsLeft returns how many items a built-in sequence or iterator has to give, or 0 if it takes a look through more than depth others.
 func itemsLeft(v object.Value, depth int) int {
 	layouts, it := &Iterators, object.Unchecked[object.SeqIterator](v)
-	switch typ := v.Type(); typ {
+	switch v.Type() {
 	case object.ListType, object.TupleType:
 		return len(object.ItemsOf(v))
 	case object.RangeType:
 		return object.Unchecked[object.Range](v).Length.Small()
-	case object.StrType, object.BytesType:
-		return wordAt(v, Lengths[typ])
+	case object.StrType:
+		return object.Unchecked[object.Str](v).Len()
+	case object.BytesType:
+		return object.Unchecked[object.Bytes](v).Len()
 	case object.ListIteratorType, object.TupleIteratorType, layouts.ASCII, layouts.Bytes:
 		return itemsLeft(it.Seq.Load().OrNone(), 0) - it.Index.Load()
 	case layouts.Dict.Types[0], layouts.Dict.Types[1], layouts.Dict.Types[2]:

@@ -11,8 +11,8 @@ import (
 var Iterators iteratorLayouts
 
 type iteratorLayouts struct {
-	// ASCII is the SeqIterator of a str of ASCII.
-	ASCII *object.Type
+	// ASCII is the SeqIterator of a str of ASCII, and Text that of any other.
+	ASCII, Text *object.Type
 	// Bytes is that of bytes.
 	Bytes     *object.Type
 	Enumerate struct {
@@ -37,9 +37,12 @@ type iteratorLayouts struct {
 	}
 }
 
+// NumSources is the length of Sources.
+const NumSources = 10
+
 // Sources lists the iterators whose steps machine code can take for an enumerate or a zip.
-func (l *iteratorLayouts) Sources() []*object.Type {
-	return []*object.Type{
+func (l *iteratorLayouts) Sources() [NumSources]*object.Type {
+	return [...]*object.Type{
 		object.ListIteratorType, object.TupleIteratorType, l.ASCII, l.Bytes, object.ListReverseIteratorType, object.RangeIteratorType,
 		l.Dict.Types[0], l.Dict.Types[1], l.Dict.Types[2], l.Zip.Type,
 	}

@@ -193,7 +193,7 @@ const zipsThree = 1 << 15
 // sourcesOf returns Instr.Sources for an iterator.
 func sourcesOf(it object.Value) (kinds uint16) {
 	var sources []object.Value
-	layouts := &ops.Iterators
+	layouts, known := &ops.Iterators, ops.Iterators.Sources()
 	inZip := it.Is(layouts.Zip.Type)
 	if it.Is(layouts.Enumerate.Type) {
 		sources = []object.Value{it.FieldAt(layouts.Enumerate.Source).Load()}
@@ -201,7 +201,7 @@ func sourcesOf(it object.Value) (kinds uint16) {
 		sources = ops.ZipSources(it)
 	}
 	for _, source := range sources {
-		kind := slices.Index(layouts.Sources(), source.Type())
+		kind := slices.Index(known[:], source.Type())
 		if source.Is(layouts.Zip.Type) && !inZip {
 			kinds = sourcesOf(source)
 		}

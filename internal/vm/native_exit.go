@@ -54,6 +54,8 @@ type ExitObject struct {
 	Fields        []Assignment
 	// IsComplex is set if the words after the header are the bits of floats.
 	IsComplex bool
+	// Keys is set if they are the values of a dict.
+	Keys *object.KeyTemplate
 }
 
 // Assignment gives a value to the register or word with an index.
@@ -91,6 +93,9 @@ func (t *thread) takeExit(e *Exit, pins *[execmem.NumPins]object.Value) {
 			re, im := t.scratch.Words[o.Fields[1].At], t.scratch.Words[o.Fields[2].At]
 			z := object.NewComplex(complex(math.Float64frombits(re), math.Float64frombits(im)))
 			blocks[i] = unsafe.Slice(object.Unchecked[object.Value](z), 1)
+		} else if o.Keys != nil {
+			d := o.Keys.NewDict(&t.Thread, make([]object.Value, o.Words))
+			blocks[i] = unsafe.Slice(object.Unchecked[object.Value](d.Value()), 1)
 		} else {
 			blocks[i] = make([]object.Value, o.Words)
 		}
@@ -115,7 +120,9 @@ func (t *thread) takeExit(e *Exit, pins *[execmem.NumPins]object.Value) {
 	}
 	for i, o := range e.Objects {
 		for _, field := range o.Fields {
-			if !o.IsComplex {
+			if o.Keys != nil && field.Index > 0 {
+				(*object.Dict)(unsafe.Pointer(&blocks[i][0])).Table().Entry(field.Index - 1).Value.Store(fetch(field.Source))
+			} else if o.Keys == nil && !o.IsComplex {
 				blocks[i][field.Index] = fetch(field.Source)
 			}
 		}

@@ -87,9 +87,7 @@ func Runes(s string) func(yield func(int, rune) bool) {
 // IsSurrogate reports whether r is in the range U+D800 to U+DFFF.
 func IsSurrogate(r rune) bool { return r&^0x7FF == 0xD800 }
 
-// word returns the first eight bytes of s, which has that many.
-func word(s string) uint64 { return wordAt(s, 0) }
-
+// wordAt returns eight bytes of s, which has that many from i.
 func wordAt(s string, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
 }
@@ -115,11 +113,22 @@ func Count(s string) int {
 	return n
 }
 
+// findStart counts the bytes of w that begin a code point. If there are more than n, it also returns the index of the one that n precede.
+func findStart(w uint64, n int) (index, count int) {
+	const lowBits = highBits >> 7
+	sums := (^w | w<<1) >> 7 & lowBits * lowBits // each byte counts those up to itself
+	return bits.TrailingZeros64((sums+uint64(0x7F-n)*lowBits)&highBits) / 8, int(sums >> 56)
+}
+
 // Offset returns the byte offset of code point number n of s, or len(s) if there is none.
 func Offset(s string, n int) int {
 	i := 0
-	for ; n >= 8 && i+8 <= len(s); i += 8 {
-		n -= starts(word(s[i:]))
+	for ; i+8 <= len(s); i += 8 {
+		index, count := findStart(wordAt(s, i), n)
+		if n < count {
+			return i + index
+		}
+		n -= count
 	}
 	for ; i < len(s); i++ {
 		if utf8.RuneStart(s[i]) {
@@ -135,6 +144,13 @@ func Offset(s string, n int) int {
 // OffsetFromEnd returns the byte offset of the last n code points of s.
 func OffsetFromEnd(s string, n int) int {
 	i := len(s)
+	for ; n > 0 && i >= 8; i -= 8 {
+		index, count := findStart(bits.ReverseBytes64(wordAt(s, i-8)), n-1)
+		if n <= count {
+			return i - 1 - index
+		}
+		n -= count
+	}
 	for n > 0 && i > 0 {
 		if i--; utf8.RuneStart(s[i]) {
 			n--

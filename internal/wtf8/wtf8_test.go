@@ -35,7 +35,7 @@ func TestPositionsAgreeWithDecoding(t *testing.T) {
 		}
 		s, n := string(encoded), 0
 		for offset, r := range Runes(s) {
-			if r != runes[n] || Offset(s, n) != offset {
+			if r != runes[n] || Offset(s, n) != offset || OffsetFromEnd(s, len(runes)-n) != offset {
 				t.Fatalf("%q: code point %d is %U at %d, Offset says %d", s, n, r, offset, Offset(s, n))
 			}
 			n++

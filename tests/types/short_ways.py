@@ -110,6 +110,7 @@ def heaps(rng, pick):
             yield attempt(heapq.heappop, heap), heapq.heapreplace(pairs, (i % 7, (1, 2))), heapq.heappop(pairs)
         bisect.insort(ordered, n := number(rng))
         yield bisect.bisect_left(ordered, n), bisect.bisect_right(ordered, 20, min(i, 3))
+        yield bisect.bisect_right(tuple(ordered), n), bisect.bisect_left((b"", b"1", b"10", b"2", b"\xff"), b"%d" % i)
     yield pairs, ordered
 
 

@@ -83,9 +83,11 @@ func (s side) precedes(t *object.Thread, x, seq object.Value, i int, key object.
 	return !after, err
 }
 
-// narrow bisects for as long as that needs no Python code.
-func (s side) narrow(list *object.List, x object.Value, lo, hi int) (int, int) {
-	items := list.LockedItems() // read as Peek reads them
+func isPlain(seq object.Value) bool { return seq.Is(object.ListType) || seq.Is(object.TupleType) }
+
+// narrow bisects a plain sequence for as long as that needs no Python code.
+func (s side) narrow(seq, x object.Value, lo, hi int) (int, int) {
+	items := object.ItemsOf(seq)
 	if hi > len(items) {
 		return lo, hi
 	} else if !x.IsObject() {
@@ -166,18 +168,17 @@ func halve(lo, middle, hi int, after bool) (int, int) {
 }
 
 func (s side) frameless(_ *object.Thread, seq, x, lo, hi object.Value) object.Value {
-	list, ok := object.ExactList(seq)
-	if !ok {
+	if !isPlain(seq) {
 		return object.Nil
 	}
 	if lo.IsNil() {
 		lo = object.SmallInt(0)
 	}
 	if hi.IsNilOrNone() {
-		hi = object.SmallInt(list.Len())
+		hi = object.SmallInt(len(object.ItemsOf(seq)))
 	}
 	if lo.IsSmall() && hi.IsSmall() && lo.Small()|hi.Small() >= 0 {
-		if from, to := s.narrow(list, x, lo.Small(), hi.Small()); from >= to {
+		if from, to := s.narrow(seq, x, lo.Small(), hi.Small()); from >= to {
 			return object.SmallInt(from)
 		}
 	}
@@ -186,7 +187,7 @@ func (s side) frameless(_ *object.Thread, seq, x, lo, hi object.Value) object.Va
 
 func insortFrameless(t *object.Thread, seq, x, _, _ object.Value) object.Value {
 	index := right.frameless(t, seq, x, object.Nil, object.Nil)
-	if list := object.Unchecked[object.List](seq); !index.IsNil() && t.Owns(&list.Lock) {
+	if list, ok := object.ExactList(seq); ok && !index.IsNil() && t.Owns(&list.Lock) {
 		list.Insert(t, index.Small(), x)
 		return object.None
 	}
@@ -209,8 +210,8 @@ func (s side) bisect(t *object.Thread, seq, x object.Value, lo int, bound, key o
 		return object.Nil, object.ValueError.Errorf("lo must be non-negative")
 	}
 	hi, err := upperBound(t, seq, bound)
-	if list, ok := object.ExactList(seq); ok && key.IsNone() && err == nil {
-		lo, hi = s.narrow(list, x, lo, hi)
+	if isPlain(seq) && key.IsNone() && err == nil {
+		lo, hi = s.narrow(seq, x, lo, hi)
 	}
 	for err == nil && lo < hi {
 		middle := lo + (hi-lo)/2

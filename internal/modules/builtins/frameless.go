@@ -151,7 +151,7 @@ func overSequences(construct object.DirectFunc, n int) ops.FramelessFunc {
 
 // iteratesPlainly reports whether iter(v) cannot fail, run Python code or wait.
 func iteratesPlainly(v object.Value) bool {
-	return v.Is(object.ListType) || v.Is(object.TupleType) || v.Is(object.StrType) && object.Unchecked[object.Str](v).IsASCII()
+	return v.Is(object.ListType) || v.Is(object.TupleType) || v.Is(object.StrType)
 }
 
 func quickSorted(t *object.Thread, v, _, _, _ object.Value) object.Value {

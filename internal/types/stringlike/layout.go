@@ -2,4 +2,6 @@ package stringlike
 
 import "github.com/gorgon-py/gorgon/internal/ops"
 
-func init() { ops.Iterators.ASCII, ops.Iterators.Bytes = asciiIteratorType, bytesIteratorType }
+func init() {
+	ops.Iterators.ASCII, ops.Iterators.Text, ops.Iterators.Bytes = asciiIteratorType, strIteratorType, bytesIteratorType
+}
