@@ -1,7 +1,5 @@
 package object
 
-import "sync"
-
 // Call0, Call1 and Call2 are Call for built-ins that call a function over and over, such as a key or a
 // factory. They go straight into another built-in, so they may leave its arguments off the value stack.
 
@@ -106,9 +104,9 @@ func convert(t *Thread, class, x, y Value) (Value, error) {
 	case tupleType.Value():
 		return valueOrError(ToTuple(t, x))
 	case intType.Value():
-		return construct(t, intConstructor(), class, x)
+		return Hooks.IntOf(t, x)
 	case floatType.Value():
-		return construct(t, floatConstructor(), class, x)
+		return Hooks.FloatOf(t, x)
 	}
 	return Nil, nil
 }
@@ -118,21 +116,4 @@ func valueOrError[T interface{ Value() Value }](result T, err error) (Value, err
 		return Nil, err
 	}
 	return result.Value(), nil
-}
-
-var intConstructor, floatConstructor = constructorOf(&intType), constructorOf(&floatType)
-
-func constructorOf(class *Type) func() *Native {
-	return sync.OnceValue(func() *Native { return (*Builtin)(class.Lookup(nameNew).p).Constructor })
-}
-
-func construct(t *Thread, constructor *Native, class, x Value) (Value, error) {
-	if d := constructor.Direct(); d.Fits(2) {
-		return d.Func(t, class, x, d.Defaults[2], d.Defaults[3])
-	}
-	pushed := t.Push(2)
-	pushed[0], pushed[1] = class, x
-	result, err := constructor.Entry().Call(t, pushed, nil)
-	t.Pop(pushed)
-	return result, err
 }

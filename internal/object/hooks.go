@@ -41,6 +41,9 @@ var Hooks struct {
 	Encode func(t *Thread, s *Str, encoding, errors string) (*Bytes, error)
 	Decode func(t *Thread, data []byte, encoding, errors string) (*Str, error)
 
+	// IntOf and FloatOf are int(v) and float(v) (types/integer, types/float).
+	IntOf, FloatOf UnaryFunc
+
 	// GenericAlias makes origin[args], for __class_getitem__ (types/alias).
 	GenericAlias func(t *Thread, origin, args Value) (Value, error)
 	// Union makes a | b for types, or returns NotImplemented (types/alias).

@@ -50,11 +50,12 @@ show(lambda n, s: n in s, (1, {1}), (9, {1}), (9, {1, 9}), (2, {2.0}), (-1, {-1}
 numbers = [1, 2, 3], (4, 5, 6), [0.5, 2**61 - 1, 0], [1, Fraction(1, 2), 3], [1, "a"], list(range(200))
 for op in operator.mul, operator.floordiv:
     show(lambda a, b, op=op: (sum(map(op, a, b)), list(map(op, a, b))[:4], max(map(op, b, a))), *((a, b) for a in numbers for b in numbers))
-for function in int, len, abs, str.upper, str:
-    for items in ["1", "22"], [1, -2.5], ("3", "x", "4"), ["5" * 300, "6", None]:
+for function in int, float, len, abs, str.upper, str:
+    for items in "120", "9" * 70 + "x1", b"\x01z", ["1", "22"], [1, -2.5], ("3", "x", "4"), ["5" * 300, "6", None]:
         show(lambda f, x: list(map(f, x)), (function, items))
         rest = map(function, items)
         show(sum, (rest,))
+        show(next, (rest, None))
 source = iter([1, 2, 3, 4])
 assert list(map(operator.add, source, source)) == [3, 7]
 first, second = iter([1, 2, 3]), iter([1, 0, 5])

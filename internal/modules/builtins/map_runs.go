@@ -6,7 +6,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
-// A map over lists or tuples gives a run of items at once, for as long as its function has no effect.
+// A map over lists, tuples, ASCII or bytes gives a run of items at once, for as long as its function has no effect.
 
 func init() {
 	collection.MapType = mapType
@@ -20,7 +20,15 @@ func fillMapped(t *object.Thread, v object.Value, into []object.Value) int {
 func mapRun(t *object.Thread, v object.Value, into []object.Value, onlyNumbers bool) (n int) {
 	l := object.Unchecked[lockstep](v)
 	first, items := object.ItemsAhead(l.sources[0])
-	if len(items) == 0 {
+	if source := l.sources[0]; len(l.sources) == 1 && (source.Is(ops.Iterators.ASCII) || source.Is(ops.Iterators.Bytes)) && isPure(l.function) {
+		// The items are taken into the results' place, and those that stay as they are go back.
+		first = object.Unchecked[object.SeqIterator](source)
+		taken := object.Fill(t, source, into)
+		n = applyToScalars(t, l.function, into[:taken], into, onlyNumbers)
+		clear(into[n:taken])
+		first.Index.Store(max(first.Index.Load()-taken+n, 0))
+		return n
+	} else if len(items) == 0 {
 		return 0
 	} else if len(l.sources) == 1 && isPure(l.function) {
 		n = applyToScalars(t, l.function, items, into, onlyNumbers)

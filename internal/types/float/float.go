@@ -11,6 +11,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/collection"
 	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 func init() {
@@ -79,14 +80,28 @@ func newFloat(t *object.Thread, args []object.Value, kw *object.Tuple) (object.V
 	if len(args) > 0 {
 		x = args[0]
 	}
-	if cls == object.FloatType && x.Is(cls) {
-		return x, nil
+	if cls == object.FloatType {
+		return floatOf(t, x)
 	}
 	f, err := convert(t, x)
 	if err != nil {
 		return object.Nil, err
 	}
 	return object.NewFloatOf(t, cls, f), nil
+}
+
+func init() {
+	object.Hooks.FloatOf = floatOf
+	ops.AddQuickCall("float", 1, func(t *object.Thread, x, _, _, _ object.Value) (object.Value, error) { return floatOf(t, x) })
+}
+
+// floatOf is float(x).
+func floatOf(t *object.Thread, x object.Value) (object.Value, error) {
+	if x.Is(object.FloatType) {
+		return x, nil
+	}
+	f, err := convert(t, x)
+	return object.NewFloatOf(t, object.FloatType, f), err
 }
 
 func convert(t *object.Thread, x object.Value) (float64, error) {

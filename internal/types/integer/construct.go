@@ -3,6 +3,7 @@ package integer
 import (
 	"github.com/gorgon-py/gorgon/internal/numfmt"
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/ops"
 )
 
 func newInt(t *object.Thread, cls *object.Type, x, base object.Value) (v object.Value, err error) {
@@ -16,15 +17,29 @@ func newInt(t *object.Thread, cls *object.Type, x, base object.Value) (v object.
 	default:
 		v, err = convertInBase(t, x, base)
 	}
-	if err != nil {
-		return object.Nil, err
+	if err != nil || cls == object.IntType && v.IsSmall() {
+		return v, err
 	}
 	return object.NewIntOf(t, cls, v), nil
 }
 
+func init() {
+	object.Hooks.IntOf = convert
+	ops.AddQuickCall("int", 1, func(t *object.Thread, x, _, _, _ object.Value) (object.Value, error) { return convert(t, x) })
+}
+
+// convert is int(x).
 func convert(t *object.Thread, x object.Value) (object.Value, error) {
-	if s, ok := object.ExactStr(x); ok && s.IsASCII() {
+	const exactFloats = 1 << 53
+	if x.IsSmall() {
+		return x, nil
+	} else if s, ok := object.ExactStr(x); ok && s.IsASCII() {
+		if n, size := numfmt.ScanShort(s.String()); size > 0 && size == s.Len() && n.Decimals == 0 {
+			return object.SmallInt(int(n.Digits)), nil
+		}
 		return parse(t, x, s.String(), 10)
+	} else if f := object.WordFloat(x.Word()); !x.IsObject() && -exactFloats < f && f < exactFloats {
+		return object.SmallInt(int(f)), nil
 	}
 	slots := x.Type().Slots()
 	switch {
@@ -47,7 +62,7 @@ func callInt(t *object.Thread, slot object.UnaryFunc, x object.Value) (object.Va
 	case !object.IsInt(result):
 		return object.Nil, object.TypeError.Errorf("__int__ returned non-int (type %s)", result.TypeName())
 	}
-	return result, object.WarnStrictSubclass(t, "__int__", object.IntType, result)
+	return object.ExactInt(result), object.WarnStrictSubclass(t, "__int__", object.IntType, result)
 }
 
 func convertInBase(t *object.Thread, x, baseValue object.Value) (object.Value, error) {
