@@ -82,8 +82,15 @@ func afterCollection(pointer weak.Pointer[object.Runtime]) {
 // Automatic reports whether cycles are finalized without a call of Collect.
 func Automatic(t *object.Thread) bool { return !states.Get(t).manual.Load() }
 
-// SetAutomatic is gc.enable and gc.disable.
-func SetAutomatic(t *object.Thread, on bool) { states.Get(t).manual.Store(!on) }
+// SetAutomatic is gc.enable and gc.disable. Programs call those around steps that no finalizer may interrupt.
+// Others never enable it again, and still count on the finalizers that reference counts would run.
+func SetAutomatic(t *object.Thread, on bool) {
+	if wasManual := states.Get(t).manual.Swap(!on); on {
+		t.Runtime.EndRespite()
+	} else if !wasManual {
+		t.Runtime.StartRespite(time.Second)
+	}
+}
 
 // maxRounds ends a collection whose finalizers keep making garbage that has finalizers.
 const maxRounds = 100

@@ -19,7 +19,8 @@ type finalizerQueue struct {
 	// dead holds the objects for which Go's finalizer has run.
 	dead []unsafe.Pointer
 	// claims counts the threads in RunFinalizersAfter.
-	claims int
+	claims  int
+	respite respite
 	// watched has the address of each object that awaits finalization. The addresses
 	// stay valid without keeping the objects alive: Go frees none that is in young or
 	// dead, or has a finalizer.

@@ -69,12 +69,12 @@ func (t *Thread) serve() error {
 	return nil
 }
 
-// OfferToFinalize is RunFinalizers, except that a thread that must stop would
-// cut the finalizers short, and so leaves them to another thread or a later call.
+// OfferToFinalize is RunFinalizers, except during a respite. A thread that must stop
+// would cut the finalizers short, and so leaves them to another thread or a later call.
 func (t *Thread) OfferToFinalize() {
 	if t.Caller != nil && Hooks.Stopping(t) {
 		t.Runtime.RequestAny(sched.Finalize)
-	} else {
+	} else if !t.Runtime.postponesFinalizers() {
 		t.RunFinalizers()
 	}
 }
