@@ -136,6 +136,7 @@ func (b *builder) assemble() (*vm.Native, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.native.HasLoops = len(b.root.headers) > 0
 	b.native.Entries = make([]uintptr, len(b.root.Instrs))
 	for at, block := range b.entries {
 		b.native.Entries[at] = b.native.Pages.Address(offsets[block.ID])

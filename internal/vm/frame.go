@@ -24,8 +24,10 @@ type Frame struct {
 	observedAt int32
 
 	draining bool // whether a generator may yield into the thread's sink
+	// seeksLoop is set while the frame is interpreted although its loops have machine code. A later call may inherit it, to no harm.
+	seeksLoop bool
 	// exit is the top byte of its word, which therefore cannot pass for a pointer; see generate.
-	_       [2]byte
+	_       [1]byte
 	exit    exit
 	locals  object.Value // the namespace of a module or class body
 	handled *object.Exception

@@ -28,6 +28,8 @@ type Native struct {
 	Exits []*Exit
 	// Work counts the values that the compiler made for it.
 	Work int64
+	// HasLoops is set if some of the entries are at the heads of loops.
+	HasLoops bool
 	// Final is set if no compilation will follow.
 	Final bool
 	// Embedded holds all that the code points to.
@@ -85,7 +87,7 @@ const (
 	// A unit that takes over a quarter of a thread's time for a while is exempt, as a new phase of the program has begun.
 	leadPerHeat, clearLead = 3, 96
 
-	// exitsPerLook spaces the looks at the budget, which read the clock.
+	// exitsPerLook spaces the looks at the budget, which read the clock, and at the operands.
 	exitsPerLook    = 32
 	exitsToAbandon  = 5000
 	maxCompilations = 14
@@ -119,13 +121,17 @@ func (t *thread) warm(f *Frame) {
 			t.recordingFuel, t.rareFuel = 0, 0
 		}
 	}
-	if native := u.compilations.current.Load(); native != nil {
-		if entry := native.Entries[u.indexOf(f.pc)+1]; entry != 0 && !t.Requested() {
-			f.resume = entry
-		} else {
-			t.fuel = 0 // try again at the next jump
-		}
+	t.reenter(f)
+}
+
+// reenter has the top frame, f, go on in machine code, and reports whether it can do so here. If not, it may at a later loop.
+func (t *thread) reenter(f *Frame) bool {
+	native := f.unit.compilations.current.Load()
+	if native != nil && !t.Requested() {
+		f.resume = native.Entries[f.unit.indexOf(f.pc)+1]
 	}
+	f.seeksLoop = f.resume == 0 && native != nil && native.HasLoops
+	return f.resume != 0
 }
 
 // A leader is the unit that has had the most of a thread's recent heat.
@@ -208,12 +214,13 @@ func (t *thread) noteExit(e *Exit, root *Frame) {
 		t.chaos = 1 + rand.IntN(300)
 		return
 	}
-	f, native := t.frame, e.Native
-	in := f.pc.next()
-	f.record(in)
-	t.misses = 0 // so that the instruction adapts at once
-	e.taken.Add(1)
-	t.countExit(native, root)
+	// What follows an exit is recorded for a moment, as it may never have run.
+	if taken := e.taken.Add(1); taken <= exitsPerLook || taken%exitsPerLook == 0 {
+		t.frame.record(t.frame.pc.next())
+		t.misses = 0 // so that the instruction adapts at once
+		t.fuel, t.recordingFuel, t.rareFuel = min(t.fuel, rareFuel-1), recordingFuel, rareFuel
+	}
+	t.countExit(e.Native, root)
 }
 
 // countExit compiles root's unit again if that makes too many exits from native, its machine code.
@@ -247,9 +254,8 @@ func (t *thread) enterCatcher() {
 	if f.unit.feedback.Load() != nil {
 		f.unit.feedbackAt(at).add(hasCaught)
 	}
-	if native == nil || t.Requested() { // only the interpreter polls at a back edge, outside the try
-		return
-	} else if f.resume = native.Entries[at]; f.resume == 0 && !native.Final {
+	// With a request, it stays in the interpreter, which alone polls at a back edge, outside the try.
+	if !t.reenter(f) && native != nil && native.Entries[at] == 0 && !native.Final {
 		t.countExit(native, f)
 	}
 }

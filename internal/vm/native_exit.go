@@ -145,6 +145,7 @@ func (t *thread) takeExit(e *Exit, pins *[execmem.NumPins]object.Value) {
 		}
 		f.pc, f.resume = &u.instrs[described.At], 0
 	}
-	t.frame.pc, t.fuel = t.frame.pc.prev(), 0
+	t.frame.pc, t.fuel = t.frame.pc.prev(), max(t.fuel, 0)
+	root.seeksLoop, t.hasExited = true, true
 	t.noteExit(e, root)
 }

@@ -30,7 +30,7 @@ func (t *thread) divert() error {
 	for {
 		switch f := t.frame; {
 		case t.observing.Load() != 0:
-			f.resume, t.fuel = 0, fullFuel
+			f.resume, f.seeksLoop, t.fuel = 0, false, fullFuel
 			t.adopt(f)
 			return nil
 		case f.resume != 0:
@@ -39,7 +39,8 @@ func (t *thread) divert() error {
 			}
 		case t.fuel < 0:
 			t.warm(f)
-		default:
+		case t.hasExited || !f.seeksLoop || !t.reenter(f):
+			t.hasExited = false
 			return nil
 		}
 	}

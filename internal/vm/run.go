@@ -23,7 +23,7 @@ func run(t *thread, err error) error {
 		goto failed
 	}
 reload:
-	if f = t.frame; f.resume|uintptr(t.observing.Load())|uintptr(t.fuel>>63) != 0 { // one branch
+	if f = t.frame; f.resume|uintptr(t.observing.Load())|uintptr(t.fuel>>63) != 0 || f.seeksLoop {
 		if err = t.divert(); err != nil {
 			goto failed
 		}
@@ -473,12 +473,12 @@ failed:
 
 jump:
 	in = in.target()
-	if t.fuel--; t.fuel >= 0 {
+	if t.fuel--; t.fuel >= 0 && !f.seeksLoop {
 		goto dispatch
 	}
 	in = in.prev()
 switched: // to another frame, which may be due to run as machine code
-	if t.fuel >= 0 && f.resume == 0 {
+	if t.fuel >= 0 && f.resume == 0 && !f.seeksLoop {
 		goto next
 	}
 	unseen(&f.pc, in)

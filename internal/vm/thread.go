@@ -40,7 +40,9 @@ type thread struct {
 	fuel int
 	// recordingFuel and rareFuel are the constants of those names while the thread records, and otherwise 0.
 	recordingFuel, rareFuel int
-	leader                  leader
+	// hasExited keeps a frame from going back to machine code before it has run the instruction that it left at.
+	hasExited bool
+	leader    leader
 	// chaos counts down to the next guard that fails on purpose, in code compiled for that.
 	chaos int
 	pools [MaxPooledWords + 1]unsafe.Pointer // by size

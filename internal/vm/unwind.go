@@ -122,9 +122,7 @@ func (t *thread) catch(f *Frame, c *catcher, e *object.Exception, lasti int) {
 	if t.reportsExceptions() {
 		e = t.reportException(f, ExceptionHandled, int(f.unit.origins[c.start].offset), e)
 	}
-	if f.resume != 0 {
-		f.resume, t.fuel = 0, 0 // go back to machine code at the next loop
-	}
+	f.resume = 0
 	slot := c.slot
 	if c.lasti {
 		f.regs.set(slot, object.SmallInt(lasti))
