@@ -1,3 +1,5 @@
+//go:build !race
+
 // func hugeFrame()
 TEXT ·hugeFrame(SB), 0, $33554432-0
 	RET

@@ -1,9 +1,12 @@
+//go:build !race
+
 package prefault
 
 import (
 	"math"
 	"runtime"
 	"runtime/metrics"
+	"sync/atomic"
 	"syscall"
 	"time"
 	"unsafe"
@@ -22,6 +25,8 @@ const (
 
 	// populate is MADV_POPULATE_WRITE. Importing a package that has it would delay this one's start.
 	populate = 23
+	// Nothing can be mapped while it runs, so it takes this much at a time.
+	populated = 256 << 10
 
 	firstPause = 200 * time.Microsecond
 	// Go's own timers are too coarse for pauses below coarsePause.
@@ -30,7 +35,7 @@ const (
 )
 
 func init() {
-	if !isSet("GOGC") && !isSet("GOMAXPROCS") && runtime.NumCPU() > 1 && isUnlimited(syscall.RLIMIT_AS) && isUnlimited(syscall.RLIMIT_DATA) {
+	if !isSet("GOGC") && !isSet("GOMAXPROCS") && runtime.NumCPU() > 1 && isUnlimited(syscall.RLIMIT_AS) && isUnlimited(syscall.RLIMIT_DATA) && staysWritable() {
 		starts := make(chan uintptr)
 		go func() { fill(<-starts) }()
 		go mapHeap(starts)
@@ -40,6 +45,19 @@ func init() {
 func isSet(variable string) bool {
 	_, set := syscall.Getenv(variable)
 	return set
+}
+
+// staysWritable reports false if Go has been told to protect the memory that it frees.
+func staysWritable() bool {
+	settings, _ := syscall.Getenv("GODEBUG")
+	for _, name := range [...]string{"efence", "harddecommit"} {
+		for i := range len(settings) - len(name) { // importing strings would delay this package's start
+			if settings[i:i+len(name)] == name {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func isUnlimited(resource int) bool {
@@ -66,11 +84,31 @@ func fill(start uintptr) {
 		began := time.Now()
 		if huge {
 			advise(page, hugePage, syscall.MADV_HUGEPAGE)
+			touch(page)
 		}
-		advise(page, hugePage, populate)
+		for piece := page; piece < page+hugePage; piece += populated {
+			advise(piece, populated, populate)
+		}
 		huge = huge && time.Since(began) < slowPage
 	}
 }
+
+// touch takes a fault and changes nothing. However slow that is, other threads can map memory
+// meanwhile, and Go, which takes it for a system call, can stop the world.
+//
+//go:nosplit
+//go:norace
+func touch(address uintptr) {
+	entersyscall()
+	atomic.AddUintptr(*(**uintptr)(unsafe.Pointer(&address)), 0)
+	exitsyscall()
+}
+
+//go:linkname entersyscall runtime.entersyscall
+func entersyscall()
+
+//go:linkname exitsyscall runtime.exitsyscall
+func exitsyscall()
 
 func advise(start, size, advice uintptr) {
 	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, size, advice) // only advice
