@@ -28,17 +28,10 @@ func (tab *DictTable) seekSimple(key Value, items []Value) (pos int, hash int64)
 
 // seekTuple is seekSimple for a tuple of items, which key is unless it is Nil.
 func (tab *DictTable) seekTuple(key Value, items []Value) (pos int, hash int64) {
-	h := emptyTupleHash
-	for _, item := range items { // this is quickHashOfItems, written out
-		hash, ok := knownHash(item)
-		if !ok {
-			if hash, ok = quickHash(item, 1); !ok {
-				return unsure, 0
-			}
-		}
-		h = h.with(hash)
+	hash, ok := quickHashOfItems(items, 0)
+	if !ok {
+		return unsure, 0
 	}
-	hash = h.finish(len(items))
 	for p := probeFor(hash); ; p = p.next() {
 		if pos = tab.position(p.slot); pos == absent {
 			return absent, hash

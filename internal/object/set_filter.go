@@ -177,12 +177,7 @@ func (s *Set) addDistinct(key Value, hash int64, n int) {
 	if s.Len() == 0 && IsStr(key) {
 		s.reserveForStrs(n)
 	}
-	tab := s.table.Load()
-	slot := int(hash) & tab.mask
-	if !tab.key(slot).Load().IsNil() {
-		slot = tab.unused(hash)
-	}
-	s.occupy(slot, key, hash)
+	s.occupy(s.table.Load().placeFor(hash), key, hash)
 }
 
 // An unhashed set is plain strs and immediate ints that get a table only once one is needed.

@@ -71,11 +71,9 @@ func (s *Set) DiscardSimple(t *Thread, key Value) (found, sure bool) {
 
 // HoldOnly makes a set that nobody else sees, and that has never had a second key, what {key} is.
 func (s *Set) HoldOnly(t *Thread, key Value) bool {
-	hash, ok := knownHash(key)
+	hash, ok := quickKeyHash(key)
 	if !ok {
-		if hash, ok = quickKeyHash(key); !ok {
-			return false
-		}
+		return false
 	}
 	if tab := s.storage(); tab != noKeys {
 		tab.key(firstMarked(uint64(tab.tags.Load()))).Store(Nil)

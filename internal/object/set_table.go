@@ -213,6 +213,14 @@ func (tab *setTable) unused(hash int64) int {
 	}
 }
 
+// placeFor is unused, with a shorter way for the first slot.
+func (tab *setTable) placeFor(hash int64) int {
+	if slot := int(hash) & tab.mask; tab.key(slot).Load().IsNil() {
+		return slot
+	}
+	return tab.unused(hash)
+}
+
 // reusable returns the last tombstone before the first unused slot that hash leads to, or else that slot.
 func (tab *setTable) reusable(hash int64, slot int) int {
 	for w := tab.windowAt(probeFor(hash)); ; w = tab.windowAfter(w) {
@@ -292,10 +300,7 @@ func (tab *setTable) rehashed(n int) *setTable {
 			if !known {
 				hash = tab.hashAt(from, key)
 			}
-			slot := int(hash) & next.mask
-			if !next.key(slot).Load().IsNil() {
-				slot = next.unused(hash)
-			}
+			slot := next.placeFor(hash)
 			if !known && !knowsHash(key) {
 				next.keepHash(slot, hash)
 			}
