@@ -61,6 +61,9 @@ func (b *builder) getAttr() {
 				return
 			}
 		}
+		if v := b.get(in.B); c.Kind == ops.AttrInline && v.virtual == 0 && !b.assuming(b.isZero(b.loadHeap(ssa.Ref, field(b.ref(v), c.Offset))).not()) {
+			return // a slot that is filled on first use is often empty
+		}
 		if isMethod && in.N != 0 {
 			b.set(in.C, b.get(in.B))
 			b.produce(constantValue(c.Value))

@@ -13,9 +13,11 @@ type source struct {
 	*vm.Listing
 	headers map[int]bool // the instructions that loops go back to
 	// resumable holds the instructions where the interpreter may hand a running frame over.
-	resumable       map[int]bool
-	constants       map[vm.Reg]object.Value // the registers that always hold one
-	inputs, outputs [][]vm.Reg              // by instruction
+	resumable map[int]bool
+	constants map[vm.Reg]object.Value // the registers that always hold one
+	// hasManyClosures is set if one of its cells has not held what was expected.
+	hasManyClosures bool
+	inputs, outputs [][]vm.Reg // by instruction
 }
 
 func (c *compilation) sourceOf(code *object.Code) *source {
@@ -29,7 +31,8 @@ func (c *compilation) sourceOf(code *object.Code) *source {
 }
 
 func (c *compilation) adopt(listing *vm.Listing) *source {
-	s := &source{listing, map[int]bool{}, map[int]bool{}, map[vm.Reg]object.Value{}, nil, nil}
+	s := &source{Listing: listing, headers: map[int]bool{}, resumable: map[int]bool{}, constants: map[vm.Reg]object.Value{}}
+	s.hasManyClosures = slices.ContainsFunc(s.Instrs, func(in vm.Instr) bool { return in.Op == vm.OpGetCell && in.Failures > 0 })
 	s.inputs, s.outputs = make([][]vm.Reg, 0, len(s.Instrs)), make([][]vm.Reg, 0, len(s.Instrs))
 	for at := range s.Instrs {
 		s.inputs, s.outputs = append(s.inputs, s.inputsOf(at)), append(s.outputs, outputs(&s.Instrs[at]))

@@ -137,7 +137,7 @@ func (b *builder) cell() *ssa.Value {
 func (b *builder) getCell() {
 	var now object.Value
 	// Another closure of the same code may have other cells, which the guard then finds out.
-	if f, in := b.top(), b.in(); f.fn.Closure != nil {
+	if f, in := b.top(), b.in(); f.fn.Closure != nil && !f.hasManyClosures {
 		firstFree := len(f.Code.LocalsPlusNames) - f.fn.Closure.Len()
 		if cell, ok := object.AsCell(f.fn.Closure.Get(int(in.B) - firstFree).OrNone()); ok {
 			now = cell.Content.Load()

@@ -22,7 +22,8 @@ FORMS = {
         ({int} * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF; {int} * {int} % 1000003; next(iter(range({int} % 3)), 9); len({{x % 3 for x in (a, b)}})
         {int} & -{int}; {int} & ~{int}; ({int} & 0xFFFFFFFFFFFFFFFF) & -a; ({int} - 1) & 0xFFFFFFFFFFFFFFFF & 0xFFFFFFFFFFFFFFFE | a & -2; 1 << ({int} & 63); ({int} % 9 - 2) << ({int} & 63); ({int}).bit_count()
         [*{{{int}, a, 9}} - {{{int}}} | {{b}}][0]; [x for x in {{a, b, 9}} - {{c}} | {{1}}][-1]; len({{a, b}} & {{{int}}}); items.count({num}); ((a, b)[: {int} & 1] + ({int},))[0]
-        {{**{{1: a}}, {int} % 3: {int}}}[1]; {{{int}: 1, a: 2}}[a]; len({{a: "k"}}.setdefault({int}, [])); len({{a: "k"}}.get({int}, []))""",
+        {{**{{1: a}}, {int} % 3: {int}}}[1]; {{{int}: 1, a: 2}}[a]; len({{a: "k"}}.setdefault({int}, [])); len({{a: "k"}}.get({int}, []))
+        {{"k": 1, "": 2, "é": 3}}.get({str}, {int}); {{"k": {int}, "key": a, "é": 5}}[{str}]; dict(k={int}, key=b)["k"]; sum(map(int, str(abs({int}))))""",
     "num": """{int}; {num} + {num}; {num} - {num}; {num} * {num}; {num} / 4; {num} / ({num} or 2); -{num}; abs({num}); ({num} % 999 // 0.25 / 4) ** 2
         min({num}, {num}); max({num}, {num}); math.sqrt(abs({num})); float({int}); int({num}); {obj}.x; {obj}.y; items[{int} % 3]; items[-1]
         items[-({int} % 3)]; {num} if {test} else {num}; Vec({num}, {num}).both; Vec({num})[{int} & 1]; Box({num}, {num}).pick({test})
@@ -31,7 +32,7 @@ FORMS = {
         depth({int}, {num}); gather({num}); gather({num}, {num}, last={num}); sum(mixed({int}, {num})); min(mixed({int}, {num})); abs(Vec({num}))
         (Vec({num}).pick,)[0]({test}); (Vec(p).pick if {test} else Box(q, p).pick)(a); round(math.cos({num} % 9), 6); {num} - ({test})
         {num} // ({num} or 2); {num} % ({num} or 3); {num} / {int}; grid[{int} & 1][{int} & 1]; kept.x; kept.pick({test}); scaled({num}); finish(both({num}, {num}))
-        sorted(items, key=abs)[{int} % 3]; getattr({obj}, "x", 0); gather(*items[:2]); gather({num}, **{{"last": {num}}}); items[{int} % 4]; {num} * 1e38; checked({int})""",
+        sorted(items, key=abs)[{int} % 3]; getattr({obj}, "x", 0); gather(*items[:2]); {{"k": Vec({num}), "é": u, "": Pair(p, q)}}.get({str}, v).x; float(str({num})); gather({num}, **{{"last": {num}}}); items[{int} % 4]; {num} * 1e38; checked({int})""",
     "str": """s; ({str} + {str})[:9]; ({str} + "abc")[{int} % 3]; ({str} + "z")[-1]; {str} if {test} else {str}
         {str}[1:]; {str}[{int} % 3 : {int} % 5]; f"{{a % 99}}{{s}}"[:9]; type({obj}).__name__; {obj}.__class__.__name__; chr(65 + {int} % 9)
         str({int})[:9]; f"{{a}}:{{p:.2f}}{{t!r}}"[:12]; ("%s%d" % ({str}, {int}))[:9]; {str}.upper(); {str}.strip("k"); "".join(x for x in {str} if x != "e")
@@ -57,6 +58,9 @@ STATEMENTS = """{int_} = {int} % 1000; {int_} = {int} % 2**64 - 5; {int_} += 1; 
     items[0], items[-1] = items[-1], items[0]; p, *rest = items\\nlog.append(rest); {str_} += {str}[:1]\\ns, t = s[:9], t[:9]; table.pop({int} % 9, 0)
     table.setdefault({int} % 9, 1); seen.discard({int} % 9); heapq.heappush(heap, {int} % 99)\\nc = heapq.heappop(heap); {int_} ^= {int} & 255
     scaled = abs if {test} else Crate.twice; kept.__class__ = Crate if {test} else Box; log.append([x * p for x in items if x != q])
+    w = {{"k": {obj}, "key": {{"k": [a]}} if {test} else {num}}}; log.append(type(w) is dict and w.get({str})); items.insert(0, {num})\\ndel items[{int} % 3]
+    w = {{"k": a, "key": s}} if {test} else {{"key": t, "k": p}}\\nw[{str}] = {int}; log.append(({obj}, [a], [b], [c], [p], [q], [s], [t], [u], [v], [a, b], {num}) * 2)
+    log.append(({{"a": [a], "b": [b], "c": [c], "p": [p], "q": [q], "s": [s], "t": [t]}}, ([a], [b], [c], [p], [q], [s], [t], [u], [v]), [s], [t], [u], [v], ([a], [b], [c], [p], [q]), {int}))
     assert {test} or {test} or {test}; log.append(sorted(locals().keys() & set("abc")))"""
 
 BLOCKS = [
@@ -85,6 +89,8 @@ BLOCKS = [
     "for p, c in map(divmod, (a, 5), (2, b % 3)):\n...",
     "for c in b'ab':\n...",
     "for t in {str}:\n...",
+    "for t, c in Counter({str}).items():\n...",
+    "for q in Pair({num}, {num}):\n...",
     "match {obj}:\n case Box(q, x=p): pass\n case Vec(x=float(p)) | Frozen(p): log.append(4)\n case Pair() | Bare(): log.append(5)",
     "match {num}:\n case int(q): log.append(6)\n case float(): log.append(7)",
     "match [{int} % 3, {str}]:\n case [0, t]: pass\n case [c, 'k' | 'key'] if {test}: log.append(9)\n case [*_, str()]: log.append(10)",

@@ -9,6 +9,7 @@ import (
 func init() {
 	ops.AddFrameless("list.pop", 1, ops.Frameless{Func: quickPop, Writes: true})
 	ops.AddFrameless("list.pop", 2, ops.Frameless{Func: quickPop, Writes: true})
+	ops.AddFrameless("list.__delitem__", 2, ops.Frameless{Func: quickPop, Writes: true})
 	ops.AddFrameless("list.extend", 2, ops.Frameless{Func: quickExtend, Writes: true})
 	ops.AddFrameless("list.insert", 3, ops.Frameless{Func: quickInsert, Writes: true})
 	ops.AddFrameless("list.__iadd__", 2, ops.Frameless{Func: quickConcat, Writes: true, Returns: object.ListType})
