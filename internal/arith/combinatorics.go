@@ -50,10 +50,12 @@ func BigPerm(j *longmath.Job, n *big.Int, k int64) *big.Int {
 }
 
 // fewFactors are multiplied one after the other, which allocates little.
-const fewFactors = 128
+const fewFactors = 512
 
 func productDown(n, k int64) *big.Int {
-	product, spare, factor := big.NewInt(1), new(big.Int), new(big.Int)
+	size := int(k)*bits.Len64(uint64(n))/bits.UintSize + 2
+	room := make([]big.Word, 2*size)
+	product, spare, factor := new(big.Int).SetBits(room[:0:size]).SetUint64(1), new(big.Int).SetBits(room[size:size]), new(big.Int)
 	for k > 0 {
 		word := uint64(1)
 		for ; k > 0; k, n = k-1, n-1 {

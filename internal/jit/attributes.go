@@ -54,35 +54,50 @@ func (b *builder) getAttr() {
 		b.produce(constantValue(c.Value))
 		return
 	}
-	b.byRecordOr(v, func(c *ops.AttrCache) {
-		isMethod := c.Kind == ops.AttrMethod
-		if c.Kind == ops.AttrInDict && !c.Value.IsNil() && object.BindsAsMethod(c.Value) {
-			if isMethod = b.assuming(b.isUnshadowed(c)); !isMethod {
-				return
-			}
-		}
-		if v := b.get(in.B); c.Kind == ops.AttrInline && v.virtual == 0 && !b.assuming(b.isZero(b.loadHeap(ssa.Ref, field(b.ref(v), c.Offset))).not()) {
-			return // a slot that is filled on first use is often empty
-		}
-		if isMethod && in.N != 0 {
-			b.set(in.C, b.get(in.B))
-			b.produce(constantValue(c.Value))
-		} else if c.Kind == ops.AttrProperty && in.N == 0 {
-			b.property(object.Unchecked[object.Property](c.Value))
-		} else if isMethod && canBind(c) {
-			b.produce(b.boundMethod(c.Value, b.get(in.B)))
-		} else if c.Kind == ops.AttrDescriptor && in.N == 0 && in.Name == nameClass && claimsOwnClass(c.Shape.Type) {
-			b.produce(constantValue(c.Shape.Type.Value()))
-		} else if b.decorated(c) || b.builtinDescriptor(c) {
-			return
-		} else if c.Kind == ops.AttrUserDefined {
-			b.userDefined(c)
-		} else if x, ok := b.attribute(b.get(in.B), c); !ok {
-			b.generic()
-		} else {
+	b.byRecordOr(v, b.attributeByRecord, b.attributeOfAny)
+}
+
+func (b *builder) attributeByRecord(c *ops.AttrCache) {
+	in, isMethod := b.in(), c.Kind == ops.AttrMethod
+	goesOn := true
+	switch v := b.get(in.B); {
+	case c.Kind == ops.AttrInDict && object.BindsAsMethod(c.Value.OrNone()):
+		isMethod, goesOn = true, b.assuming(b.lacksOwn(c))
+	case c.Kind == ops.AttrInDict && c.Value.IsNil() && in.Failures > 0 && !c.Shape.Type.IsSubtype(object.ModuleType) && b.pythonMethod(c.Shape.Type, nameGetAttr) != nil:
+		goesOn = b.when(b.lacksOwn(c), func() { b.missingAttribute(c) })
+	case c.Kind == ops.AttrInline && v.virtual == 0: // a slot that is filled on first use is often empty
+		goesOn = b.assuming(b.isZero(b.loadHeap(ssa.Ref, field(b.ref(v), c.Offset))).not())
+	}
+	switch v := b.get(in.B); {
+	case !goesOn:
+	case isMethod && in.N != 0:
+		b.set(in.C, v)
+		b.produce(constantValue(c.Value))
+	case isMethod && canBind(c):
+		b.produce(b.boundMethod(c.Value, v))
+	case c.Kind == ops.AttrProperty && in.N == 0:
+		b.property(object.Unchecked[object.Property](c.Value))
+	case c.Kind == ops.AttrDescriptor && in.N == 0 && in.Name == nameClass && claimsOwnClass(c.Shape.Type):
+		b.produce(constantValue(c.Shape.Type.Value()))
+	case b.decorated(c), b.builtinDescriptor(c):
+	case c.Kind == ops.AttrUserDefined:
+		b.userDefined(c)
+	case c.Kind == ops.AttrHooked:
+		b.missingAttribute(c)
+	default:
+		if x, ok := b.attribute(v, c); ok {
 			b.produceAttribute(x)
+		} else {
+			b.generic()
 		}
-	}, b.attributeOfAny)
+	}
+}
+
+// missingAttribute calls the __getattr__ of an object that lacks the attribute.
+func (b *builder) missingAttribute(c *ops.AttrCache) {
+	if in := b.in(); !b.special(c.Shape.Type, nameGetAttr, []value{b.get(in.B), constantValue(in.Name.Value())}, b.produceAttribute) {
+		b.generic()
+	}
 }
 
 // attributeOfAny translates the attribute of an object whose class has no record here.
@@ -91,7 +106,7 @@ func (b *builder) attributeOfAny() {
 	if in.N != 0 {
 		find = ops.QuickMethod
 	}
-	if !in.Attrs.Full() || !in.Attrs.HasKind(ops.AttrMethod) && in.N != 0 || in.Attrs.HasKind(ops.AttrGeneric) {
+	if !in.Attrs.Full() || !in.Attrs.HasKind(ops.AttrMethod) && !in.Attrs.HasKind(ops.AttrInDict) && in.N != 0 || in.Attrs.HasKind(ops.AttrGeneric) {
 		b.generic()
 		return
 	}
@@ -184,8 +199,8 @@ func canBind(c *ops.AttrCache) bool {
 	return !isBuiltin || c.Value.Is(object.MethodDescriptorType) && c.Shape.Type.StaticBase().IsSubtype(descriptor.Owner)
 }
 
-// isUnshadowed tests whether the object's own dict lacks the name of the method that c is for.
-func (b *builder) isUnshadowed(c *ops.AttrCache) condition {
+// lacksOwn tests whether the object's own dict lacks the name that c, of kind AttrInDict, is for.
+func (b *builder) lacksOwn(c *ops.AttrCache) condition {
 	d, missing := b.loadLayout(ssa.Ref, field(b.ref(b.get(b.in().B)), object.AttrDictOffset)), b.word(absent)
 	b.currentExit()
 	return equal(b.either(b.isZero(d), false, given(missing), func() *ssa.Value { return b.lookUpKey(d, constantValue(c.Key), 0) }), missing)
@@ -384,6 +399,10 @@ func (b *builder) setAttr() {
 		case ops.AttrProperty:
 			if setter := b.accessor(&object.Unchecked[object.Property](c.Value).Setter); setter != nil {
 				b.invokeThen(knownCallee(setter), args, nil, vm.Special, constantValue(nameSet.Value()), done)
+				return
+			}
+		case ops.AttrHooked:
+			if b.special(c.Shape.Type, nameSetAttr, []value{args[0], constantValue(in.Name.Value()), args[1]}, done) {
 				return
 			}
 		case ops.AttrUserDefined:

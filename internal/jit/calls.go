@@ -51,7 +51,7 @@ func (b *builder) callOn(list []vm.Reg) {
 		if in.Failures == 0 {
 			b.bail(vm.Guard)
 		} else {
-			b.generic()
+			b.callUnforeseen(list)
 		}
 		return
 	}

@@ -57,11 +57,23 @@ func (b *builder) expectsComplex(o operands) bool {
 
 // complexArithmetic translates an operator on complex numbers, and reports whether it can.
 func (b *builder) complexArithmetic(op object.BinaryOp, o operands) bool {
-	scales := op == object.TrueDiv && o.right&^numbers == 0
-	if op != object.Add && op != object.Sub && op != object.Mul && !scales || !b.expectsComplex(o) {
+	scales, squares := op == object.TrueDiv && o.right&^numbers == 0, op == object.Pow && o.y.constant == object.SmallInt(2)
+	if op != object.Add && op != object.Sub && op != object.Mul && !scales && !squares || !b.expectsComplex(o) {
 		return false
 	}
-	x, y := b.partsOf(o.x, o.left), b.partsOf(o.y, o.right)
+	x := b.partsOf(o.x, o.left)
+	if !squares {
+		b.produce(b.createComplex(b.combineParts(op, x, b.partsOf(o.y, o.right))))
+		return true
+	}
+	// A power starts from 1+0j, which settles the signs of zeros, and raises where * gives an infinity.
+	z := b.combineParts(object.Mul, parts{b.fraction(1), b.fraction(0)}, b.combineParts(object.Mul, x, x))
+	b.guard(condition{ssa.FLe, b.floatArithmetic(object.Add, b.absFloat(z.re), b.absFloat(z.im)), b.fraction(math.MaxFloat64)})
+	b.produce(b.createComplex(z))
+	return true
+}
+
+func (b *builder) combineParts(op object.BinaryOp, x, y parts) parts {
 	z := parts{re: b.floatArithmetic(op, x.re, y.re)}
 	times := func(x, y *ssa.Value) *ssa.Value { return b.floatArithmetic(object.Mul, x, y) }
 	switch additive := op == object.Add || op == object.Sub; {
@@ -81,8 +93,7 @@ func (b *builder) complexArithmetic(op object.BinaryOp, o operands) bool {
 		z = parts{b.floatArithmetic(object.Sub, z.re, times(x.im, y.im)), b.floatArithmetic(object.Add, times(x.re, y.im), times(x.im, y.re))}
 		b.guard(condition{ssa.FEq, z.re, z.re}) // a NaN may have to become an infinity
 	}
-	b.produce(b.createComplex(z))
-	return true
+	return z
 }
 
 func (b *builder) newComplex(a *arguments) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ssa"
+	"github.com/gorgon-py/gorgon/internal/vm"
 )
 
 // An enumerate or a zip must know that all of its sources have an item before it takes any.
@@ -54,7 +55,11 @@ func (a *attempt) peekSource(it *ssa.Value, inZip bool, ended func(), then taker
 			return
 		}
 	}
-	a.fail()
+	if a.in().Failures < widenAfter { // the exit records its type
+		a.bail(vm.Guard)
+	} else {
+		a.fail()
+	}
 }
 
 func (a *attempt) peekSequence(it *ssa.Value, typ *object.Type, ended func()) (item value, take func()) {

@@ -13,6 +13,8 @@ var (
 	nameBool    = object.Intern("__bool__")
 	nameSet     = object.Intern("__set__")
 	nameMissing = object.Intern("__missing__")
+	nameGetAttr = object.Intern("__getattr__")
+	nameSetAttr = object.Intern("__setattr__")
 )
 
 // pythonMethod returns the function that typ has under a name, and guards that it keeps it, or returns nil.
@@ -39,7 +41,7 @@ func (b *builder) special(typ *object.Type, name *object.Str, args []value, then
 // checkSpecialResult returns what an inlined special method is about to return, as special promises it.
 func (b *builder) checkSpecialResult(name object.Value, v value) value {
 	switch {
-	case name == nameSetItem.Value(), name == nameSet.Value(), name == nameNext.Value():
+	case name == nameSetItem.Value(), name == nameSet.Value(), name == nameNext.Value(), name == nameGetAttr.Value(), name == nameSetAttr.Value():
 		return v
 	case b.in().Failures > 0:
 		panic(needsFrame{})

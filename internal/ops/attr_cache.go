@@ -35,6 +35,8 @@ const (
 	// AttrUserDefined has Value in the class, an object whose own class may become any kind of descriptor.
 	// Unless that is a data descriptor, Own applies, where it is not nil.
 	AttrUserDefined
+	// AttrHooked goes to the class's __setattr__, or to its __getattr__ as the object cannot have the attribute. That is a Python function.
+	AttrHooked
 	// AttrGeneric takes the type's slot.
 	AttrGeneric
 )
@@ -111,6 +113,10 @@ func definer(typ *object.Type, name *object.Str) *object.Type {
 	return nil
 }
 
+func isHook(typ *object.Type, name *object.Str) bool {
+	return typ.Lookup(name).OrNone().Is(object.FunctionType)
+}
+
 // PlanGet works out how to read the attribute name of objects like v.
 func PlanGet(v object.Value, name *object.Str) *AttrCache {
 	shape := v.Shape()
@@ -178,6 +184,8 @@ func (c *AttrCache) planInstanceGet(v object.Value, name *object.Str) {
 	case !found.IsNil() && found.Type().Slots().DescrSet != nil:
 		c.planDataDescriptor(v)
 	case c.planOwn(v, name):
+	case found.IsNil() && isHook(typ, nameGetAttr):
+		c.Kind = AttrHooked
 	case found.IsNil():
 	case object.BindsAsMethod(found):
 		c.Kind = AttrMethod
@@ -244,6 +252,8 @@ func planSet(v object.Value, name *object.Str, heedClass bool) *AttrCache {
 	c.Value = c.Binding.Value()
 	_, isClass := object.AsType(v)
 	switch found := c.Value; {
+	case !isClass && heedClass && isHook(shape.Type, nameSetAttr):
+		c.Kind = AttrHooked
 	case isClass, heedClass && definer(shape.Type, nameSetAttr) != object.ObjectType:
 	case !found.IsNil() && found.Type().Has(object.Heap):
 		c.Kind, c.Own = AttrUserDefined, &AttrCache{Shape: shape, Binding: c.Binding, Kind: AttrGeneric}

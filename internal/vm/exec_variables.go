@@ -212,6 +212,13 @@ func getAttr(t *thread, f *Frame, in *instr) error {
 	return f.give(in, x, err)
 }
 
+// giveAttribute stores a result of OpGetAttr that takes no receiver.
+func (f *Frame) giveAttribute(in *instr, v object.Value) {
+	if f.regs.set(in.a, v); in.n != 0 {
+		f.regs.set(in.c, object.Nil)
+	}
+}
+
 func setAttr(t *thread, f *Frame, in *instr) error {
 	v, name := f.regs.get(in.b), f.name(in)
 	c := t.attrCache(f, in, v, ops.PlanSet)

@@ -111,10 +111,10 @@ func Finish(ot *object.Thread, v object.Value, err error) uintptr {
 		err = t.finishCall(f, in, v)
 	case OpJumpTrue <= op && op <= OpJumpMixed:
 		err = t.jumpIf(f, in, v == object.Bool(jumpsOn(op, in.n)), nil)
+	case op == OpGetAttr:
+		f.giveAttribute(in, v)
 	default:
-		if f.regs.set(in.a, v); op == OpGetAttr && in.n != 0 {
-			f.regs.set(in.c, object.Nil)
-		}
+		f.regs.set(in.a, v)
 	}
 	return t.onward(err)
 }

@@ -19,6 +19,9 @@ func (t *thread) finishSpecial(f *Frame, name *object.Str, v object.Value) (err 
 		return nil
 	} else if op >= OpForIter {
 		return t.finishStep(f, in, v, object.Nil, nil)
+	} else if op == OpGetAttr {
+		f.giveAttribute(in, v)
+		return nil
 	}
 	defer t.Pop(t.Hold(v))
 	compares := OpJumpCompare <= op && op <= OpJumpMixed || op == OpBytecode && code == bytecode.CompareOp

@@ -84,6 +84,8 @@ func (t *thread) unwind(err error) error {
 			return e
 		} else if exit == exitSpecial && t.frame.pc.opcode() >= OpForIter && e.Value().IsA(object.StopIteration) {
 			return nil // the loop has ended
+		} else if caller := t.frame; exit == exitSpecial && caller.pc.opcode() == OpGetAttr {
+			_ = object.NoteAttribute(e, caller.regs.get(caller.pc.b), caller.name(caller.pc)) // it returns e
 		}
 		isAgain, lasti, unshared = false, -1, false
 	}

@@ -1,4 +1,4 @@
-"""New dicts, wide displays and subclasses of containers give the same in hot code, which may never allocate them."""
+"""New dicts, wide displays, subclasses of containers and hooks for attributes give the same in hot code."""
 
 import zlib
 from collections import Counter, OrderedDict, defaultdict, namedtuple
@@ -75,6 +75,50 @@ def forward(*args, **named):
     return pick(*args, **named), named.get("a", 7)
 
 
+class Proxy:
+    __slots__ = ("target",)
+
+    def __init__(self, target):
+        object.__setattr__(self, "target", target)
+
+    def __getattr__(self, name):
+        return getattr(self.target, name)
+
+    def __setattr__(self, name, value):
+        setattr(self.target, name, value)
+
+
+class Defaulted:
+    def __init__(self, **named):
+        vars(self).update(named)
+
+    def __getattr__(self, name):
+        if name == "find":
+            return lambda: name
+        raise AttributeError("no such thing")
+
+
+class Doubling:
+    def __getattr__(self, name):
+        return 3
+
+    def __setattr__(self, name, value):
+        object.__setattr__(self, name, value * 2)
+
+
+def stored(x):
+    x.size = 4
+    x.size += 1
+    return x.size
+
+
+def blamed(x):
+    try:
+        return x.absent
+    except AttributeError as error:
+        return error.name, error.obj is x, error.__traceback__.tb_next is None
+
+
 WIDE = [f"[x, {i}]" for i in range(40)]
 ON_NAMES = f"""{{"a": 1, "b": 2.5, "c": None}}[x]; {{"a": 1, "b": "s"}}.get(x); {{"a": [x], "b": (x, x), "c": 3}}.get(x, 0)
 {{"a": lambda: x, "b": lambda: 2}}[x](); {{"a": x, "b": 2}}["a"]; {{"a": x}}["z"]; {{"a": x}}.get("z", 5); dict(a=x, b=1)[x]
@@ -88,9 +132,13 @@ ON_CONTAINERS = """[k for k in x]; sum(1 for _ in x); [v for v in x.values()]; [
     OrderedDict(b=1, a=2), Backwards(a=1, b=2), {1: 2}, "ab", 3,
 ]
 ON_SCOPES = "x.find(); (lambda found: found())(x.find)", [Scope(), Scope(a=1)], [shadowed(), {}]
+ON_HOOKS = "x.find(); x.size; stored(x); blamed(x); stored(Doubling()); Doubling().size", [Proxy(Scope()), Defaulted(), Doubling()], [
+    Defaulted(absent=1, find=int), Proxy(1), Proxy(Defaulted()), Scope(),
+]
+ON_COMPLEX = "x**2; x**2 + x", [1j, -0.5 + 2j, complex(-0.0, 0.0), complex(0.0, -1)], [1e200j, 1e154 + 1e154j, complex("nan"), complex("inf"), 3]
 ON_CALLEES = "x(1); x(x=1)", [Node(), Node()], [pick, lambda x: x, Node().method, str, 3]
 
-for sources, usual, odd in ON_NAMES, ON_CONTAINERS, ON_SCOPES, ON_CALLEES:
+for sources, usual, odd in ON_NAMES, ON_CONTAINERS, ON_SCOPES, ON_HOOKS, ON_COMPLEX, ON_CALLEES:
     for source in sources.replace("\n", "; ").split("; "):
         function = eval("lambda x: " + source)
         outcomes = [outcome(function, x) for x in usual * 20 + (usual + odd) * 10]
