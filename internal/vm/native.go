@@ -64,7 +64,8 @@ type compilations struct {
 	busy    atomic.Bool // whether somebody has claimed the next compilation
 	current atomic.Pointer[Native]
 	// all stays as long as the unit, since frames may resume in any of it. Its count is bounded.
-	all []*Native
+	all  []*Native
+	life *life // nil before its first compilation
 }
 
 const (
@@ -192,13 +193,23 @@ func usesEveryCore(r *object.Runtime) bool {
 
 func (tier *Tier) compileClaimed(u *unit, fn *object.Function) {
 	defer u.compilations.busy.Store(false)
-	c := &u.compilations
-	var native *Native
-	if len(c.all) < maxCompilations {
-		start := time.Now()
-		native = tier.Compile(List(u.code), fn, len(c.all) == maxCompilations-1)
-		tier.Budget.Spend(time.Since(start))
+	c, start := &u.compilations, time.Now()
+	if c.life == nil {
+		c.life = &life{began: start, globals: globalsOf(fn)}
 	}
+	var native *Native
+	if c.life.compiled++; c.life.compiled <= maxCompilations {
+		native = tier.Compile(List(u.code), fn, c.life.compiled == maxCompilations)
+	}
+	u.install(native)
+	took := time.Since(start)
+	c.life.spent += took
+	tier.Budget.Spend(took)
+}
+
+// install makes native, which may be nil, u's machine code.
+func (u *unit) install(native *Native) {
+	c := &u.compilations
 	c.current.Store(native)
 	u.nativeStart.Store(0)
 	if u.nativeEntry.Store(0); native != nil {
@@ -236,7 +247,7 @@ func (t *thread) countExit(native *Native, root *Frame) {
 		return
 	}
 	t.tier.compile(t, root.unit, root.fn, func() bool {
-		if current.Load() != native {
+		if current.Load() != native || t.tier.renew(native, root) {
 			return false
 		}
 		if native.blameExits(limit); t.tier.OnExit != nil {
