@@ -447,7 +447,7 @@ func (b *builder) storeAttr(c *ops.AttrCache, target, x vm.Reg, then func()) {
 // specimen returns a blank instance with v's shape, to plan for, or Nil if the shape is not that of a plain one.
 func (b *builder) specimen(v value) object.Value {
 	if shape := b.knownShape(v); shape != nil && shape.Type.IsPlain() && shape.Type.Has(object.Heap) && (shape.Inline() || !shape.Type.Has(object.HasDict)) {
-		return object.NewInstance(nil, shape)
+		return shape.Specimen()
 	}
 	return object.Nil
 }

@@ -177,6 +177,13 @@ func NewInstance(t *Thread, s *Shape) Value {
 	return v
 }
 
+// Specimen returns a new object with s, a shape of plain instances, for planning accesses. Its attributes must not be read.
+func (s *Shape) Specimen() Value {
+	v := NewInstance(nil, s.Type.InstanceShape())
+	v.SetShape(s)
+	return v
+}
+
 // FieldAt returns the word at an offset in the object v.
 func (v Value) FieldAt(offset uintptr) *Field { return (*Field)(unsafe.Add(v.p, offset)) }
 
