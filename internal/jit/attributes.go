@@ -24,6 +24,24 @@ func (b *builder) boundValue(binding *object.Binding) *ssa.Value {
 // byRecord runs the body for whichever record of the current instruction's cache fits v.
 func (b *builder) byRecord(v value, body func(c *ops.AttrCache)) { b.byRecordOr(v, body, b.generic) }
 
+// byAttribute is byRecordOr for an attribute. Where that has too many classes to keep records of, a known one gets its own.
+func (b *builder) byAttribute(v value, plan ops.Planner, body func(c *ops.AttrCache), otherwise func()) {
+	if in := b.in(); in.Attrs.Full() {
+		if like := b.specimen(v); !like.IsNil() {
+			c := plan(like, in.Name)
+			b.recordHolds(c)
+			body(c)
+			return
+		}
+	}
+	b.byRecordOr(v, body, otherwise)
+}
+
+func (b *builder) recordHolds(c *ops.AttrCache) {
+	b.bindingHolds(c.Binding)
+	b.bindingHolds(c.Also)
+}
+
 func (b *builder) byRecordOr(v value, body func(c *ops.AttrCache), otherwise func()) {
 	var records []*ops.AttrCache
 	var shapes []*object.Shape
@@ -36,8 +54,7 @@ func (b *builder) byRecordOr(v value, body func(c *ops.AttrCache), otherwise fun
 		}
 	}
 	b.byShapeOr(v, shapes, others || chain.Full(), otherwise, func(i int) {
-		b.bindingHolds(records[i].Binding)
-		b.bindingHolds(records[i].Also)
+		b.recordHolds(records[i])
 		body(records[i])
 	})
 }
@@ -54,7 +71,7 @@ func (b *builder) getAttr() {
 		b.produce(constantValue(c.Value))
 		return
 	}
-	b.byRecordOr(v, b.attributeByRecord, b.attributeOfAny)
+	b.byAttribute(v, ops.PlanGet, b.attributeByRecord, b.attributeOfAny)
 }
 
 func (b *builder) attributeByRecord(c *ops.AttrCache) {
@@ -393,7 +410,7 @@ func (b *builder) setAttr() {
 		b.unreached()
 		return
 	}
-	b.byRecord(b.get(in.B), func(c *ops.AttrCache) {
+	b.byAttribute(b.get(in.B), ops.PlanSet, func(c *ops.AttrCache) {
 		args, done := b.gather([]vm.Reg{in.B, in.A}), func(value) { b.next() }
 		switch c.Kind {
 		case ops.AttrProperty:
@@ -413,6 +430,20 @@ func (b *builder) setAttr() {
 			}
 		}
 		b.storeAttr(c, in.B, in.A, b.next)
+	}, b.setAttributeOfAny)
+}
+
+// setAttributeOfAny is attributeOfAny for a store.
+func (b *builder) setAttributeOfAny() {
+	in := b.in()
+	if !in.Attrs.Full() || !in.Attrs.HasKind(ops.AttrInline) {
+		b.generic()
+		return
+	}
+	stored := b.help(ops.QuickSetAttr, b.ref(b.get(in.B)), embed(b, in.Name), b.ref(b.get(in.A)))
+	b.branch(b.isZero(stored), b.generic, func() {
+		b.layoutChanged()
+		b.next()
 	})
 }
 

@@ -11,8 +11,8 @@ type Binding struct {
 	tag   uint16 // some bits of the name's hash, which spare most searches a look at other names
 	value Field
 	name  *Str
-	// Records is for the inline caches that see too many types to keep their own.
-	Records Ref[struct{}]
+	// These are for the inline caches that see too many types to keep their own records.
+	ReadRecords, StoreRecords Ref[struct{}]
 }
 
 // Valid reports whether the binding still holds.

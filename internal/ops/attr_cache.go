@@ -148,17 +148,28 @@ func SharedGet(v object.Value, name *object.Str) *AttrCache {
 }
 
 func sharedGet(v object.Value, name *object.Str, inClass *object.Binding) *AttrCache {
-	shape, records := v.Shape(), &inClass.Records
+	return sharedRecord(v, name, &inClass.ReadRecords, PlanGet)
+}
+
+// SharedSet is SharedGet for PlanSet.
+func SharedSet(v object.Value, name *object.Str) *AttrCache {
+	return sharedRecord(v, name, &v.Type().Bind(name).StoreRecords, PlanSet)
+}
+
+// A Planner is PlanGet or PlanSet.
+type Planner func(v object.Value, name *object.Str) *AttrCache
+
+func sharedRecord(v object.Value, name *object.Str, records *object.Ref[struct{}], plan Planner) *AttrCache {
 	if _, isClass := object.AsType(v); isClass {
 		return NoAttrs
 	}
 	chain := cmp.Or((*AttrCache)(unsafe.Pointer(records.Load())), NoAttrs)
-	if c := chain.Find(shape); c.Holds(v) {
+	if c := chain.Find(v.Shape()); c.Holds(v) {
 		return c
 	} else if chain.Full() {
 		return NoAttrs
 	}
-	c := PlanGet(v, name).Before(chain)
+	c := plan(v, name).Before(chain)
 	records.Store((*struct{})(unsafe.Pointer(c)))
 	return c
 }
@@ -407,6 +418,15 @@ func (c *AttrCache) StoreInline(v, x object.Value) {
 	if c.Then != nil {
 		v.SetShape(c.Then)
 	}
+}
+
+// StoreIfOwned stores the attribute if that takes no more than StoreInline, and reports whether it did.
+func (c *AttrCache) StoreIfOwned(t *object.Thread, v, x object.Value) bool {
+	stores := c.Kind == AttrInline && t.Owns(object.AttrLock(v)) && v.ObjectShape() == c.Shape
+	if stores {
+		c.StoreInline(v, x)
+	}
+	return stores
 }
 
 // Swap is the Swapper of an attribute that c, which holds for v, would store.

@@ -17,6 +17,14 @@ func QuickAttr(_ *object.Thread, v object.Value, name *object.Str) object.Value 
 	return SharedGet(v, name).look(v, name)
 }
 
+// QuickSetAttr sets v.name and returns x, or returns Nil if that may take more than a store.
+func QuickSetAttr(t *object.Thread, v object.Value, name *object.Str, x object.Value) object.Value {
+	if SharedSet(v, name).StoreIfOwned(t, v, x) {
+		return x
+	}
+	return object.Nil
+}
+
 func (c *AttrCache) look(v object.Value, name *object.Str) object.Value {
 	switch c.Kind {
 	case AttrInline:

@@ -180,7 +180,7 @@ func setName(t *thread, f *Frame, in *instr) error {
 
 // attrCache returns the record for v, planning one if there is none. It is
 // NoAttrs, which takes the generic way, at a site that sees too many shapes.
-func (t *thread) attrCache(f *Frame, in *instr, v object.Value, plan func(object.Value, *object.Str) *ops.AttrCache) *ops.AttrCache {
+func (t *thread) attrCache(f *Frame, in *instr, v object.Value, plan ops.Planner) *ops.AttrCache {
 	chain := in.attrs()
 	c := chain.Find(v.Shape())
 	switch {
@@ -222,6 +222,11 @@ func (f *Frame) giveAttribute(in *instr, v object.Value) {
 func setAttr(t *thread, f *Frame, in *instr) error {
 	v, name := f.regs.get(in.b), f.name(in)
 	c := t.attrCache(f, in, v, ops.PlanSet)
+	if c == ops.NoAttrs {
+		if c = ops.SharedSet(v, name); c.StoreIfOwned(&t.Thread, v, f.regs.get(in.a)) {
+			return nil
+		}
+	}
 	if !f.updatesNumber(in) {
 		return c.Set(&t.Thread, v, name, f.regs.get(in.a))
 	}
