@@ -2,6 +2,7 @@ package jit
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
@@ -38,10 +39,20 @@ func (b *builder) byType(r vm.Reg, body func(typ *object.Type)) {
 }
 
 func (b *builder) builtinType(a *arguments) bool {
-	if len(a.values) == 1 {
+	if len(a.values) != 1 {
+		return false
+	} else if b.hasManyTypes(a.values[0]) {
+		shape := b.anyShape(b.ref(a.values[0]))
+		b.produce(valueOf(b.loadFixed(ssa.Ref, field(shape, unsafe.Offsetof(object.Shape{}.Type)))))
+	} else {
 		b.byType(a.regs[0], func(typ *object.Type) { b.produce(constantValue(typ.Value())) })
 	}
-	return len(a.values) == 1
+	return true
+}
+
+// hasManyTypes reports whether v, the recorded operand, has had too many types to tell apart.
+func (b *builder) hasManyTypes(v value) bool {
+	return len(b.in().Shapes) == vm.MaxRecordedShapes && b.knownShape(v) == nil
 }
 
 // isInstance decides isinstance for an instance of typ and constant classes, or else takes the generic way.
@@ -106,7 +117,7 @@ func (b *builder) builtinIsInstance(a *arguments) bool {
 	if slices.ContainsFunc(classes, func(class value) bool { return !isClass(class) }) {
 		return false
 	}
-	if len(b.in().Shapes) == vm.MaxRecordedShapes && b.knownShape(a.values[0]) == nil {
+	if b.hasManyTypes(a.values[0]) {
 		return false
 	}
 	b.byType(a.regs[0], func(typ *object.Type) {

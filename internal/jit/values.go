@@ -327,6 +327,11 @@ func (b *builder) shapeAmong(w *ssa.Value, shapes []*object.Shape, others bool) 
 	if !slices.ContainsFunc(shapes, isOfNumbers) {
 		return b.shapeWord(w, !others)
 	}
+	return b.anyShape(w)
+}
+
+// anyShape returns the shape of w, which may be an immediate number.
+func (b *builder) anyShape(w *ssa.Value) *ssa.Value {
 	return b.either(b.hasTag(w, objectTag), false, func() *ssa.Value { return b.loadLayout(ssa.Ref, field(w, 0)) }, func() *ssa.Value {
 		return b.choose(b.hasTag(w, intTag), embed(b, object.IntType.RootShape()), embed(b, object.FloatType.RootShape()))
 	})

@@ -64,6 +64,9 @@ for member in members[3], Last:
     del member.last
 report("plain again")
 
+values = [member(0) for member in members] + [1, 2**70, 0.5, 1e300, None, True, "", First, len]
+print([[type(value).__name__ for value in values] for _ in range(20)][-1])
+
 
 def steps(objects):
     for _ in range(300):
