@@ -15,8 +15,8 @@ import (
 const (
 	// repayment is how many times as long as its compilations a unit's last life must have lasted.
 	repayment = 8
-	// maxKept bounds the compilations of all its lives together.
-	maxKept = 128
+	// maxKept bounds the compilations of all its lives together. Eager ones need not repay themselves, so they get less.
+	maxKept, maxKeptEagerly = 128, 36
 )
 
 // life is the part of a unit's history since it was last renewed. The claim on the next compilation guards it.
@@ -29,12 +29,14 @@ type life struct {
 
 func globalsOf(fn *object.Function) uintptr { return uintptr(unsafe.Pointer(fn.Globals)) }
 
-func (c *compilations) hasRoomForLife() bool { return len(c.all)+maxCompilations <= maxKept }
+func (tier *Tier) hasRoomForLife(c *compilations) bool {
+	return len(c.all)+maxCompilations <= pick(tier.Eager, maxKeptEagerly, maxKept)
+}
 
 // renew starts a new life for root's unit, and those inlined into native, if that is due. The caller has the claim.
 func (tier *Tier) renew(native *Native, root *Frame) bool {
 	c := &root.unit.compilations
-	if !c.hasRoomForLife() || !tier.Eager && time.Since(c.life.began) < repayment*c.life.spent {
+	if !tier.hasRoomForLife(c) || !tier.Eager && time.Since(c.life.began) < repayment*c.life.spent {
 		return false
 	}
 	units := []*unit{root.unit}
@@ -51,7 +53,7 @@ func (tier *Tier) renew(native *Native, root *Frame) bool {
 	root.unit.forget()
 	for _, u := range units[1:] {
 		if other := &u.compilations; !other.busy.Swap(true) {
-			if other.hasRoomForLife() {
+			if tier.hasRoomForLife(other) {
 				u.forget()
 			}
 			other.busy.Store(false)
