@@ -89,13 +89,13 @@ func (typ *Type) followAdopted(bases, mro []*Type) {
 // whether the name was there before.
 func (typ *Type) SetAttr(t *Thread, name *Str, v Value) (existed bool) {
 	plain := !v.IsNil() && isPlainValue(v)
-	typeMu.Lock()
-	defer typeMu.Unlock()
-	if v.IsNil() {
-		existed = !typ.Dict().DeleteStr(t, name).IsNil()
-	} else {
-		existed = !typ.Dict().GetStr(name).IsNil()
-		typ.Dict().SetStr(t, name, v)
+	namespace := typ.lockNamespace(t)
+	defer unlockNamespace(t, namespace)
+	pos := namespace.Table().FindStr(name)
+	if existed = pos >= 0; !v.IsNil() {
+		namespace.setUnshared(name, v)
+	} else if existed {
+		namespace.removeAt(pos)
 	}
 	typ.nameChanged(name, v, plain)
 	return existed
@@ -105,14 +105,27 @@ func (typ *Type) SetAttr(t *Thread, name *Str, v Value) (existed bool) {
 // value that the class holds. Then it stores nothing and returns that value.
 func (typ *Type) SwapAttr(t *Thread, name *Str, superseded func(current Value) bool, v Value) Value {
 	plain := isPlainValue(v)
-	typeMu.Lock()
-	defer typeMu.Unlock()
-	if current := typ.Dict().GetStr(name); superseded(current) {
+	namespace := typ.lockNamespace(t)
+	defer unlockNamespace(t, namespace)
+	if current := namespace.GetStr(name); superseded(current) {
 		return current
 	}
-	typ.Dict().SetStr(t, name, v)
+	namespace.setUnshared(name, v)
 	typ.nameChanged(name, v, plain)
 	return Nil
+}
+
+// lockNamespace takes typeMu last, as the dict's lock may need a handshake, which no thread that waits for typeMu can answer.
+func (typ *Type) lockNamespace(t *Thread) *Dict {
+	namespace := typ.Dict()
+	t.Acquire(&namespace.Lock)
+	typeMu.Lock()
+	return namespace
+}
+
+func unlockNamespace(t *Thread, namespace *Dict) {
+	typeMu.Unlock()
+	t.Release(&namespace.Lock)
 }
 
 // Subclasses returns the live direct subclasses of typ in t's runtime, oldest first.
