@@ -11,11 +11,15 @@ import (
 // assuming goes on if c holds. Otherwise it exits, or takes the generic way if exits
 // have not helped. It reports false if the path has ended instead.
 func (b *builder) assuming(c condition) bool {
-	if b.in().Failures >= widenAfter || b.in().Failures > 0 && !b.inlined() {
+	if !b.mayExit() {
 		return b.when(c.not(), b.generic)
 	}
 	b.guard(c)
 	return true
+}
+
+func (b *builder) mayExit() bool {
+	return b.in().Failures == 0 || b.in().Failures < widenAfter && b.inlined()
 }
 
 // produceUnlessDeclined gives the result of a helper.

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
+	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/text"
 	"github.com/gorgon-py/gorgon/internal/vm"
@@ -35,6 +36,10 @@ func boxInt(_ *object.Thread, n int) object.Value { return object.Int(n) }
 
 func boxFloat(_ *object.Thread, bits uint64) object.Value {
 	return object.Float(math.Float64frombits(bits))
+}
+
+func takeOver(t *object.Thread, holder unsafe.Pointer, offset int) object.Value {
+	return answer(true, t.MayWrite((*sched.Lock)(unsafe.Add(holder, offset))))
 }
 
 func appendToOwned(t *object.Thread, list *object.List, item object.Value) object.Value {

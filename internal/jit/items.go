@@ -383,13 +383,13 @@ func (b *builder) unpack() {
 			for i := range items {
 				items[i] = valueOf(b.tupleItem(w, b.number(i)))
 			}
-		} else if b.assuming(b.mayRead(w)) { // or the items might not be those of one moment
+		} else if !b.readAtOnce(w, func() {
 			store, length := b.listStore(w)
 			b.guard(equal(length, b.number(len(items))))
 			for i := range items {
 				items[i] = valueOf(b.loadHeap(ssa.Ref, listItem(store, b.number(i))))
 			}
-		} else {
+		}) {
 			return
 		}
 		finish(items)

@@ -7,26 +7,9 @@ import (
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
-	"github.com/gorgon-py/gorgon/internal/sched"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
-
-// owns goes on if the thread may write to the object with the lock. It reports
-// false if the path has ended instead.
-func (b *builder) owns(lock place) bool {
-	return b.assuming(b.isOwned(lock))
-}
-
-func (b *builder) isOwned(lock place) condition {
-	return equal(b.loadFixed(ssa.Int, lock), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset)))
-}
-
-// mayRead tests whether no other thread can change a list before this one polls.
-func (b *builder) mayRead(list *ssa.Value) condition {
-	word, token := b.loadFixed(ssa.Int, field(list, unsafe.Offsetof(anyList.Lock))), b.loadFixed(ssa.Int, b.ofThread(sched.TokenOffset))
-	return equal(word, b.choose(equal(word, token), token, b.number(sched.OpenLock)))
-}
 
 // speculate returns the value in a place. If what it holds now is seldom
 // replaced, the code assumes that it stays.

@@ -59,7 +59,7 @@ func (d *Dict) Merge(t *Thread, mapping Value) error {
 // reports false, it has set only entries that Merge would set first, with no Python code.
 func (d *Dict) MergeSimple(t *Thread, other *Dict) bool {
 	const most = 1 << 12
-	return d != other && t.Owns(&d.Lock) && t.MayRead(&other.Lock) && other.Len() <= most && d.mergeQuickly(t, other)
+	return d != other && t.MayWrite(&d.Lock) && t.MayRead(&other.Lock) && other.Len() <= most && d.mergeQuickly(t, other)
 }
 
 // mergeQuickly merges for as long as that needs no Python code, and reports whether it finished.

@@ -64,7 +64,7 @@ func (d *Dict) GetSimple(key Value, items ...Value) (Value, bool) {
 
 // SetSimple is Set, and reports whether it has stored.
 func (d *Dict) SetSimple(t *Thread, key, v Value, items ...Value) bool {
-	if !t.Owns(&d.Lock) {
+	if !t.MayWrite(&d.Lock) {
 		return false
 	}
 	tab := d.Table()
@@ -92,7 +92,7 @@ func (d *Dict) SetDefaultSimple(t *Thread, key, v Value) Value {
 	switch pos, hash := tab.seekSimple(key, nil); {
 	case pos >= 0:
 		return tab.Entry(pos).Value.Load()
-	case pos == absent && t.Owns(&d.Lock):
+	case pos == absent && t.MayWrite(&d.Lock):
 		d.add(key, v, hash)
 		return v
 	}
@@ -101,7 +101,7 @@ func (d *Dict) SetDefaultSimple(t *Thread, key, v Value) Value {
 
 // MoveToEndSimple makes a key the last, and otherwise is GetSimple.
 func (d *Dict) MoveToEndSimple(t *Thread, key Value, items ...Value) (Value, bool) {
-	if !t.Owns(&d.Lock) {
+	if !t.MayWrite(&d.Lock) {
 		return Nil, false
 	}
 	pos, _ := d.Table().seekSimple(key, items)
@@ -115,7 +115,7 @@ func (d *Dict) MoveToEndSimple(t *Thread, key Value, items ...Value) (Value, boo
 
 // CountSimple adds 1 to the value of a key, which is 0 if it is missing, and reports whether it has.
 func (d *Dict) CountSimple(t *Thread, key Value) bool {
-	if !t.Owns(&d.Lock) {
+	if !t.MayWrite(&d.Lock) {
 		return false
 	}
 	tab := d.Table()
@@ -133,7 +133,7 @@ func (d *Dict) CountSimple(t *Thread, key Value) bool {
 
 // DeleteSimple is Delete, and reports whether it has the answer.
 func (d *Dict) DeleteSimple(t *Thread, key Value) (Value, bool) {
-	if !t.Owns(&d.Lock) {
+	if !t.MayWrite(&d.Lock) {
 		return Nil, false
 	}
 	pos, _ := d.Table().seekSimple(key, nil)

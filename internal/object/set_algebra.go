@@ -48,7 +48,7 @@ func (s *Set) reserve(n int) {
 
 // lockBeside locks s and returns a stable view of other, as stable does.
 func (s *Set) lockBeside(t *Thread, other *Set) (tab *setTable, length int) {
-	if t.Owns(&s.lock) && t.MayRead(&other.lock) || other.Frozen() {
+	if t.MayWrite(&s.lock) && t.MayRead(&other.lock) || other.Frozen() {
 		t.Acquire(&s.lock)
 		return other.storage(), other.Len()
 	}

@@ -40,7 +40,7 @@ func (s *Set) ContainsItems(items []Value) (found, sure bool) {
 
 // AddSimple is Add.
 func (s *Set) AddSimple(t *Thread, key Value) bool {
-	if !t.Owns(&s.lock) {
+	if !t.MayWrite(&s.lock) {
 		return false
 	}
 	if hash, known := knownHash(key); known {
@@ -59,7 +59,7 @@ func (s *Set) AddSimple(t *Thread, key Value) bool {
 
 // DiscardSimple is Discard.
 func (s *Set) DiscardSimple(t *Thread, key Value) (found, sure bool) {
-	if !t.Owns(&s.lock) {
+	if !t.MayWrite(&s.lock) {
 		return false, false
 	}
 	slot, _, sure := s.seekSimple(key)
@@ -116,7 +116,7 @@ func (s *Set) changedSimply(other *Set, adds bool) *Set {
 
 // addSimpleItems adds leading items, which other threads may be changing, and returns how many.
 func (s *Set) addSimpleItems(t *Thread, items []Value) int {
-	if len(items) == 0 || !t.Owns(&s.lock) {
+	if len(items) == 0 || !t.MayWrite(&s.lock) {
 		return 0
 	}
 	if first := (*Field)(&items[0]).Load(); s.storage() == noKeys && isPlainStr(first) {

@@ -49,6 +49,7 @@ func (t *Thread) Poll() error {
 // SwitchPoint is the interpreter's Poll. Unlike a built-in, it may lose the GIL there.
 func (t *Thread) SwitchPoint() error {
 	if t.Requested() {
+		t.Settle()
 		t.Yield()
 		return t.serve()
 	}

@@ -422,7 +422,7 @@ func (c *AttrCache) StoreInline(v, x object.Value) {
 
 // StoreIfOwned stores the attribute if that takes no more than StoreInline, and reports whether it did.
 func (c *AttrCache) StoreIfOwned(t *object.Thread, v, x object.Value) bool {
-	stores := c.Kind == AttrInline && t.Owns(object.AttrLock(v)) && v.ObjectShape() == c.Shape
+	stores := c.Kind == AttrInline && t.MayWrite(object.AttrLock(v)) && v.ObjectShape() == c.Shape
 	if stores {
 		c.StoreInline(v, x)
 	}

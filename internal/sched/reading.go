@@ -15,7 +15,7 @@ const (
 	// OpenLock is the word of an open Lock.
 	OpenLock     = tokenTag | 1
 	firstClosing = OpenLock + 1
-	closingWords = 1<<epochBits - 2
+	closingWords = 1<<EpochBits - 2
 )
 
 const (
@@ -56,7 +56,7 @@ func (t *Thread) releaseOrOpen(l *Lock) {
 	if t.sharedReads++; t.sharedReads%openAfter == 0 && t.gil == nil && int64(time.Since(processStart)) > restEnd.Load() {
 		StoreWord(&l.word, OpenLock)
 	} else {
-		StoreWord(&l.word, unlocked)
+		StoreWord(&l.word, t.streakIn(t.beforeRead))
 	}
 }
 

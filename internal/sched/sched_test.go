@@ -125,46 +125,6 @@ func TestOwnedLocksPassBetweenThreads(t *testing.T) {
 	}
 }
 
-func TestAThreadThatKeepsWritingAdoptsALock(t *testing.T) {
-	inParallel(1, func(thread *Thread, _ int) {
-		var l Lock
-		for range adoptAfter {
-			if thread.Owns(&l) {
-				t.Error("adopted too soon")
-			}
-			thread.Acquire(&l)
-			thread.ReleaseOrAdopt(&l)
-		}
-		if !thread.Owns(&l) {
-			t.Error("not adopted")
-		}
-	})
-}
-
-func TestAdoptedLocksLoseNoWrites(t *testing.T) {
-	const threads, rounds = 4, 20 * adoptAfter
-	var locks [2]Lock
-	var counts [2]int
-	inParallel(threads, func(thread *Thread, index int) {
-		for round := range rounds {
-			thread.Acquire(&locks[index%2])
-			counts[index%2]++
-			thread.ReleaseOrAdopt(&locks[index%2])
-			if thread.Serve(); round%adoptAfter == 0 {
-				thread.acquirePair(&locks[0], &locks[1], false, false)
-				counts[0], counts[1] = counts[0]+1, counts[1]-1
-				thread.Release(&locks[0])
-				thread.Release(&locks[1])
-				thread.Block(Wait{Kind: ForSleep})
-				thread.Unblock()
-			}
-		}
-	})
-	if moved := threads * rounds / adoptAfter; counts != [2]int{2*rounds + moved, 2*rounds - moved} {
-		t.Errorf("counted %v in %d rounds", counts, rounds)
-	}
-}
-
 func TestAWriterWaitsForTheReadersOfAnOpenLock(t *testing.T) {
 	const readers, writers, closings = 3, 2, 20
 	var l Lock

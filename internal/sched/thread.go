@@ -53,7 +53,7 @@ type Thread struct {
 	requests atomic.Uint32
 	token    uint64 // see Lock
 	stamp    uint64 // the lock word of new objects: token, or unlocked while wary
-	wariness
+	ownership
 	parked atomic.Bool // see Park
 
 	// Wake receives after each Request, so that a wait can select on it.
@@ -87,6 +87,9 @@ func (t *Thread) Start() {
 	t.Wake = make(chan struct{}, 1)
 	t.waiter.woken = make(chan struct{}, 1)
 	t.turn = make(chan struct{}, 1)
+	for i := range t.retired {
+		t.retired[i] = noneRetired
+	}
 	t.takeFirstToken()
 }
 

@@ -113,11 +113,7 @@ func (t *thread) storeCachedGlobal(f *Frame, in *instr) bool {
 	if stores {
 		c.Place.Store(f.regs.get(in.a))
 	}
-	if stores && in.n != 0 { // a plain store may lie inside an update, whose read must not come before its ownership
-		t.ReleaseOrAdopt(lock)
-	} else {
-		t.Release(lock)
-	}
+	t.Release(lock)
 	return stores
 }
 

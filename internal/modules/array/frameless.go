@@ -24,7 +24,7 @@ func quickGet(_ *object.Thread, v, index, _, _ object.Value) object.Value {
 }
 
 func quickSet(t *object.Thread, v, index, x, _ object.Value) object.Value {
-	if a := arrayOf(v); v.Is(arrayType) && index.IsSmall() && t.Owns(&a.storage.Lock) {
+	if a := arrayOf(v); v.Is(arrayType) && index.IsSmall() && t.MayWrite(&a.storage.Lock) {
 		data := a.storage.Bytes()
 		if word, ok := a.encodeImmediate(x); ok && a.offset(data, index.Small()) >= 0 {
 			a.item.PutUint(data[a.offset(data, index.Small()):], word)
@@ -35,7 +35,7 @@ func quickSet(t *object.Thread, v, index, x, _ object.Value) object.Value {
 }
 
 func quickAppend(t *object.Thread, v, x, _, _ object.Value) object.Value {
-	if a := arrayOf(v); v.Is(arrayType) && t.Owns(&a.storage.Lock) {
+	if a := arrayOf(v); v.Is(arrayType) && t.MayWrite(&a.storage.Lock) {
 		if word, ok := a.encodeImmediate(x); ok {
 			a.insertWord(math.MaxInt, word)
 			return object.None

@@ -187,7 +187,7 @@ func (s side) frameless(_ *object.Thread, seq, x, lo, hi object.Value) object.Va
 
 func insortFrameless(t *object.Thread, seq, x, _, _ object.Value) object.Value {
 	index := right.frameless(t, seq, x, object.Nil, object.Nil)
-	if list, ok := object.ExactList(seq); ok && !index.IsNil() && t.Owns(&list.Lock) {
+	if list, ok := object.ExactList(seq); ok && !index.IsNil() && t.MayWrite(&list.Lock) {
 		list.Insert(t, index.Small(), x)
 		return object.None
 	}

@@ -20,7 +20,7 @@ func init() {
 
 // ownedDeque returns v if it is a plain deque that t may write with no lock, or else nil.
 func ownedDeque(t *object.Thread, v object.Value) *deque {
-	if v.Is(dequeType) && t.Owns(&dequeOf(v).lock) {
+	if v.Is(dequeType) && t.MayWrite(&dequeOf(v).lock) {
 		return dequeOf(v)
 	}
 	return nil

@@ -18,7 +18,7 @@ func init() {
 
 func owned(change func(list *object.List, item object.Value, greatest bool) object.Value) ops.FramelessFunc {
 	return func(t *object.Thread, heap, item, _, _ object.Value) object.Value {
-		if list, ok := object.ExactList(heap); ok && t.Owns(&list.Lock) {
+		if list, ok := object.ExactList(heap); ok && t.MayWrite(&list.Lock) {
 			return change(list, item, false)
 		}
 		return object.Nil

@@ -24,7 +24,7 @@ func init() {
 	}})
 	ops.AddFrameless("_io.BytesIO.read", 2, ops.Frameless{Returns: object.BytesType, Func: func(t *object.Thread, self, size, _, _ object.Value) object.Value {
 		b := object.Unchecked[bytesIO](self)
-		if self.Type() != bytesIOType || !size.IsSmall() || !t.Owns(&b.lock) {
+		if self.Type() != bytesIOType || !size.IsSmall() || !t.MayWrite(&b.lock) {
 			return object.Nil
 		}
 		return ops.UnlessFailed(bytesIORead(t, b, limit(size.Small())))
@@ -34,5 +34,5 @@ func init() {
 // takesQuietly reports whether t can write so many bytes without waiting, or asking a memory limit.
 func (m *memoryStream) takesQuietly(t *object.Thread, size int) bool {
 	const mostGrowth = 8 // by line endings, and as code points
-	return t.Owns(&m.lock) && max(m.position, size) < object.LargeAlloc/(2*mostGrowth)
+	return t.MayWrite(&m.lock) && max(m.position, size) < object.LargeAlloc/(2*mostGrowth)
 }

@@ -11,14 +11,14 @@ func init() {
 }
 
 func quickRandom(t *object.Thread, v, _, _, _ object.Value) object.Value {
-	if g := object.Unchecked[generator](v); generatorType.LaysOut(v) && t.Owns(&g.lock) {
+	if g := object.Unchecked[generator](v); generatorType.LaysOut(v) && t.MayWrite(&g.lock) {
 		return object.Float(g.state.Float64())
 	}
 	return object.Nil
 }
 
 func quickBits(t *object.Thread, v, k, _, _ object.Value) object.Value {
-	if g := object.Unchecked[generator](v); generatorType.LaysOut(v) && t.Owns(&g.lock) && uint(k.Small()) <= 64 {
+	if g := object.Unchecked[generator](v); generatorType.LaysOut(v) && t.MayWrite(&g.lock) && uint(k.Small()) <= 64 {
 		bits := g.state.Bits(uint(k.Small()))
 		if bits <= object.MaxSmall {
 			return object.SmallInt(int(bits))

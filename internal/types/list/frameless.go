@@ -23,7 +23,7 @@ func init() {
 
 // owned returns v if it is a plain list that t may write with no lock, or else nil.
 func owned(t *object.Thread, v object.Value) *object.List {
-	if l, ok := object.ExactList(v); ok && t.Owns(&l.Lock) {
+	if l, ok := object.ExactList(v); ok && t.MayWrite(&l.Lock) {
 		return l
 	}
 	return nil

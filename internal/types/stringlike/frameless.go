@@ -178,7 +178,7 @@ func quickByte(_ *object.Thread, self, index, _, _ object.Value) object.Value {
 }
 
 func quickSetByte(t *object.Thread, self, index, v, _ object.Value) object.Value {
-	if a := asByteArray(self); self.Is(object.ByteArrayType) && index.IsSmall() && v.IsSmall() && uint(v.Small()) <= 0xff && t.Owns(&a.Lock) {
+	if a := asByteArray(self); self.Is(object.ByteArrayType) && index.IsSmall() && v.IsSmall() && uint(v.Small()) <= 0xff && t.MayWrite(&a.Lock) {
 		data := a.Bytes()
 		if i, ok := position(index.Small(), len(data)); ok {
 			data[i] = byte(v.Small())
@@ -190,7 +190,7 @@ func quickSetByte(t *object.Thread, self, index, v, _ object.Value) object.Value
 
 func quickAppendByte(t *object.Thread, self, v, _, _ object.Value) object.Value {
 	a := asByteArray(self)
-	if !self.Is(object.ByteArrayType) || uint(v.Small()) > 0xff || !t.Owns(&a.Lock) || len(a.Bytes()) >= min(t.Runtime.MaxAlloc, object.MaxAlloc)/2 {
+	if !self.Is(object.ByteArrayType) || uint(v.Small()) > 0xff || !t.MayWrite(&a.Lock) || len(a.Bytes()) >= min(t.Runtime.MaxAlloc, object.MaxAlloc)/2 {
 		return object.Nil
 	}
 	a.LockedExtend(1)[0] = byte(v.Small())
@@ -199,7 +199,7 @@ func quickAppendByte(t *object.Thread, self, v, _, _ object.Value) object.Value 
 
 func quickExtend(t *object.Thread, self, tail, _, _ object.Value) object.Value {
 	a := asByteArray(self)
-	if !self.Is(object.ByteArrayType) || !tail.Is(object.BytesType) || !t.Owns(&a.Lock) || len(a.Bytes())+asBytes(tail).Len() >= object.LargeAlloc {
+	if !self.Is(object.ByteArrayType) || !tail.Is(object.BytesType) || !t.MayWrite(&a.Lock) || len(a.Bytes())+asBytes(tail).Len() >= object.LargeAlloc {
 		return object.Nil
 	}
 	copy(a.LockedExtend(asBytes(tail).Len()), asBytes(tail).String())
