@@ -32,6 +32,9 @@ func (b *builder) byAttribute(v value, plan ops.Planner, body func(c *ops.AttrCa
 			b.recordHolds(c)
 			body(c)
 			return
+		} else if b.knownShape(v) == nil && in.Attrs.HasOnly(ops.AttrInline, ops.AttrInClass) && (in.N == 0 || in.Op == vm.OpSetAttr) {
+			otherwise() // a table beats branches, where nothing would be inlined
+			return
 		}
 	}
 	b.byRecordOr(v, body, otherwise)
@@ -94,7 +97,7 @@ func (b *builder) attributeByRecord(c *ops.AttrCache) {
 		b.produce(b.boundMethod(c.Value, v))
 	case c.Kind == ops.AttrProperty && in.N == 0:
 		b.property(object.Unchecked[object.Property](c.Value))
-	case c.Kind == ops.AttrDescriptor && in.N == 0 && in.Name == nameClass && claimsOwnClass(c.Shape.Type):
+	case c.Kind == ops.AttrDescriptor && in.N == 0 && in.Name == nameClass && c.Shape.Type.ClaimsOwnClass():
 		b.produce(constantValue(c.Shape.Type.Value()))
 	case b.decorated(c), b.builtinDescriptor(c):
 	case c.Kind == ops.AttrUserDefined:
@@ -115,25 +118,6 @@ func (b *builder) missingAttribute(c *ops.AttrCache) {
 	if in := b.in(); !b.special(c.Shape.Type, nameGetAttr, []value{b.get(in.B), constantValue(in.Name.Value())}, b.produceAttribute) {
 		b.generic()
 	}
-}
-
-// attributeOfAny translates the attribute of an object whose class has no record here.
-func (b *builder) attributeOfAny() {
-	in, find := b.in(), ops.QuickAttr
-	if in.N != 0 {
-		find = ops.QuickMethod
-	}
-	if !in.Attrs.Full() || !in.Attrs.HasKind(ops.AttrMethod) && !in.Attrs.HasKind(ops.AttrInDict) && in.N != 0 || in.Attrs.HasKind(ops.AttrGeneric) {
-		b.generic()
-		return
-	}
-	found := b.help(find, b.ref(b.get(in.B)), embed(b, in.Name))
-	b.branch(b.isZero(found), b.generic, func() {
-		if in.N != 0 {
-			b.set(in.C, b.get(in.B))
-		}
-		b.produce(valueOf(found))
-	})
 }
 
 // produceAttribute gives an attribute that takes no receiver.
@@ -196,11 +180,6 @@ func (b *builder) userDefined(c *ops.AttrCache) {
 
 var nameClass = object.Intern("__class__")
 
-// claimsOwnClass reports whether the __class__ of typ's instances is typ.
-func claimsOwnClass(typ *object.Type) bool {
-	return typ.Lookup(nameClass) == object.ObjectType.Lookup(nameClass) && typ.HasGenericGetAttr()
-}
-
 // boundMethod returns a function or a method descriptor of receiver's class, bound to it.
 func (b *builder) boundMethod(found object.Value, receiver value) value {
 	descriptor, ok := object.AsBuiltin(found)
@@ -218,9 +197,14 @@ func canBind(c *ops.AttrCache) bool {
 
 // lacksOwn tests whether the object's own dict lacks the name that c, of kind AttrInDict, is for.
 func (b *builder) lacksOwn(c *ops.AttrCache) condition {
-	d, missing := b.loadLayout(ssa.Ref, field(b.ref(b.get(b.in().B)), object.AttrDictOffset)), b.word(absent)
+	return equal(b.searchOwn(b.get(b.in().B), c), b.word(absent))
+}
+
+// searchOwn returns what v's own dict has under that name, or absent.
+func (b *builder) searchOwn(v value, c *ops.AttrCache) *ssa.Value {
+	d := b.loadLayout(ssa.Ref, field(b.ref(v), object.AttrDictOffset))
 	b.currentExit()
-	return equal(b.either(b.isZero(d), false, given(missing), func() *ssa.Value { return b.lookUpKey(d, constantValue(c.Key), 0) }), missing)
+	return b.either(b.isZero(d), false, given(b.word(absent)), func() *ssa.Value { return b.lookUpKey(d, constantValue(c.Key), 0) })
 }
 
 func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {
@@ -237,7 +221,15 @@ func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {
 	case ops.AttrInClass:
 		return b.speculate(inClass, c.Binding.Value()), true
 	case ops.AttrInDict:
-		if c.Value.IsNil() || c.Binding.Plain() && b.in().Failures == 0 {
+		switch failures := b.in().Failures; {
+		case c.Binding.Plain() && (failures > 0 || !c.WasPresent):
+			own := b.searchOwn(v, c)
+			return valueOf(b.choose(equal(own, b.word(absent)), b.loadHeap(ssa.Ref, inClass), own)), true
+		case c.Value.IsNil() && failures >= widenAfter:
+			own := b.searchOwn(v, c)
+			b.guard(equal(own, b.word(absent)).not())
+			return valueOf(own), true
+		case c.Value.IsNil() || c.Binding.Plain():
 			return b.attributeInDict(v, c), true
 		}
 	case ops.AttrOfClass:
@@ -265,17 +257,22 @@ func (b *builder) isNoDescriptor(v object.Value) bool {
 	return binding.Value().IsNil()
 }
 
-func (b *builder) attributeInDict(v value, c *ops.AttrCache) value {
-	d := b.present(b.loadLayout(ssa.Ref, field(b.ref(v), object.AttrDictOffset)))
+// hinted guards that a dict has the key of c, of kind AttrInDict, where c has seen it, and returns the place of its value.
+func (b *builder) hinted(d *ssa.Value, c *ops.AttrCache) place {
 	table := b.loadLayout(ssa.Ref, field(d, object.DictTableOffset))
 	b.guard(below(b.number(int(c.Offset)), b.loadLayout(ssa.Int, field(table, object.TableUsedOffset))))
 	entries, entry := b.loadFixed(ssa.Ref, field(table, object.TableEntriesOffset)), c.Offset*unsafe.Sizeof(anyEntry)
 	b.guard(equal(b.loadLayout(ssa.Ref, field(entries, entry+unsafe.Offsetof(anyEntry.Key))), b.word(c.Key)))
+	return field(entries, entry+unsafe.Offsetof(anyEntry.Value))
+}
+
+func (b *builder) attributeInDict(v value, c *ops.AttrCache) value {
+	p := b.hinted(b.present(b.loadLayout(ssa.Ref, field(b.ref(v), object.AttrDictOffset))), c)
 	var now object.Value
 	if v.known {
 		now = object.OwnAttr(v.constant, b.in().Name)
 	}
-	return b.speculate(field(entries, entry+unsafe.Offsetof(anyEntry.Value)), now)
+	return b.speculate(p, now)
 }
 
 // accessor returns a property's getter or setter if that is a Python function, and guards that it stays, or returns nil.
@@ -433,27 +430,19 @@ func (b *builder) setAttr() {
 	}, b.setAttributeOfAny)
 }
 
-// setAttributeOfAny is attributeOfAny for a store.
-func (b *builder) setAttributeOfAny() {
-	in := b.in()
-	if !in.Attrs.Full() || !in.Attrs.HasKind(ops.AttrInline) {
-		b.generic()
-		return
-	}
-	stored := b.help(ops.QuickSetAttr, b.ref(b.get(in.B)), embed(b, in.Name), b.ref(b.get(in.A)))
-	b.branch(b.isZero(stored), b.generic, func() {
-		b.layoutChanged()
-		b.next()
-	})
-}
-
 func (b *builder) storeAttr(c *ops.AttrCache, target, x vm.Reg, then func()) {
 	switch v := b.get(target); {
 	case c.Kind == ops.AttrInDict && !c.Shape.Inline() && b.in().Failures < widenAfter:
-		if d := b.loadLayout(ssa.Ref, field(b.ref(v), object.AttrDictOffset)); b.assuming(b.isZero(d).not()) {
+		d := b.loadLayout(ssa.Ref, field(b.ref(v), object.AttrDictOffset))
+		if !b.assuming(b.isZero(d).not()) {
+			return
+		} else if !c.WasPresent || b.in().Failures > 0 {
 			b.storeKey(d, constantValue(c.Key), x, 0, then)
+			return
+		} else if !b.owns(field(d, unsafe.Offsetof(anyDict.Lock))) {
+			return
 		}
-		return
+		b.storeHeap(b.hinted(d, c), b.ref(b.get(x)))
 	case c.Kind != ops.AttrInline:
 		b.generic()
 		return

@@ -132,9 +132,6 @@ func (b *builder) invokeThen(fn callee, args []value, keywords *object.Tuple, re
 				b.store(field(frame, vm.FrameExit).sized(1), b.number(int(returns)))
 				b.storeFresh(field(frame, vm.FrameKept), words[len(params)])
 			}
-			if b.in().Op != vm.OpCall {
-				b.store(field(b.runningFrame(), vm.FrameCalledAt), b.address(b.in().Address))
-			}
 		})
 	})
 }

@@ -87,10 +87,10 @@ func (b *builder) isInstanceOf(typ, class *object.Type) (is, known bool) {
 		b.bindingHolds(check)
 	}
 	if meta.InheritsFromGo(object.TypeType, nameInstanceCheck) {
-		return typ.IsSubtype(class), typ.IsSubtype(class) || claimsOwnClass(typ)
+		return typ.IsSubtype(class), typ.IsSubtype(class) || typ.ClaimsOwnClass()
 	}
 	fn, ok := object.AsFunction(check.Value().OrNone())
-	if !ok || !claimsOwnClass(typ) {
+	if !ok || !typ.ClaimsOwnClass() {
 		return false, false
 	}
 	verdict, known := ops.ForeseeInstanceCheck(b.runtime, fn, class, typ)
@@ -118,7 +118,7 @@ func (b *builder) builtinIsInstance(a *arguments) bool {
 		return false
 	}
 	if b.hasManyTypes(a.values[0]) {
-		return false
+		return b.isInstanceOfAny(a.values[0], classes, b.produce)
 	}
 	b.byType(a.regs[0], func(typ *object.Type) {
 		b.isInstance(typ, classes, func(is bool) { b.produce(constantValue(object.Bool(is))) })
@@ -134,54 +134,80 @@ func (b *builder) matchClass() {
 		b.generic()
 		return
 	}
-	b.byType(in.List[0], func(typ *object.Type) {
-		b.isInstance(typ, []value{pattern}, func(is bool) {
-			if !is {
-				b.produce(constantValue(object.None))
-			} else if items, ok := b.matchedItems(object.Unchecked[object.Type](pattern.constant), named); !ok {
-				b.generic()
-			} else {
-				b.produce(b.newTuple(items))
-			}
-		})
-	})
+	match := func(is bool) {
+		if !is {
+			b.produce(constantValue(object.None))
+		} else {
+			b.takeMatched(object.Unchecked[object.Type](pattern.constant), named)
+		}
+	}
+	if subject := b.get(in.List[0]); !b.hasManyTypes(subject) || !b.isInstanceOfAny(subject, []value{pattern}, b.deciding(match)) {
+		b.byType(in.List[0], func(typ *object.Type) { b.isInstance(typ, []value{pattern}, match) })
+	}
 }
 
 var nameMatchArgs = object.Intern("__match_args__")
 
-// matchedItems returns what a class pattern takes from its subject, if that holds it all inline.
-func (b *builder) matchedItems(class *object.Type, named *object.Tuple) (items []value, ok bool) {
-	in, subject := b.in(), b.get(b.in().List[0])
+// takeMatched gives what a class pattern takes from its subject, which is an instance of the class.
+func (b *builder) takeMatched(class *object.Type, named *object.Tuple) {
+	in := b.in()
 	if in.K == 1 && named.Len() == 0 && class.Has(object.MatchSelf) && !class.Has(object.Heap) {
-		return []value{subject}, true
+		b.produce(b.newTuple(b.gather(in.List[:1])))
+		return
 	}
-	names := named.Items()
-	if in.K > 0 {
+	names, ok := b.matchedNames(class, named)
+	if !ok {
+		b.generic()
+		return
+	}
+	var items []value
+	for _, name := range names {
+		item, goesOn := b.matchedItem(b.get(in.List[0]), name)
+		if !goesOn {
+			return
+		}
+		items = append(items, item)
+	}
+	b.produce(b.newTuple(items))
+}
+
+// matchedNames returns the attributes that a class pattern takes, unless something is odd about them.
+func (b *builder) matchedNames(class *object.Type, named *object.Tuple) (names []*object.Str, ok bool) {
+	given := named.Items()
+	if positional := b.in().K; positional > 0 {
 		binding := class.Bind(nameMatchArgs)
 		declared, ok := object.ExactTuple(binding.Value().OrNone())
-		if !ok || declared.Len() < in.K || !class.Value().Is(object.TypeType) {
+		if !ok || declared.Len() < positional || !class.Value().Is(object.TypeType) {
 			return nil, false
 		}
 		b.bindingHolds(binding)
 		b.require(valueOf(b.boundValue(binding)), declared.Value())
-		names = slices.Concat(declared.Items()[:in.K], names)
+		given = slices.Concat(declared.Items()[:positional], given)
 	}
-	like := b.specimen(subject)
-	for i, name := range names {
+	for _, name := range given {
 		s, isStr := object.ExactStr(name)
-		if !isStr || s != s.Interned() || slices.Contains(names[:i], name) || like.IsNil() {
+		if !isStr || s != s.Interned() || slices.Contains(names, s) {
 			return nil, false
 		}
-		c := ops.PlanGet(like, s)
-		if c.Kind != ops.AttrInline {
-			return nil, false
-		}
-		b.bindingHolds(c.Binding)
-		item, ok := b.attribute(subject, c)
-		if !ok {
-			return nil, false
-		}
-		items = append(items, item)
+		names = append(names, s)
 	}
-	return items, tupleWords+len(items) <= vm.MaxPooledWords
+	return names, tupleWords+len(names) <= vm.MaxPooledWords
+}
+
+// matchedItem returns an attribute that needs no Python code. It reports false if the path has ended instead.
+func (b *builder) matchedItem(subject value, name *object.Str) (item value, goesOn bool) {
+	if b.hasManyTypes(subject) {
+		b.findInAny(ops.FindAttr, name.Value(), subject, func(found value) { item, goesOn = found, true })
+		return item, goesOn
+	}
+	if like := b.specimen(subject); !like.IsNil() {
+		if c := ops.PlanGet(like, name); c.Kind == ops.AttrInline {
+			b.bindingHolds(c.Binding)
+			item, goesOn = b.attribute(subject, c)
+		}
+	}
+	if !goesOn {
+		b.generic()
+	}
+	return item, goesOn
 }

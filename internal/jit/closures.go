@@ -34,9 +34,7 @@ func (b *builder) fixedGlobal(name *object.Str) object.Value {
 		return object.Nil
 	}
 	now := c.Place.Load()
-	b.relyOn(&b.sameGlobals)
-	b.hasTable(fn.Globals, c.Table)
-	b.guard(equal(b.loadHeap(ssa.Ref, field(embed(b, c.Place), 0)), b.word(now)))
+	b.guard(equal(b.loadGlobal(c, name), b.word(now)))
 	return now
 }
 

@@ -104,7 +104,9 @@ func (b *builder) callFunction(fn, unit, frameBytes, first *ssa.Value, args []*s
 	b.store(field(frame, vm.FramePC), first)
 	b.store(field(frame, vm.FrameRegs), regs)
 	b.store(field(frame, vm.FrameResume), entry)
-	complete(frame)
+	if complete(frame); b.in().Op != vm.OpCall {
+		b.store(field(b.runningFrame(), vm.FrameCalledAt), b.address(b.in().Address))
+	}
 	b.pushFrame(frame, depth)
 	b.transferTo(entry, given(regs))
 }

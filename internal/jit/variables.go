@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
-	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/ssa"
 	"github.com/gorgon-py/gorgon/internal/vm"
 )
@@ -14,7 +13,10 @@ import (
 // speculate returns the value in a place. If what it holds now is seldom
 // replaced, the code assumes that it stays.
 func (b *builder) speculate(p place, now object.Value) value {
-	w := b.loadHeap(ssa.Ref, p)
+	return b.speculateOn(b.loadHeap(ssa.Ref, p), now)
+}
+
+func (b *builder) speculateOn(w *ssa.Value, now object.Value) value {
 	if !now.IsNil() && b.in().Failures == 0 {
 		if typ := now.Type(); typ == object.FunctionType || typ == object.BuiltinType || typ == object.ModuleType || typ.IsSubtype(object.TypeType) || b.isNamedConstant(now) || isClassTuple(now) {
 			b.guard(equal(w, b.word(now)))
@@ -41,55 +43,6 @@ func (b *builder) isNamedConstant(v object.Value) bool {
 }
 
 func isInCapitals(name *object.Str) bool { return name.String() == strings.ToUpper(name.String()) }
-
-func (b *builder) hasTable(d *object.Dict, table *object.DictTable) {
-	b.guard(equal(b.loadLayout(ssa.Ref, field(embed(b, d), object.DictTableOffset)), embed(b, table)))
-}
-
-// global returns where the current instruction's name is kept, or nil.
-func (b *builder) global() *ops.GlobalCache {
-	in, fn := b.in(), b.top().fn
-	c := ops.PlanGlobal(fn, in.Name)
-	if c == ops.NoGlobal {
-		return nil
-	}
-	if b.relyOn(&b.sameGlobals); in.Op == vm.OpGetName || in.Op == vm.OpSetName {
-		b.guard(equal(b.loadFixed(ssa.Ref, field(b.runningFrame(), vm.FrameLocals)), embed(b, fn.Globals)))
-	}
-	if b.hasTable(fn.Globals, c.Table); c.Builtins != nil {
-		b.relyOn(&b.sameBuiltins)
-		b.guard(equal(b.loadLayout(ssa.Int, field(embed(b, c.Table), object.TableUsedOffset)), b.number(c.Used)))
-		b.hasTable(c.Builtins, c.BuiltinsTable)
-	}
-	return c
-}
-
-func (b *builder) getGlobal() {
-	if in := b.in(); in.Op == vm.OpGetGlobal && in.Global == ops.NoGlobal && b.top().fn.Globals.Value().Is(object.DictType) {
-		b.unreached()
-	} else if c := b.global(); c != nil {
-		b.produce(b.speculate(field(embed(b, c.Place), 0), c.Place.Load()))
-	} else if in.Op == vm.OpGetName && in.Failures == 0 {
-		b.bail(vm.Guard) // the name may be bound by the time that this runs
-	} else {
-		b.generic()
-	}
-}
-
-func (b *builder) setGlobal() {
-	globals := b.top().fn.Globals
-	c := b.global()
-	if c == nil || c.Builtins != nil {
-		b.generic()
-		return
-	}
-	p := field(embed(b, c.Place), 0)
-	if b.owns(field(embed(b, globals), unsafe.Offsetof(globals.Lock))) {
-		b.present(b.loadHeap(ssa.Ref, p))
-		b.storeHeap(p, b.ref(b.get(b.in().A)))
-		b.next()
-	}
-}
 
 func (b *builder) copyFree() {
 	in, f := b.in(), b.top()

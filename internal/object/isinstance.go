@@ -7,15 +7,15 @@ var (
 
 // IsInstance is isinstance(v, cls).
 func IsInstance(t *Thread, v, cls Value) (bool, error) {
-	if is, sure := IsInstanceSimple(v, cls); sure {
+	if is, sure := IsInstanceSimple(v.Type(), cls); sure {
 		return is, nil
 	}
 	return checkClass(t, v, cls, nameInstanceCheck, IsInstance, PlainIsInstance)
 }
 
-// IsInstanceSimple is IsInstance for a caller that can run no Python code, and reports whether it has the answer.
-func IsInstanceSimple(v, cls Value) (is, sure bool) {
-	typ, choices := v.Type(), []Value{cls}
+// IsInstanceSimple is IsInstance of an object of a type, for a caller that can run no Python code. It reports whether it has the answer.
+func IsInstanceSimple(typ *Type, cls Value) (is, sure bool) {
+	choices := []Value{cls}
 	if tuple, ok := ExactTuple(cls); ok {
 		choices = tuple.Items()
 	}
@@ -26,7 +26,7 @@ func IsInstanceSimple(v, cls Value) (is, sure bool) {
 			return false, false
 		} else if typ.IsSubtype((*Type)(choice.p)) {
 			return true, true
-		} else if i == 0 && !typ.claimsOwnClass() {
+		} else if i == 0 && !typ.ClaimsOwnClass() {
 			return false, false
 		}
 	}
@@ -76,7 +76,7 @@ func PlainIsInstance(t *Thread, v, cls Value) (bool, error) {
 	if isType && v.IsA(typ) {
 		return true, nil
 	}
-	if isType && v.Type().claimsOwnClass() {
+	if isType && v.Type().ClaimsOwnClass() {
 		return false, nil
 	}
 	if !isType {
@@ -95,13 +95,17 @@ func PlainIsInstance(t *Thread, v, cls Value) (bool, error) {
 	return ok && claimedType.IsSubtype(typ), nil
 }
 
-// claimsOwnClass reports whether the __class__ of typ's instances is surely typ.
-func (typ *Type) claimsOwnClass() bool {
-	if !typ.HasGenericGetAttr() {
+// ClaimsOwnClass reports whether the __class__ of typ's instances is surely typ.
+func (typ *Type) ClaimsOwnClass() bool {
+	if claim := typ.ownClaim.Load(); claim != nil && claim.Valid() {
+		return true
+	}
+	claim := typ.Bind(nameClass) // a change to __getattribute__ makes it stale too
+	if !typ.HasGenericGetAttr() || claim.Value() != ObjectType.Lookup(nameClass) {
 		return false
 	}
-	found := typ.Lookup(nameClass)
-	return !found.IsNil() && found.Is(GetSetType) && (*GetSet)(found.p).Owner == ObjectType
+	typ.ownClaim.Store(claim)
+	return true
 }
 
 // PlainIsSubclass is type.__subclasscheck__.

@@ -22,6 +22,7 @@ type Type struct {
 	ancestry  Ref[ancestry]
 	dict      Ref[Dict]
 	bindings  Ref[bindingTable]
+	ownClaim  Ref[Binding] // see ClaimsOwnClass
 	layout    *layout
 	numSlots  int        // of __slots__, the bases' included
 	inline    Ref[Shape] // the shape that new instances start with, if it is not root

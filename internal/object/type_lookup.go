@@ -21,6 +21,9 @@ func (b *Binding) Valid() bool { return b.stale.Load() == 0 }
 // Value returns what was found, or Nil.
 func (b *Binding) Value() Value { return b.value.Load() }
 
+// Place returns where the value is kept.
+func (b *Binding) Place() *Field { return &b.value }
+
 // Plain reports whether the value is no descriptor and cannot become one.
 func (b *Binding) Plain() bool { return b.plain }
 

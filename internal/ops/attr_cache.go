@@ -2,6 +2,7 @@ package ops
 
 import (
 	"cmp"
+	"slices"
 	"unsafe"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -48,11 +49,13 @@ type AttrCache struct {
 	Binding *object.Binding
 	Kind    AttrKind
 	length  uint8 // of the chain
-	Offset  uintptr
-	Value   object.Value
-	Key     object.Value
-	Then    *object.Shape
-	Next    *AttrCache
+	// WasPresent is set for AttrInDict if Offset is more than a guess.
+	WasPresent bool
+	Offset     uintptr
+	Value      object.Value
+	Key        object.Value
+	Then       *object.Shape
+	Next       *AttrCache
 	// Also is a second binding that must stay valid, for the kinds that need one.
 	Also *object.Binding
 	Own  *AttrCache
@@ -61,7 +64,8 @@ type AttrCache struct {
 // NoAttrs is the empty chain.
 var NoAttrs = &AttrCache{Binding: new(object.Binding)}
 
-const maxChain = 6
+// A shared chain has the shapes of one class, and a site has those of many.
+const maxChain, maxSharedChain = 6, 32
 
 // Find returns the record for a shape, or NoAttrs.
 func (c *AttrCache) Find(shape *object.Shape) *AttrCache {
@@ -79,6 +83,11 @@ func (c *AttrCache) Holds(v object.Value) bool {
 // HasKind reports whether the chain has a record of a kind.
 func (c *AttrCache) HasKind(kind AttrKind) bool {
 	return c.Next != nil && (c.Kind == kind || c.Next.HasKind(kind))
+}
+
+// HasOnly reports whether all of the chain's records are of the kinds.
+func (c *AttrCache) HasOnly(kinds ...AttrKind) bool {
+	return c.Next == nil || slices.Contains(kinds, c.Kind) && c.Next.HasOnly(kinds...)
 }
 
 // Full reports whether the chain takes no more shapes.
@@ -166,10 +175,11 @@ func sharedRecord(v object.Value, name *object.Str, records *object.Ref[struct{}
 	chain := cmp.Or((*AttrCache)(unsafe.Pointer(records.Load())), NoAttrs)
 	if c := chain.Find(v.Shape()); c.Holds(v) {
 		return c
-	} else if chain.Full() {
+	} else if chain.length >= maxSharedChain {
 		return NoAttrs
 	}
-	c := plan(v, name).Before(chain)
+	c := plan(v, name)
+	c.Next, c.length = chain, chain.length+1
 	records.Store((*struct{})(unsafe.Pointer(c)))
 	return c
 }
@@ -223,7 +233,8 @@ func (c *AttrCache) planOwn(v object.Value, name *object.Str) bool {
 func (c *AttrCache) planDict(v object.Value, name *object.Str) {
 	c.Kind, c.Key = AttrInDict, name.Value()
 	if d := object.ExistingDict(v); d != nil {
-		c.Offset = uintptr(max(d.Table().FindStr(name), 0))
+		position := d.Table().FindStr(name)
+		c.Offset, c.WasPresent = uintptr(max(position, 0)), position >= 0
 	}
 }
 
@@ -268,18 +279,18 @@ func planSet(v object.Value, name *object.Str, heedClass bool) *AttrCache {
 	case isClass, heedClass && definer(shape.Type, nameSetAttr) != object.ObjectType:
 	case !found.IsNil() && found.Type().Has(object.Heap):
 		c.Kind, c.Own = AttrUserDefined, &AttrCache{Shape: shape, Binding: c.Binding, Kind: AttrGeneric}
-		c.Own.planOwnStore(name)
+		c.Own.planOwnStore(v, name)
 	case found.OrNone().Is(object.PropertyType):
 		c.Kind = AttrProperty
 	case !found.IsNil() && found.Type().Slots().DescrSet != nil:
 		c.planSlot(v)
 	default:
-		c.planOwnStore(name)
+		c.planOwnStore(v, name)
 	}
 	return c
 }
 
-func (c *AttrCache) planOwnStore(name *object.Str) {
+func (c *AttrCache) planOwnStore(v object.Value, name *object.Str) {
 	switch shape := c.Shape; {
 	case shape.Offset(name) != 0:
 		c.Kind, c.Offset = AttrInline, shape.Offset(name)
@@ -287,7 +298,7 @@ func (c *AttrCache) planOwnStore(name *object.Str) {
 		c.Then = shape.With(name)
 		c.Kind, c.Offset = AttrInline, c.Then.Offset(name)
 	case shape.Type.Has(object.HasDict):
-		c.Kind, c.Key = AttrInDict, name.Value()
+		c.planDict(v, name)
 	}
 }
 
@@ -327,7 +338,7 @@ func (c *AttrCache) Get(t *object.Thread, v object.Value, name *object.Str, meth
 	case AttrInClass:
 		x = c.Binding.Value()
 	case AttrInDict:
-		if x = object.OwnAttr(v, name); !x.IsNil() || c.Value.IsNil() || !object.BindsAsMethod(c.Value) {
+		if x = c.look(v, name); !x.IsNil() || c.Value.IsNil() || !object.BindsAsMethod(c.Value) {
 			break
 		}
 		fallthrough

@@ -2,28 +2,7 @@ package ops
 
 import "github.com/gorgon-py/gorgon/internal/object"
 
-// Attributes of objects of any class, for machine code at sites that see too many to list.
-
-// QuickMethod returns the function of v's class that v.name would bind, or Nil.
-func QuickMethod(_ *object.Thread, v object.Value, name *object.Str) object.Value {
-	if c := SharedGet(v, name); c.Kind == AttrMethod || c.Kind == AttrInDict && object.BindsAsMethod(c.Value.OrNone()) && object.OwnAttr(v, name).IsNil() {
-		return c.Value
-	}
-	return object.Nil
-}
-
-// QuickAttr returns v.name, or Nil if that may take more than a look.
-func QuickAttr(_ *object.Thread, v object.Value, name *object.Str) object.Value {
-	return SharedGet(v, name).look(v, name)
-}
-
-// QuickSetAttr sets v.name and returns x, or returns Nil if that may take more than a store.
-func QuickSetAttr(t *object.Thread, v object.Value, name *object.Str, x object.Value) object.Value {
-	if SharedSet(v, name).StoreIfOwned(t, v, x) {
-		return x
-	}
-	return object.Nil
-}
+// Attributes of objects of any class, for callers that can run no Python code.
 
 func (c *AttrCache) look(v object.Value, name *object.Str) object.Value {
 	switch c.Kind {
@@ -32,7 +11,10 @@ func (c *AttrCache) look(v object.Value, name *object.Str) object.Value {
 	case AttrInClass:
 		return c.Binding.Value()
 	case AttrInDict:
-		return object.OwnAttr(v, name)
+		if x := object.OwnAttr(v, name); !x.IsNil() || !c.Binding.Plain() {
+			return x
+		}
+		return c.Binding.Value()
 	case AttrTupleItem:
 		return object.Unchecked[object.Tuple](v).Get(int(c.Offset))
 	case AttrMethod:
@@ -45,7 +27,7 @@ func (c *AttrCache) look(v object.Value, name *object.Str) object.Value {
 
 func init() {
 	AddFrameless("builtins.isinstance", 2, Frameless{Returns: object.BoolType, Func: func(_ *object.Thread, v, class, _, _ object.Value) object.Value {
-		if is, sure := object.IsInstanceSimple(v, class); sure {
+		if is, sure := object.IsInstanceSimple(v.Type(), class); sure {
 			return object.Bool(is)
 		}
 		return object.Nil

@@ -35,6 +35,7 @@ type Native struct {
 	// Embedded holds all that the code points to.
 	Embedded []any
 
+	namespaces []*Namespace
 	exitsTaken atomic.Int64
 }
 
@@ -63,6 +64,7 @@ type compilations struct {
 	tried   atomic.Bool
 	busy    atomic.Bool // whether somebody has claimed the next compilation
 	current atomic.Pointer[Native]
+	moves   atomic.Int32 // of its namespaces; see excuse
 	// all stays as long as the unit, since frames may resume in any of it. Its count is bounded.
 	all  []*Native
 	life *life // nil before its first compilation
@@ -225,6 +227,9 @@ func (t *thread) noteExit(e *Exit, root *Frame) {
 		t.chaos = 1 + rand.IntN(300)
 		return
 	}
+	if op := t.frame.pc.next().opcode(); op >= OpGetGlobal && op <= OpSetName {
+		e.Native.acceptNewGlobals()
+	}
 	// What follows an exit is recorded for a moment, as it may never have run.
 	if taken := e.taken.Add(1); taken <= exitsPerLook || taken%exitsPerLook == 0 {
 		t.frame.record(t.frame.pc.next())
@@ -250,7 +255,10 @@ func (t *thread) countExit(native *Native, root *Frame) {
 		if current.Load() != native || t.tier.renew(native, root) {
 			return false
 		}
-		if native.blameExits(limit); t.tier.OnExit != nil {
+		if !t.tier.excuse(root.unit, native) {
+			native.blameExits(limit)
+		}
+		if t.tier.OnExit != nil {
 			f, in := t.frame, t.frame.pc.next()
 			t.tier.OnExit(f.Code(), int(f.unit.originOf(in).offset), in.opcode())
 		}

@@ -70,6 +70,8 @@ type Listing struct {
 	Address, FrameBytes uintptr
 	// Drained is set if a consumer has let the generator run ahead.
 	Drained bool
+	// SearchesGlobals is set if its globals keep moving, so that they must be found by name.
+	SearchesGlobals bool
 	// Unit keeps the code at Address alive.
 	Unit *unit
 }
@@ -80,7 +82,8 @@ func List(code *object.Code) *Listing {
 	if u == nil {
 		return nil
 	}
-	l := &Listing{code, make([]Instr, len(u.instrs)), u.size, u.firstTemp, u.simpleArgs, uintptr(unsafe.Pointer(u)), u.frameBytes, u.drained.Load(), u}
+	l := &Listing{code, make([]Instr, len(u.instrs)), u.size, u.firstTemp, u.simpleArgs, uintptr(unsafe.Pointer(u)), u.frameBytes, u.drained.Load(),
+		u.compilations.moves.Load() > maxMoves, u}
 	for i := range u.instrs {
 		l.Instrs[i] = u.describe(i)
 	}
