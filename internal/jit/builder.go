@@ -45,7 +45,7 @@ type returnPath struct {
 
 // An instruction's failures decide how it is compiled.
 const (
-	widenAfter  = 2 // unexpected types take the generic way, and no exit
+	widenAfter  = 2 // what is unexpected takes the generic way, and no exit
 	giveUpAfter = 3 // everything does
 )
 
@@ -226,8 +226,44 @@ func (b *builder) translate() {
 	}
 	if in.Failures >= giveUpAfter || b.final && in.Failures > 0 || b.frugal && len(in.List) > fewValues {
 		b.generic()
-		return
+	} else if b.gainsFromUsual(in) {
+		b.withFallback(func() { b.translateUsual(in) }, func() { b.translateSeen(in) })
+	} else {
+		b.translateSeen(in)
 	}
+}
+
+// gainsFromUsual reports whether in has a fast path for its usual operands that the odd ones would rule out.
+func (b *builder) gainsFromUsual(in *vm.Instr) bool {
+	const odd = vm.SeenSingleton | vm.SeenOther | boxedNumbers
+	usual, seen := in.Usual[0]|in.Usual[1], in.Seen[0]|in.Seen[1]
+	switch op := in.Op; {
+	case in.Usual == in.Seen, usual == 0, in.Usual[0]&odd != 0:
+		return false
+	case op == vm.OpCall:
+		return in.Call.Name != "" && !takesAnyClass[in.Call.Name] && (seen&^(numbers|vm.SeenBothInts) != 0 || intrinsics[in.Call.Name] == nil)
+	case op == vm.OpJumpIn, vm.OpGetItem <= op && op <= vm.OpSetListItem:
+		return in.Usual[1] != in.Seen[1] && in.Usual[1]&odd == 0
+	}
+	return in.IsComparison() && usual&numbers == 0
+}
+
+// translateUsual translates in as if it had seen nothing unusual.
+func (b *builder) translateUsual(in *vm.Instr) {
+	defer func(actual vm.Instr) { *in = actual }(*in)
+	in.Seen, in.Shapes, in.Failures = in.Usual, nil, 0
+	b.translateGuarded(in)
+}
+
+func (b *builder) translateSeen(in *vm.Instr) {
+	if in.Failures >= widenAfter {
+		b.withFallback(func() { b.translateGuarded(in) }, b.generic)
+	} else {
+		b.translateGuarded(in)
+	}
+}
+
+func (b *builder) translateGuarded(in *vm.Instr) {
 	switch op := in.Op; {
 	case op == vm.OpJumpTrue, op == vm.OpJumpFalse:
 		b.truth(b.get(in.B), in.Seen[0], func(truth bool) { b.jumpIf(truth == (op == vm.OpJumpTrue)) })

@@ -258,10 +258,14 @@ func (b *builder) comparing(op ssa.Op, class ssa.Class, c condition, more ...*ss
 
 // guard leaves the current instruction to the interpreter unless c holds.
 func (b *builder) guard(c condition) {
-	if !b.holds(c) {
+	if b.holds(c) {
+		return
+	} else if b.fallback != nil {
+		b.leaveUnless(c, b.fallback)
+	} else {
 		b.guardFor(c, b.currentExit())
-		b.assume(c)
 	}
+	b.assume(c)
 }
 
 func (b *builder) guardFor(c condition, exit *ssa.Exit) {

@@ -11,7 +11,7 @@ import (
 // assuming goes on if c holds. Otherwise it exits, or takes the generic way if exits
 // have not helped. It reports false if the path has ended instead.
 func (b *builder) assuming(c condition) bool {
-	if !b.mayExit() {
+	if !b.mayExit() && b.fallback == nil {
 		return b.when(c.not(), b.generic)
 	}
 	b.guard(c)
@@ -20,6 +20,17 @@ func (b *builder) assuming(c condition) bool {
 
 func (b *builder) mayExit() bool {
 	return b.in().Failures == 0 || b.in().Failures < widenAfter && b.inlined()
+}
+
+// withFallback runs the current instruction's translation, whose guards then lead to another in place of an exit.
+func (b *builder) withFallback(translate, otherwise func()) {
+	before := b.clone()
+	before.block = b.f.NewBlock(true)
+	b.fallback = before.block
+	if translate(); len(before.block.Preds) > 0 {
+		b.resume(before)
+		otherwise()
+	}
 }
 
 // produceUnlessDeclined gives the result of a helper.
@@ -129,7 +140,7 @@ func (b *builder) save() {
 func (b *builder) suspend(away func(resumed *ssa.Block), then func(jumps bool)) {
 	b.save()
 	in, after := b.in(), b.clone()
-	after.block, after.exit = b.f.NewBlock(false), nil
+	after.block, after.exit, after.fallback = b.f.NewBlock(false), nil, nil
 	taken := b.f.NewBlock(false)
 	if results := outputs(in); len(results) > 0 && results[0] != vm.NoReg {
 		if after.block.Receiver = (&ssa.Receiver{Offset: 8 * int(in.A)}); in.Op >= vm.OpForIter {

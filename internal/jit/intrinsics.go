@@ -48,6 +48,9 @@ func init() {
 	}
 }
 
+// takesAnyClass holds those of them that have a way for each class seen.
+var takesAnyClass = map[string]bool{"builtins.len": true, "builtins.isinstance": true, "bool": true, "type": true, "list.append": true}
+
 // oneNumber returns the classes of a call's only argument if they are numbers, or else 0.
 func (b *builder) oneNumber(a *arguments) vm.Classes {
 	args := a.values
@@ -79,10 +82,12 @@ func (b *builder) builtinAbs(a *arguments) bool {
 	args := a.values
 	switch b.oneNumber(a) {
 	case vm.SeenInt:
-		n, zero := b.as(ssa.Int, args[0]), b.smallInt(b.number(0))
-		b.produceNumber(b.choose(condition{ssa.Lt, n, zero}, b.checked(ssa.SubChecked, zero, n), n))
+		b.produceNumber(b.absInt(b.as(ssa.Int, args[0])))
 	case vm.SeenFloat:
 		b.produceNumber(b.absFloat(b.as(ssa.Float, args[0])))
+	case numbers:
+		w := b.ref(args[0])
+		b.branch(b.hasTag(w, intTag), func() { b.produceNumber(b.absInt(b.unbox(w, ssa.Int))) }, func() { b.produceNumber(b.absFloat(b.as(ssa.Float, args[0]))) })
 	default:
 		if len(args) != 1 || a.classes(0) != vm.SeenOther {
 			return false
@@ -90,6 +95,11 @@ func (b *builder) builtinAbs(a *arguments) bool {
 		b.unaryMethod(args[0], nameAbs)
 	}
 	return true
+}
+
+func (b *builder) absInt(n *ssa.Value) *ssa.Value {
+	zero := b.smallInt(b.number(0))
+	return b.choose(condition{ssa.Lt, n, zero}, b.checked(ssa.SubChecked, zero, n), n)
 }
 
 func (b *builder) bitLength(a *arguments) bool {
@@ -116,15 +126,17 @@ func (b *builder) builtinOrd(a *arguments) bool {
 	return true
 }
 
-// extreme is min or max of several ints, or of several floats.
+// extreme is min or max of several numbers.
 func (b *builder) extreme(a *arguments, greatest bool) bool {
 	args := a.values
 	var classes vm.Classes
 	for i := range args {
 		classes |= a.classes(i)
 	}
-	if len(args) < 2 || classes != vm.SeenInt && classes != vm.SeenFloat {
+	if len(args) < 2 || classes == 0 || classes&^numbers != 0 {
 		return false
+	} else if classes == numbers {
+		return b.mixedExtreme(a, greatest)
 	}
 	class, less := ssa.Int, ssa.Lt
 	if classes == vm.SeenFloat {
@@ -146,6 +158,20 @@ func (b *builder) extreme(a *arguments, greatest bool) bool {
 		}
 	}
 	b.produceNumber(best)
+	return true
+}
+
+// mixedExtreme is extreme for two numbers of which one may be an int and the other a float, as in max(0, x).
+func (b *builder) mixedExtreme(a *arguments, greatest bool) bool {
+	if len(a.values) != 2 || len(a.regs) != 2 || a.classes(0) == 0 || a.classes(1) == 0 {
+		return false
+	}
+	first, second := b.asFloat(a.values[0], a.classes(0), true), b.asFloat(a.values[1], a.classes(1), true)
+	better := condition{ssa.FLt, second, first}
+	if greatest {
+		better = condition{ssa.FLt, first, second}
+	}
+	b.branch(better, func() { b.produce(b.get(a.regs[1])) }, func() { b.produce(b.get(a.regs[0])) })
 	return true
 }
 

@@ -60,11 +60,11 @@ func (b *builder) callForResult(resumed *ssa.Block, fn any, args ...*ssa.Value) 
 	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), resumed)
 }
 
-// callFrameless takes the named built-in's frameless way if it has one that has not been declining,
+// callFrameless takes the named built-in's frameless way if it has one,
 // and reports whether it has. then gets the result.
 func (b *builder) callFrameless(name string, args []value, then func(result value)) bool {
 	f, ok := ops.FindFrameless(name, len(args))
-	if !ok || b.in().Failures >= widenAfter || slices.ContainsFunc(args, func(arg value) bool { return arg.typ == vm.GeneratorType }) ||
+	if !ok || slices.ContainsFunc(args, func(arg value) bool { return arg.typ == vm.GeneratorType }) ||
 		f.Takes != nil && !b.hasBeenOneOf(args[0], f.Takes) {
 		return false
 	}

@@ -16,7 +16,8 @@ type state struct {
 	frames                 []*frame
 	objects                []virtual
 	heapEpoch, layoutEpoch int
-	exit                   *ssa.Exit // to before the current instruction, once made
+	exit                   *ssa.Exit  // to before the current instruction, once made
+	fallback               *ssa.Block // if set, where its guards lead instead
 	// repeatable counts down the instructions for which a call being inlined may yet start again. A store ends that.
 	repeatable int
 }
@@ -58,7 +59,7 @@ func (s *state) inlined() bool { return len(s.frames) > 1 }
 // moveTo makes an instruction the current one, and forgets the temporaries that are done with.
 func (s *state) moveTo(at int) {
 	f := s.top()
-	f.at, s.exit = at, nil
+	f.at, s.exit, s.fallback = at, nil, nil
 	inputs := f.inputs[at]
 	for r := f.FirstTemp; r < f.Size; r++ {
 		if f.Instrs[at].Live&(1<<(r-f.FirstTemp)) == 0 && !slices.Contains(inputs, vm.Reg(r)) {
@@ -166,7 +167,7 @@ func (b *builder) unload() {
 	b.flush(all, false)
 	next := b.f.NewBlock(b.block.Cold)
 	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), next)
-	b.block, b.exit = b.f.Place(next), nil
+	b.block, b.exit, b.fallback = b.f.Place(next), nil, nil
 	b.forgetValues()
 }
 
@@ -186,8 +187,12 @@ func (b *builder) currentExit() *ssa.Exit {
 	return b.exit
 }
 
-// bail ends this path with an exit.
+// bail ends this path with an exit, or as a failed guard does.
 func (b *builder) bail(cause vm.Cause) {
+	if cause == vm.Guard && b.fallback != nil {
+		b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), b.fallback)
+		return
+	}
 	v := b.f.NewValue(ssa.SideExit, ssa.Void)
 	v.Exit = b.newExit(cause)
 	b.block.End(v)

@@ -36,7 +36,7 @@ const (
 
 // feedback is what the compiler of machine code learns of an instruction; see Instr.
 type feedback struct {
-	seen                   uint32 // the classes of two operands
+	seen, firstSeen        uint32 // the classes of two operands
 	flags                  uint32
 	failures, loopFailures atomic.Uint32
 	shapes                 object.Ref[[]*object.Shape]
@@ -168,6 +168,7 @@ func (f *Frame) record(in *instr) {
 		noted.recordShape(y.Shape())
 	}
 	if known := &noted.seen; seen&^atomic.LoadUint32(known) != 0 && atomic.OrUint32(known, seen) == 0 {
+		atomic.StoreUint32(&noted.firstSeen, seen)
 		// The first form was only a guess, so it must not pass for evidence.
 		own := in.opcode()
 		if OpJumpCompare <= own && own <= OpJumpMixed {

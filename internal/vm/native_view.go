@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/execmem"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
@@ -35,6 +36,8 @@ type Instr struct {
 
 	// Seen holds the classes of its first two operands, a container before its item, where it has left its fast path.
 	Seen [2]Classes
+	// Usual holds the ones that were recorded first, and so are probably the most frequent.
+	Usual [2]Classes
 	// Shapes holds the shapes of the first, where its class does not say.
 	Shapes []*object.Shape
 	// Sources has a bit for each of ops.Iterators.Sources that the enumerate or the zip of a loop has drawn from, if it had only those.
@@ -92,10 +95,14 @@ func List(code *object.Code) *Listing {
 
 func (u *unit) describe(i int) Instr {
 	in, origin, noted := &u.instrs[i], &u.origins[i], u.feedbackAt(i)
-	seen, flags := atomic.LoadUint32(&noted.seen), atomic.LoadUint32(&noted.flags)
+	classes := func(p *uint32) [2]Classes {
+		seen := atomic.LoadUint32(p)
+		return [2]Classes{Classes(uint16(seen)), Classes(seen >> 16)}
+	}
+	flags := atomic.LoadUint32(&noted.flags)
 	out := Instr{
 		Op: in.opcode(), A: in.a, B: in.b, C: in.c, K: int(in.k), N: int(in.n),
-		Seen: [2]Classes{Classes(uint16(seen)), Classes(seen >> 16)}, Failures: int(noted.failures.Load()), LoopFailures: int(noted.loopFailures.Load()),
+		Usual: classes(&noted.firstSeen), Seen: classes(&noted.seen), Failures: int(noted.failures.Load()), LoopFailures: int(noted.loopFailures.Load()),
 		Catches: flags&hasCaught != 0, CallsMethods: flags&hasCalledMethod != 0, CallsOthers: flags&hasCalledOther != 0,
 		Spreads: flags / hasSpreadNone, SpreadsLists: flags&hasSpreadList != 0,
 		SawOtherInts: flags&hasSeenOtherInt != 0, SawLongInts: flags&hasSeenLongInt != 0,
@@ -136,6 +143,11 @@ func (u *unit) describe(i int) Instr {
 // Operator returns the operator of OpBinary or one of its forms.
 func (in *Instr) Operator() (op object.BinaryOp, inplace bool) {
 	return (&instr{n: uint16(in.N)}).operator()
+}
+
+// IsComparison reports whether in is one of those that Comparison takes.
+func (in *Instr) IsComparison() bool {
+	return OpJumpCompare <= in.Op && in.Op <= OpJumpMixed || in.Op == OpBytecode && bytecode.Op(in.B) == bytecode.CompareOp
 }
 
 // Comparison returns the operator of COMPARE_OP, or of OpJumpCompare or one of its forms.
