@@ -1,7 +1,6 @@
 package amd64
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/execmem"
@@ -73,9 +72,6 @@ func Generate(f *ssa.Func, config Config) (code []byte, offsets []int, err error
 	}
 	return g.link(), offsets, g.err
 }
-
-// ErrTooManyLive means that the values in hand at an exit or a helper have no room.
-var ErrTooManyLive = errors.New("too many values are live at a return to Go")
 
 func (g *generator) labelOf(b *ssa.Block) *label { return g.blocks[destination(b).ID] }
 

@@ -39,7 +39,7 @@ func (g *generator) handOver(values []*ssa.Value) {
 		}
 	}
 	if pins > execmem.NumPins || words > execmem.NumSlots {
-		g.err = ErrTooManyLive
+		g.err = ssa.ErrTooManyLive
 	}
 }
 

@@ -59,6 +59,16 @@ func newBuilder(c *compilation, w *workspace) *builder {
 
 func (b *builder) build() {
 	b.region = &region{outermost: true, waiting: map[int][]*state{}, loops: map[int]*header{}}
+	if b.root.first == 1 {
+		b.enterFromCall()
+	}
+	b.follow(b.root)
+	b.buildShared()
+	b.sameGlobals.settle()
+	b.sameBuiltins.settle()
+}
+
+func (b *builder) enterFromCall() {
 	b.enter(1)
 	regs, params := b.top().regs, b.root.Code.TotalArgs()
 	for r := range regs {
@@ -68,10 +78,6 @@ func (b *builder) build() {
 	}
 	b.poll()
 	b.goTo(1)
-	b.follow(b.root)
-	b.buildShared()
-	b.sameGlobals.settle()
-	b.sameBuiltins.settle()
 }
 
 // frameState returns the state in which the running frame holds everything.

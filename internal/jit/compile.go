@@ -40,7 +40,7 @@ func Enable(r *object.Runtime, options Options) {
 		c := &compilation{Options: options, runtime: r, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)
 		native, err := c.run()
-		if c.frugal = errors.Is(err, amd64.ErrTooManyLive); c.frugal {
+		if c.frugal = errors.Is(err, ssa.ErrTooManyLive); c.frugal {
 			native, err = c.run()
 		}
 		if options.Eager && errors.Is(err, ssa.ErrMalformed) {
@@ -97,7 +97,7 @@ func (c *compilation) run() (_ *vm.Native, err error) {
 			}
 		}()
 	}
-	if len(c.root.Instrs) > maxInstrs || c.root.Size-c.root.FirstTemp > maxTemps {
+	if len(c.root.Instrs)-c.root.first > maxInstrs || c.root.Size-c.root.FirstTemp > maxTemps {
 		return nil, errors.New("it is too large")
 	}
 	c.plans, c.notInlined = map[int][]plan{}, map[site]bool{}
@@ -141,7 +141,7 @@ func (b *builder) assemble() (*vm.Native, error) {
 	for at, block := range b.entries {
 		b.native.Entries[at] = b.native.Pages.Address(offsets[block.ID])
 	}
-	if start := b.root.start(); start != 0 {
+	if start := b.root.start(); start != 0 && b.root.first == 1 {
 		b.native.Start = b.native.Entries[start+1]
 	}
 	b.log("compiled %s: %d instructions, %d values, %d bytes", name, len(b.root.Instrs), b.native.Work, len(code))

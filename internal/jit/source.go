@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/bytecode"
@@ -15,6 +16,8 @@ type source struct {
 	// resumable holds the instructions where the interpreter may hand a running frame over.
 	resumable map[int]bool
 	constants map[vm.Reg]object.Value // the registers that always hold one
+	// first is the first instruction to compile. Of very long code, that is the start of the hot loop.
+	first int
 	// hasManyClosures is set if one of its cells has not held what was expected.
 	hasManyClosures bool
 	inputs, outputs [][]vm.Reg // by instruction
@@ -40,14 +43,17 @@ func (c *compilation) adopt(listing *vm.Listing) *source {
 	for i, v := range s.Instrs[1].Consts {
 		s.constants[s.Instrs[1].A+vm.Reg(i)] = v
 	}
-	if s.findLoops(1); s.start() != 0 {
-		s.resumable[s.start()+1] = true
-	}
+	s.findLoops(max(s.Focus, 1)) // it may lie in a handler that has not caught since anything was recorded
 	for at := range s.Instrs {
 		if s.Instrs[at].Catches {
 			s.resumable[at] = true
 			s.findLoops(at)
 		}
+	}
+	if s.first = 1; len(s.Instrs) > maxInstrs && len(s.headers) > 0 {
+		s.first = slices.Min(slices.Collect(maps.Keys(s.resumable)))
+	} else if s.findLoops(1); s.start() != 0 {
+		s.resumable[s.start()+1] = true
 	}
 	c.sources[listing.Code] = s
 	return s

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// ErrTooManyLive means that the values in hand at some point have no room.
+var ErrTooManyLive = errors.New("too many values are live at once")
+
 // Place is where a value is for all of its life.
 type Place struct {
 	Kind  PlaceKind
@@ -48,7 +51,7 @@ func (f *Func) Allocate(words, floats, slots int) error {
 	a.assign(WordRegister, words, func(v *Value) bool { return v.Class == Ref || v.Class == Int })
 	a.assign(FloatRegister, floats, func(v *Value) bool { return v.Class == Float })
 	if !a.assign(Slot, slots, func(v *Value) bool { return v.Class != Void && (v.Place.Kind == Nowhere || v.Place.Kind == Slot) }) {
-		return errors.New("too many values are live at once")
+		return ErrTooManyLive
 	}
 	return nil
 }

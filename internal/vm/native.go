@@ -64,7 +64,9 @@ type compilations struct {
 	tried   atomic.Bool
 	busy    atomic.Bool // whether somebody has claimed the next compilation
 	current atomic.Pointer[Native]
-	moves   atomic.Int32 // of its namespaces; see excuse
+	// focus is the instruction that was about to run when it proved hot.
+	focus atomic.Int32
+	moves atomic.Int32 // of its namespaces; see excuse
 	// all stays as long as the unit, since frames may resume in any of it. Its count is bounded.
 	all  []*Native
 	life *life // nil before its first compilation
@@ -119,7 +121,10 @@ func (t *thread) warm(f *Frame) {
 			c.heat.Store(hot - telling)
 		}
 		if lacking := hot - c.heat.Load(); lacking <= 0 {
-			tier.compile(t, u, f.fn, func() bool { return !c.tried.Swap(true) })
+			tier.compile(t, u, f.fn, func() bool {
+				c.focus.Store(int32(u.indexOf(f.pc) + 1))
+				return !c.tried.Swap(true)
+			})
 		} else if c.heat.Add(1); lacking > telling {
 			t.recordingFuel, t.rareFuel = 0, 0
 		}
@@ -227,8 +232,8 @@ func (t *thread) noteExit(e *Exit, root *Frame) {
 		t.chaos = 1 + rand.IntN(300)
 		return
 	}
-	if op := t.frame.pc.next().opcode(); op >= OpGetGlobal && op <= OpSetName {
-		e.Native.acceptNewGlobals()
+	if op := t.frame.pc.next().opcode(); op >= OpGetGlobal && op <= OpSetName && e.Native.acceptNewGlobals() {
+		return
 	}
 	// What follows an exit is recorded for a moment, as it may never have run.
 	if taken := e.taken.Add(1); taken <= exitsPerLook || taken%exitsPerLook == 0 {

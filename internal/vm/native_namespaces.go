@@ -28,14 +28,16 @@ func (n *Native) NamespaceOf(d *object.Dict, table *object.DictTable) *Namespace
 	return s
 }
 
-// acceptNewGlobals lets n go on despite names that have been added, unless they hide its built-ins.
-func (n *Native) acceptNewGlobals() {
+// acceptNewGlobals lets n go on despite names that have been added, unless they hide its built-ins. It reports whether there were any.
+func (n *Native) acceptNewGlobals() (accepted bool) {
 	for _, s := range n.namespaces {
 		used := s.Table.Used()
 		if used != s.Used.Load() && !slices.ContainsFunc(s.Lacks, func(name *object.Str) bool { return s.Table.FindStr(name) >= 0 }) {
 			s.Used.Store(used)
+			accepted = true
 		}
 	}
+	return accepted
 }
 
 // maxMoves is how often a unit is compiled again for new tables. Growth takes fewer, so its names must come and go.

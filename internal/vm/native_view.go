@@ -75,6 +75,8 @@ type Listing struct {
 	Drained bool
 	// SearchesGlobals is set if its globals keep moving, so that they must be found by name.
 	SearchesGlobals bool
+	// Focus is the instruction that was about to run when it proved hot, or 0.
+	Focus int
 	// Unit keeps the code at Address alive.
 	Unit *unit
 }
@@ -86,7 +88,7 @@ func List(code *object.Code) *Listing {
 		return nil
 	}
 	l := &Listing{code, make([]Instr, len(u.instrs)), u.size, u.firstTemp, u.simpleArgs, uintptr(unsafe.Pointer(u)), u.frameBytes, u.drained.Load(),
-		u.compilations.moves.Load() > maxMoves, u}
+		u.compilations.moves.Load() > maxMoves, int(u.compilations.focus.Load()), u}
 	for i := range u.instrs {
 		l.Instrs[i] = u.describe(i)
 	}
