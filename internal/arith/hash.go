@@ -33,7 +33,9 @@ func HashBig(x *big.Int) int64 {
 		h = h<<(64-hashBits)&HashModulus + h>>(2*hashBits-64) + word&HashModulus + word>>hashBits
 		h = h&HashModulus + h>>hashBits
 	}
-	h %= HashModulus
+	if h >= HashModulus {
+		h -= HashModulus
+	}
 	return avoidMinusOne(int64(h) * int64(x.Sign()))
 }
 
@@ -47,8 +49,12 @@ func HashFloat(f float64) int64 {
 	case math.IsInf(f, 0):
 		return int64(math.Copysign(HashInf, f))
 	}
-	fraction, exponent := math.Frexp(math.Abs(f))
-	h := int64(shiftResidue(uint64(fraction*exactLimit), uint(Mod(int64(exponent-53), hashBits))))
+	mantissa, exponent := math.Float64bits(f)&(1<<52-1), int(math.Float64bits(f)>>52&0x7ff)
+	if exponent != 0 {
+		mantissa |= 1 << 52
+	}
+	const bias = 1075 // of the mantissa's last bit
+	h := int64(shiftResidue(mantissa, uint(max(exponent, 1)-bias+bias*hashBits)%hashBits))
 	if f < 0 {
 		h = -h
 	}

@@ -1,7 +1,6 @@
 package collection
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -14,6 +13,9 @@ import (
 func SortList(t *object.Thread, l *object.List, key object.Value, reverse bool) error {
 	t.Acquire(&l.Lock)
 	defer t.Release(&l.Lock)
+	if key.IsNone() && sortShortList(l, reverse) {
+		return nil
+	}
 	loan := valuePool.BorrowSized(l.Len())
 	defer loan.Return()
 	items := loan.Items
@@ -32,6 +34,22 @@ func SortList(t *object.Thread, l *object.List, key object.Value, reverse bool) 
 	}
 	l.LockedReplace(items)
 	return err
+}
+
+// sortShortList sorts a locked list where it lies, and reports whether it could.
+func sortShortList(l *object.List, reverse bool) bool {
+	if !isFew(l.LockedItems()) {
+		return false
+	}
+	var room [fewItems]object.Value
+	items := room[:copy(room[:], l.LockedItems())]
+	if !allCompareInertly(items) || !sortFew(items, items, reverse) {
+		return false
+	}
+	for i, item := range items {
+		l.LockedSet(i, item)
+	}
+	return true
 }
 
 var (
@@ -206,15 +224,6 @@ func (s *sorter) part(item ranksort.Item, column int) object.Value {
 	return s.keys[item.Index]
 }
 
-// A ranking says what equal ranks mean.
-type ranking uint8
-
-const (
-	unranked   ranking = iota // nothing
-	equalParts                // the parts are equal
-	equalHeads                // the parts are strs that agree for longer
-)
-
 const (
 	maxRounds = 8 // of ranking the same items again
 	fewTies   = 4 // are cheaper to compare than to rank
@@ -234,7 +243,9 @@ func (s *sorter) sort(order []ranksort.Item, column, round int) {
 		return
 	}
 	ranksort.Sort(order, s.spare, nil)
-	if ranked == equalParts {
+	if ranked == closeParts {
+		round = maxRounds
+	} else if ranked == equalParts {
 		if column++; !s.tuples {
 			return
 		}
@@ -249,102 +260,4 @@ func (s *sorter) sort(order []ranksort.Item, column, round int) {
 		}
 		order = order[n:]
 	}
-}
-
-func (s *sorter) rank(order []ranksort.Item, column int) ranking {
-	if s.rankInts(order, column) || s.rankNumbers(order, column) {
-		return equalParts
-	}
-	if typ := s.part(order[0], column).Type(); typ != object.StrType {
-		return s.rankAs(typ, order, column)
-	}
-	return s.rankStrs(order, column)
-}
-
-// A Ranker returns a number that orders v exactly among the objects of its type and group.
-type Ranker func(v object.Value) (rank int64, group object.Value)
-
-var rankers = map[*object.Type]Ranker{}
-
-// RankBy lets sorts order the instances of a built-in type without comparing them. Call it only from init functions.
-func RankBy(typ *object.Type, ranker Ranker) { rankers[typ] = ranker }
-
-func (s *sorter) rankAs(typ *object.Type, order []ranksort.Item, column int) ranking {
-	ranker := rankers[typ]
-	if ranker == nil {
-		return unranked
-	}
-	_, first := ranker(s.part(order[0], column))
-	for i, item := range order {
-		key := s.part(item, column)
-		if !key.Is(typ) {
-			return unranked
-		}
-		rank, group := ranker(key)
-		if order[i].Rank = ranksort.IntRank(rank); group != first {
-			return unranked
-		}
-	}
-	return equalParts
-}
-
-func (s *sorter) rankInts(order []ranksort.Item, column int) bool {
-	for i, item := range order {
-		switch key := s.part(item, column); {
-		case key.IsSmall():
-			order[i].Rank = ranksort.IntRank(int64(key.Small()))
-		case key.Is(object.BoolType):
-			order[i].Rank = ranksort.IntRank(int64(object.Sign(key)))
-		default:
-			return false
-		}
-	}
-	return true
-}
-
-func (s *sorter) rankNumbers(order []ranksort.Item, column int) bool {
-	for i, item := range order {
-		var f float64
-		switch key := s.part(item, column); {
-		case key.IsSmall():
-			if f = float64(key.Small()); int(f) != key.Small() {
-				return false
-			}
-		case key.Is(object.FloatType):
-			if f, _ = object.AsFloat(key); math.IsNaN(f) {
-				return false
-			}
-		default:
-			return false
-		}
-		order[i].Rank = ranksort.FloatRank(f)
-	}
-	return true
-}
-
-// rankStrs ranks by what follows the prefix that all the keys share.
-func (s *sorter) rankStrs(order []ranksort.Item, column int) ranking {
-	var prefix string
-	longest := 0
-	for i, item := range order {
-		key, ok := object.ExactStr(s.part(item, column))
-		if !ok {
-			return unranked
-		}
-		content, n := key.String(), 0
-		if longest = max(longest, len(content)); i == 0 {
-			prefix = content
-		}
-		for n < len(prefix) && n < len(content) && prefix[n] == content[n] {
-			n++
-		}
-		prefix = prefix[:n]
-	}
-	for i, item := range order {
-		order[i].Rank = ranksort.TextRank(object.Unchecked[object.Str](s.part(item, column)).String()[len(prefix):])
-	}
-	if longest-len(prefix) <= ranksort.ExactText {
-		return equalParts
-	}
-	return equalHeads
 }

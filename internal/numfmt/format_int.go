@@ -3,6 +3,7 @@ package numfmt
 import (
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode"
@@ -14,6 +15,9 @@ import (
 // BigRepr is x in decimal. It fails if that takes more than maxDigits digits,
 // unless maxDigits is 0.
 func BigRepr(x *big.Int, maxDigits int) (string, error) {
+	if words := x.Bits(); len(words) == 1 || len(words) == 2 && words[1] < decimalWord {
+		return shortRepr(words, x.Sign() < 0), nil // no limit is so low
+	}
 	// The estimate spares converting a number that is far too long.
 	if maxDigits == 0 || float64(x.BitLen()-1)*(math.Ln2/math.Ln10) <= float64(maxDigits)+1 {
 		digits := x.Text(10)
@@ -22,6 +26,24 @@ func BigRepr(x *big.Int, maxDigits int) (string, error) {
 		}
 	}
 	return "", valueErrorf("Exceeds the limit (%d digits) for integer string conversion; %s", maxDigits, limitAdvice)
+}
+
+// decimalWord is the greatest power of ten that fits a word.
+const decimalWord, decimalWordDigits = 1e19, 19
+
+// shortRepr is BigRepr for what is under decimalWord times 2**64.
+func shortRepr(words []big.Word, negative bool) string {
+	digits := make([]byte, 0, 2*decimalWordDigits+2)
+	if negative {
+		digits = append(digits, '-')
+	}
+	if len(words) == 1 {
+		return string(strconv.AppendUint(digits, uint64(words[0]), 10))
+	}
+	high, low := bits.Div64(uint64(words[1]), uint64(words[0]), decimalWord)
+	rest := strconv.AppendUint(make([]byte, 0, decimalWordDigits), low, 10)
+	digits = append(strconv.AppendUint(digits, high, 10), "0000000000000000000"[len(rest):]...)
+	return string(append(digits, rest...))
 }
 
 const limitAdvice = "use sys.set_int_max_str_digits() to increase the limit"

@@ -3,6 +3,7 @@ package object
 import (
 	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/gorgon-py/gorgon/internal/arith"
 )
@@ -56,4 +57,18 @@ func IntOfWords(words []big.Word, negative bool) Value {
 		boxed.big.Neg(boxed.big)
 	}
 	return boxed.Value()
+}
+
+// LeadingBits returns the bit length of v, for which IsInt holds, and the first 64 bits of its magnitude.
+func LeadingBits(v Value) (length int, leading uint64) {
+	if n, fits := AsInt64(v); fits {
+		magnitude := uint64((n ^ n>>63) - n>>63)
+		return bits.Len64(magnitude), magnitude << bits.LeadingZeros64(magnitude)
+	}
+	x := (*BoxedInt)(v.p).big
+	words, shift := x.Bits(), -x.BitLen()&63
+	if leading = uint64(words[len(words)-1]) << shift; len(words) > 1 {
+		leading |= uint64(words[len(words)-2]) >> (64 - shift)
+	}
+	return x.BitLen(), leading
 }

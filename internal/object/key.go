@@ -143,12 +143,16 @@ func QuickEqual(a, b Value) (equal, sure bool) {
 func quickEqual(a, b Value, depth int) (equal, sure bool) {
 	if IsIntWord(a.Word() & b.Word()) {
 		return false, true
+	} else if IsFloatWord(a.Word() & b.Word()) {
+		return WordFloat(a.Word()) == WordFloat(b.Word()), true
 	}
 	s, other := a.Shape(), b.Shape()
 	if (s == &strType.root || s == &bytesType.root) && other == s { // they keep their content alike
 		return (*Str)(a.p).s == (*Str)(b.p).s, true
 	} else if s == &tupleType.root && other == s {
 		return quicklyEqualTuples(a, b, depth)
+	} else if s == &intType.root && other == s && a.IsObject() && b.IsObject() {
+		return (*BoxedInt)(a.p).order((*BoxedInt)(b.p)) == 0, true
 	}
 	switch x, y := s.quickSlots(), other.quickSlots(); {
 	case x.QuickEqual == nil || y.QuickEqual == nil:
@@ -263,6 +267,7 @@ func QuickIndex(items []Value, x Value) (index int, sure bool) {
 		case item == x:
 			return i, true
 		case IsIntWord(item.Word() & x.Word()):
+		case IsFloatWord(item.Word()&x.Word()) && WordFloat(item.Word()) != WordFloat(x.Word()):
 		case item.IsNil():
 			return i, false
 		case isText && item.hasShape(&strType.root):

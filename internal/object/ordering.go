@@ -91,6 +91,8 @@ func quickOrder(a, b Value, depth int) (order int, ok bool) {
 		x, y = (*Tuple)(a.p).Items(), (*Tuple)(b.p).Items()
 	case s == &listType.root && other == s:
 		x, y = (*List)(a.p).LockedItems(), (*List)(b.p).LockedItems() // read as Peek reads them
+	case s.kind == kindInt && other == s && s.comparesAs(&intType.root):
+		return (*BoxedInt)(a.p).order((*BoxedInt)(b.p)), true
 	default:
 		return orderOfOthers(a, b)
 	}
@@ -98,7 +100,7 @@ func quickOrder(a, b Value, depth int) (order int, ok bool) {
 	if depth > 0 && (depth > quickDepth || n > quickNestedSize) {
 		return 0, false
 	}
-	for i := range n {
+	for i := countSame(x[:n], y); i < n; i++ {
 		switch a, b = (*Field)(&x[i]).Load(), (*Field)(&y[i]).Load(); {
 		case a == b && !a.IsNil():
 		case IsIntWord(a.Word() & b.Word()):
@@ -112,6 +114,17 @@ func quickOrder(a, b Value, depth int) (order int, ok bool) {
 		}
 	}
 	return len(x) - len(y), true
+}
+
+// countSame returns how many leading items are the very same. Other threads may be changing them.
+func countSame(x, y []Value) int {
+	y = y[:len(x)]
+	for i := range x {
+		if a := (*Field)(&x[i]).Load(); a != (*Field)(&y[i]).Load() || a.IsNil() {
+			return i
+		}
+	}
+	return len(x)
 }
 
 // orderOfOthers is QuickOrder for what is neither text nor a sequence.
@@ -142,12 +155,24 @@ func orderOfNumbers(a, b Value) (order int, ok bool) {
 	} else if !a.Is(&intType) || !b.Is(&intType) {
 		return 0, false
 	}
-	if _, fits := AsInt64(a); fits {
+	if a.IsSmall() {
 		return -Sign(b), true
-	} else if _, fits = AsInt64(b); fits {
+	} else if b.IsSmall() {
 		return Sign(a), true
 	}
-	return BigOf(a).Cmp(BigOf(b)), true
+	return (*BoxedInt)(a.p).order((*BoxedInt)(b.p)), true
+}
+
+func (x *BoxedInt) order(y *BoxedInt) int {
+	switch {
+	case x.big != nil && y.big != nil:
+		return x.big.Cmp(y.big)
+	case x.big != nil:
+		return x.big.Sign()
+	case y.big != nil:
+		return -y.big.Sign()
+	}
+	return cmp.Compare(x.small, y.small)
 }
 
 // unboxedInt returns an int of one word that compares as ints do, such as a bool or a member of an IntEnum.

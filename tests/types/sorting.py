@@ -1,5 +1,6 @@
 """Sorting is stable for every kind of key, and survives comparisons that misbehave."""
 
+import enum
 import random
 import zlib
 from collections import namedtuple
@@ -68,3 +69,29 @@ def show_partial_orders():
 
 
 show_partial_orders()
+
+
+# Long ints, subclasses of int and bytes are ranked by their beginnings, and compared where those tie.
+class Level(enum.IntEnum):
+    LOW, HIGH, HUGE = -1, 2, 2**70
+
+
+class Backwards(int):
+    def __lt__(self, other):
+        return int(self) > int(other)
+
+
+edges = [sign * (2**n + step) for sign in (1, -1) for n in (0, 51, 52, 53, 61, 63, 64, 128, 2047) for step in (-1, 0, 1)]
+for pool in (
+    [*edges, *Level, True],
+    [n for n in edges if abs(n) < 2**200],
+    [*Level, 0, 1],
+    [2**64, 2**64 + 1, 1.5, Backwards(3)],
+    [b"", b"\0", b"a", b"a\0", b"\xff" * 7, b"\xff" * 8, b"\xff" * 9 + b"a", b"\xff" * 9],
+):
+    for size in (5, 40):
+        keys = rng.choices(pool, k=size)
+        print(zlib.crc32(repr([sorted(range(size), key=keys.__getitem__), sorted(zip(keys, range(size)), reverse=True)]).encode()))
+print([str(n) for n in (2**64 - 1, -(2**63) - 1, 10**19, 10**20, 10**20 + 7, -(10**38), 10**19 * 2**64 - 1, 10**19 * 2**64)])
+print([hash(x) for x in (5e-324, -2.5e-310, 2.2250738585072014e-308, 0.1, -1.5, 2.0**61, 1e300, 2**122 - 1, 2**64 + 2**61 - 9)])
+assert [0.0, 1.5].index(-0.0) == 0 and 2.5 not in [1.5, 3.5] and (2**64,) == (int("18446744073709551616"),) != (2**64 + 1,)

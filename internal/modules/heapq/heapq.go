@@ -157,8 +157,8 @@ func (o order) replace(t *object.Thread, list *object.List, item object.Value) (
 func (o order) pushPop(t *object.Thread, list *object.List, item object.Value) (object.Value, error) {
 	h := o.lock(t, list)
 	defer h.unlock()
-	if list.Len() == 0 {
-		return item, nil
+	if top := pushPopQuickly(list, item, o.greatest); !top.IsNil() {
+		return top, nil
 	}
 	if above, err := h.above(list.Get(0), item); !above || err != nil {
 		return item, err

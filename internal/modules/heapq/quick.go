@@ -14,6 +14,7 @@ func init() {
 	ops.AddFrameless("_heapq.heappush", 2, ops.Frameless{Func: owned(pushQuickly), Writes: true})
 	ops.AddFrameless("_heapq.heappop", 1, ops.Frameless{Func: owned(popQuickly), Writes: true})
 	ops.AddFrameless("_heapq.heapreplace", 2, ops.Frameless{Func: owned(replaceQuickly), Writes: true})
+	ops.AddFrameless("_heapq.heappushpop", 2, ops.Frameless{Func: owned(pushPopQuickly), Writes: true})
 }
 
 func owned(change func(list *object.List, item object.Value, greatest bool) object.Value) ops.FramelessFunc {
@@ -88,6 +89,18 @@ func replaceQuickly(list *object.List, item object.Value, greatest bool) object.
 		}
 	}
 	return object.Nil
+}
+
+// pushPopQuickly returns the top, which may be item, or Nil.
+func pushPopQuickly(list *object.List, item object.Value, greatest bool) object.Value {
+	if list.Len() == 0 {
+		return item
+	} else if above, ok := isAbove(list.Get(0), item, greatest); !ok {
+		return object.Nil
+	} else if !above {
+		return item
+	}
+	return replaceQuickly(list, item, greatest)
 }
 
 // sinkQuickly is sink for an item that replaces the one at top, and reports whether it has.
