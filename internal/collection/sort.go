@@ -2,6 +2,7 @@ package collection
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ranksort"
@@ -90,7 +91,12 @@ func SortSimple(t *object.Thread, items []object.Value) bool {
 }
 
 func allCompareInertly(items []object.Value) bool {
-	return !slices.ContainsFunc(items, func(v object.Value) bool { return !object.ComparesInertly(v) })
+	for _, item := range items {
+		if item.IsObject() && !object.ComparesInertly(item) {
+			return false
+		}
+	}
+	return true
 }
 
 const fewItems = 12
@@ -139,18 +145,53 @@ func undoInsertions(items, keys []object.Value, places []uint8) {
 	}
 }
 
-// areOrderedInts reports whether items are immediate ints that are in order already.
-func areOrderedInts(items []object.Value, reverse bool) bool {
-	for i, item := range items {
-		if !item.IsSmall() || i > 0 && item != items[i-1] && (item.Word() < items[i-1].Word()) != reverse {
-			return false
+// countOrdered returns how many leading keys are in order, as far as that takes no Python code to tell.
+func countOrdered(keys []object.Value, reverse bool) int {
+	for i := 1; i < len(keys); i++ {
+		a, b := keys[i], keys[i-1]
+		if reverse {
+			a, b = b, a
 		}
+		if less, ok := object.LessImmediate(a, b); ok && !less {
+			continue
+		} else if less, sure := object.QuickLess(a, b); less || !sure {
+			return i
+		}
+	}
+	return len(keys)
+}
+
+// sortTail sorts a long list that is in order but for its last few, as after appending to it, and reports whether it
+// has. If not, equal keys are still in their order. keys may be items.
+func sortTail(items, keys []object.Value, reverse bool) bool {
+	const long, fewLast = 64, 8
+	ordered := countOrdered(keys, reverse)
+	if ordered < len(keys) && (len(keys) < long || len(keys)-ordered > fewLast) {
+		return false
+	}
+	for i := ordered; i < len(keys); i++ {
+		item, key, sure := items[i], keys[i], true
+		at := sort.Search(i, func(j int) bool {
+			a, b := key, keys[j]
+			if reverse {
+				a, b = b, a
+			}
+			before, known := object.QuickLess(a, b)
+			sure = sure && known
+			return before
+		})
+		if !sure {
+			return false
+		} else if copy(keys[at+1:i+1], keys[at:i]); &keys[0] != &items[0] {
+			copy(items[at+1:i+1], items[at:i])
+		}
+		items[at], keys[at] = item, key
 	}
 	return true
 }
 
 func sortByKeys(t *object.Thread, items, keys []object.Value, reverse, mayPoll bool) error {
-	if isFew(keys) && sortFew(items, keys, reverse) || areOrderedInts(keys, reverse) {
+	if isFew(keys) && sortFew(items, keys, reverse) || sortTail(items, keys, reverse) {
 		return nil
 	}
 	loan := orderPool.BorrowSized(2 * len(items))

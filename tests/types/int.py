@@ -81,3 +81,4 @@ round(1,1.)
     inf=float("inf"),
     nan=float("nan"),
 )
+print([bin(n) for n in (0, 1, 2, 255, 256, 0x1234567, 2**61 - 1, -5)])

@@ -5,6 +5,7 @@ import random
 import zlib
 from collections import namedtuple
 from datetime import UTC, date, datetime, timedelta, timezone
+from fractions import Fraction
 from functools import cmp_to_key
 
 from support import raises
@@ -95,3 +96,11 @@ for pool in (
 print([str(n) for n in (2**64 - 1, -(2**63) - 1, 10**19, 10**20, 10**20 + 7, -(10**38), 10**19 * 2**64 - 1, 10**19 * 2**64)])
 print([hash(x) for x in (5e-324, -2.5e-310, 2.2250738585072014e-308, 0.1, -1.5, 2.0**61, 1e300, 2**122 - 1, 2**64 + 2**61 - 9)])
 assert [0.0, 1.5].index(-0.0) == 0 and 2.5 not in [1.5, 3.5] and (2**64,) == (int("18446744073709551616"),) != (2**64 + 1,)
+
+# A long list that is in order but for its end.
+for tail in ([3], [200, -1, 50.0, 50], [True] * 8, [1] * 9, [2**70, Fraction(7)]):
+    for reverse in (False, True):
+        keys = sorted([n // 2 for n in range(150)], reverse=reverse) + tail
+        print(zlib.crc32(repr([sorted(keys, reverse=reverse), sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)]).encode()))
+with raises(TypeError):
+    sorted([*range(100), 5, "text"])

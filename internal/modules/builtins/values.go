@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 	"unicode"
 
@@ -38,6 +40,16 @@ func textOf(convert func(*object.Thread, object.Value) (*object.Str, error)) obj
 	}
 }
 
+// appendBits appends a positive number in binary, eight digits at a time.
+func appendBits(text []byte, n uint64) []byte {
+	const spread, ones = 0x8040201008040201, 0x0101010101010101
+	end := len(text) + bits.Len64(n)
+	for n <<= bits.LeadingZeros64(n); len(text) < end; n <<= 8 {
+		text = binary.LittleEndian.AppendUint64(text, n>>56*spread>>7&ones|'0'*ones)
+	}
+	return text[:end]
+}
+
 func inBase(base int, prefix string) object.UnaryFunc {
 	return func(t *object.Thread, v object.Value) (object.Value, error) {
 		n, err := object.Index(t, v)
@@ -45,7 +57,9 @@ func inBase(base int, prefix string) object.UnaryFunc {
 			return object.Nil, err
 		}
 		text := append(make([]byte, 0, 72), prefix...)
-		if n.IsSmall() {
+		if n.IsSmall() && base == 2 && n.Small() > 0 {
+			text = appendBits(text, uint64(n.Small()))
+		} else if n.IsSmall() {
 			text = strconv.AppendInt(text, int64(n.Small()), base)
 		} else if high, low, ok := object.AsUint128(n); ok && high == 0 {
 			text = strconv.AppendUint(text, low, base)

@@ -62,12 +62,21 @@ func setSlice(t *object.Thread, l *object.List, span object.Span, iterable objec
 	if !object.IsIterable(iterable) {
 		return object.TypeError.Errorf("must assign iterable to extended slice")
 	}
+	if source, ok := object.ExactList(iterable); ok && source != l {
+		t.AcquireWithSource(&l.Lock, &source.Lock)
+		defer t.ReleaseWithSource(&l.Lock, &source.Lock)
+		return lockedSetSlice(l, span, source.LockedItems())
+	}
 	items, err := object.Collect(t, iterable)
 	if err != nil {
 		return err
 	}
 	t.Acquire(&l.Lock)
 	defer t.Release(&l.Lock)
+	return lockedSetSlice(l, span, items)
+}
+
+func lockedSetSlice(l *object.List, span object.Span, items []object.Value) error {
 	n := span.Clip(l.Len())
 	if span.Step == 1 {
 		l.LockedSplice(span.Start, span.Start+n, items)
@@ -76,8 +85,9 @@ func setSlice(t *object.Thread, l *object.List, span object.Span, iterable objec
 	if len(items) != n {
 		return object.ValueError.Errorf("attempt to assign sequence of size %d to extended slice of size %d", len(items), n)
 	}
+	own := l.LockedItems()
 	for i, item := range items {
-		l.LockedSet(span.Start+i*span.Step, item)
+		(*object.Field)(&own[span.Start+i*span.Step]).Store(item)
 	}
 	return nil
 }
