@@ -51,7 +51,7 @@ func (b *builder) assumingOfAny(c condition) bool {
 
 func (b *builder) attributeOfAny() {
 	switch in := b.in(); {
-	case !in.Attrs.Full() || in.Attrs.HasKind(ops.AttrGeneric):
+	case in.Attrs.HasKind(ops.AttrGeneric) && in.Failures < widenAfter:
 		b.generic()
 	case in.N == 0 && in.Attrs.HasOnly(ops.AttrProperty):
 		b.findInAny(ops.FindGetter, in.Name.Value(), b.get(in.B), func(getter value) { b.callUnknown(getter, []value{b.get(in.B)}) })
@@ -69,7 +69,7 @@ func (b *builder) attributeOfAny() {
 
 func (b *builder) setAttributeOfAny() {
 	in := b.in()
-	if !in.Attrs.Full() || !in.Attrs.HasKind(ops.AttrInline) {
+	if !in.Attrs.HasKind(ops.AttrInline) {
 		b.generic()
 		return
 	}

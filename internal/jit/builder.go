@@ -263,9 +263,20 @@ func (b *builder) translateUsual(in *vm.Instr) {
 
 func (b *builder) translateSeen(in *vm.Instr) {
 	if in.Failures >= widenAfter {
-		b.withFallback(func() { b.translateGuarded(in) }, b.generic)
+		b.withFallback(func() { b.translateGuarded(in) }, b.generalWay)
 	} else {
 		b.translateGuarded(in)
+	}
+}
+
+func (b *builder) generalWay() {
+	switch b.in().Op {
+	case vm.OpGetAttr:
+		b.attributeOfAny()
+	case vm.OpSetAttr:
+		b.setAttributeOfAny()
+	default:
+		b.generic()
 	}
 }
 

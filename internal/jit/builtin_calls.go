@@ -63,10 +63,11 @@ func (b *builder) callBuiltin(c *ops.CallCache, a *arguments) {
 	fits := c.Kind == ops.CallDirect
 	if fits && c.Receiver != nil && !c.Bound {
 		typ := b.recordedType(args[0], a.seen[0])
-		if fits = typ != nil && typ.StaticBase().IsSubtype(c.Receiver); fits && b.knownShape(args[0]) == nil {
-			if fits = b.in().Failures == 0; fits {
-				b.guard(b.hasType(b.ref(args[0]), typ))
-			}
+		if typ == nil && len(b.in().Callees) > 1 && !isOfNumbers(c.Receiver.RootShape()) { // each callee has had its own type
+			typ = c.Receiver
+		}
+		if fits = typ != nil && typ.StaticBase().IsSubtype(c.Receiver); fits && b.knownShape(args[0]) == nil && !b.assuming(b.hasType(b.ref(args[0]), typ)) {
+			return
 		}
 	}
 	if !fits && c.Kind == ops.CallGeneric {

@@ -51,24 +51,34 @@ func (b *builder) callOn(list []vm.Reg) {
 		if in.Failures == 0 {
 			b.bail(vm.Guard)
 		} else {
-			b.callUnforeseen(list)
+			b.callOneOf(list, *callee.choices)
 		}
 		return
 	}
 	switch planned := !c.Callee.IsNil() && c.Count == len(list) && (!callee.known || callee.constant == c.Callee); {
-	case planned && (c.Kind == ops.CallInit || c.Kind == ops.CallNew):
-		b.construct(c, list)
-	case planned && (callee.known || in.Failures == 0 || intrinsics[c.Name] != nil):
-		b.require(callee, c.Callee)
-		b.callBuiltin(c, &arguments{b, b.gather(list), list, in.Seen})
+	case len(in.Callees) > 1 && len(in.Callees) < vm.MaxRecordedCallees:
+		b.callOneOf(list, nil)
+	case planned && (constructs(c) || callee.known || in.Failures == 0 || intrinsics[c.Name] != nil):
+		b.callAsPlanned(c, list)
 	case c == ops.NoCall && callee.known && ops.PlanCall(callee.constant, len(list), in.Keywords) != nil:
 		b.unreached()
-	case in.Model != nil && in.Failures == 0:
-		b.callLike(in.Model, callee, b.gather(list))
+	case in.Functions != nil || in.Methods != nil:
+		b.callOneOf(list, nil)
 	case in.CallsOthers && c.Function == nil:
 		b.callAny(list)
 	default:
 		b.callUnforeseen(list)
+	}
+}
+
+func constructs(c *ops.CallCache) bool { return c.Kind == ops.CallInit || c.Kind == ops.CallNew }
+
+func (b *builder) callAsPlanned(c *ops.CallCache, list []vm.Reg) {
+	if in := b.in(); constructs(c) {
+		b.construct(c, list)
+	} else {
+		b.require(b.get(in.B), c.Callee)
+		b.callBuiltin(c, &arguments{b, b.gather(list), list, in.Seen})
 	}
 }
 

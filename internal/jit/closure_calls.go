@@ -43,14 +43,6 @@ func (b *builder) newCallee(fn value) callee {
 	return callee{vm.NewModel(code, globals, b.part(fn, unsafe.Offsetof(anyFunction.Builtins)).constant), fn}
 }
 
-// callLike calls fn, which is probably like the only function that the current instruction has called.
-func (b *builder) callLike(model *object.Function, fn value, args []value) {
-	w := b.exactly(fn, object.FunctionType)
-	b.guard(equal(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(model.Globals))), embed(b, model.Globals)))
-	b.guard(equal(b.loadFixed(ssa.Ref, field(w, unsafe.Offsetof(model.Builtins))), b.word(model.Builtins)))
-	b.callFunctionAs(callee{model, typed(w, object.FunctionType)}, args)
-}
-
 // cells returns the n cells of a function's closure, or nil if it is known to have another number.
 func (b *builder) cells(fn callee, n int) []value {
 	closure := constantValue(object.EmptyTuple.Value())

@@ -94,12 +94,7 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 	o := b.expect(x, y)
 	b.numeric(o, true,
 		func(x, y *ssa.Value) { b.compareInts(op, x, y, then) },
-		func(x, y *ssa.Value) {
-			if op == object.Gt || op == object.Ge {
-				x, y = y, x
-			}
-			b.decide(condition{[...]ssa.Cond{ssa.FLt, ssa.FLe, ssa.FEq, ssa.NotFEq, ssa.FLt, ssa.FLe}[op], x, y}, then)
-		},
+		func(x, y *ssa.Value) { b.compareFloats(op, x, y, then) },
 		func() {
 			if o.left == vm.SeenStr && o.right == vm.SeenStr && op.IsEquality() {
 				if same := func(same bool) { then(same == (op == object.Eq)) }; !b.isText(x, y, same) {
@@ -115,6 +110,13 @@ func (b *builder) compare(op object.CompareOp, x, y value, then outcome) {
 				b.compareObjects(op, o, then)
 			}
 		})
+}
+
+func (b *builder) compareFloats(op object.CompareOp, x, y *ssa.Value, then outcome) {
+	if op == object.Gt || op == object.Ge {
+		x, y = y, x
+	}
+	b.decide(condition{[...]ssa.Cond{ssa.FLt, ssa.FLe, ssa.FEq, ssa.NotFEq, ssa.FLt, ssa.FLe}[op], x, y}, then)
 }
 
 func (b *builder) compareInts(op object.CompareOp, x, y *ssa.Value, then outcome) {

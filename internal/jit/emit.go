@@ -287,6 +287,13 @@ func (b *builder) choose(c condition, yes, no *ssa.Value) *ssa.Value {
 	return b.block.Append(b.comparing(ssa.Select, yes.Class, c, yes, no))
 }
 
+// startBlock goes on in a new block.
+func (b *builder) startBlock() {
+	next := b.f.NewBlock(b.block.Cold)
+	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), next)
+	b.block = b.f.Place(next)
+}
+
 // split ends the block with a branch on c. The two blocks are not placed yet.
 func (b *builder) split(c condition) (yes, no *ssa.Block) {
 	yes, no = b.f.NewBlock(b.block.Cold), b.f.NewBlock(b.block.Cold)

@@ -24,11 +24,13 @@ func (b *builder) mayExit() bool {
 
 // withFallback runs the current instruction's translation, whose guards then lead to another in place of an exit.
 func (b *builder) withFallback(translate, otherwise func()) {
-	before := b.clone()
+	start, before := b.block, b.clone()
 	before.block = b.f.NewBlock(true)
+	b.startBlock()
 	b.fallback = before.block
 	if translate(); len(before.block.Preds) > 0 {
 		b.resume(before)
+		before.block.Dominator = start // as after an exit, an object that was allocated since is virtual again
 		otherwise()
 	}
 }

@@ -103,9 +103,7 @@ func (b *builder) mayInline(fn *object.Function) bool {
 func (b *builder) checkpoint(where site, saved *state) func() {
 	before, region, spent := b.block, b.region, b.inlinedInstrs
 	numBlocks, numValues := len(b.f.Blocks), len(before.Values)
-	attempt := b.f.NewBlock(before.Cold)
-	before.End(b.f.NewValue(ssa.Jump, ssa.Void), attempt)
-	b.block = b.f.Place(attempt)
+	b.startBlock()
 	return func() {
 		switch cause := recover(); cause {
 		case nil:

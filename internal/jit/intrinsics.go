@@ -46,6 +46,7 @@ func init() {
 		"_operator.index":     (*builder).index,
 		"tuple.__new__":       (*builder).tupleNew,
 	}
+	addOperatorIntrinsics()
 }
 
 // takesAnyClass holds those of them that have a way for each class seen.

@@ -165,9 +165,8 @@ func (b *builder) unload() {
 		panic(needsFrame{})
 	}
 	b.flush(all, false)
-	next := b.f.NewBlock(b.block.Cold)
-	b.block.End(b.f.NewValue(ssa.Jump, ssa.Void), next)
-	b.block, b.exit, b.fallback = b.f.Place(next), nil, nil
+	b.startBlock()
+	b.exit, b.fallback = nil, nil
 	b.forgetValues()
 }
 

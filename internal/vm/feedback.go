@@ -40,7 +40,9 @@ type feedback struct {
 	flags                  uint32
 	failures, loopFailures atomic.Uint32
 	shapes                 object.Ref[[]*object.Shape]
-	model                  object.Ref[object.Function] // or manyFunctions
+	// What it has called: models of Python functions and of bound ones, and the classes and unbound built-ins.
+	functions, methods object.Ref[[]*object.Function]
+	callees            object.Ref[[]object.Value]
 }
 
 // The flags of feedback.
@@ -53,8 +55,6 @@ const (
 	hasSpreadList
 	hasSpreadNone // and the following, for sequences of one, two and so on
 )
-
-var manyFunctions = new(object.Function)
 
 func (b *feedback) add(flag uint32) {
 	if flag&^atomic.LoadUint32(&b.flags) != 0 {
@@ -163,9 +163,9 @@ func (f *Frame) record(in *instr) {
 	noted := f.unit.feedbackAt(f.unit.indexOf(in))
 	noted.add(intFlags(x.OrNone()) | intFlags(y.OrNone()))
 	if Classes(seen)&(SeenOther|SeenNamedTuple) != 0 {
-		noted.recordShape(x.Shape())
+		remember(&noted.shapes, x.Shape(), MaxRecordedShapes)
 	} else if op := in.opcode(); OpBinary <= op && op <= OpDivFloat && !x.IsObject() && y.Is(object.ComplexType) {
-		noted.recordShape(y.Shape())
+		remember(&noted.shapes, y.Shape(), MaxRecordedShapes)
 	}
 	if known := &noted.seen; seen&^atomic.LoadUint32(known) != 0 && atomic.OrUint32(known, seen) == 0 {
 		atomic.StoreUint32(&noted.firstSeen, seen)
@@ -226,16 +226,25 @@ func calleeFlag(callee object.Value) uint32 {
 
 func (f *Frame) recordCallee(in *instr) {
 	callee, noted := f.regs.get(in.b), f.unit.feedbackAt(f.unit.indexOf(in))
-	fn, isFunction := object.AsFunction(callee)
-	switch model := noted.model.Load(); {
-	case !isFunction:
-		noted.add(calleeFlag(callee))
-	case model == nil:
-		model = NewModel(fn.Code.Load(), fn.Globals, fn.Builtins)
+	noted.add(calleeFlag(callee))
+	if method, ok := object.AsMethod(callee); ok {
+		rememberModel(&noted.methods, method.Func)
+	} else if b, isBuiltin := object.AsBuiltin(callee); isBuiltin && b.Self.IsNil() || callee.IsA(object.TypeType) {
+		remember(&noted.callees, callee, MaxRecordedCallees)
+	} else {
+		rememberModel(&noted.functions, callee)
+	}
+}
+
+func rememberModel(models *object.Ref[[]*object.Function], callee object.Value) {
+	fn, ok := object.AsFunction(callee)
+	known := listed(models.Load())
+	if ok && len(known) < MaxRecordedCallees && !slices.ContainsFunc(known, func(model *object.Function) bool {
+		return model.Code.Load() == fn.Code.Load() && model.Globals == fn.Globals
+	}) {
+		model := NewModel(fn.Code.Load(), fn.Globals, fn.Builtins)
 		model.Defaults.Store(blankDefaults(fn))
-		noted.model.Store(model)
-	case model != manyFunctions && (model.Code.Load() != fn.Code.Load() || model.Globals != fn.Globals):
-		noted.model.Store(manyFunctions)
+		remember(models, model, MaxRecordedCallees)
 	}
 }
 
@@ -263,19 +272,22 @@ func blankDefaults(fn *object.Function) object.Value {
 	return object.Nil
 }
 
-// MaxRecordedShapes is the number at which an instruction counts as seeing any shape.
-const MaxRecordedShapes = 8
+// An instruction that has seen so many shapes, or callees, counts as seeing any.
+const MaxRecordedShapes, MaxRecordedCallees = 8, 13
 
-func (b *feedback) recordShape(shape *object.Shape) {
-	var shapes []*object.Shape
-	old := b.shapes.Load()
-	if old != nil {
-		shapes = *old
+// remember adds x to a list that is replaced whole, unless that has it or is full.
+func remember[T comparable](list *object.Ref[[]T], x T, most int) {
+	if old := list.Load(); len(listed(old)) < most && !slices.Contains(listed(old), x) {
+		more := append(slices.Clip(listed(old)), x)
+		list.CompareAndSwap(old, &more)
 	}
-	if len(shapes) < MaxRecordedShapes && !slices.Contains(shapes, shape) {
-		more := append(slices.Clip(shapes), shape)
-		b.shapes.CompareAndSwap(old, &more)
+}
+
+func listed[T any](list *[]T) []T {
+	if list == nil {
+		return nil
 	}
+	return *list
 }
 
 // NewModel returns a function that stands, for the compiler, for all those that have the same code and namespaces.

@@ -98,7 +98,9 @@ func (u *unit) forget() {
 		noted.failures.Store(0)
 		noted.loopFailures.Store(0)
 		noted.shapes.Store(nil)
-		noted.model.Store(nil)
+		noted.callees.Store(nil)
+		noted.functions.Store(nil)
+		noted.methods.Store(nil)
 	}
 	c := &u.compilations
 	c.life = nil

@@ -40,6 +40,8 @@ type Instr struct {
 	Usual [2]Classes
 	// Shapes holds the shapes of the first, where its class does not say.
 	Shapes []*object.Shape
+	// Callees holds the classes and unbound built-ins that it has called.
+	Callees []object.Value
 	// Sources has a bit for each of ops.Iterators.Sources that the enumerate or the zip of a loop has drawn from, if it had only those.
 	Sources uint16
 	// Catches is set if it starts an exception handler that has run.
@@ -52,8 +54,8 @@ type Instr struct {
 	SawOtherInts, SawLongInts bool
 	// SpreadsLists is set if some of those were lists.
 	SpreadsLists bool
-	// Model has the code and namespaces of all that it has called, and as many defaults, or is nil.
-	Model *object.Function
+	// Functions and Methods hold a model for each code that it has called, unbound or bound, with as many defaults.
+	Functions, Methods []*object.Function
 	// Failures counts the compilations that it has spoilt, and LoopFailures those
 	// that assumed too much on entry to a loop that starts here.
 	Failures, LoopFailures int
@@ -110,12 +112,8 @@ func (u *unit) describe(i int) Instr {
 		SawOtherInts: flags&hasSeenOtherInt != 0, SawLongInts: flags&hasSeenLongInt != 0,
 		Live: origin.live, Address: uintptr(unsafe.Pointer(in)), Offset: int(origin.offset),
 	}
-	if model := noted.model.Load(); model != manyFunctions && flags&(hasCalledMethod|hasCalledOther) == 0 {
-		out.Model = model
-	}
-	if shapes := noted.shapes.Load(); shapes != nil {
-		out.Shapes = *shapes
-	}
+	out.Functions, out.Methods = listed(noted.functions.Load()), listed(noted.methods.Load())
+	out.Shapes, out.Callees = listed(noted.shapes.Load()), listed(noted.callees.Load())
 	if out.Op >= OpForIter {
 		out.Sources, out.Seen[1] = uint16(out.Seen[1]), 0
 	}

@@ -37,6 +37,7 @@ CASES = [
     ("max(v, float(2**53)), abs(v)", -3, [2**53 + 1, -2.5, -0.0, -(2**70), True]),
     ("swap(v)", (1, 2), [(1, 2, 3), [1, 2], "ab", None]),
     ("store(Box([i]), v)", 0, [1, -1, "a"]),
+    ("keep(Box(i), v)", "a", [1.5, None, Text("a"), frozenset()]),
 ]
 
 
@@ -48,6 +49,15 @@ def swap(pair):
 def store(box, index):
     box.content[index] += 1
     return box.content
+
+
+kept = {}
+
+
+def keep(box, key):
+    kept[key] = box
+    box.content += 1
+    return kept[key].content, kept[key] is box
 
 
 LOOP = """
