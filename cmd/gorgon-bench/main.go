@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -136,6 +137,9 @@ func (o options) interpreters(scratch string) ([]interpreter, error) {
 			return nil, err
 		}
 		all = append(all, interpreter{"cpython", []string{path}})
+		// On Linux a child's peak memory starts from this process's, which unpacking the oracle raises.
+		debug.FreeOSMemory()
+		_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	}
 	return append(all, o.peers...), nil
 }

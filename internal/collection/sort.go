@@ -284,12 +284,13 @@ func (s *sorter) sort(order []ranksort.Item, column, round int) {
 		return
 	}
 	ranksort.Sort(order, s.spare, nil)
-	if ranked == closeParts {
+	switch {
+	case ranked == closeParts:
 		round = maxRounds
-	} else if ranked == equalParts {
-		if column++; !s.tuples {
-			return
-		}
+	case ranked == equalParts && !s.tuples:
+		return
+	case ranked == equalParts:
+		column++
 	}
 	for len(order) > 0 {
 		n := 1

@@ -62,6 +62,14 @@ func lookUpPair(_ *object.Thread, d *object.Dict, x, y object.Value) object.Valu
 	return orAbsent(d.GetSimple(object.Nil, x, y))
 }
 
+// passTombstones returns the position of the next entry that has a key, or else the one given.
+func passTombstones(_ *object.Thread, table *object.DictTable, position int) object.Value {
+	if pair, after := table.Next(position); !pair.Key.IsNil() {
+		position = after - 1
+	}
+	return object.SmallInt(position)
+}
+
 // answer returns a truth as a bool, or Nil if it is not known.
 func answer(truth, known bool) object.Value {
 	if !known {

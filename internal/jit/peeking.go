@@ -103,6 +103,9 @@ func (a *attempt) peekDict(it *ssa.Value, part object.DictPart, ended func()) (i
 		ended()
 	})
 	a.need(condition{ssa.Gt, remaining, a.number(0)})
+	position = a.usually(a.isZero(a.load(ssa.Int, a.entryOf(table, position).key)).not(), given(position), func() *ssa.Value {
+		return a.unbox(a.help(passTombstones, table, position), ssa.Int)
+	})
 	entry := a.entryOf(table, position)
 	parts := []value{valueOf(a.needPresent(a.load(ssa.Ref, entry.key))), valueOf(a.needPresent(a.load(ssa.Ref, entry.value)))}
 	if part == object.DictItems {

@@ -318,9 +318,10 @@ func (d *Dict) Clear(t *Thread) {
 
 // Next returns the first entry at or after a position, starting from 0, and the
 // position to go on from. The Key is Nil at the end.
-func (d *Dict) Next(pos int) (Pair, int) { return d.Table().next(pos) }
+func (d *Dict) Next(pos int) (Pair, int) { return d.Table().Next(pos) }
 
-func (tab *DictTable) next(pos int) (Pair, int) {
+// Next is that of a dict.
+func (tab *DictTable) Next(pos int) (Pair, int) {
 	for pos = max(pos, tab.first.Load()); pos < tab.Used(); pos++ {
 		if pair := tab.Entry(pos).pair(); !pair.Key.IsNil() && !pair.Value.IsNil() {
 			return pair, pos + 1
@@ -333,8 +334,8 @@ func (tab *DictTable) next(pos int) (Pair, int) {
 // It sees once each entry that stays in place, and may or may not see other changes.
 func (d *Dict) All(yield func(key, value Value) bool) {
 	tab := d.Table()
-	for pair, pos := tab.next(0); !pair.Key.IsNil() && yield(pair.Key, pair.Value); {
-		pair, pos = tab.next(pos)
+	for pair, pos := tab.Next(0); !pair.Key.IsNil() && yield(pair.Key, pair.Value); {
+		pair, pos = tab.Next(pos)
 	}
 }
 

@@ -115,6 +115,9 @@ func IterIn(t *object.Thread, v object.Value, room *object.SeqIterator) (object.
 	return room.Value(), nil
 }
 
+// IteratesPlainly reports whether iter(v) cannot fail, run Python code or wait.
+func IteratesPlainly(v object.Value) bool { return seqIteratorFor(v) != nil }
+
 func seqIteratorFor(v object.Value) *object.Type {
 	switch typ := v.Type(); {
 	case typ == object.ListType:

@@ -147,3 +147,15 @@ for combiner in COMBINERS.split("; "):
         loop = eval(f"lambda: drain(lambda x, y: [item for item in {combiner}], {first}, {second})")
         outcomes += sorted({outcome(loop) for _ in range(20)})
     print(combiner, outcomes)
+
+
+# A loop over a dict passes its deleted entries, wherever they lie.
+def weigh_entries(table):
+    return sum([place * key + value for place, (key, value) in enumerate(table.items())])
+
+
+for kept in (range(0, 200, 2), range(100), range(100, 200), (), (199,)):
+    sparse = dict.fromkeys(range(200), 1)
+    for key in set(sparse) - set(kept):
+        del sparse[key]
+    assert {weigh_entries(sparse) for _ in range(500)} == {sum(place * key + 1 for place, key in enumerate(kept))}

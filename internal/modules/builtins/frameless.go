@@ -141,17 +141,12 @@ func truthOfRuns(sought bool) reduction {
 // overSequences is the Frameless of a constructor whose first n arguments are iterables.
 func overSequences(construct object.DirectFunc, n int) ops.FramelessFunc {
 	return func(t *object.Thread, a, b, _, _ object.Value) object.Value {
-		if !iteratesPlainly(a) || n > 1 && !iteratesPlainly(b) {
+		if !ops.IteratesPlainly(a) || n > 1 && !ops.IteratesPlainly(b) {
 			return object.Nil
 		}
 		it, _ := construct(t, a, b, object.Nil, object.Nil)
 		return it
 	}
-}
-
-// iteratesPlainly reports whether iter(v) cannot fail, run Python code or wait.
-func iteratesPlainly(v object.Value) bool {
-	return v.Is(object.ListType) || v.Is(object.TupleType) || v.Is(object.StrType)
 }
 
 func quickSorted(t *object.Thread, v, _, _, _ object.Value) object.Value {
