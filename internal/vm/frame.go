@@ -25,9 +25,9 @@ type Frame struct {
 
 	draining bool // whether a generator may yield into the thread's sink
 	// seeksLoop is set while the frame is interpreted although its loops have machine code. A later call may inherit it, to no harm.
-	seeksLoop bool
+	seeksLoop    bool
+	knowsHandled bool // see Handled
 	// exit is the top byte of its word, which therefore cannot pass for a pointer; see generate.
-	_       [1]byte
 	exit    exit
 	locals  object.Value // the namespace of a module or class body
 	handled *object.Exception
@@ -49,7 +49,7 @@ const (
 	exitSend                 // ... by OpSend
 	exitResumed              // ... by Go
 
-	// exitSeen is added once the frame has a FrameObject or a namespace, or is observed.
+	// exitSeen is added once the frame has a FrameObject, a namespace or knowsHandled, or is observed.
 	exitSeen exit = 0x80
 )
 
@@ -168,6 +168,10 @@ func (t *thread) pop(f *Frame) {
 		t.depth--
 		f.generator().finish()
 		return
+	}
+	if f.knowsHandled {
+		f.knowsHandled = false
+		delete(t.handledBeneath, f)
 	}
 	f.exit, f.locals, f.handled, f.kept, f.object = exitToCaller, object.Nil, nil, object.Nil, nil
 	t.release(f)

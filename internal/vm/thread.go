@@ -26,6 +26,8 @@ type thread struct {
 	freshGenerator uint64
 	untraced       untraced
 	sink           sink
+	// handledBeneath holds the results for the frames with knowsHandled, unless they are nil.
+	handledBeneath map[*Frame]*object.Exception
 	// misses counts down to the next miss that respecializes its instruction.
 	misses int
 
@@ -99,15 +101,32 @@ func Caller(t *object.Thread, depth int) *Frame {
 	return f
 }
 
-// Handled returns the exception being handled, or nil.
-func Handled(t *object.Thread) *object.Exception {
-	own(t).catchUp()
-	for f := own(t).frame; f != nil; f = f.back {
-		if f.handled != nil {
-			return f.handled
+// Handled returns the exception being handled, or nil. A long search leaves its result in some of the frames
+// that it passes, as those beneath a frame cannot change. Otherwise raising would take as long as the stack is deep.
+func Handled(ot *object.Thread) (found *object.Exception) {
+	const spacing = 64
+	t := own(ot)
+	t.catchUp()
+	var marks []*Frame
+	for f, passed := t.frame, 0; f != nil; f, passed = f.back, passed+1 {
+		if found = f.handled; found != nil {
+			break
+		} else if f.knowsHandled {
+			found = t.handledBeneath[f]
+			break
+		} else if passed >= spacing && !f.isGenerator() {
+			marks, passed = append(marks, f), 0
 		}
 	}
-	return nil
+	for _, f := range marks {
+		if f.knowsHandled, f.exit = true, f.exit|exitSeen; found != nil {
+			if t.handledBeneath == nil {
+				t.handledBeneath = map[*Frame]*object.Exception{}
+			}
+			t.handledBeneath[f] = found
+		}
+	}
+	return found
 }
 
 // Recover, deferred where a thread starts to run Python code, turns a panic into
