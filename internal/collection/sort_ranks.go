@@ -13,7 +13,7 @@ type ranking uint8
 const (
 	unranked   ranking = iota // nothing
 	equalParts                // the parts are equal
-	equalHeads                // the parts are strs that agree for longer
+	equalHeads                // the parts are strs or bytes that agree for longer
 	closeParts                // the parts must be compared
 )
 

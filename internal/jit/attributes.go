@@ -226,9 +226,7 @@ func (b *builder) attribute(v value, c *ops.AttrCache) (value, bool) {
 			own := b.searchOwn(v, c)
 			return valueOf(b.choose(equal(own, b.word(absent)), b.loadHeap(ssa.Ref, inClass), own)), true
 		case c.Value.IsNil() && failures >= widenAfter:
-			own := b.searchOwn(v, c)
-			b.guard(equal(own, b.word(absent)).not())
-			return valueOf(own), true
+			return valueOf(b.found(b.searchOwn(v, c))), true
 		case c.Value.IsNil() || c.Binding.Plain():
 			return b.attributeInDict(v, c), true
 		}

@@ -60,8 +60,7 @@ func (b *builder) bindDefault(fn callee, code *object.Code, i int, param *value)
 		return b.bindUnknownDefault(fn, code.ArgCount-i, param)
 	} else if !fn.value.known {
 		defaults := b.exactly(valueOf(b.present(b.ref(b.part(fn.value, unsafe.Offsetof(anyFunction.KwDefaults))))), object.DictType)
-		*param = valueOf(b.lookUpKey(defaults, constantValue(object.Intern(code.LocalsPlusNames[i]).Value()), 0))
-		b.guard(equal(param.ssa, b.word(absent)).not())
+		*param = valueOf(b.found(b.lookUpKey(defaults, constantValue(object.Intern(code.LocalsPlusNames[i]).Value()), 0)))
 		return true
 	}
 	holder := &fn.Defaults

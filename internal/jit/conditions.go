@@ -48,7 +48,7 @@ func (b *builder) truth(v value, seen vm.Classes, then outcome) {
 		}
 	}
 	if b.classes(v, seen)&vm.SeenBigInt != 0 {
-		if seen &^= vm.SeenBigInt; !b.when(equal(b.shapeWord(b.ref(v), false), embed(b, object.IntType.RootShape())), func() { then(true) }) {
+		if seen &^= vm.SeenBigInt; !b.when(b.hasRootShape(b.ref(v), object.IntType), func() { then(true) }) {
 			return
 		}
 	}

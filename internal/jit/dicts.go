@@ -131,6 +131,12 @@ func (b *builder) lookUpKey(d *ssa.Value, key value, seen vm.Classes) *ssa.Value
 	})
 }
 
+// found guards that a search has not given absent.
+func (b *builder) found(w *ssa.Value) *ssa.Value {
+	b.guard(equal(w, b.word(absent)).not())
+	return w
+}
+
 // fixedItem guards that a dict keeps its value for a name, and returns that.
 func (b *builder) fixedItem(d *object.Dict, name *object.Str) value {
 	table := d.Table()

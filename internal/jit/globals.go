@@ -35,9 +35,7 @@ func (b *builder) loadGlobal(c *ops.GlobalCache, name *object.Str) *ssa.Value {
 		b.hasTable(b.globals(), c.Table)
 		return b.loadHeap(ssa.Ref, field(embed(b, c.Place), 0))
 	}
-	found := b.searchGlobals(name)
-	b.guard(equal(found, b.word(absent)).not())
-	return found
+	return b.found(b.searchGlobals(name))
 }
 
 func (b *builder) searchGlobals(name *object.Str) *ssa.Value {

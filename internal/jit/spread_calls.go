@@ -59,7 +59,7 @@ func (a *attempt) spreadItems(v value) (length *ssa.Value, item func(index *ssa.
 	if a.in().SpreadsLists {
 		typ, iterator = object.ListType, object.ListIteratorType
 	}
-	a.need(equal(a.shapeWord(w, false), embed(a.builder, typ.RootShape())))
+	a.need(a.hasRootShape(w, typ))
 	if typ == object.ListType {
 		a.need(a.mayRead(w))
 	}

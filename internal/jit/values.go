@@ -247,6 +247,11 @@ func (b *builder) shapeWord(w *ssa.Value, mustBeObject bool) *ssa.Value {
 	return b.usually(b.hasTag(w, objectTag), load, given(b.number(0)))
 }
 
+// hasRootShape tests whether w, which may be a number, is an object with typ's root shape.
+func (b *builder) hasRootShape(w *ssa.Value, typ *object.Type) condition {
+	return equal(b.shapeWord(w, false), embed(b, typ.RootShape()))
+}
+
 // hasType guards that w is an object, and tests its type, whatever its shape.
 func (b *builder) hasType(w *ssa.Value, typ *object.Type) condition {
 	return b.hasTypeAt(w, embed(b, typ))

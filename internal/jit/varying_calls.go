@@ -51,10 +51,6 @@ func isPythonClass(v object.Value) bool {
 	return ok && class.Has(object.Heap)
 }
 
-func (b *builder) hasRootShape(w *ssa.Value, typ *object.Type) condition {
-	return equal(b.shapeWord(w, false), embed(b, typ.RootShape()))
-}
-
 // worthTelling returns the models that can be called in a shorter way than an unknown function, and reports whether that is all.
 func (b *builder) worthTelling(models []*object.Function, args int, done []object.Value) (chosen []*object.Function, all bool) {
 	for _, model := range models {
