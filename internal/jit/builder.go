@@ -343,6 +343,18 @@ func (b *builder) translateSimple(in *vm.Instr) bool {
 		b.is(b.get(in.B), constantValue(object.None), func(same bool) { b.jumpIf(same == (in.Op == vm.OpJumpNone)) })
 	case vm.OpJumpIs, vm.OpJumpIsNot:
 		b.is(b.get(in.B), b.get(in.C), func(same bool) { b.jumpIf(same == (in.Op == vm.OpJumpIs)) })
+	case vm.OpJumpBound:
+		if v := b.get(in.B); v.bound || v.known {
+			b.jumpIf(v.bound)
+		} else {
+			b.decide(b.isZero(b.ref(v)).not(), b.jumpIf)
+		}
+	case vm.OpJumpOther:
+		if v := b.get(in.B); v.known {
+			b.jumpIf(!vm.IsExtremum(b.runtime, v.constant, in.N))
+		} else {
+			b.decide(equal(b.help(isExtremum, b.ref(v), b.number(in.N)), b.word(object.True)).not(), b.jumpIf)
+		}
 	case vm.OpReturn:
 		b.returnValue(b.get(in.B))
 	case vm.OpRaise, vm.OpReraise:

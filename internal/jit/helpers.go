@@ -165,3 +165,7 @@ func compareOperands(t *object.Thread, n int, op object.CompareOp) object.Value 
 	clear(operands)
 	return answer(op.Holds(order), known)
 }
+
+func isExtremum(t *object.Thread, v object.Value, n int) object.Value {
+	return object.Bool(vm.IsExtremum(t.Runtime, v, n))
+}

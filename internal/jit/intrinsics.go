@@ -36,6 +36,8 @@ func init() {
 		"object.__new__":      (*builder).objectNew,
 		"int.bit_length":      (*builder).bitLength,
 		"list.append":         (*builder).listAppend,
+		"list.__getitem__":    (*builder).listGetItem,
+		"dict.__getitem__":    (*builder).dictGetItem,
 		"dict.get":            (*builder).dictGet,
 		"dict.setdefault":     (*builder).dictSetDefault,
 		"dict.keys":           func(b *builder, a *arguments) bool { return b.dictView(a, object.DictKeys) },
@@ -356,3 +358,19 @@ func (b *builder) tupleNew(a *arguments) bool {
 }
 
 func (b *builder) index(a *arguments) bool { return b.oneNumber(a) == vm.SeenInt && b.newInt(a) }
+
+func (b *builder) listGetItem(a *arguments) bool {
+	ok := len(a.values) == 2 && a.classes(0) == vm.SeenList && a.classes(1) == vm.SeenInt
+	if ok {
+		b.produce(b.itemOfList(b.exactly(a.values[0], object.ListType), a.values[1]))
+	}
+	return ok
+}
+
+func (b *builder) dictGetItem(a *arguments) bool {
+	ok := len(a.values) == 2 && b.in().Failures == 0 && b.isSimpleKey(a.values[1], a.seen[1]) && b.receivesDict(a)
+	if ok {
+		b.produce(valueOf(b.found(b.lookUpKey(b.ref(a.values[0]), a.values[1], a.seen[1]))))
+	}
+	return ok
+}

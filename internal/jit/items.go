@@ -63,6 +63,11 @@ func (b *builder) within(index, length *ssa.Value) *ssa.Value {
 	return index
 }
 
+func (b *builder) itemOfList(list *ssa.Value, index value) value {
+	store, length := b.listStore(list)
+	return valueOf(b.present(b.loadHeap(ssa.Ref, listItem(store, b.within(b.as(ssa.Int, index), length)))))
+}
+
 func (b *builder) itemOfTuple(v value, index *ssa.Value) value {
 	if items, ok := b.tupleItems(v); ok && index.Op == ssa.Const && uint64(index.Aux) < uint64(len(items)) {
 		return items[index.Aux]
@@ -140,8 +145,7 @@ func (b *builder) getItem() {
 	b.byContainer(vm.SeenList|vm.SeenTuple|vm.SeenNamedTuple|vm.SeenStr, nameGetItem, func(typ *object.Type, container, key value) {
 		switch typ {
 		case object.ListType:
-			store, length := b.listStore(b.ref(container))
-			b.produce(valueOf(b.present(b.loadHeap(ssa.Ref, listItem(store, b.within(b.as(ssa.Int, key), length))))))
+			b.produce(b.itemOfList(b.ref(container), key))
 		case object.StrType:
 			b.characterAt(b.ref(container), b.as(ssa.Int, key))
 		case object.BytesType:

@@ -170,7 +170,7 @@ func (s *source) inputsOf(at int) []vm.Reg {
 		return in.List
 	case vm.OpCall:
 		return append([]vm.Reg{in.B}, in.List...)
-	case vm.OpMove, vm.OpCheck, vm.OpDelete, vm.OpUnpack, vm.OpUnpackTwo, vm.OpJumpTrue, vm.OpJumpFalse, vm.OpJumpNone, vm.OpJumpNotNone,
+	case vm.OpMove, vm.OpCheck, vm.OpDelete, vm.OpUnpack, vm.OpUnpackTwo, vm.OpJumpTrue, vm.OpJumpFalse, vm.OpJumpNone, vm.OpJumpNotNone, vm.OpJumpBound, vm.OpJumpOther,
 		vm.OpGetCell, vm.OpGetAttr, vm.OpReturn, vm.OpYield, vm.OpGetIter:
 		return []vm.Reg{in.B}
 	case vm.OpSetGlobal, vm.OpSetName:

@@ -41,7 +41,7 @@ func Call2(t *Thread, callee, x, y Value) (result Value, err error) {
 			}
 		}
 	case t.nesting >= maxNesting:
-	case s == &BuiltinType.root, s == &MethodDescriptorType.root:
+	case s == &BuiltinType.root, s == &MethodDescriptorType.root, s == &MethodWrapperType.root:
 		b := (*Builtin)(callee.p)
 		d, a, second, third := b.Direct(), x, y, Nil
 		if !b.Self.IsNil() {

@@ -86,7 +86,7 @@ func byRoom(tables ...*smallTable) (list []*smallTable) {
 var smallTables = byRoom(
 	smallTableOf[[2]DictEntry, [4]int32](), smallTableOf[[4]DictEntry, [8]int32](), smallTableOf[[6]DictEntry, [16]int32](),
 	smallTableOf[[8]DictEntry, [16]int32](), smallTableOf[[12]DictEntry, [32]int32](), smallTableOf[[16]DictEntry, [32]int32](),
-	smallTableOf[[32]DictEntry, [64]int32](),
+	smallTableOf[[24]DictEntry, [64]int32](), smallTableOf[[32]DictEntry, [64]int32](),
 )
 
 // newDictTable returns a table with room for n entries or more. At least half of its index stays

@@ -14,6 +14,8 @@ type specialMethod struct {
 	params   string
 	min, max int
 	wrap     func(t *Thread, s *Slots, args []Value) (Value, error)
+	// binary is set if the slot is a BinaryFunc that takes the arguments as they are.
+	binary bool
 }
 
 var (
@@ -46,6 +48,7 @@ func specialUnary(name string, slot *UnaryFunc) {
 
 func specialBinary(name string, slot *BinaryFunc, param string) {
 	special(name, slot, ", "+param, 1, 1, func(t *Thread, f BinaryFunc, a []Value) (Value, error) { return f(t, a[0], a[1]) })
+	specialMethods[len(specialMethods)-1].binary = true
 }
 
 func specialRepeat(name string, slot *RepeatFunc) {
@@ -240,7 +243,12 @@ func prepareWrapper(n *Native) *Entry {
 			return slots.Call(t, args[0], args[1:], kw)
 		}}
 	}
-	return &Entry{Signature: "($self" + m.params + ", /)", Call: func(t *Thread, args []Value, kw *Tuple) (Value, error) {
+	var direct Direct
+	if m.binary {
+		slot := *(*BinaryFunc)(unsafe.Pointer(slots.at(m.offset)))
+		direct = Direct{Func: func(t *Thread, self, operand, _, _ Value) (Value, error) { return slot(t, self, operand) }, Needs: 2, Takes: 2}
+	}
+	return &Entry{Direct: direct, Signature: "($self" + m.params + ", /)", Call: func(t *Thread, args []Value, kw *Tuple) (Value, error) {
 		if err := m.checkCall(n.Owner, args, kw); err != nil {
 			return Nil, err
 		}

@@ -102,7 +102,7 @@ func PlanCall(callee object.Value, n int, kw *object.Tuple) *CallCache {
 		c.planStatic(class, kw)
 	case callee.Is(object.BuiltinType):
 		c.planNative(b.Native, object.Nil, kw)
-	case callee.Is(object.MethodDescriptorType):
+	case callee.Is(object.MethodDescriptorType), callee.Is(object.WrapperDescriptorType):
 		c.Receiver = b.Owner
 		c.planNative(b.Native, object.Nil, kw)
 	}

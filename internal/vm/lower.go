@@ -118,7 +118,7 @@ func (l *lowering) run(code *object.Code, probing *Probing) error {
 	l.firstTemp += l.allotCounters(l.firstTemp)
 	l.size = l.firstTemp
 	// The spare temporaries break cycles of moves, and keep an update's operands.
-	registers := l.firstTemp + l.listing.MaxDepth + 4
+	registers := l.firstTemp + l.listing.MaxDepth + 4 + extremumTemps
 	if registers > maxRegisters {
 		return object.SystemError.Errorf("%s needs more than %d variables and temporaries", code.QualName, maxRegisters)
 	}

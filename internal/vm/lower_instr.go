@@ -197,7 +197,9 @@ func (l *lowering) lowerExpression(in *bytecode.Instr) bool {
 		}
 		l.pop()
 		l.keywords = append(l.keywords, names)
-		l.lowerCall(in.Arg, len(l.keywords))
+		if !l.lowerExtremum(in.Arg) {
+			l.lowerCall(in.Arg, len(l.keywords))
+		}
 	default:
 		return false
 	}

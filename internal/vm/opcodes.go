@@ -32,6 +32,8 @@ const (
 	OpJumpNotNone // if b is not None: goto k
 	OpJumpIs      // if b is c: goto k
 	OpJumpIsNot   // if b is not c: goto k
+	OpJumpBound   // if b is bound: goto k
+	OpJumpOther   // if b is not the built-in extrema[n]: goto k
 	OpJumpIn      // if (b in c) == n: goto k
 
 	OpJumpCompare // if the test n holds of b and c: goto k
@@ -132,6 +134,8 @@ func init() {
 		{OpUnpackTwo, OpUnpackTwo, unpackTwo},
 		{OpLoop, OpLoop, loop},
 		{OpJumpTrue, OpJumpFalse, jumpOnTruth},
+		{OpJumpBound, OpJumpBound, jumpOnBound},
+		{OpJumpOther, OpJumpOther, jumpOnOther},
 		{OpJumpIn, OpJumpIn, jumpOnMembership},
 		{OpJumpCompare, OpJumpMixed, jumpOnComparison},
 		{OpBinary, OpDivFloat, binary},

@@ -96,6 +96,10 @@ dispatch:
 			goto next
 		}
 		goto jump
+	case OpJumpBound:
+		if r.word(in.b) != 0 && t.observing.Load() == 0 { // a frame must be adopted once its search has ended
+			goto jump
+		}
 
 	case OpJumpLt:
 		if x, y, ok := r.ints(in); ok {
