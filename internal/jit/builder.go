@@ -27,6 +27,7 @@ type builder struct {
 	epochs, numObjects     int
 	inlinedInstrs          int
 	restarts               []*ssa.Block // the ends of the paths on which the call being inlined is made after all
+	pure                   *pureRegion  // or nil
 }
 
 // region is the progress through one frame's code.
@@ -34,6 +35,7 @@ type region struct {
 	outermost bool             // it is the running frame
 	waiting   map[int][]*state // the paths that have reached instructions further on
 	loops     map[int]*header
+	inner     map[int]*innerLoop // those of an inlined frame
 	// returned holds the paths that have left an inlined frame.
 	returned []returnPath
 }
@@ -133,12 +135,15 @@ func (b *builder) follow(s *source) {
 			b.enter(at)
 			b.goTo(at)
 		}
-		if paths := b.waiting[at]; s.headers[at] {
+		switch paths := b.waiting[at]; {
+		case s.headers[at] && b.outermost:
 			b.loops[at] = b.startLoop(at, paths)
-		} else if len(paths) > 0 {
-			b.merge(paths)
-		} else {
+		case len(paths) == 0:
 			continue
+		case s.loopEnds[at] != 0 && !b.outermost:
+			b.inner[at] = b.startInnerLoop(paths)
+		default:
+			b.merge(paths)
 		}
 		b.translate()
 	}
@@ -148,6 +153,8 @@ func (b *builder) follow(s *source) {
 func (b *builder) goTo(at int) {
 	if b.moveTo(at); b.loops[at] != nil {
 		b.enterLoop(b.loops[at], true)
+	} else if b.inner[at] != nil {
+		b.repeatInnerLoop(b.inner[at])
 	} else if b.isDecided() {
 		b.translate() // before a meeting with other paths hides the answer
 	} else {
@@ -227,7 +234,7 @@ func (b *builder) translate() {
 	if b.frugal && b.valuesInHand() > fewValues {
 		b.unload()
 	}
-	if b.repeatable--; b.translateSimple(in) {
+	if b.repeatable--; b.top().consumer != nil && b.translateExpression() || b.translateSimple(in) || b.inlineExpression() || b.pure != nil && b.translateWalking() {
 		return
 	}
 	if in.Failures >= giveUpAfter || b.final && in.Failures > 0 || b.frugal && len(in.List) > fewValues {

@@ -13,7 +13,7 @@ import (
 // Making cells and functions, as each lambda and generator expression does.
 
 func (b *builder) makeCell() {
-	b.produce(typed(b.newCell(b.ref(b.get(b.in().List[0]))), object.CellType))
+	b.produce(b.create(object.CellType.RootShape(), 0, cellContent+1, newLock, b.get(b.in().List[0])))
 }
 
 func (b *builder) newCell(content *ssa.Value) *ssa.Value {

@@ -40,6 +40,9 @@ func Enable(r *object.Runtime, options Options) {
 		c := &compilation{Options: options, runtime: r, fn: fn, final: final, sources: map[*object.Code]*source{}}
 		c.root = c.adopt(listing)
 		native, err := c.run()
+		if c.crowded = err != nil && c.hasInnerLoops; c.crowded && !errors.Is(err, ssa.ErrMalformed) {
+			native, err = c.run()
+		}
 		if c.frugal = errors.Is(err, ssa.ErrTooManyLive); c.frugal {
 			native, err = c.run()
 		}
@@ -74,11 +77,14 @@ type compilation struct {
 	fn      *object.Function
 	final   bool
 	frugal  bool // whether to keep few values in hand, as an attempt has had too many
-	root    *source
-	sources map[*object.Code]*source
+	// crowded is set once an attempt that hasInnerLoops has failed. The next has none.
+	crowded, hasInnerLoops bool
+	root                   *source
+	sources                map[*object.Code]*source
 
 	plans      map[int][]plan // by loop header, then by register
-	unsettled  bool           // whether this pass has changed a plan
+	innerPlans map[loopSite]*innerPlan
+	unsettled  bool // whether this pass has changed a plan
 	notInlined map[site]bool
 }
 
@@ -100,7 +106,7 @@ func (c *compilation) run() (_ *vm.Native, err error) {
 	if len(c.root.Instrs)-c.root.first > maxInstrs || c.root.Size-c.root.FirstTemp > maxTemps {
 		return nil, errors.New("it is too large")
 	}
-	c.plans, c.notInlined = map[int][]plan{}, map[site]bool{}
+	c.plans, c.innerPlans, c.notInlined = map[int][]plan{}, map[loopSite]*innerPlan{}, map[site]bool{}
 	// What a loop assumes on entry depends on what it does, so the graph is built until that settles.
 	var work int64
 	w := takeWorkspace()

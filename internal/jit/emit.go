@@ -152,7 +152,9 @@ func (b *builder) loadAsOf(epoch int, class ssa.Class, p place) *ssa.Value {
 }
 
 // loadFixed reads what machine code never writes. Between two polls, once is enough.
-func (b *builder) loadFixed(class ssa.Class, p place) *ssa.Value { return b.loadAsOf(0, class, p) }
+func (b *builder) loadFixed(class ssa.Class, p place) *ssa.Value {
+	return b.loadAsOf(b.pollEpoch, class, p)
+}
 
 // loadHeap reads what storeHeap may write.
 func (b *builder) loadHeap(class ssa.Class, p place) *ssa.Value {
@@ -166,13 +168,13 @@ func (b *builder) loadLayout(class ssa.Class, p place) *ssa.Value {
 
 // store writes with no write barrier.
 func (b *builder) store(p place, v *ssa.Value) {
+	b.noteStore(p.base)
 	b.access(ssa.Store, ssa.Void, p, v)
-	b.repeatable = 0
 }
 
 func (b *builder) storeSeen(p place, v *ssa.Value) {
+	b.noteStore(p.base)
 	b.access(ssa.StoreSeen, ssa.Void, p, v)
-	b.repeatable = 0
 }
 
 // storeFresh writes where nothing worth keeping is overwritten.
@@ -190,7 +192,8 @@ func (b *builder) storeHeap(p place, v *ssa.Value) {
 }
 
 func (b *builder) layoutChanged() {
-	b.heapEpoch, b.layoutEpoch, b.repeatable = b.newEpoch(), b.newEpoch(), 0
+	b.noteEffect()
+	b.heapEpoch, b.layoutEpoch = b.newEpoch(), b.newEpoch()
 }
 
 func (b *builder) newEpoch() int {

@@ -44,7 +44,7 @@ func (b *builder) produceUnlessDeclined(w *ssa.Value, typ *object.Type) {
 
 // generic has the interpreter's handler run the current instruction.
 func (b *builder) generic() {
-	if b.inlined() {
+	if b.inlined() || b.pure != nil {
 		b.restartCall()
 	} else if b.top().goesOn(b.top().at) {
 		b.suspend(func(*ssa.Block) { b.runHandler() }, b.afterConsuming)

@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"slices"
+
 	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ssa"
@@ -37,33 +39,28 @@ func (b *builder) inline(fn callee, args []value, keywords *object.Tuple, return
 	if callee == nil {
 		return false
 	}
-	caller, outermost := b.region, !b.inlined()
+	enter := func() []returnPath {
+		f := b.newFrame(fn, callee, params)
+		f.returns, f.kept = returns, kept
+		return b.followInlined(f)
+	}
+	if callee.hasOwnLoops {
+		paths, ok := b.purely(callee.Code, enter)
+		b.goOnFrom(paths, then)
+		return ok
+	}
+	outermost := !b.inlined()
 	var before *state
 	if outermost {
 		before, b.repeatable, b.restarts = b.clone(), maxRepeated, nil
 		defer b.checkpoint(where, before)()
 	}
-	f := &frame{source: callee, fn: fn.Function, regs: b.slots.Take(callee.Size + 1), returns: returns, kept: kept}
-	for r := range f.regs {
-		if f.regs[r] = dead; r < len(params) {
-			f.regs[r] = slot{b.current(params[r]), true}
-		}
-	}
-	f.regs[callee.Size] = slot{b.current(fn.value), true}
-	b.inlinedInstrs += len(callee.Instrs)
-	b.frames, b.region = append(b.frames, f), &region{waiting: map[int][]*state{}}
-	b.goTo(1)
-	b.follow(callee)
-	returned, restarts := b.returned, b.restarts
+	returned := enter()
+	restarts := b.restarts
 	if outermost && len(returned) == 0 && len(restarts) > 0 {
 		panic(needsFrame{})
 	}
-	b.region = caller
-	for _, path := range returned {
-		b.state = path.state
-		then(path.result)
-	}
-	if !outermost || len(restarts) == 0 {
+	if b.goOnFrom(returned, then); !outermost || len(restarts) == 0 {
 		return true
 	}
 	before.block = b.f.NewBlock(false)
@@ -75,9 +72,47 @@ func (b *builder) inline(fn callee, args []value, keywords *object.Tuple, return
 	return false
 }
 
+// newFrame returns a frame for an inlined call. Its registers are followed by one for the function, and then by those of the compiler's own.
+func (b *builder) newFrame(fn callee, code *source, params []value, own ...value) *frame {
+	f := &frame{source: code, fn: fn.Function, regs: b.slots.Take(code.Size + 1 + len(own)), kept: dead.value}
+	for r := range f.regs {
+		if f.regs[r] = dead; r < len(params) {
+			f.regs[r] = slot{b.current(params[r]), true}
+		} else if r > code.Size {
+			f.regs[r] = slot{own[r-code.Size-1], true}
+		}
+	}
+	f.regs[code.Size] = slot{b.current(fn.value), true}
+	return f
+}
+
+// followInlined translates all of a new frame's code, and returns the paths that leave it.
+func (b *builder) followInlined(f *frame) []returnPath {
+	caller, own := b.region, &region{waiting: map[int][]*state{}}
+	if len(f.loopEnds) > 0 {
+		own.inner = map[int]*innerLoop{}
+	}
+	b.inlinedInstrs += len(f.Instrs)
+	b.frames, b.region = append(b.frames, f), own
+	b.goTo(1)
+	b.follow(f.source)
+	b.region = caller
+	return own.returned
+}
+
+func (b *builder) goOnFrom(paths []returnPath, then func(value)) {
+	for _, path := range paths {
+		b.state, path.state.exit = path.state, nil
+		then(path.result)
+	}
+}
+
 // restartCall ends a path of an inlined call that needs a frame.
 func (b *builder) restartCall() {
-	if b.repeatable <= 0 {
+	if b.pure != nil {
+		b.leavePureRegion()
+		return
+	} else if b.repeatable <= 0 {
 		panic(needsFrame{})
 	}
 	b.restarts = append(b.restarts, b.block)
@@ -86,17 +121,13 @@ func (b *builder) restartCall() {
 func (b *builder) mayInline(fn *object.Function) bool {
 	code := fn.Code.Load()
 	callee := b.sourceOf(code)
-	if callee == nil || len(callee.headers) > 0 || len(callee.Instrs) > maxInlineLength || callee.Size-callee.FirstTemp > maxTemps ||
-		code.Flags&bytecode.FlagsResumable != 0 || code.Flags&bytecode.FlagOptimized == 0 ||
-		len(b.frames) > maxInlineDepth || b.inlinedInstrs+len(callee.Instrs) > inlineBudget {
-		return false
-	}
-	for _, f := range b.frames[1:] {
-		if f.source == callee {
-			return false
-		}
-	}
-	return true
+	return callee != nil && code.Flags&bytecode.FlagsResumable == 0 && b.hasRoomFor(callee)
+}
+
+func (b *builder) hasRoomFor(code *source) bool {
+	return len(code.Instrs) <= maxInlineLength && code.Size-code.FirstTemp <= maxTemps && code.Code.Flags&bytecode.FlagOptimized != 0 &&
+		len(b.frames) <= maxInlineDepth && b.inlinedInstrs+len(code.Instrs) <= inlineBudget &&
+		!slices.ContainsFunc(b.frames[1:], func(f *frame) bool { return f.source == code })
 }
 
 // checkpoint returns a function to defer, which undoes an abandoned attempt to inline.

@@ -3,6 +3,7 @@ package jit
 import (
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/bytecode"
 	"github.com/gorgon-py/gorgon/internal/object"
 	"github.com/gorgon-py/gorgon/internal/ops"
 	"github.com/gorgon-py/gorgon/internal/sched"
@@ -173,6 +174,8 @@ func (b *builder) missingItem(typ *object.Type) {
 	args := b.gather([]vm.Reg{b.in().B, b.in().C})
 	if fn := b.pythonMethod(typ, nameMissing); fn != nil {
 		b.invoke(fn, args, nil, vm.ToCaller, dead.value)
+	} else if b.pure != nil { // a defaultdict would grow
+		b.bail(vm.Guard)
 	} else if !b.framelessMethod(typ, nameMissing, args, b.produce) {
 		b.operate(object.GetItem, args...)
 	}
@@ -296,24 +299,29 @@ func (b *builder) appendTo(v value, item vm.Reg, then func()) {
 	if !b.owns(field(list, unsafe.Offsetof(anyList.Lock))) {
 		return
 	}
-	w := b.ref(b.get(item))
-	store, length := b.listStore(list)
-	b.usually(below(length, b.load(ssa.Int, field(store, object.StoreCapacityOffset).sized(4))), func() *ssa.Value {
-		b.storeFresh(listItem(store, length), w)
-		b.store(field(store, object.StoreCountOffset).sized(4), b.plus(length, 1))
-		return w
-	}, func() *ssa.Value { return b.help(appendToOwned, list, w) })
-	b.layoutChanged()
+	b.noteStore(list)
+	b.addToList(list, b.ref(b.get(item)), b.loadLayout)
+	b.heapEpoch, b.layoutEpoch = b.newEpoch(), b.newEpoch()
 	then()
 }
 
-// list makes a list in one block with its first store, as object.MakeList does.
+// addToList appends to a list that the thread may write, whose storage and length it reads by load.
+func (b *builder) addToList(list, item *ssa.Value, load func(ssa.Class, place) *ssa.Value) {
+	store := b.noteFresh(load(ssa.Ref, field(list, object.ListStoreOffset)))
+	length := load(ssa.Int, field(store, object.StoreCountOffset).sized(4))
+	b.usually(below(length, b.load(ssa.Int, field(store, object.StoreCapacityOffset).sized(4))), func() *ssa.Value {
+		b.storeFresh(listItem(store, length), item)
+		b.store(field(store, object.StoreCountOffset).sized(4), b.plus(length, 1))
+		return item
+	}, func() *ssa.Value { return b.help(appendToOwned, list, item) })
+}
+
 func (b *builder) list() {
 	in := b.in()
 	capacity := max(in.N|1, 3)
 	if b.joinArguments() {
 		return
-	} else if in.N == 0 && b.isDefault() {
+	} else if in.N == 0 && (b.isDefault() || b.standsForTuple()) {
 		b.produce(b.create(object.ListType.RootShape(), 0, int(unsafe.Sizeof(anyList)/8), newLock, opaque(object.EmptyListStore())))
 		return
 	} else if capacity > object.MaxInlineItems {
@@ -326,19 +334,25 @@ func (b *builder) list() {
 	for i, r := range in.List {
 		items[i] = b.ref(b.get(r))
 	}
+	list := b.newList(items, capacity)
+	b.noteNew(list)
+	b.produce(typed(list, object.ListType))
+}
+
+// newList makes a list in one block with its first store, as object.MakeList does.
+func (b *builder) newList(items []*ssa.Value, capacity int) *ssa.Value {
 	const size = int(unsafe.Sizeof(anyList))
 	list := b.allocate((size+int(object.StoreItemsOffset))/8 + capacity)
 	store := b.compute(ssa.Add, ssa.Ref, list, b.number(size))
 	b.store(field(list, 0), embed(b, object.ListType.RootShape()))
 	b.store(field(list, unsafe.Offsetof(anyList.Lock)), b.load(ssa.Int, b.ofThread(sched.StampOffset)))
 	b.store(field(list, object.ListStoreOffset), store)
-	b.store(field(store, object.StoreCountOffset), b.word(object.CountWord(in.N)))
+	b.store(field(store, object.StoreCountOffset), b.word(object.CountWord(len(items))))
 	b.store(field(store, object.StoreCapacityOffset), b.word(object.CountWord(capacity)))
 	for i, item := range items {
 		b.storeFresh(listItem(store, b.number(i)), item)
 	}
-	b.noteNew(list)
-	b.produce(typed(list, object.ListType))
+	return list
 }
 
 func (b *builder) roomFor() {
@@ -346,7 +360,11 @@ func (b *builder) roomFor() {
 	if b.in().N != 0 {
 		create, typ = ops.DictFor, object.DictType
 	}
-	b.produce(typed(b.help(create, b.ref(b.get(b.in().B)), b.ref(b.get(b.in().C))), typ))
+	over := b.get(b.in().B)
+	if over.walk != nil { // a loop up to a limit has as many turns
+		over = valueOf(b.smallInt(over.walk.end))
+	}
+	b.produce(typed(b.noteFresh(b.help(create, b.ref(over), b.ref(b.get(b.in().C)))), typ))
 }
 
 func (b *builder) tuple() {
@@ -439,4 +457,10 @@ func (b *builder) isDefault() bool {
 	call := &f.Instrs[f.at+1]
 	return call.Op == vm.OpCall && (call.Call.Name == "dict.get" || call.Call.Name == "dict.setdefault") && len(call.List) > 0 &&
 		f.takes(f.at+1, call.List[len(call.List)-1], b.in().A)
+}
+
+// standsForTuple reports whether the current instruction makes the list that the bytecode fills for `tuple(... for ...)`, which may not be needed.
+func (b *builder) standsForTuple() bool {
+	f := b.top()
+	return f.at > 2 && f.Instrs[f.at-1].Op == vm.OpJumpIsNot && f.Instrs[f.at-2].Op == vm.OpBytecode && bytecode.Op(f.Instrs[f.at-2].B) == bytecode.LoadCommonConstant
 }

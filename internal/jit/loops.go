@@ -25,22 +25,33 @@ func loopClasses(in *vm.Instr) vm.Classes {
 	return in.Seen[0] | classOfLoop[in.Op]
 }
 
-func (b *builder) getIter() {
-	in, f := b.in(), b.top()
-	var stepped vm.Classes
+// stepped returns what the loop that the current instruction starts has gone through.
+func (b *builder) stepped() (stepped vm.Classes) {
+	f := b.top()
 	for at := f.at; at < len(f.Instrs) && stepped == 0; at++ {
 		if step := &f.Instrs[at]; step.Op >= vm.OpForIter {
 			stepped = loopClasses(step)
 		}
 	}
-	seen := in.Seen[0] | stepped&counted
+	return stepped
+}
+
+// iterated returns the classes of that loop's iterables.
+func (b *builder) iterated() vm.Classes {
+	stepped := b.stepped()
+	seen := b.in().Seen[0] | stepped&counted
 	if stepped&vm.SeenInt != 0 {
 		seen |= vm.SeenRange
 	}
-	b.byClass(b.get(in.B), seen, counted|vm.SeenOther|vm.SeenNamedTuple|vm.SeenDict|vm.SeenStr, func(typ *object.Type) {
+	return seen
+}
+
+func (b *builder) getIter() {
+	in := b.in()
+	b.byClass(b.get(in.B), b.iterated(), counted|vm.SeenOther|vm.SeenNamedTuple|vm.SeenDict|vm.SeenStr, func(typ *object.Type) {
 		switch v := b.get(in.B); typ {
 		case object.RangeType:
-			b.startRange(v, stepped)
+			b.startRange(v, b.stepped())
 		case object.ListType, object.TupleType:
 			b.startCounting(v, constantValue(object.SmallInt(0)))
 		default:

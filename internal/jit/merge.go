@@ -88,6 +88,9 @@ func (b *builder) merge(paths []*state) {
 		if s.layoutEpoch != merged.layoutEpoch {
 			merged.layoutEpoch = b.newEpoch()
 		}
+		if s.pollEpoch != merged.pollEpoch {
+			merged.pollEpoch = b.newEpoch()
+		}
 	}
 	merged.block, merged.exit = b.f.Place(j.block), nil
 	b.resume(merged)
@@ -276,17 +279,25 @@ func (b *builder) startLoop(at int, paths []*state) *header {
 	b.f.Place(h.block).Dominator = nil
 	b.resume(b.frameState(h.block))
 	for r, p := range h.plans {
+		if s := &b.top().regs[r]; !s.known {
+			s.knowledge = p.knowledge
+		}
+	}
+	b.receive(h)
+	b.moveTo(at)
+	b.poll()
+	return h
+}
+
+// receive gives a header, the current block, a parameter for each register that goes round.
+func (b *builder) receive(h *header) {
+	for r, p := range h.plans {
 		if s := &b.top().regs[r]; p.unsigned {
 			*s = slot{b.unsignedValue(b.f.AddParam(h.block, ssa.Int)), true}
 		} else if p.carried {
 			*s = slot{value{knowledge: p.knowledge, ssa: b.f.AddParam(h.block, p.class)}, true}
-		} else if !s.known {
-			s.knowledge = p.knowledge
 		}
 	}
-	b.moveTo(at)
-	b.poll()
-	return h
 }
 
 // enterLoop ends this path with a jump to a loop's header, from inside it or not.
@@ -304,11 +315,16 @@ func (b *builder) enterLoop(h *header, again bool) {
 	}
 	b.flush(func(r int) bool { return !h.plans[r].carried }, true)
 	b.exit = b.newExit(vm.LoopEntry)
+	b.jumpToHeader(h)
+}
+
+// jumpToHeader ends this path, having guarded what the header assumes.
+func (b *builder) jumpToHeader(h *header) {
 	var args []*ssa.Value
 	for r, p := range h.plans {
-		if s := f.regs[r]; p.unsigned {
+		if s := b.top().regs[r]; p.unsigned {
 			args = append(args, b.asUnsigned(b.get(vm.Reg(r))))
-		} else if p.carried || common(p.knowledge, s.knowledge) != p.knowledge {
+		} else if p.carried || !b.inlined() && common(p.knowledge, s.knowledge) != p.knowledge {
 			if w := b.conform(b.get(vm.Reg(r)), p.knowledge); p.carried {
 				args = append(args, w)
 			}

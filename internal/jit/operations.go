@@ -68,6 +68,9 @@ func (b *builder) callFrameless(name string, args []value, then func(result valu
 		f.Takes != nil && !b.hasBeenOneOf(args[0], f.Takes) {
 		return false
 	}
+	if b.pure != nil && (f.Writes || f.Advances) {
+		panic(needsFrame{})
+	}
 	words := make([]*ssa.Value, object.MaxDirect)
 	for i := range words {
 		if words[i] = b.word(object.Nil); i < len(args) {
@@ -75,7 +78,6 @@ func (b *builder) callFrameless(name string, args []value, then func(result valu
 		}
 	}
 	if result := b.help(f.Func, words...); b.assuming(b.isZero(result).not()) {
-		// Even one that writes nothing that machine code reads may have moved a stream or a generator of random numbers.
 		if b.repeatable = 0; f.Writes {
 			b.layoutChanged()
 		}

@@ -13,6 +13,9 @@ import (
 type source struct {
 	*vm.Listing
 	headers map[int]bool // the instructions that loops go back to
+	// loopEnds holds the last instruction of each loop by its first, for when s is inlined.
+	loopEnds    map[int]int
+	hasOwnLoops bool
 	// resumable holds the instructions where the interpreter may hand a running frame over.
 	resumable map[int]bool
 	constants map[vm.Reg]object.Value // the registers that always hold one
@@ -55,6 +58,7 @@ func (c *compilation) adopt(listing *vm.Listing) *source {
 	} else if s.findLoops(1); s.start() != 0 {
 		s.resumable[s.start()+1] = true
 	}
+	s.findInnerLoops()
 	c.sources[listing.Code] = s
 	return s
 }

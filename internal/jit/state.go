@@ -13,11 +13,11 @@ import (
 type state struct {
 	block *ssa.Block
 	// frames holds the running frame, then those being inlined, which exist only here.
-	frames                 []*frame
-	objects                []virtual
-	heapEpoch, layoutEpoch int
-	exit                   *ssa.Exit  // to before the current instruction, once made
-	fallback               *ssa.Block // if set, where its guards lead instead
+	frames                            []*frame
+	objects                           []virtual
+	heapEpoch, layoutEpoch, pollEpoch int
+	exit                              *ssa.Exit  // to before the current instruction, once made
+	fallback                          *ssa.Block // if set, where its guards lead instead
 	// repeatable counts down the instructions for which a call being inlined may yet start again. A store ends that.
 	repeatable int
 }
@@ -31,6 +31,8 @@ type frame struct {
 	// For an inlined frame: what becomes of its result, and the instance or class that goes with that.
 	returns vm.Return
 	kept    value
+	// consumer is set for a generator expression.
+	consumer *consumer
 }
 
 // slot is a register. Unless it is dirty, the frame in memory holds its value too, or needs none.
@@ -214,6 +216,9 @@ type described struct {
 }
 
 func (b *builder) newExit(cause vm.Cause) *ssa.Exit {
+	if b.pure != nil {
+		return b.pure.exitFor(cause)
+	}
 	w := exitWriter{builder: b, out: &vm.Exit{Native: b.native, Cause: cause}, described: make([]described, 0, 16)}
 	for depth, f := range b.frames {
 		out := vm.ExitFrame{Unit: f.Unit, At: f.at, Return: f.returns}

@@ -20,6 +20,7 @@ type value struct {
 	ssa      *ssa.Value   // of the class that the knowledge names
 	// choices lists functions that it is likely to be.
 	choices *[]object.Value
+	walk    *walk // if set, it is that and no object
 }
 
 // knowledge is what stays true of a value when it is read from its register again.
@@ -102,6 +103,8 @@ func (b *builder) learn(w *ssa.Value, better value) {
 // ref returns v as a word, boxing or allocating it if need be.
 func (b *builder) ref(v value) *ssa.Value {
 	switch {
+	case v.walk != nil:
+		panic(needsFrame{})
 	case v.known:
 		return b.word(v.constant)
 	case v.virtual != 0:

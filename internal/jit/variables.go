@@ -46,7 +46,7 @@ func isInCapitals(name *object.Str) bool { return name.String() == strings.ToUpp
 
 func (b *builder) copyFree() {
 	in, f := b.in(), b.top()
-	fn := f.regs[len(f.regs)-1].value
+	fn := f.regs[min(f.Size, len(f.regs)-1)].value
 	if !b.inlined() {
 		fn = valueOf(b.load(ssa.Ref, field(b.runningFrame(), vm.FrameFunction)))
 	}
@@ -62,6 +62,17 @@ func (b *builder) copyFree() {
 
 var anyCell object.Cell
 
+// cellContent is the index of a cell's last word.
+const cellContent = int(unsafe.Offsetof(anyCell.Content) / 8)
+
+// virtualCell returns the current instruction's cell if it has not been allocated, or 0.
+func (b *builder) virtualCell() int {
+	if cell := b.get(b.in().B); cell.virtual != 0 && b.knownShape(cell).Type == object.CellType {
+		return cell.virtual
+	}
+	return 0
+}
+
 func (b *builder) cell() *ssa.Value {
 	v := b.get(b.in().B)
 	if !v.bound {
@@ -71,6 +82,10 @@ func (b *builder) cell() *ssa.Value {
 }
 
 func (b *builder) getCell() {
+	if id := b.virtualCell(); id != 0 && b.objects[id-1].words[cellContent].bound {
+		b.produce(b.objects[id-1].words[cellContent])
+		return
+	}
 	var now object.Value
 	// Another closure of the same code may have other cells, which the guard then finds out.
 	if f, in := b.top(), b.in(); f.fn.Closure != nil && !f.hasManyClosures {
@@ -83,8 +98,10 @@ func (b *builder) getCell() {
 }
 
 func (b *builder) setCell() {
-	cell := b.cell()
-	if b.owns(field(cell, unsafe.Offsetof(anyCell.Lock))) {
+	if id := b.virtualCell(); id != 0 {
+		b.setWord(id, cellContent, b.get(b.in().A))
+		b.next()
+	} else if cell := b.cell(); b.owns(field(cell, unsafe.Offsetof(anyCell.Lock))) {
 		b.storeHeap(field(cell, unsafe.Offsetof(anyCell.Content)), b.ref(b.get(b.in().A)))
 		b.next()
 	}

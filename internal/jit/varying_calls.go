@@ -84,8 +84,7 @@ func (b *builder) callByCode(fn *ssa.Value, models []*object.Function, first []v
 	b.branch(b.hasRootShape(fn, object.FunctionType), func() {
 		for _, model := range models {
 			if !b.when(equal(part(unsafe.Offsetof(model.Code)), b.word(model.Code.Load().Value())), func() {
-				b.guard(equal(part(unsafe.Offsetof(model.Globals)), embed(b, model.Globals)))
-				b.guard(equal(part(unsafe.Offsetof(model.Builtins)), b.word(model.Builtins)))
+				b.guardModel(fn, model)
 				b.callFunctionAs(callee{model, typed(fn, object.FunctionType)}, slices.Concat(first, b.gather(list)))
 			}) {
 				return
@@ -93,4 +92,10 @@ func (b *builder) callByCode(fn *ssa.Value, models []*object.Function, first []v
 		}
 		otherwise()
 	}, otherwise)
+}
+
+// guardModel guards that a function has a model's namespaces.
+func (b *builder) guardModel(fn *ssa.Value, model *object.Function) {
+	b.guard(equal(b.loadFixed(ssa.Ref, field(fn, unsafe.Offsetof(model.Globals))), embed(b, model.Globals)))
+	b.guard(equal(b.loadFixed(ssa.Ref, field(fn, unsafe.Offsetof(model.Builtins))), b.word(model.Builtins)))
 }

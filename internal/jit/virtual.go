@@ -199,7 +199,7 @@ func (b *builder) allocate(words int) *ssa.Value {
 	first := b.load(ssa.Ref, pool)
 	first = b.usually(b.isZero(first).not(), given(first), func() *ssa.Value { return b.help(vm.Refill, b.number(words)) })
 	b.storeSeen(pool, b.load(ssa.Ref, field(first, 0)))
-	return first
+	return b.noteFresh(first)
 }
 
 // evenWords rounds a size as Go would, at least.

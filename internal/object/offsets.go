@@ -27,6 +27,7 @@ const (
 	SetTableOffset         = unsafe.Offsetof(Set{}.table)
 	SetMaskOffset          = unsafe.Offsetof(setTable{}.mask)
 	SetKeysOffset          = unsafe.Offsetof(setTable{}.keys)
+	SetTagsOffset          = unsafe.Offsetof(setTable{}.tags)
 	SetLengthOffset        = unsafe.Offsetof(Set{}.length)
 	SetCursorEndOffset     = unsafe.Offsetof(SetCursor{}.end)
 	SetCursorPendingOffset = unsafe.Offsetof(SetCursor{}.pending)
@@ -48,6 +49,9 @@ const (
 
 	// MaxInlineItems is the most items that share an allocation with their list.
 	MaxInlineItems = maxInlineItems
+
+	// LiveSetTags has the bit of each of eight tags that says that its slot holds a key.
+	LiveSetTags = allTags
 
 	// FloatBias is what FloatWord adds before it rotates.
 	FloatBias = floatBias
@@ -73,3 +77,6 @@ func EmptyListStore() *struct{} { return (*struct{})(unsafe.Pointer(noItems)) }
 
 // RemovedKey returns what a set has in place of a key that it has lost.
 func RemovedKey() Value { return removedKey }
+
+// SetTable returns what a set is to have at SetTableOffset, which may be nil until then.
+func SetTable(_ *Thread, s *Set) unsafe.Pointer { return unsafe.Pointer(s.storage()) }

@@ -12,6 +12,8 @@ type Frameless struct {
 	Takes []*object.Type
 	// Writes is set if it may change a list, dict, set or instance, or the length of anything.
 	Writes bool
+	// Advances is set if it changes anything else, such as a stream, an iterator or a generator of random numbers.
+	Advances bool
 	// Returns is the exact type of every result, if there is one and it is not int or float.
 	Returns *object.Type
 }

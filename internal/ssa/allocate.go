@@ -56,8 +56,23 @@ func (f *Func) Allocate(words, floats, slots int) error {
 	return nil
 }
 
-// findLiveness needs one backward pass, as nothing is live along a loop's jump.
+// findLiveness goes backwards through the blocks, and again if more has proved to be live round a loop.
 func (a *allocator) findLiveness() error {
+	for {
+		if grew, err := a.passBackwards(); !grew || err != nil {
+			return err
+		}
+		clear(a.dying)
+		clear(a.worth)
+		for _, b := range a.Blocks {
+			for _, v := range slices.Concat(b.Params, b.Values) {
+				v.Uses = 0
+			}
+		}
+	}
+}
+
+func (a *allocator) passBackwards() (grew bool, _ error) {
 	liveAt := make([]int, a.NumValues) // the block, plus 1, whose list holds the value
 	for _, b := range slices.Backward(a.Blocks) {
 		var live []*Value
@@ -83,7 +98,7 @@ func (a *allocator) findLiveness() error {
 			if kill(v); v.Op == Helper {
 				v.Live = slices.Clone(live)
 			} else if v.Op == Call && len(live) > 0 {
-				return fmt.Errorf("%w: v%d is live across the call v%d", ErrMalformed, live[0].ID, v.ID)
+				return false, fmt.Errorf("%w: v%d is live across the call v%d", ErrMalformed, live[0].ID, v.ID)
 			}
 			v.uses(func(used *Value) {
 				if used.Uses++; enliven(used) {
@@ -95,11 +110,14 @@ func (a *allocator) findLiveness() error {
 		for _, param := range b.Params {
 			kill(param)
 		}
-		if a.liveIn[b.ID] = live; len(live) > 0 && (len(b.Preds) == 0 || b.Preds[len(b.Preds)-1].ID >= b.ID) {
-			return fmt.Errorf("%w: v%d is live on entry to b%d", ErrMalformed, live[0].ID, b.ID)
+		isHeader := len(b.Preds) > 0 && b.Preds[len(b.Preds)-1].ID >= b.ID
+		if len(live) > 0 && (len(b.Preds) == 0 || isHeader && b.Dominator == nil) {
+			return false, fmt.Errorf("%w: v%d is live on entry to b%d", ErrMalformed, live[0].ID, b.ID)
 		}
+		grew = grew || isHeader && len(live) > len(a.liveIn[b.ID])
+		a.liveIn[b.ID] = live
 	}
-	return nil
+	return grew, nil
 }
 
 func (a *allocator) weigh(v *Value) {

@@ -3,7 +3,7 @@
 //
 // Blocks take parameters in place of phis, and come in an order where only the
 // jumps of loops go backwards. Control can also arrive from outside, at a root.
-// Nothing but parameters is live on entry to a root or to a loop's header.
+// Nothing but parameters is live on entry to a root, or to a loop's header that has no Dominator.
 package ssa
 
 import "slices"
@@ -144,7 +144,7 @@ type Block struct {
 	Preds, Succs []*Block
 	// Cold blocks are placed after the others.
 	Cold bool
-	// Dominator is a block that every path from a root or a loop's header passes first, or nil.
+	// Dominator is a block that every path from a root passes first, or nil.
 	Dominator *Block
 
 	// Receiver is nil unless a Deliver may come here.

@@ -21,11 +21,16 @@ func runAhead(ot *object.Thread, v object.Value, ahead object.Ahead, room []obje
 	t.sink = sink{pick(ahead == object.AheadOfNumbers, object.SmallInt(object.MinSmall).Word(), 0), start, uintptr(unsafe.Pointer(&room[len(room)-1]))}
 	step, err := object.Unchecked[Generator](v).advance(t, object.None, true)
 	n, t.sink = int((t.sink.next-start)/unsafe.Sizeof(v)), outer
-	if err != nil || step.Returned {
-		return n, true, err
+	if ended = err != nil || step.Returned; !ended {
+		room[n] = step.Value
+		n++
 	}
-	room[n] = step.Value
-	return n + 1, false, nil
+	if n > 0 && ahead == object.AheadOfNumbers && !room[0].IsSmall() {
+		if u, class := lowered(object.Unchecked[Generator](v).Code), uint32(classOf(room[0])); u.yields.Load()&class == 0 {
+			u.yields.Or(class)
+		}
+	}
+	return n, ended, err
 }
 
 // allowDraining marks f, a generator's frame that is about to resume.

@@ -75,6 +75,8 @@ type Listing struct {
 	Address, FrameBytes uintptr
 	// Drained is set if a consumer has let the generator run ahead.
 	Drained bool
+	// Yields holds the classes of the first items that consumers of numbers have had, ints apart.
+	Yields Classes
 	// SearchesGlobals is set if its globals keep moving, so that they must be found by name.
 	SearchesGlobals bool
 	// Focus is the instruction that was about to run when it proved hot, or 0.
@@ -89,7 +91,7 @@ func List(code *object.Code) *Listing {
 	if u == nil {
 		return nil
 	}
-	l := &Listing{code, make([]Instr, len(u.instrs)), u.size, u.firstTemp, u.simpleArgs, uintptr(unsafe.Pointer(u)), u.frameBytes, u.drained.Load(),
+	l := &Listing{code, make([]Instr, len(u.instrs)), u.size, u.firstTemp, u.simpleArgs, uintptr(unsafe.Pointer(u)), u.frameBytes, u.drained.Load(), Classes(u.yields.Load()),
 		u.compilations.moves.Load() > maxMoves, int(u.compilations.focus.Load()), u}
 	for i := range u.instrs {
 		l.Instrs[i] = u.describe(i)

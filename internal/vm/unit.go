@@ -34,7 +34,8 @@ type unit struct {
 	feedback     object.Ref[feedback]     // the first of one for each instruction, once any is recorded
 	compilations compilations
 	drained      atomic.Bool
-	observation  *observation // of an observed unit
+	yields       atomic.Uint32 // Classes
+	observation  *observation  // of an observed unit
 	probing      *Probing
 }
 

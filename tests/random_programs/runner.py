@@ -9,7 +9,7 @@ OTHER_THREAD = ThreadPoolExecutor(1)
 LASTING_NAMES = {}
 exec(LASTING, LASTING_NAMES)
 FRESH_CODE = compile(FRESH, "<prelude>", "exec")
-EXPECTED = ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError, ValueError
+EXPECTED = ArithmeticError, AssertionError, AttributeError, LookupError, NameError, RuntimeError, StopIteration, TypeError, ValueError
 
 
 def run(text):

@@ -2,7 +2,7 @@
 
 import random
 
-from . import grammar, library, reflection
+from . import grammar, library, loops, reflection
 from .grammar import EDGES, FLOATS, VARIABLES
 
 
@@ -20,12 +20,16 @@ class Grammar:
                 self.forms.setdefault(kind, []).extend(split(templates))
             self.statements += split(module.STATEMENTS)
             self.blocks += module.BLOCKS
+        self.small_blocks = self.blocks[:2]
 
 
 GLOBALS = "shared, scaled, huge, pile, slots, marks, chunk, cursor"
 CORE = Grammar(grammar)
-# The few templates of reflection count several times.
-GRAMMARS = [CORE, Grammar(grammar, library), Grammar(grammar, library, *[reflection] * 4)]
+# The few templates of loops and reflection count several times.
+LOOPS = Grammar(grammar, *[loops] * 4)
+LOOPS.statements += split(loops.STATEMENTS) * 12
+LOOPS.small_blocks = loops.BLOCKS
+GRAMMARS = [CORE, Grammar(grammar, library), Grammar(grammar, library, *[reflection] * 4), LOOPS]
 PROBED = [form for templates in library.FORMS.values() for form in split(templates)]
 
 
@@ -49,7 +53,8 @@ class Program:
         self.rng, self.grammar = rng, grammar
         self.calls = {}  # by the kind of their result
         self.lines = []
-        if self.grammar is not CORE:
+        self.probes = "any" in grammar.forms
+        if self.probes:
             probe = library.PROBE.format(form=self.rng.choice(PROBED), bit=self.rng.choice("123"))
             self.lines.append(self.expand(probe, depth=3))
         # Compiling a program costs more than running it, so most are short.
@@ -63,7 +68,7 @@ class Program:
         self.small = small
         self.lines += [f"def {name}(a, p, s, u, items, table, b=2):", f" global {GLOBALS}", " c, q, t, v, w = a, p, s, u, None"]
         self.block(1, statements)
-        if self.grammar is not CORE and not small:
+        if self.probes and not small:
             self.lines.append(self.expand(" log.append((probe(a, p, s, u, items, table), {any}))"))
         self.lines.append(f" return {self.expand('{num}') if small else '(a, b, c, p, q, s, t, u, v, w)'}")
 
@@ -77,13 +82,15 @@ class Program:
                 return rng.choice(VARIABLES[kind])
             pool = {"int": EDGES[: rng.choice([7, 7, 99])], "num": FLOATS[: rng.choice([5, 5, 99])], "str": ["", "k", "key", "é"]}
             return f"({rng.choice(pool[kind])!r})"
-        forms = self.grammar.forms[kind] + self.calls.get(kind, []) * 2
-        return "(" + self.expand(rng.choice(forms if depth < 4 else forms[:1]), depth + 1) + ")"
+        forms = self.grammar.forms[kind] + self.calls.get(kind, []) * (12 if self.grammar is LOOPS else 2)
+        text = self.expand(rng.choice(forms if depth < 4 else forms[:1]), depth + 1)
+        return text if kind in ("loop", "source") else f"({text})"
 
     def block(self, indent, count):
         for _ in range(count):
-            compound = indent < 4 and self.rng.random() < 0.35
-            template = self.rng.choice(self.grammar.blocks[: 2 if self.small else None] if compound else self.grammar.statements)
+            compound = indent < 4 and self.rng.random() < (0.7 if self.grammar is LOOPS and indent == 1 else 0.35)
+            blocks = self.grammar.small_blocks if self.small else self.grammar.blocks
+            template = self.rng.choice(blocks if compound else self.grammar.statements)
             for line in template.split("\n"):
                 if line == "...":
                     self.block(indent + 1, self.rng.choice((1, 1, 2)))

@@ -11,7 +11,7 @@ import (
 func init() {
 	collection.ArrayType = arrayType
 	ops.AddFrameless("array.array.__getitem__", 2, ops.Frameless{Func: quickGet})
-	ops.AddFrameless("array.array.__setitem__", 3, ops.Frameless{Func: quickSet})
+	ops.AddFrameless("array.array.__setitem__", 3, ops.Frameless{Func: quickSet, Advances: true})
 	ops.AddFrameless("array.array.append", 2, ops.Frameless{Func: quickAppend, Writes: true})
 }
 

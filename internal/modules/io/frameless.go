@@ -8,21 +8,21 @@ import (
 // What machine code can do with no frame to a stream in memory that its thread owns.
 
 func init() {
-	ops.AddFrameless("_io.StringIO.write", 2, ops.Frameless{Func: func(t *object.Thread, self, text, _, _ object.Value) object.Value {
+	ops.AddFrameless("_io.StringIO.write", 2, ops.Frameless{Advances: true, Func: func(t *object.Thread, self, text, _, _ object.Value) object.Value {
 		s := object.Unchecked[stringIO](self)
 		if self.Type() != stringIOType || !text.Is(object.StrType) || !s.takesQuietly(t, len(object.Unchecked[object.Str](text).String())) {
 			return object.Nil
 		}
 		return ops.UnlessFailed(stringIOWrite(t, s, text))
 	}})
-	ops.AddFrameless("_io.BytesIO.write", 2, ops.Frameless{Func: func(t *object.Thread, self, data, _, _ object.Value) object.Value {
+	ops.AddFrameless("_io.BytesIO.write", 2, ops.Frameless{Advances: true, Func: func(t *object.Thread, self, data, _, _ object.Value) object.Value {
 		b := object.Unchecked[bytesIO](self)
 		if self.Type() != bytesIOType || !data.Is(object.BytesType) || !b.takesQuietly(t, object.Unchecked[object.Bytes](data).Len()) {
 			return object.Nil
 		}
 		return ops.UnlessFailed(bytesIOWrite(t, b, object.Unchecked[object.Bytes](data).Bytes()))
 	}})
-	ops.AddFrameless("_io.BytesIO.read", 2, ops.Frameless{Returns: object.BytesType, Func: func(t *object.Thread, self, size, _, _ object.Value) object.Value {
+	ops.AddFrameless("_io.BytesIO.read", 2, ops.Frameless{Advances: true, Returns: object.BytesType, Func: func(t *object.Thread, self, size, _, _ object.Value) object.Value {
 		b := object.Unchecked[bytesIO](self)
 		if self.Type() != bytesIOType || !size.IsSmall() || !t.MayWrite(&b.lock) {
 			return object.Nil

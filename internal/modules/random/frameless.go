@@ -6,8 +6,8 @@ import (
 )
 
 func init() {
-	ops.AddFrameless("_random.Random.random", 1, ops.Frameless{Func: quickRandom})
-	ops.AddFrameless("_random.Random.getrandbits", 2, ops.Frameless{Func: quickBits})
+	ops.AddFrameless("_random.Random.random", 1, ops.Frameless{Func: quickRandom, Advances: true})
+	ops.AddFrameless("_random.Random.getrandbits", 2, ops.Frameless{Func: quickBits, Advances: true})
 }
 
 func quickRandom(t *object.Thread, v, _, _, _ object.Value) object.Value {

@@ -10,7 +10,7 @@ func init() {
 	ops.AddFrameless("set.add", 2, ops.Frameless{Func: quickAdd, Writes: true})
 	ops.AddFrameless("set.discard", 2, ops.Frameless{Func: quickDiscard, Writes: true})
 	ops.AddFrameless("set.remove", 2, ops.Frameless{Func: quickRemove, Writes: true})
-	ops.AddFrameless("set_iterator.__next__", 1, ops.Frameless{Func: quickNext})
+	ops.AddFrameless("set_iterator.__next__", 1, ops.Frameless{Func: quickNext, Advances: true})
 	for name, typ := range map[string]*object.Type{"set": object.SetType, "frozenset": object.FrozenSetType} {
 		for method, combine := range map[string]combiner{
 			".__and__": (*object.Set).IntersectionSimple, ".__sub__": (*object.Set).DifferenceSimple, ".__or__": (*object.Set).UnionSimple,
