@@ -140,6 +140,7 @@ func (b *builder) checkpoint(where site, saved *state) func() {
 		case nil:
 		case needsFrame{}:
 			b.notInlined[where] = true
+			b.log("did not inline %s, for instruction %d in %s", where.code.QualName, b.in().Op, describe(b.top().Code, b.in().Offset))
 			b.f.Blocks, before.Values, before.Succs = b.f.Blocks[:numBlocks], before.Values[:numValues], nil
 			b.state, b.region, b.inlinedInstrs = saved, region, spent
 		default:
