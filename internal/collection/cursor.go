@@ -55,6 +55,13 @@ func (c *Cursor) OpenSnapshot(t *object.Thread, iterable object.Value) error {
 // OpenItems starts at the first of items.
 func (c *Cursor) OpenItems(items []object.Value) { c.items = items }
 
+// Hold shows the iterator to a search for garbage. It returns two words of the value stack, of which the second is the caller's.
+func (c *Cursor) Hold(t *object.Thread) []object.Value {
+	held := t.Push(2)
+	held[0] = c.iterator
+	return held
+}
+
 // Close frees the room of batches.
 func (c *Cursor) Close(t *object.Thread) {
 	if c.room != nil {

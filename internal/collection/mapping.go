@@ -37,7 +37,11 @@ func sequenceLength(v object.Value) int {
 func setPairs(t *object.Thread, d *object.Dict, iterable object.Value) error {
 	d.Expect(t, sequenceLength(iterable))
 	var pairs object.Source
+	held := t.Push(2)
+	defer t.Pop(held)
+	held[0] = d.Value()
 	err := pairs.Open(t, object.Settled(t, iterable))
+	held[1] = pairs.Followed()
 	for i := 0; err == nil; i++ {
 		var key, value object.Value
 		if key, value, err = pairs.NextPair(t); err != nil || key.IsNil() {

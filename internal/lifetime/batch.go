@@ -7,47 +7,40 @@ import (
 )
 
 // A batch is the garbage that one round deals with.
-type batch struct {
-	deaths []death
-	// postponed is the garbage that a finalizer of this batch could resurrect.
-	postponed []object.Value
-}
+type batch []death
 
 type death struct {
-	value     object.Value
-	inCycle   bool
+	doomed
 	callbacks []*object.WeakRef
 }
 
-func (b *batch) add(n *node) { b.deaths = append(b.deaths, death{value: n.value}) }
-
 // addCycles puts instances of classes first, oldest first as CPython does. Files
 // and generators follow newest first, so that each can still use what it wraps.
-func (b *batch) addCycles(nodes []*node) {
-	for _, n := range nodes {
-		if n.value.Type().Has(object.Heap) {
-			b.deaths = append(b.deaths, death{value: n.value, inCycle: true})
+func (b *batch) addCycles(garbage []doomed) {
+	for _, d := range garbage {
+		if d.value.Type().Has(object.Heap) {
+			*b = append(*b, death{doomed: d})
 		}
 	}
-	for _, n := range slices.Backward(nodes) {
-		if !n.value.Type().Has(object.Heap) {
-			b.deaths = append(b.deaths, death{value: n.value, inCycle: true})
+	for _, d := range slices.Backward(garbage) {
+		if !d.value.Type().Has(object.Heap) {
+			*b = append(*b, death{doomed: d})
 		}
 	}
 }
 
 // clearWeakRefs runs while the world is stopped, so that no thread gets an object back through one.
-func (b *batch) clearWeakRefs(t *object.Thread, m *marking) {
-	for i := range b.deaths {
-		d := &b.deaths[i]
+func (b batch) clearWeakRefs(t *object.Thread, m *marking) {
+	for i := range b {
+		d := &b[i]
 		d.callbacks = slices.DeleteFunc(object.ClearWeakRefs(t, d.value), func(r *object.WeakRef) bool { return !m.isLive(r.Value()) })
 	}
 }
 
 // run calls the finalizers and callbacks, and returns the number of objects.
-func (b *batch) run(t *object.Thread) int {
+func (b batch) run(t *object.Thread) int {
 	var all []object.Value
-	for _, d := range b.deaths {
+	for _, d := range b {
 		all = append(all, d.value)
 		for _, r := range d.callbacks {
 			all = append(all, r.Value())
@@ -57,17 +50,17 @@ func (b *batch) run(t *object.Thread) int {
 	held := t.Push(len(all))
 	defer t.Pop(held)
 	copy(held, all)
-	for _, d := range b.deaths {
+	for _, d := range b {
 		if d.inCycle {
 			d.callBack(t)
 		}
 	}
-	for _, d := range b.deaths {
+	for _, d := range b {
 		if object.FinalizeOnce(t, d.value); !d.inCycle {
 			d.callBack(t)
 		}
 	}
-	return len(b.deaths)
+	return len(b)
 }
 
 func (d death) callBack(t *object.Thread) {

@@ -1,7 +1,6 @@
 package lifetime
 
 import (
-	"runtime/metrics"
 	"sync/atomic"
 	"time"
 
@@ -51,10 +50,4 @@ func Connecting(t *object.Thread) error {
 		count.survivors.Store(count.open.Load())
 	}
 	return nil
-}
-
-func liveBytes() int64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return int64(sample[0].Value.Uint64())
 }

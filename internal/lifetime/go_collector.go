@@ -43,3 +43,10 @@ func awaitGoFinalizers() {
 		time.Sleep(pause)
 	}
 }
+
+// liveBytes returns what Go's last collection marked.
+func liveBytes() int64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}

@@ -8,25 +8,37 @@ type graph struct {
 	index map[object.Value]*node
 	// nodes begins with the observed objects: those that have a finalizer, oldest
 	// first, then those that only have weak references.
-	nodes    []*node
-	observed int
+	nodes []*node
+	spare []node
 }
 
 type node struct {
-	value     object.Value
+	doomed
 	referents []*node
 	referrers int
-	finalizes bool
-	// depth is the most finalizers that lie on a path to the object.
-	depth int
+	observed  bool
 }
 
-func newGraph(marks *marking) *graph { return &graph{marks: marks, index: map[object.Value]*node{}} }
+// doomed is an unreachable object.
+type doomed struct {
+	value object.Value
+	// depth is the most finalizers that lie on a path to the object.
+	depth              int
+	finalizes, inCycle bool
+}
+
+func newGraph(marks *marking, size int) *graph {
+	return &graph{marks: marks, index: make(map[object.Value]*node, size)}
+}
 
 func (g *graph) node(v object.Value) *node {
 	n := g.index[v]
 	if n == nil {
-		n = &node{value: v}
+		if len(g.spare) == 0 {
+			g.spare = make([]node, min(len(g.nodes)+4, 256))
+		}
+		n, g.spare = &g.spare[0], g.spare[1:]
+		n.value = v
 		g.index[v], g.nodes = n, append(g.nodes, n)
 	}
 	return n
@@ -34,7 +46,9 @@ func (g *graph) node(v object.Value) *node {
 
 // complete takes the nodes so far as the observed ones, and adds what they lead to.
 func (g *graph) complete() {
-	g.observed = len(g.nodes)
+	for _, n := range g.nodes {
+		n.observed = true
+	}
 	var from *node
 	w := object.NewWalker(func(v object.Value) {
 		if !g.marks.isLive(v) {
@@ -49,20 +63,19 @@ func (g *graph) complete() {
 	}
 }
 
-// peel divides the observed objects as reference counting would. acyclic lists
-// each after those that refer to it; cyclic is what cycles keep.
-func (g *graph) peel() (acyclic, cyclic []*node) {
-	observed := make(map[*node]bool, g.observed)
+// peel orders the observed objects as reference counting would: each comes
+// after those that refer to it. Those that cycles keep come last, and are marked.
+func (g *graph) peel() (order []*node) {
 	var free []*node
-	for _, n := range g.nodes[:g.observed] {
-		if observed[n] = true; n.referrers == 0 {
+	for _, n := range g.nodes {
+		if n.observed && n.referrers == 0 {
 			free = append(free, n)
 		}
 	}
 	for ; len(free) > 0; free = free[1:] {
 		n, depth := free[0], free[0].depth
-		if observed[n] {
-			acyclic = append(acyclic, n)
+		if n.observed {
+			order = append(order, n)
 		}
 		if n.finalizes {
 			depth++
@@ -74,10 +87,10 @@ func (g *graph) peel() (acyclic, cyclic []*node) {
 			}
 		}
 	}
-	for _, n := range g.nodes[:g.observed] {
-		if n.referrers > 0 {
-			cyclic = append(cyclic, n)
+	for _, n := range g.nodes {
+		if n.observed && n.referrers > 0 {
+			n.inCycle, order = true, append(order, n)
 		}
 	}
-	return acyclic, cyclic
+	return order
 }

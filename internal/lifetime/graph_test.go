@@ -21,9 +21,9 @@ func reaches(from, to *node) bool {
 
 func TestPeelOrdersAsReferenceCountingDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := &graph{observed: rapid.IntRange(1, 8).Draw(t, "nodes")}
-		for range g.observed {
-			g.nodes = append(g.nodes, &node{finalizes: rapid.Bool().Draw(t, "finalizes")})
+		g := &graph{}
+		for range rapid.IntRange(1, 8).Draw(t, "nodes") {
+			g.nodes = append(g.nodes, &node{observed: true, doomed: doomed{finalizes: rapid.Bool().Draw(t, "finalizes")}})
 		}
 		pick := rapid.SampledFrom(g.nodes)
 		for range rapid.IntRange(0, 10).Draw(t, "edges") {
@@ -31,7 +31,9 @@ func TestPeelOrdersAsReferenceCountingDoes(t *testing.T) {
 			from.referents = append(from.referents, to)
 			to.referrers++
 		}
-		acyclic, cyclic := g.peel()
+		order := g.peel()
+		acyclic := slices.DeleteFunc(slices.Clone(order), func(n *node) bool { return n.inCycle })
+		cyclic := order[len(acyclic):]
 		for _, n := range g.nodes {
 			kept := slices.ContainsFunc(g.nodes, func(c *node) bool { return reaches(c, c) && reaches(c, n) })
 			if slices.Contains(cyclic, n) != kept || slices.Contains(acyclic, n) == kept {

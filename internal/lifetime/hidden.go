@@ -21,7 +21,18 @@ var transparent = setOf(`
 	object/attr.go object/builtin.go object/call.go object/compare.go object/descriptor.go object/finalize.go
 	object/isinstance.go object/items.go object/operators.go object/repr.go object/runtime_threads.go
 	object/slot_dispatch.go object/slot_wrappers.go object/thread.go object/thread_wait.go object/weakref.go
-	object/signal_shield.go object.Advance object.Next
+	object/finalize_throttle.go object/signal_shield.go object/ahead.go object/source.go
+	object.Advance object.Next object.NextPair object.each object.EachAtOnce object.EachHashed object.Seek
+	object.Gather object.drain object.drainToList object.addBatch object.nextFew object.ToList object.ToSet object.ToTuple
+	object.Call1 object.Call2 object.callPushing object.(*List).Extend object.(*List).extendByIterating object.(*Set).Update
+
+	collection/cursor.go collection.UpdateDict collection.setPairs
+	types/dict/update.go types/list.extend types/list.initialize types/set.constructFrozen types/set.initialize types/tuple.construct
+	types/stringlike.joinItems types/stringlike.joinStr modules/collections.countElements
+	modules/builtins.(*lockstep).fill modules/builtins.nextCounted modules/builtins.nextMapped modules/builtins.nextZipped modules/builtins.nextZippedPair
+	modules/builtins.extremum.call modules/builtins.extremum.of modules/builtins.sorted modules/builtins/any_all.go modules/builtins/sum.go
+	modules/functools.(*cache).compute modules/functools.callCached
+	modules/itertools.nextChained modules/itertools.nextInSlice
 
 	bridge/calls.go bridge/channel.go bridge/function.go bridge/program.go bridge/registers.go bridge/sequence.go
 
@@ -36,8 +47,8 @@ var transparent = setOf(`
 
 // opaque lists the exceptions within the above. Most of them have an exception in hand while they run more code.
 var opaque = setOf(`
-	vm.(*thread).push vm.(*thread).pushSpread vm.(*thread).unwind ops/match.go ops.Raise ops.UnpackStar
-	object.SafeRepr object.Sprintf object.hasAncestor types/class.announceNames modules/gc.(*state).announce
+	vm.bindArguments vm.(*thread).unwind ops/match.go ops.Raise ops.UnpackStar
+	modules/builtins.(*summation).add object.SafeRepr object.Sprintf object.hasAncestor types/class.announceNames modules/gc.(*state).announce
 	modules/io/open.go modules/io.(*stream).closeLayer modules/io.fileClose modules/io.newTextCodec
 	modules/io.pairClose modules/io.textTell modules/posix/directories.go
 `)

@@ -46,7 +46,7 @@ func TestStackDumps(t *testing.T) {
 		frame("object.Advance", "object/iterate.go") + run:                             false,
 		frame("modules/builtins.valueMembers.F1[...].func1", "bind/adapters.go") + run: false,
 		frame("object.Collect.func1", "object/iterate.go") + run:                       true,
-		frame("vm.(*thread).push", "vm/exec_call.go") + run:                            true,
+		frame("vm.bindArguments", "vm/arguments.go") + run:                             true,
 		frame("modules/io.open", "modules/io/open.go") + run:                           true,
 		run + "...31 frames elided...\n" + run:                                         true,
 	} {

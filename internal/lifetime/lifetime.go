@@ -19,6 +19,7 @@ type state struct {
 	// The time that may go to searches after `del`, and after Go's collections.
 	prompt, background budget
 	streaks            streaks
+	backlog            backlog
 	manual             atomic.Bool
 	lastReached        atomic.Int64 // the size of the last marking
 	collectors         atomic.Int32 // the threads that are in Collect
@@ -45,6 +46,7 @@ func Start(r *object.Runtime) {
 	s := states.Of(r)
 	s.prompt.Begin(100*time.Millisecond, 50)
 	s.background.Begin(0, 100)
+	limitCount(r)
 	afterNextCollection(weak.Make(r))
 }
 
@@ -66,6 +68,7 @@ func afterCollection(pointer weak.Pointer[object.Runtime]) {
 		if VM.HasYoungGenerators(r) {
 			r.Enqueue(VM.WatchGenerators)
 		}
+		s.backlog.check(r)
 	}
 	survivors := s.old.Swap(r.EverWatched())
 	if survivors == s.searched.Load() || s.manual.Load() || s.collectors.Load() > 0 || !s.background.suffices() {

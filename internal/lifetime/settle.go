@@ -2,6 +2,7 @@ package lifetime
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/gorgon-py/gorgon/internal/object"
@@ -18,6 +19,8 @@ type search struct {
 	cycles bool
 	budget *budget // or nil
 	round  int
+	// waiting is the garbage that the first round found and no round has dealt with, in order.
+	waiting []doomed
 }
 
 // settle carries out a search, and returns how many objects it finalized or
@@ -34,10 +37,13 @@ func settle(t *object.Thread, s search) (found int, complete bool) {
 			return found, v == allLive
 		}
 		found += due.run(t)
-		if len(due.postponed) == 0 {
+		if len(s.waiting) == 0 {
 			return found, true
 		}
-		s.suspects = due.postponed
+		s.suspects = make([]object.Value, len(s.waiting))
+		for i, d := range s.waiting {
+			s.suspects[i] = d.value
+		}
 	}
 	return found, false
 }
@@ -86,10 +92,13 @@ func (s *search) examine(t *object.Thread) (due batch, v verdict) {
 		case threads > 1 && othersHideValues():
 			v = undecided
 		default:
-			g := findGarbage(t, m)
-			due = s.choose(g)
+			if s.round == 0 {
+				g := findGarbage(t, m)
+				s.plan(g)
+				cost += time.Duration(len(g.nodes)) * nodeCost
+			}
+			due = s.choose(m)
 			due.clearWeakRefs(t, m)
-			cost += time.Duration(len(g.nodes)) * nodeCost
 		}
 		cost += m.cost() + time.Duration(threads)*threadCost
 		states.Get(t).lastReached.Store(int64(len(m.order)))
@@ -106,11 +115,10 @@ const (
 // findGarbage returns the graph of what the dead objects that somebody observes can reach.
 func findGarbage(t *object.Thread, m *marking) *graph {
 	VM.WatchGenerators(t)
-	g := newGraph(m)
-	for _, v := range t.Runtime.Watched(math.MaxUint64) {
-		if !m.isLive(v) {
-			g.node(v).finalizes = true
-		}
+	dead := slices.DeleteFunc(t.Runtime.Watched(math.MaxUint64), m.isLive)
+	g := newGraph(m, len(dead))
+	for _, v := range dead {
+		g.node(v).finalizes = true
 	}
 	object.EachWeakRef(t, func(_ *object.WeakRef, referent object.Value) {
 		if !m.isLive(referent) {
@@ -125,26 +133,35 @@ func findGarbage(t *object.Thread, m *marking) *graph {
 // finalized in one, as a cycle is. A search for each link of a chain would take quadratic time.
 const carefulRounds = 10
 
-// choose picks the objects to deal with before looking again.
-func (s *search) choose(g *graph) (due batch) {
-	acyclic, cyclic := g.peel()
-	mayResurrect := false
-	for _, n := range acyclic {
-		if n.depth > 0 && s.round < carefulRounds {
-			due.postponed = append(due.postponed, n.value)
-			continue
-		}
-		due.add(n)
-		mayResurrect = mayResurrect || n.finalizes
-	}
-	switch {
-	case !s.cycles:
-	case !mayResurrect:
-		due.addCycles(cyclic)
-	default:
-		for _, n := range cyclic {
-			due.postponed = append(due.postponed, n.value)
+// plan keeps what the rounds need of the graph, which would hold on to all the garbage until the last.
+func (s *search) plan(g *graph) {
+	order := g.peel()
+	s.waiting = make([]doomed, 0, len(order))
+	for _, n := range order {
+		if s.cycles || !n.inCycle {
+			s.waiting = append(s.waiting, n.doomed)
 		}
 	}
+}
+
+// choose picks the objects to deal with before looking again, and forgets those that have come back to life.
+func (s *search) choose(m *marking) (due batch) {
+	postponed, mayResurrect := s.waiting[:0], false
+	for i, d := range s.waiting {
+		switch {
+		case m.isLive(d.value):
+		case d.inCycle && !mayResurrect:
+			due.addCycles(slices.DeleteFunc(s.waiting[i:], func(d doomed) bool { return m.isLive(d.value) }))
+			s.waiting = nil
+			return due
+		case d.inCycle || d.depth > s.round && s.round < carefulRounds:
+			postponed, mayResurrect = append(postponed, d), true
+		default:
+			due = append(due, death{doomed: d})
+			mayResurrect = mayResurrect || d.finalizes
+		}
+	}
+	clear(s.waiting[len(postponed):])
+	s.waiting = postponed
 	return due
 }

@@ -8,6 +8,7 @@ import "slices"
 type addressMap[V comparable] struct {
 	pages map[uintptr]*addressPage[V]
 	last  *addressPage[V] // the only one that may be empty
+	size  int
 }
 
 type addressPage[V any] struct {
@@ -56,12 +57,14 @@ func (m *addressMap[V]) set(address uintptr, v V) {
 	if page == nil {
 		page = m.addPage(address / addressPageSize)
 	}
-	switch offset := uint16(address % addressPageSize); {
-	case found:
+	if found {
 		page.values[i] = v
-	case i == len(page.offsets):
+		return
+	}
+	m.size++
+	if offset := uint16(address % addressPageSize); i == len(page.offsets) {
 		page.offsets, page.values = append(page.offsets, offset), append(page.values, v)
-	default:
+	} else {
 		page.offsets, page.values = slices.Insert(page.offsets, i, offset), slices.Insert(page.values, i, v)
 	}
 }
@@ -82,7 +85,7 @@ func (m *addressMap[V]) addPage(number uintptr) *addressPage[V] {
 // remove returns the value that the address had, or zero.
 func (m *addressMap[V]) remove(address uintptr) (v V) {
 	if page, i, found := m.find(address); found {
-		v = page.values[i]
+		v, m.size = page.values[i], m.size-1
 		page.offsets, page.values = slices.Delete(page.offsets, i, i+1), slices.Delete(page.values, i, i+1)
 	}
 	return v

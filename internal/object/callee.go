@@ -25,10 +25,6 @@ func Call1(t *Thread, callee, x Value) (Value, error) { return Call2(t, callee, 
 
 // Call2 is callee(x, y), or callee(x) if y is Nil.
 func Call2(t *Thread, callee, x, y Value) (result Value, err error) {
-	n := 2
-	if y.IsNil() {
-		n = 1
-	}
 	switch s := callee.Shape(); {
 	case s == &functionType.root:
 		if result, err = CallPlainly(t, (*Function)(callee.p), x, y, Nil); err != nil || !result.IsNil() {
@@ -40,8 +36,20 @@ func Call2(t *Thread, callee, x, y Value) (result Value, err error) {
 				return result, err
 			}
 		}
-	case t.nesting >= maxNesting:
-	case s == &BuiltinType.root, s == &MethodDescriptorType.root, s == &MethodWrapperType.root:
+	case t.nesting < maxNesting && !s.Type.Has(Heap):
+		return callBuiltIn(t, callee, x, y)
+	}
+	return callPushing(t, callee, x, y)
+}
+
+// callBuiltIn is Call2 for an instance of a built-in type.
+func callBuiltIn(t *Thread, callee, x, y Value) (result Value, err error) {
+	n := 2
+	if y.IsNil() {
+		n = 1
+	}
+	switch s := callee.Shape(); s {
+	case &BuiltinType.root, &MethodDescriptorType.root, &MethodWrapperType.root:
 		b := (*Builtin)(callee.p)
 		d, a, second, third := b.Direct(), x, y, Nil
 		if !b.Self.IsNil() {
@@ -61,7 +69,7 @@ func Call2(t *Thread, callee, x, y Value) (result Value, err error) {
 		result, err = d.Func(t, a, second, third, d.Defaults[3])
 		t.nesting--
 		return result, err
-	case !s.Type.Has(Heap):
+	default:
 		if apply := s.Type.Slots().Apply; apply != nil {
 			t.nesting++
 			result, err = apply(t, callee, x, y)

@@ -1,13 +1,12 @@
 package object
 
 import (
-	"cmp"
 	"math"
 	"runtime"
-	"slices"
 	"sync"
 	"unsafe"
 
+	"github.com/gorgon-py/gorgon/internal/ranksort"
 	"github.com/gorgon-py/gorgon/internal/sched"
 )
 
@@ -19,8 +18,9 @@ type finalizerQueue struct {
 	// dead holds the objects for which Go's finalizer has run.
 	dead []unsafe.Pointer
 	// claims counts the threads in RunFinalizersAfter.
-	claims  int
-	respite respite
+	claims   int
+	respite  respite
+	throttle throttle
 	// watched has the address of each object that awaits finalization. The addresses
 	// stay valid without keeping the objects alive: Go frees none that is in young or
 	// dead, or has a finalizer.
@@ -76,8 +76,14 @@ func (t *Thread) RunFinalizers() (ran int) {
 		return 0
 	}
 	t.finalizing = true
-	defer func() { t.finalizing = false }()
-	for q := &t.Runtime.finalizers; ; {
+	q := &t.Runtime.finalizers
+	q.throttle.busy.Add(1)
+	defer func() {
+		t.finalizing = false
+		q.throttle.busy.Add(-1)
+		q.throttle.worker.CompareAndSwap(&t.Thread, nil)
+	}()
+	for {
 		q.mu.Lock()
 		jobs, dead := q.jobs, q.dead
 		q.jobs, q.dead = nil, nil
@@ -106,13 +112,14 @@ func allocationOf(v Value) *byte { return (*byte)(unsafe.Add(v.p, -v.Type().pref
 func (t *Thread) WatchLifetime(v Value) {
 	q := &t.Runtime.finalizers
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.watched.get(uintptr(v.p)) != 0 {
-		return
+	if q.watched.get(uintptr(v.p)) == 0 {
+		q.births++
+		q.watched.set(uintptr(v.p), watch(q.births<<1))
+		q.young.Add(v.p, 0, t.Runtime.arm)
 	}
-	q.births++
-	q.watched.set(uintptr(v.p), watch(q.births<<1))
-	q.young.Add(v.p, 0, t.Runtime.arm)
+	waiting := q.watched.size
+	q.mu.Unlock()
+	q.throttle.noteBirth(t, waiting)
 }
 
 // arm gives Go's finalizer to an object that leaves the nursery, if it still needs one.
@@ -196,20 +203,16 @@ func (r *Runtime) Watched(first uint64) []Value {
 	q := &r.finalizers
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	type entry struct {
-		v   Value
-		age uint64
-	}
-	var entries []entry
+	var entries []ranksort.Item
 	for address, w := range q.watched.all {
 		if age := w.age(); age <= first {
-			entries = append(entries, entry{*(*Value)(unsafe.Pointer(&address)), age})
+			entries = append(entries, ranksort.Item{Rank: age, Index: int(address)})
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.age, b.age) })
+	ranksort.Sort(entries, make([]ranksort.Item, len(entries)), nil)
 	objects := make([]Value, len(entries))
-	for i, e := range entries {
-		objects[i] = e.v
+	for i := range entries {
+		objects[i] = *(*Value)(unsafe.Pointer(&entries[i].Index))
 	}
 	return objects
 }
@@ -219,6 +222,13 @@ func (r *Runtime) EverWatched() uint64 {
 	r.finalizers.mu.Lock()
 	defer r.finalizers.mu.Unlock()
 	return r.finalizers.births
+}
+
+// CountWatched returns how many objects await finalization.
+func (r *Runtime) CountWatched() int {
+	r.finalizers.mu.Lock()
+	defer r.finalizers.mu.Unlock()
+	return r.finalizers.watched.size
 }
 
 // IsWatched reports whether v awaits finalization.
@@ -254,6 +264,7 @@ func FinalizeOnce(t *Thread, v Value) {
 
 func finalize(t *Thread, v Value) {
 	if slot := v.Type().Slots().Finalize; slot != nil {
+		t.Runtime.finalizers.throttle.noteDeath(t)
 		if err := slot(t, v); err != nil {
 			culprit := v.Type().Lookup(nameDel)
 			Hooks.Unraisable(t, err, "Exception ignored while calling deallocator "+SafeRepr(t, culprit.OrNone()), Nil)

@@ -21,6 +21,8 @@ var Hooks struct {
 	MayAllocate func(size int) bool
 	// Stalled finalizes garbage on behalf of a thread that has waited long (interp).
 	Stalled func(t *Thread)
+	// Crowded answers the limit that Runtime.LimitWatched sets (lifetime).
+	Crowded func(r *Runtime)
 	// PlanFieldMethod reads the method of v's class that has a role (ops).
 	PlanFieldMethod func(v Value, role FieldRole) *FieldMethod
 	// Import is the built-in __import__; globals and fromlist may be Nil (_imp).

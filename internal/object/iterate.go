@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gorgon-py/gorgon/internal/scratch"
@@ -86,23 +87,22 @@ func NextPair(t *Thread, it Value) (a, b Value, err error) {
 // Each calls visit for the items of an iterable, and polls between them. visit
 // can return Break to end the loop with no error.
 func Each(t *Thread, iterable Value, visit func(item Value) error) error {
-	err := each(t, iterable, visit)
-	if err == Break {
-		return nil
-	}
-	return err
+	return each(t, iterable, visit)
 }
 
 // Break ends Each.
 var Break error = &Exception{Header: staticHeader(&SystemError.root)}
 
+// each is apart from Each because a search for garbage goes on while it runs, and not every caller of that is ready for one.
 func each(t *Thread, iterable Value, visit func(item Value) error) error {
 	var it Value
 	var err error
 	list, isList := ExactList(iterable)
 	tuple, isTuple := ExactTuple(iterable)
-	if !isList && !isTuple {
+	held := t.Push(2)
+	if held[0] = iterable; !isList && !isTuple {
 		it, err = Iter(t, iterable)
+		held[0] = it
 	}
 	for i := 0; err == nil; i++ {
 		var item Value
@@ -117,9 +117,13 @@ func each(t *Thread, iterable Value, visit func(item Value) error) error {
 		if err != nil || item.IsNil() {
 			break
 		}
+		held[1] = item
 		if err = visit(item); err == nil {
 			err = t.Poll()
 		}
+	}
+	if t.Pop(held); err == Break {
+		return nil
 	}
 	return err
 }
@@ -141,7 +145,7 @@ func Snapshot(t *Thread, v Value) ([]Value, bool) {
 
 // EachAtOnce is Each, but sees a dict, view, set or deque as it was at one moment.
 func EachAtOnce(t *Thread, iterable Value, visit func(item Value) error) error {
-	return Each(t, Settled(t, iterable), visit)
+	return each(t, Settled(t, iterable), visit)
 }
 
 // Settled returns a tuple of the items of a dict, view, set or deque, and anything else as it is.
@@ -165,7 +169,7 @@ func Seek(t *Thread, iterable, operand Value, test func(item Value) (bool, error
 		}
 		return err
 	}
-	if err = Each(t, iterable, visit); inert && err != nil && AsError(err).Type() == RuntimeError {
+	if err = each(t, iterable, visit); inert && err != nil && AsError(err).Type() == RuntimeError {
 		err = EachAtOnce(t, iterable, visit)
 	}
 	return found, err
@@ -184,11 +188,10 @@ func Collect(t *Thread, iterable Value) ([]Value, error) {
 		}
 		return list.LockedItems(), nil
 	}
-	it, err := Iter(t, iterable)
-	if err != nil {
-		return nil, err
+	many, err := drain(t, iterable, func(few []Value) { items = append(items, few...) })
+	if many != nil {
+		items = many.LockedItems()
 	}
-	err = drain(t, it, func(batch []Value) { items = append(items, batch...) })
 	return items, err
 }
 
@@ -207,57 +210,71 @@ func Gather(t *Thread, iterable Value) (*scratch.Loan[Value], error) {
 		return batch, nil
 	}
 	it, err := Iter(t, iterable)
-	tally := t.BeginTally()
+	held, tally := t.Hold(it), t.BeginTally()
 	for ended := false; err == nil && !ended; {
-		ended, err = addBatch(t, it, batch, &tally)
+		before := len(batch.Items)
+		ended, err = addBatch(t, it, batch)
+		tally.Add(t, batch.Items[before:]...)
 	}
 	tally.End(t)
+	t.Pop(held)
 	return batch, err
 }
 
-// drain lends an iterator's items to take, a batch at a time, so that a short result is allocated once.
-func drain(t *Thread, it Value, take func(batch []Value)) error {
-	if err := t.Enter(" while iterating"); err != nil {
-		return err
+// drain returns a list of an iterable's items if they are thousands. Otherwise it lends them to take, so that the result is allocated once.
+func drain(t *Thread, iterable Value, take func(few []Value)) (many *List, err error) {
+	it, err := Iter(t, iterable)
+	if err == nil {
+		err = t.Enter(" while iterating")
 	}
-	first := t.Push(fewItems)
-	n, ended, err := nextFew(t, it, first)
+	if err != nil {
+		return nil, err
+	}
+	held := t.Push(2 + fewItems)
+	held[0] = it
+	n, ended, err := nextFew(t, it, held[2:])
 	if t.Leave(); ended {
-		take(first[:n])
-		t.Pop(first[:n])
-		return err
+		take(held[2:][:n])
+		t.Pop(held[:2+n])
+		return nil, err
 	}
 	batch := batches.Borrow()
-	batch.Items = append(batch.Items, first[:n]...)
-	t.Pop(first[:n])
-	tally := t.BeginTally()
-	tally.Add(t, batch.Items...)
-	for ; err == nil && !ended; batch.Items = batch.Items[:0] {
-		ended, err = addBatch(t, it, batch, &tally)
+	batch.Items = append(batch.Items, held[2:][:n]...)
+	if ended, err = addBatch(t, it, batch); ended || err != nil {
 		take(batch.Items)
-		clear(batch.Items)
+	} else {
+		many = NewList(t, batch.Items...)
+		held[1] = many.Value()
 	}
-	tally.End(t)
+	for err == nil && !ended {
+		clear(batch.Items)
+		batch.Items = batch.Items[:0]
+		ended, err = addBatch(t, it, batch)
+		many.appendAll(t, batch.Items)
+	}
+	t.Pop(held)
 	batch.Return()
-	return err
+	return many, err
 }
 
 // fewItems is how many are taken from an iterator between polls.
 const fewItems = 64
 
 // addBatch adds some thousands of an iterator's items to batch, unless it ends first.
-func addBatch(t *Thread, it Value, batch *scratch.Loan[Value], tally *Tally) (ended bool, err error) {
+func addBatch(t *Thread, it Value, batch *scratch.Loan[Value]) (ended bool, err error) {
 	if err := t.Enter(" while iterating"); err != nil {
 		return true, err
 	}
+	t.batches = append(t.batches, &batch.Items)
 	for limit := len(batch.Items) + 4096; err == nil && !ended && len(batch.Items) < limit; {
-		n, room := 0, slices.Grow(batch.Items, fewItems)
-		n, ended, err = nextFew(t, it, room[len(room):][:fewItems])
-		tally.Add(t, room[len(room):][:n]...)
-		if batch.Items = room[:len(room)+n]; err == nil && !ended {
+		n, before := 0, len(batch.Items)
+		batch.Items = slices.Grow(batch.Items, fewItems)[:before+fewItems]
+		n, ended, err = nextFew(t, it, batch.Items[before:])
+		if batch.Items = batch.Items[:before+n]; err == nil && !ended {
 			err = t.Poll()
 		}
 	}
+	t.batches = slices.Delete(t.batches, len(t.batches)-1, len(t.batches))
 	t.Leave()
 	if err == nil && !ended && !it.Type().Has(Heap) {
 		var left int
@@ -309,22 +326,10 @@ func ToTuple(t *Thread, iterable Value) (*Tuple, error) {
 		items, err := Collect(t, iterable)
 		return NewTuple(items...), err
 	}
-	it, err := Iter(t, iterable)
-	if err != nil {
-		return nil, err
-	}
 	tuple := EmptyTuple
-	var all []Value
-	err = drain(t, it, func(batch []Value) {
-		if all == nil {
-			tuple = NewTuple(batch...)
-			all = slices.Clip(tuple.Items())
-		} else {
-			all = append(all, batch...)
-		}
-	})
-	if len(all) > tuple.Len() && err == nil {
-		tuple = NewTuple(all...)
+	many, err := drain(t, iterable, func(few []Value) { tuple = NewTuple(few...) })
+	if many != nil && err == nil {
+		tuple = many.Tuple(t)
 	}
 	return tuple, err
 }
@@ -422,20 +427,8 @@ func rangeToList(t *Thread, v Value) (*List, error) {
 }
 
 func drainToList(t *Thread, iterable Value) (list *List, err error) {
-	it, err := Iter(t, iterable)
-	if err != nil {
-		return nil, err
-	}
-	err = drain(t, it, func(batch []Value) {
-		if list == nil {
-			list = NewList(t, batch...)
-			return
-		}
-		t.Acquire(&list.Lock)
-		defer t.Release(&list.Lock)
-		list.LockedSplice(list.Len(), list.Len(), batch)
-	})
-	return list, err
+	many, err := drain(t, iterable, func(few []Value) { list = NewList(t, few...) })
+	return cmp.Or(many, list), err
 }
 
 // LengthHint is operator.length_hint(v, otherwise).

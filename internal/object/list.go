@@ -328,21 +328,28 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 		return nil
 	}
 	if items, ok := Snapshot(t, iterable); ok {
-		t.Acquire(&l.Lock)
-		defer t.Release(&l.Lock)
-		l.LockedSplice(l.Len(), l.Len(), items)
+		l.appendAll(t, items)
 		return nil
-	}
-	if iterable == l.Value() {
-		return l.Extend(t, l.Tuple(t).Value())
+	} else if iterable == l.Value() {
+		l.appendAll(t, l.Snapshot(t))
+		return nil
 	}
 	return l.extendByIterating(t, iterable)
 }
 
+func (l *List) appendAll(t *Thread, items []Value) {
+	t.Acquire(&l.Lock)
+	defer t.Release(&l.Lock)
+	l.LockedSplice(l.Len(), l.Len(), items)
+}
+
 func (l *List) extendByIterating(t *Thread, iterable Value) error {
 	const maxTrustedHint = 1 << 20
+	held := t.Push(2)
+	defer t.Pop(held)
+	held[0] = l.Value()
 	it, err := Iter(t, iterable)
-	if err != nil {
+	if held[1] = it; err != nil {
 		return err
 	}
 	if r, ok := Cast[RangeIterator](it, RangeIteratorType); ok && iterable.Is(RangeType) {

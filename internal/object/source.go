@@ -30,6 +30,9 @@ func (s *Source) FromValue(t *Thread, iterable Value, _ string) error { return s
 // Drop ends the items.
 func (s *Source) Drop() { s.of.Store(Nil) }
 
+// Followed returns the list, tuple or iterator, or Nil.
+func (s *Source) Followed() Value { return s.of.Load() }
+
 // IsOpen reports whether there may be more items.
 func (s *Source) IsOpen() bool { return !s.of.Load().IsNil() }
 

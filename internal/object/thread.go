@@ -32,7 +32,9 @@ type Thread struct {
 
 	nesting    int
 	inRepr     []Value
+	batches    []*[]Value // that it is filling, where a search for garbage sees them
 	finalizing bool
+	owesPause  bool // see throttle
 	shield     signalShield
 	locals     []any
 }
@@ -77,6 +79,7 @@ func (t *Thread) OfferToFinalize() {
 		t.Runtime.RequestAny(sched.Finalize)
 	} else if !t.Runtime.postponesFinalizers() {
 		t.RunFinalizers()
+		t.Runtime.finalizers.throttle.pause(t)
 	}
 }
 

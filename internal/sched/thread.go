@@ -47,8 +47,8 @@ type Wait struct {
 	On   any // the lock or thread, if there is one
 }
 
-// Thread is the scheduler's view of a Python thread. Only Request, Idle, Visit and
-// Pause may be called on it by another thread.
+// Thread is the scheduler's view of a Python thread. Only Request, Idle, WaitsForOthers,
+// Visit and Pause may be called on it by another thread.
 type Thread struct {
 	requests atomic.Uint32
 	token    uint64 // see Lock
@@ -146,6 +146,13 @@ func (t *Thread) Serve() Request {
 		t.Unblock()
 	}
 	return r &^ handshake
+}
+
+// WaitsForOthers reports whether t is blocked until another thread acts.
+func (t *Thread) WaitsForOthers() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.blocked && (t.wait.Kind == ForLock || t.wait.Kind == ForThread)
 }
 
 // Block precedes every operation that may wait. Until Unblock, the thread must

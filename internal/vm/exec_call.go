@@ -274,10 +274,12 @@ func (t *thread) functionBehind(callee object.Value) (fn *object.Function, first
 func (t *thread) pushBound(fn *object.Function, args, names []object.Value, exit exit) (err error) {
 	u := lowered(fn.Code.Load())
 	if u == nil || !t.room(u) {
+		held := t.Push(len(args) + 1) // for a search for garbage during the poll
+		held[copy(held, args)] = fn.Value()
 		if err = t.prepare(); err == nil {
 			u, err = t.unitOf(fn.Code.Load())
 		}
-		if err != nil {
+		if t.Pop(held); err != nil {
 			return err
 		}
 	}

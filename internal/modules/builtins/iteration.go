@@ -39,35 +39,6 @@ func makeIterator(t *object.Thread, source, sentinel object.Value) (object.Value
 	return collection.NewCallableIterator(source, sentinel), nil
 }
 
-// seekTruth returns any, or with false all.
-func seekTruth(sought bool) object.UnaryFunc {
-	return func(t *object.Thread, iterable object.Value) (object.Value, error) {
-		if list, ok := object.ExactList(iterable); ok {
-			if result := seekPlainTruth(list.LockedItems(), sought); !result.IsNil() {
-				return result, nil
-			}
-		}
-		found, err := object.Seek(t, iterable, object.None, func(item object.Value) (bool, error) {
-			truth, err := object.Truth(t, item)
-			return truth == sought, err
-		})
-		return object.Bool(found == sought), err
-	}
-}
-
-// seekPlainTruth is seekTruth for items that are bools and immediate ints. It returns Nil on meeting anything else.
-func seekPlainTruth(items []object.Value, sought bool) object.Value {
-	for i := range items {
-		item := load(items, i)
-		if !item.IsSmall() && item != object.True && item != object.False {
-			return object.Nil
-		} else if (item != object.False && item != object.SmallInt(0)) == sought {
-			return object.Bool(sought)
-		}
-	}
-	return object.Bool(!sought)
-}
-
 func sorted(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
 	if given, _ := object.SplitArgs(args, kw); len(given) != 1 {
 		return object.Nil, object.CheckArgCount("sorted", len(given), 1, 1)
@@ -79,7 +50,9 @@ func sorted(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Val
 	key, option, err := keyAndOption("sort", "reverse", args, kw)
 	reverse := false
 	if err == nil && !option.IsNil() {
+		held := t.Hold(list.Value())
 		reverse, err = object.Truth(t, option)
+		t.Pop(held)
 	}
 	if err != nil {
 		return object.Nil, err
@@ -138,8 +111,10 @@ func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	}
 	var best object.Value
 	if key.IsNone() {
-		best, err = e.of(t, &items)
+		held := items.Hold(t)
+		best, err = e.of(t, &items, &held[1])
 		items.Close(t)
+		t.Pop(held)
 	} else {
 		best, err = e.byKey(t, &items, key)
 	}
@@ -151,7 +126,7 @@ func (e extremum) call(t *object.Thread, args []object.Value, kw *object.Tuple) 
 	return best, err
 }
 
-func (e extremum) of(t *object.Thread, items *collection.Cursor) (best object.Value, _ error) {
+func (e extremum) of(t *object.Thread, items *collection.Cursor, held *object.Value) (best object.Value, _ error) {
 	for quick := true; ; {
 		if rest := items.Rest(); quick && len(rest) > 0 && !best.IsNil() {
 			found := e.ofRun(best, rest)
@@ -163,6 +138,7 @@ func (e extremum) of(t *object.Thread, items *collection.Cursor) (best object.Va
 		if items.Ahead = object.NotAhead; !best.IsObject() {
 			items.Ahead = object.AheadOfNumbers
 		}
+		*held = best
 		item, err := items.Next(t)
 		if item.IsNil() {
 			return best, err

@@ -12,6 +12,7 @@ import (
 type summation struct {
 	items collection.Cursor
 	total object.Value
+	held  []object.Value
 	done  bool
 	err   error
 }
@@ -29,8 +30,10 @@ func sum(t *object.Thread, iterable, start object.Value) (object.Value, error) {
 	if err := refuseText(start); err != nil {
 		return object.Nil, err
 	}
+	s.held = s.items.Hold(t)
 	s.run(t)
 	s.items.Close(t)
+	t.Pop(s.held)
 	return s.total, s.err
 }
 
@@ -75,6 +78,7 @@ func (s *summation) next(t *object.Thread) (item object.Value) {
 func (s *summation) add(t *object.Thread, item object.Value) {
 	if s.err == nil && !item.IsNil() {
 		s.total, s.err = ops.Binary(t, s.total, item, object.Add, false)
+		s.held[1] = s.total
 	}
 	s.done = s.err != nil || item.IsNil()
 }

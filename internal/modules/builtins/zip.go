@@ -180,6 +180,7 @@ func nextZipped(t *object.Thread, v object.Value) (object.Value, error) {
 		return object.NewPair(a, b), nil
 	}
 	tuple := object.MakeTuple(len(l.sources))
+	defer t.Pop(t.Hold(tuple.Value()))
 	if ok, err := l.fill(t, tuple.Items()); !ok {
 		return object.Nil, err
 	}
@@ -187,14 +188,18 @@ func nextZipped(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func nextZippedPair(t *object.Thread, v object.Value) (a, b object.Value, err error) {
-	var pair [2]object.Value
-	if l := object.Unchecked[lockstep](v); len(l.sources) != len(pair) {
+	l := object.Unchecked[lockstep](v)
+	if len(l.sources) != 2 {
 		a, err = nextZipped(t, v)
 		return a, object.Nil, err
-	} else if ok, err := l.fill(t, pair[:]); !ok {
-		return object.Nil, object.Nil, err
 	}
-	return pair[0], pair[1], nil
+	pair := t.Push(2)
+	ok, err := l.fill(t, pair)
+	if ok {
+		a, b = pair[0], pair[1]
+	}
+	t.Pop(pair)
+	return a, b, err
 }
 
 func nextMapped(t *object.Thread, v object.Value) (result object.Value, err error) {

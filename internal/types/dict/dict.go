@@ -14,10 +14,7 @@ func init() {
 	ops.AddQuickCall("dict", 0, func(t *object.Thread, _, _, _, _ object.Value) (object.Value, error) {
 		return object.NewDict(t).Value(), nil
 	})
-	ops.AddQuickCall("dict", 1, func(t *object.Thread, source, _, _, _ object.Value) (object.Value, error) {
-		d := object.NewDict(t)
-		return d.Value(), collection.UpdateDict(t, d, source)
-	})
+	ops.AddQuickCall("dict", 1, quickDict)
 	slots := object.Slots{
 		Repr: repr, Len: length, Compare: compare, Iter: iterate, Snapshot: snapshot,
 		GetItem: getItem, SetItem: setItem, Contains: contains,
@@ -57,24 +54,6 @@ func construct(t *object.Thread, args []object.Value, _ *object.Tuple) (object.V
 		return object.NewDictOf(t, cls).Value(), nil
 	}
 	return object.NewDict(t).Value(), nil
-}
-
-func updater(name string) object.NativeFunc {
-	return func(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-		d := dictOf(args[0])
-		sources, keywords := object.SplitArgs(args[1:], kw)
-		err := object.CheckArgCount(name, len(sources), 0, 1)
-		if err == nil && len(sources) == 1 {
-			err = collection.UpdateDict(t, d, sources[0])
-		}
-		if len(keywords) > 0 {
-			d.Expect(t, len(keywords))
-		}
-		for i := 0; err == nil && i < len(keywords); i++ {
-			err = d.Set(t, kw.At(i), keywords[i])
-		}
-		return object.None, err
-	}
 }
 
 func repr(t *object.Thread, v object.Value) (object.Value, error) {
