@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -38,8 +39,8 @@ func (b *builder) walkOver(v value, seen vm.Classes, shaped bool, then func(*wal
 	}
 	if v.walk != nil {
 		then(v.walk)
-	} else {
-		b.byClass(v, seen, handled, func(typ *object.Type) { then(b.walkOf(b.current(v), typ)) })
+	} else { // The caller of a long expression is seldom sampled, and a list is likeliest.
+		b.byClass(v, cmp.Or(seen, vm.SeenList), handled, func(typ *object.Type) { then(b.walkOf(b.current(v), typ)) })
 	}
 }
 

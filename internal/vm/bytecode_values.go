@@ -83,7 +83,14 @@ func (s step) dictMerge() (object.Value, error) {
 	return with(s.operand(3), object.AsDict, func(d *object.Dict) error { return ops.MergeKeywords(s.py(), d, s.last(), s.operand(0)) })
 }
 
-func (s step) getIter() (object.Value, error)       { return ops.Iter(s.py(), s.operand(0)) }
+// getIter records its operand in warm code, where the generator expression that follows can burn all the fuel of a sample.
+func (s step) getIter() (object.Value, error) {
+	if u := s.f.unit; u.compilations.heat.Load() > 0 && u.nativeEntry.Load() == 0 {
+		s.f.record(s.in)
+	}
+	return ops.Iter(s.py(), s.operand(0))
+}
+
 func (s step) toBool() (object.Value, error)        { return truth(object.Truth(s.py(), s.operand(0))) }
 func (s step) unaryNot() (object.Value, error)      { return object.Bool(s.operand(0) == object.False), nil }
 func (s step) unaryNegative() (object.Value, error) { return ops.Negate(s.py(), s.operand(0)) }
