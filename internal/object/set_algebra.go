@@ -109,7 +109,9 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 	if d, ok := ExactDict(iterable); ok {
 		t.Acquire(&s.lock)
 		s.reserve(d.Len())
-		t.Release(&s.lock)
+		if t.Release(&s.lock); s.addSimpleKeys(t, d) {
+			return nil
+		}
 	}
 	defer t.Pop(t.Hold(s.Value())) // where a memory limit sees it grow
 	return EachHashed(t, iterable, func(key Value, hash int64) error { return s.addHashed(t, key, hash) })

@@ -238,3 +238,16 @@ func (s *Set) everyIsSimple(t *Thread, iterable Value, wanted bool) (holds, sure
 	}
 	return true, true
 }
+
+// addSimpleKeys adds a dict's keys for as long as that needs no Python code, and reports whether it has added all.
+func (s *Set) addSimpleKeys(t *Thread, d *Dict) bool {
+	if !t.MayRead(&d.Lock) {
+		return false
+	}
+	for pair, next := d.Next(0); !pair.Key.IsNil(); pair, next = d.Next(next) {
+		if !s.AddSimple(t, pair.Key) {
+			return false
+		}
+	}
+	return true
+}

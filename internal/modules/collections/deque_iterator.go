@@ -48,19 +48,26 @@ func newDequeIterator(t *object.Thread, cls *object.Type, d *deque, skip int) (o
 
 func nextInDeque(t *object.Thread, v object.Value) (object.Value, error) {
 	it := object.Unchecked[dequeIterator](v)
-	d := it.deque
-	t.Acquire(&d.lock)
-	defer t.Release(&d.lock)
-	remaining := it.remaining.Load()
-	if d.changes != it.changes && (remaining > 0 || !it.backward) {
+	t.Acquire(&it.deque.lock)
+	item, changed := it.next()
+	if t.Release(&it.deque.lock); changed {
 		it.remaining.Store(0)
 		return object.Nil, mutatedError(object.RuntimeError)
+	}
+	return item, nil
+}
+
+// next needs a deque that no other thread is writing.
+func (it *dequeIterator) next() (item object.Value, changed bool) {
+	remaining := it.remaining.Load()
+	if it.deque.changes != it.changes && (remaining > 0 || !it.backward) {
+		return object.Nil, true
 	} else if remaining == 0 {
-		return object.Nil, nil
+		return object.Nil, false
 	}
 	it.remaining.Store(remaining - 1)
 	if it.backward {
-		return *d.at(remaining - 1), nil
+		return *it.deque.at(remaining - 1), false
 	}
-	return *d.at(it.length - remaining), nil
+	return *it.deque.at(it.length - remaining), false
 }

@@ -13,6 +13,8 @@ func init() {
 	ops.AddFrameless("collections.deque.popleft", 1, ops.Frameless{Func: quickPop(left), Writes: true})
 	ops.AddFrameless("collections.deque.extend", 2, ops.Frameless{Func: quickExtend, Writes: true})
 	ops.AddFrameless("collections.deque.__getitem__", 2, ops.Frameless{Func: quickDequeItem})
+	ops.AddFrameless("collections._deque_iterator.__next__", 1, ops.Frameless{Func: quickNextInDeque, Advances: true})
+	ops.AddFrameless("collections._deque_reverse_iterator.__next__", 1, ops.Frameless{Func: quickNextInDeque, Advances: true})
 	ops.AddFrameless("collections.defaultdict.__missing__", 2, ops.Frameless{Func: quickMissing, Writes: true})
 	ops.AddFrameless("collections.OrderedDict.move_to_end", 2, ops.Frameless{Func: quickMoveToEnd, Writes: true})
 	collection.DequeRuns = dequeRuns
@@ -109,4 +111,16 @@ func quickMoveToEnd(t *object.Thread, v, key, _, _ object.Value) object.Value {
 		}
 	}
 	return object.Nil
+}
+
+func quickNextInDeque(t *object.Thread, v, _, _, _ object.Value) object.Value {
+	// Threads that shared an iterator would share its deque, which then has no owner.
+	if !v.Is(dequeIteratorType) && !v.Is(dequeReverseIteratorType) || !t.MayWrite(&object.Unchecked[dequeIterator](v).deque.lock) {
+		return object.Nil
+	}
+	item, changed := object.Unchecked[dequeIterator](v).next()
+	if item.IsNil() && !changed {
+		return ops.Ended
+	}
+	return item
 }
