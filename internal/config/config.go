@@ -45,7 +45,8 @@ type Config struct {
 	Isolated, DevMode, UTF8Mode, WarnDefaultEncoding, SafePath          bool
 	ThreadInheritContext, ContextAwareWarnings                          bool
 
-	GIL GILPolicy
+	GIL         GILPolicy
+	GILIsChosen bool // by an option or a variable
 	// JIT holds the words of -X jit.
 	JIT []string
 	Diagnostics
@@ -59,7 +60,9 @@ type Config struct {
 	Path        []string // the front of sys.path
 
 	Unbuffered, SkipFirstLine, FaultHandler bool
-	ImportTime                              bool
+	NoDebugRanges                           bool
+	ImportTime                              int    // 2 reports the modules that are loaded already too
+	TracemallocFrames                       int    // starts tracemalloc if positive
 	IOEncoding, IOErrors                    string // of the standard streams; "" is UTF-8, or strict
 	PycachePrefix                           string
 	CheckHashBasedPycs                      string

@@ -61,12 +61,14 @@ const xOptionsHelp = `-X options, with the variable that does the same:
   faulthandler                enable the faulthandler module (PYTHONFAULTHANDLER)
   gil=0|1|ticks               no GIL (default), the GIL of Python 3, or that of
                               Python 2 (PYTHON_GIL)
-  importtime                  report how long each import takes
-                              (PYTHONPROFILEIMPORTTIME)
+  importtime[=2]              report how long each import takes; 2 adds modules
+                              that are loaded already (PYTHONPROFILEIMPORTTIME)
   int_max_str_digits=N        the most digits that int and str convert; 0 lifts
                               the limit (PYTHONINTMAXSTRDIGITS)
   jit=on|off                  compile hot code to machine code, as by default, or
                               only interpret (PYTHON_JIT)
+  no_debug_ranges             give no columns in tracebacks and code objects
+                              (PYTHONNODEBUGRANGES)
   pycache_prefix=PATH         keep .pyc files under PATH (PYTHONPYCACHEPREFIX)
   race[=all]                  report lost updates and check-then-act, or all
                               unordered accesses, and exit with status 66
@@ -76,6 +78,7 @@ const xOptionsHelp = `-X options, with the variable that does the same:
                               (PYTHON_THREAD_INHERIT_CONTEXT)
   timeline=FILE               record what each thread does, in an .html page or
                               a .json trace
+  tracemalloc[=N]             start the tracemalloc module (PYTHONTRACEMALLOC)
   utf8[=0|1]                  UTF-8 mode (PYTHONUTF8)
   warn_default_encoding       warn when a text file is opened with no encoding
                               (PYTHONWARNDEFAULTENCODING)

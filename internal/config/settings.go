@@ -34,7 +34,7 @@ func (c *Config) readSettings(getenv func(string) string) error {
 		s.readBool(&c.ThreadInheritContext, "thread_inherit_context", "PYTHON_THREAD_INHERIT_CONTEXT", ""),
 		s.readBool(&c.ContextAwareWarnings, "context_aware_warnings", "PYTHON_CONTEXT_AWARE_WARNINGS", ""),
 		s.readGIL(), s.readJIT(), s.readHashSeed(), s.readIntMaxStrDigits(), s.readCPUCount(),
-		s.readDiagnostics(),
+		s.readImportTime(), s.readTracemalloc(), s.readDiagnostics(),
 	)
 	if c.IOEncoding == "" && c.IOErrors == "" && (c.UTF8Mode || locale == "POSIX" || strings.HasPrefix(locale+".", "C.")) {
 		c.IOErrors = "surrogateescape"
@@ -88,8 +88,7 @@ func (s settings) readSwitches() {
 	s.SafePath = s.SafePath || s.getenv("PYTHONSAFEPATH") != ""
 	s.DevMode = s.isSet("dev", "PYTHONDEVMODE")
 	s.FaultHandler = s.DevMode || s.isSet("faulthandler", "PYTHONFAULTHANDLER")
-	importTime, _ := s.lookup("importtime", "PYTHONPROFILEIMPORTTIME", "1")
-	s.ImportTime = importTime != "" && importTime != "0"
+	s.NoDebugRanges = s.isSet("no_debug_ranges", "PYTHONNODEBUGRANGES")
 	s.WarnDefaultEncoding = s.isSet("warn_default_encoding", "PYTHONWARNDEFAULTENCODING")
 }
 
@@ -128,7 +127,7 @@ func (s settings) readGIL() error {
 	switch value, source := s.lookup("gil", "PYTHON_GIL", ""); {
 	case source == "":
 	case slices.Contains([]GILPolicy{NoGIL, TimedGIL, TicksGIL}, GILPolicy(value)):
-		s.GIL = GILPolicy(value)
+		s.GIL, s.GILIsChosen = GILPolicy(value), true
 	default:
 		return fmt.Errorf("%s must be %q, %q or %q", source, NoGIL, TimedGIL, TicksGIL)
 	}
@@ -186,4 +185,28 @@ func (s settings) readCPUCount() error {
 	}
 	s.CPUCount = int(count)
 	return nil
+}
+
+func (s settings) readImportTime() error {
+	text, source := s.lookup("importtime", "PYTHONPROFILEIMPORTTIME", "1")
+	level, err := strconv.Atoi(text)
+	switch {
+	case source == "":
+	case err != nil:
+		s.ImportTime = 1
+	case level < 0 || level > 2:
+		return fmt.Errorf("%s: values other than 1 and 2 are reserved for future use.", source) //nolint:revive,staticcheck // CPython's words
+	default:
+		s.ImportTime = level
+	}
+	return nil
+}
+
+func (s settings) readTracemalloc() error {
+	text, source := s.lookup("tracemalloc", "PYTHONTRACEMALLOC", "1")
+	frames, err := strconv.ParseInt(text, 10, 32)
+	if s.TracemallocFrames = int(frames); source == "" || err == nil && frames >= 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: invalid number of frames", strings.Replace(source, "tracemalloc", "tracemalloc=NFRAME", 1))
 }

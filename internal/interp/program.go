@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 
@@ -105,6 +106,9 @@ func (p program) execute(code *object.Code) error {
 
 func (p program) runCommand() (err error) {
 	source := oscall.FSDecode(p.Target + "\n").Value()
+	if !utf8.ValidString(p.Target) { // compiling will say where
+		report.Stderr(p.t, "Unable to decode the command from the command line:\n")
+	}
 	if first := strings.TrimLeft(p.Target, "\n"); strings.HasPrefix(first, " ") || strings.HasPrefix(first, "\t") {
 		if source, err = call(p.t, "textwrap", "dedent", source); err != nil {
 			return err

@@ -25,6 +25,7 @@ func start(t *object.Thread, table *signals.Table) error {
 		{table != nil, func(t *object.Thread) error { return signal.Install(t, table) }},
 		{true, openStreams},
 		{c.FaultHandler, enableFaultHandler},
+		{c.TracemallocFrames > 0, startTracemalloc},
 		{true, addMainModule},
 		{len(c.WarnOptions) > 0, importing("warnings")},
 		{!c.NoSite, importing("site")},
@@ -68,6 +69,11 @@ func addCoreModules(t *object.Thread) error {
 
 func enableFaultHandler(t *object.Thread) error {
 	_, err := call(t, "faulthandler", "enable", object.Int(unix.Stderr))
+	return err
+}
+
+func startTracemalloc(t *object.Thread) error {
+	_, err := call(t, "_tracemalloc", "start", object.Int(t.Runtime.Config.TracemallocFrames))
 	return err
 }
 

@@ -115,7 +115,7 @@ func (p *parser) starParameter(list *paramList) bool {
 	list.sawStar = true
 	p.pos++
 	if list.VarArg = p.parameter(list, (*parser).starExpression); list.VarArg != nil {
-		if p.at(tAssign) {
+		if _, starred := list.VarArg.Annotation.(*Starred); p.at(tAssign) && !starred {
 			return p.mistake(p.here(), "var-positional argument cannot have default value")
 		}
 		return p.endParameter(list, list.VarArg)

@@ -128,20 +128,29 @@ func (d Database) Lookup(name string) string {
 	}
 	if d.isLegacy() {
 		return ""
+	} else if r, ok := codeIn(tangut, name); ok {
+		return string(r)
 	}
 	return aliases()[name]
 }
 
-func (index *nameIndex) code(name string) (rune, bool) {
-	for _, run := range index.runs {
+// tangut has names that CPython looks up, but never gives.
+var tangut = []nameRun{{0x17000, 0x187F7, "TANGUT IDEOGRAPH-"}, {0x18D00, 0x18D08, "TANGUT IDEOGRAPH-"}}
+
+func codeIn(runs []nameRun, name string) (rune, bool) {
+	for _, run := range runs {
 		if hex, ok := strings.CutPrefix(name, run.prefix); ok {
 			if code, err := strconv.ParseInt(hex, 16, 32); err == nil && run.name(rune(code)) == name {
 				return rune(code), true
 			}
 		}
 	}
+	return 0, false
+}
+
+func (index *nameIndex) code(name string) (rune, bool) {
 	if line := *index.slot(name); line != 0 {
 		return index.lines[line-1].code, true
 	}
-	return 0, false
+	return codeIn(index.runs, name)
 }

@@ -7,6 +7,8 @@ from support import raises
 
 root = pwd.getpwuid(0)
 assert pwd.getpwnam(root.pw_name) == root and root in pwd.getpwall()
+with raises(OverflowError):
+    grp.getgrgid(2**40)
 assert grp.getgrnam(grp.getgrgid(0).gr_name).gr_gid == 0
 with raises(KeyError):
     pwd.getpwnam("no such user")

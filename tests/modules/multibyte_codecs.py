@@ -6,6 +6,8 @@ import random
 import sys
 import zlib
 
+from support import raises
+
 NAMES = """big5 big5hkscs cp932 cp949 cp950 euc_jis_2004 euc_jisx0213 euc_jp euc_kr gb18030 gb2312 gbk hz iso2022_jp iso2022_jp_1
 iso2022_jp_2 iso2022_jp_2004 iso2022_jp_3 iso2022_jp_ext iso2022_kr johab shift_jis shift_jis_2004 shift_jisx0213""".split()
 ESCAPES = [b"\x1b" + end for end in b"$B $@ $(D $(C $)C $(A $(O $(P $(Q (B (J (I .A .F N &@\x1b$B [0m".split()] + [b"~{", b"~}", b"\x0e", b"\x0f", b"\n"]
@@ -36,3 +38,7 @@ for name in sys.argv[1:] or NAMES:
     assert "".join(in_pieces(decoder.decode, b"".join(pieces))) == codecs.getreader(name)(io.BytesIO(b"".join(pieces))).read()
     damaged = noise(name).replace(b"\x1bN", b"\x1b.F\x1bN").decode(name, "backslashreplace")
     print(name, digest(data), digest(text), digest(pieces), digest(damaged), encoder.getstate(), decoder.getstate())
+
+codecs.register_error("far", lambda _: ("?", 2**64))
+with raises(IndexError):
+    "\udc80".encode("gbk", "far")

@@ -55,3 +55,8 @@ events = []
 sys.addaudithook(lambda event, args: event.startswith("test.") and events.append((event, args)))
 sys.audit("test.event", 1, 2)
 assert events == [("test.event", (1, 2))]
+
+sys.stdout, console = io.TextIOWrapper(io.BytesIO(), "latin-1"), sys.stdout
+sys.displayhook("\xe9\u20ac")
+sys.stdout, shown = console, sys.stdout.detach().getvalue()
+assert shown == b"'\xe9\\u20ac'\n"

@@ -14,6 +14,7 @@ for database in unicodedata, unicodedata.ucd_3_2_0:
         print(*(getattr(database, name)(character, None) for name in OPTIONAL))
 
 assert unicodedata.lookup("latin small letter a with grave") == "à"
+assert unicodedata.lookup("TANGUT IDEOGRAPH-18D08") == "\U00018d08"
 assert unicodedata.normalize("NFKC", "ﬁa\u0300") == "fià"
 assert not unicodedata.is_normalized("NFD", "à")
 with raises(KeyError):

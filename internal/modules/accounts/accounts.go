@@ -3,6 +3,7 @@
 package accounts
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -104,6 +105,10 @@ func (d *database) byID(t *object.Thread, v object.Value) (object.Value, error) 
 	id, err := object.Size(t, v, nil)
 	if err != nil {
 		return object.Nil, err
+	} else if d == groups && id < -1 { // pwd takes such a number for one that is not found
+		return object.Nil, object.OverflowError.Errorf("gid is less than minimum")
+	} else if d == groups && id >= math.MaxUint32 {
+		return object.Nil, object.OverflowError.Errorf("gid is greater than maximum")
 	}
 	return d.first(t, 2, strconv.Itoa(id), d.id+"(): "+d.id, v)
 }

@@ -102,16 +102,21 @@ func cannotHandle(typeName string) error {
 
 // handlerNamed returns the handler for one conversion. The name is looked up at the first fault.
 func handlerNamed(t *object.Thread, name string) codec.Handler {
+	return handlerRaising(t, name, object.OverflowError)
+}
+
+func handlerRaising(t *object.Thread, name string, overflow *object.Type) codec.Handler {
 	if h := standardHandler(name); h != nil && h.Last >= codec.Decoding {
 		return h.Handle
 	}
-	return (&callback{t: t, name: name}).handle
+	return (&callback{t: t, name: name, overflow: overflow}).handle
 }
 
 // A callback reports the faults of one conversion to a registered handler, all in one exception.
 type callback struct {
 	t         *object.Thread
 	name      string
+	overflow  *object.Type // what a position beyond 64 bits raises
 	function  object.Value
 	exception *object.Exception
 	length    int // of the input, in the units of positions
@@ -130,7 +135,7 @@ func (c *callback) handle(f *codec.Fault) (repair codec.Repair, err error) {
 	if err != nil {
 		return repair, err
 	}
-	if repair, err = toRepair(c.t, result, f.Direction); err != nil {
+	if repair, err = toRepair(c.t, result, f.Direction, c.overflow); err != nil {
 		return repair, err
 	}
 	if f.Direction == codec.Decoding {
@@ -149,7 +154,7 @@ func (c *callback) handle(f *codec.Fault) (repair codec.Repair, err error) {
 	return repair, c.t.Poll()
 }
 
-func toRepair(t *object.Thread, result object.Value, direction codec.Direction) (repair codec.Repair, err error) {
+func toRepair(t *object.Thread, result object.Value, direction codec.Direction, overflow *object.Type) (repair codec.Repair, err error) {
 	if items, ok := object.AsTuple(result); ok && items.Len() == 2 {
 		if s, ok := object.AsStr(items.At(0)); ok {
 			repair.Replacement = s.String()
@@ -158,7 +163,7 @@ func toRepair(t *object.Thread, result object.Value, direction codec.Direction) 
 		} else {
 			return repair, badRepair(direction)
 		}
-		repair.Resume, err = object.Size(t, items.At(1), object.OverflowError)
+		repair.Resume, err = object.Size(t, items.At(1), overflow)
 		return repair, err
 	}
 	return repair, badRepair(direction)

@@ -94,7 +94,7 @@ func (m *multibyte) encode(t *object.Thread, state *cjk.State, out []byte, s, er
 		if out, read, verdict = m.codec.Encode(state, out, s[offset:], final); verdict != cjk.Illegal {
 			return out, s[offset+read:], nil
 		} else if handler == nil {
-			handler = handlerNamed(t, errors)
+			handler = handlerRaising(t, errors, object.IndexError)
 		}
 		offset, index = offset+read, index+wtf8.Count(s[offset:offset+read])
 		repair, err := handler(&codec.Fault{Direction: codec.Encoding, Codec: m.name, Reason: illegalSequence, Input: s, Start: index, End: index + 1, Rest: s[offset:]})
@@ -129,7 +129,7 @@ func (m *multibyte) decode(t *object.Thread, state *cjk.State, data, errors stri
 			reason, size = "incomplete multibyte sequence", len(data)-offset
 		}
 		if handler == nil {
-			handler = handlerNamed(t, errors)
+			handler = handlerRaising(t, errors, object.IndexError)
 		}
 		fault := &codec.Fault{Direction: codec.Decoding, Codec: m.name, Reason: reason, Input: data, Start: offset, End: offset + size, Rest: data[offset:]}
 		repair, err := handler(fault)

@@ -67,6 +67,9 @@ func load(t *object.Thread, name *object.Str) (object.Value, error) {
 		}
 		// A failed import removes its module before it stops initializing.
 		if err != nil || t.Runtime.Modules.GetStr(name) == module {
+			if t.Runtime.Config.ImportTime > 1 {
+				reportImport(t, "cached   ", "cached    ", name)
+			}
 			return module, err
 		}
 	} else if err := audit(t, name); err != nil {
@@ -75,7 +78,7 @@ func load(t *object.Thread, name *object.Str) (object.Value, error) {
 	if s, importer := libraries.Get(t).scout, vm.Caller(t, 0); s != nil && importer != nil {
 		s.follow(importer.Code())
 	}
-	if t.Runtime.Config.ImportTime {
+	if t.Runtime.Config.ImportTime > 0 {
 		defer timeImport(t, name)()
 	}
 	return callImportlib(t, nameFindAndLoad, name.Value(), importFunction(t))

@@ -28,10 +28,16 @@ func timeImport(t *object.Thread, name *object.Str) func() {
 	outer := *w
 	*w = stopwatch{depth: outer.depth + 1}
 	return func() {
-		total, heading := t.Runtime.Host.Monotonic()-began, ""
-		headings.Get(t).Do(func() { heading = "import time: self [us] | cumulative | imported package\n" })
-		line := fmt.Appendf(nil, "%simport time: %9d | %10d | %*s%s\n", heading, (total - w.nested).Microseconds(), total.Microseconds(), 2*outer.depth, "", name)
+		total := t.Runtime.Host.Monotonic() - began
+		own := total - w.nested
 		*w = stopwatch{outer.depth, outer.nested + total}
-		_, _ = oscall.Write(t, unix.Stderr, line) // it may be closed
+		reportImport(t, own.Microseconds(), total.Microseconds(), name)
 	}
+}
+
+func reportImport(t *object.Thread, own, total any, name *object.Str) {
+	heading := ""
+	headings.Get(t).Do(func() { heading = "import time: self [us] | cumulative | imported package\n" })
+	line := fmt.Appendf(nil, "%simport time: %9v | %10v | %*s%s\n", heading, own, total, 2*stopwatches.Get(t).depth, "", name)
+	_, _ = oscall.Write(t, unix.Stderr, line) // it may be closed
 }

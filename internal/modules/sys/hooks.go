@@ -81,16 +81,13 @@ func displayHook(t *object.Thread, v object.Value) (object.Value, error) {
 	if stdout.IsNil() {
 		return object.Nil, object.RuntimeError.Errorf("lost sys.stdout")
 	}
-	write := func(show func(*object.Thread, object.Value) (*object.Str, error)) error {
-		text, err := show(t, v)
-		if err == nil {
-			_, err = object.CallMethod(t, stdout, object.Intern("write"), str(text.String()+"\n"))
-		}
-		return err
+	shown, err := object.Repr(t, v)
+	if err != nil {
+		return object.Nil, err
 	}
-	err := write(object.Repr)
-	if object.ErrorIs(err, object.UnicodeEncodeError) {
-		err = write(object.ASCII)
+	line := str(shown.String() + "\n")
+	if _, err = object.CallMethod(t, stdout, object.Intern("write"), line); object.ErrorIs(err, object.UnicodeEncodeError) {
+		err = writeEscaped(t, stdout, line)
 	}
 	if err == nil {
 		t.Runtime.Builtins.SetStr(t, last, v)
@@ -187,4 +184,19 @@ func breakpointHook(t *object.Thread, args []object.Value, kw *object.Tuple) (ob
 		return object.Nil, err
 	}
 	return object.CallKw(t, hook, args, kw)
+}
+
+// writeEscaped writes text with escapes for the characters that a stream cannot encode.
+func writeEscaped(t *object.Thread, stream, text object.Value) error {
+	encoding, err := object.GetAttr(t, stream, object.Intern("encoding"))
+	if err == nil {
+		text, err = object.CallMethod(t, text, object.Intern("encode"), encoding, str("backslashreplace"))
+	}
+	if err == nil {
+		text, err = object.CallMethod(t, text, object.Intern("decode"), encoding)
+	}
+	if err == nil {
+		_, err = object.CallMethod(t, stream, object.Intern("write"), text)
+	}
+	return err
 }

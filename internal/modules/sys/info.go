@@ -40,12 +40,15 @@ func oneIf(b bool) object.Value {
 }
 
 func flags(t *object.Thread, c *config.Config) object.Value {
-	n := object.Int
-	return flagsType.Make(t, n(c.Debug), n(c.Inspect), n(c.Interactive), n(c.Optimize),
+	n, gil := object.Int, object.None
+	if c.GILIsChosen || c.GIL != config.NoGIL {
+		gil = oneIf(c.GIL != config.NoGIL)
+	}
+	return flagsType.Make(t, oneIf(c.Debug > 0), oneIf(c.Inspect > 0), oneIf(c.Interactive > 0), n(c.Optimize),
 		oneIf(c.DontWriteBytecode), oneIf(c.NoUserSite), oneIf(c.NoSite), oneIf(c.IgnoreEnvironment),
-		n(c.Verbose), n(c.BytesWarning), n(c.Quiet), oneIf(!c.FixedHashSeed || c.HashSeed != 0), oneIf(c.Isolated),
+		n(c.Verbose), n(c.BytesWarning), oneIf(c.Quiet > 0), oneIf(!c.FixedHashSeed || c.HashSeed != 0), oneIf(c.Isolated),
 		object.Bool(c.DevMode), oneIf(c.UTF8Mode), oneIf(c.WarnDefaultEncoding), object.Bool(c.SafePath), n(c.IntMaxStrDigits),
-		oneIf(c.GIL != config.NoGIL), oneIf(c.ThreadInheritContext), oneIf(c.ContextAwareWarnings))
+		gil, oneIf(c.ThreadInheritContext), oneIf(c.ContextAwareWarnings))
 }
 
 func decodedList(t *object.Thread, names []string) *object.List {

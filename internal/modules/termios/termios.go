@@ -116,18 +116,20 @@ func readCharacters(t *object.Thread, out []byte, items []object.Value) error {
 	if len(items) != controlCharacters {
 		return object.TypeError.Errorf("tcsetattr: attributes[6] must be %d element list", controlCharacters)
 	}
-	for i := range out {
-		if b, ok := object.AsBytes(items[i]); ok && b.Len() == 1 {
-			out[i] = b.String()[0]
+	all := make([]byte, len(items)) // the C library's, of which the kernel has only the first
+	for i, item := range items {
+		if b, ok := object.AsBytes(item); ok && b.Len() == 1 {
+			all[i] = b.String()[0]
 			continue
-		} else if !object.IsInt(items[i]) {
+		} else if !object.IsInt(item) {
 			return object.TypeError.Errorf("tcsetattr: elements of attributes must be characters or integers")
 		}
-		n, err := object.Size(t, items[i], object.OverflowError)
-		if out[i] = byte(n); err != nil {
+		n, err := object.Size(t, item, object.OverflowError)
+		if all[i] = byte(n); err != nil {
 			return err
 		}
 	}
+	copy(out, all)
 	return nil
 }
 

@@ -19,6 +19,7 @@ build_time_vars: dict[str, str | int] = {
     "Py_DEBUG": 0,
     "Py_ENABLE_SHARED": 0,
     "Py_GIL_DISABLED": 1,
+    "Py_HASH_ALGORITHM": 0,
     "SHLIB_SUFFIX": ".so",
     "SIZEOF_LONG": 8,
     "SIZEOF_SIZE_T": 8,

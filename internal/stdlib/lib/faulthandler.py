@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     from _typeshed import FileDescriptorLike
 
+_LONGEST_NAME = 500
+
 _enabled = False
 _watchdogs: list[_thread.LockType] = []
 # For each registered signal, its earlier handler, and the file that must stay open.
@@ -32,11 +34,16 @@ def _descriptor(file: FileDescriptorLike | None) -> int:
     return file.fileno()
 
 
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "..."
+
+
 def _stack(title: str, frame: FrameType | None) -> str:
     lines = [f"{title} (most recent call first):\n"]
     while frame is not None:
         if frame.f_globals is not globals():
-            lines.append(f'  File "{frame.f_code.co_filename}", line {frame.f_lineno} in {frame.f_code.co_name}\n')
+            file, function = _shortened(frame.f_code.co_filename), _shortened(frame.f_code.co_name)
+            lines.append(f'  File "{file}", line {frame.f_lineno} in {function}\n')
         frame = frame.f_back
     return "".join(lines)
 

@@ -39,6 +39,9 @@ func lines(t *thread, c *object.Code) (value, error) {
 func positions(t *thread, c *object.Code) (value, error) {
 	rows := object.NewListSized(t, len(c.Code.Code)/2)
 	for loc := range c.Locations() {
+		if t.Runtime.Config.NoDebugRanges {
+			loc.EndLine, loc.Col, loc.EndCol = loc.Line, -1, -1
+		}
 		position := row(loc.Line, loc.EndLine, loc.Col, loc.EndCol)
 		for range (loc.End - loc.Start) / 2 {
 			rows.Append(t, position)
