@@ -59,6 +59,7 @@ type catchUp struct {
 
 func startCatchUp(r *object.Runtime, heap int64) {
 	if r.StartCatchingUp() {
+		r.EndRespite()
 		r.Enqueue((&catchUp{&states.Of(r).backlog, heap, searchTries, 1}).search)
 	}
 }
