@@ -45,8 +45,12 @@ func awaitGoFinalizers() {
 }
 
 // liveBytes returns what Go's last collection marked.
-func liveBytes() int64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+func liveBytes() int64 { return readBytes("/gc/heap/live:bytes") }
+
+func allocatedBytes() int64 { return readBytes("/gc/heap/allocs:bytes") }
+
+func readBytes(metric string) int64 {
+	sample := []metrics.Sample{{Name: metric}}
 	metrics.Read(sample)
 	return int64(sample[0].Value.Uint64())
 }

@@ -10,6 +10,8 @@ type graph struct {
 	// first, then those that only have weak references.
 	nodes []*node
 	spare []node
+	// scale has the objects, and the strs and the like that they refer to, shared or not.
+	scale object.Scale
 }
 
 type node struct {
@@ -51,7 +53,11 @@ func (g *graph) complete() {
 	}
 	var from *node
 	w := object.NewWalker(func(v object.Value) {
-		if !g.marks.isLive(v) {
+		switch {
+		case !v.IsObject():
+		case !IsContainer(v):
+			g.scale.Add(v)
+		case !g.marks.reached.has(v):
 			to := g.node(v)
 			to.referrers++
 			from.referents = append(from.referents, to)
@@ -59,6 +65,7 @@ func (g *graph) complete() {
 	})
 	for i := 0; i < len(g.nodes); i++ {
 		from = g.nodes[i]
+		g.scale.Add(from.value)
 		w.Object(from.value)
 	}
 }

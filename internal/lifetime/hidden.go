@@ -16,7 +16,7 @@ import (
 // has every object that it will use again on the value stack or reachable from
 // it. An entry is a package, a file, or a function with its closures.
 var transparent = setOf(`
-	bzip interp lifetime vm execmem ops bind sched signals host oscall diag diag/observe diag/schedule diag/timeline
+	bzip goroutine interp lifetime vm execmem ops bind sched signals host oscall diag diag/observe diag/schedule diag/timeline
 
 	object/attr.go object/builtin.go object/call.go object/compare.go object/descriptor.go object/finalize.go
 	object/isinstance.go object/items.go object/operators.go object/repr.go object/runtime_threads.go
@@ -42,7 +42,7 @@ var transparent = setOf(`
 	modules/builtins/class.go modules/builtins/console.go modules/builtins/execute.go modules/builtins/next.go
 	modules/contextvars.contextRun modules/functools.callPartial modules/gc modules/imp/bootstrap.go modules/imp/import.go
 	modules/io modules/posix modules/queue modules/selectmod modules/signal modules/socket modules/thread modules/time
-	modules/sqlite3.(*connection).dropStaleReaders modules/sqlite3.connectionExecute modules/sqlite3.cursorExecute
+	modules/mmap.newMap modules/sqlite3.connect modules/sqlite3.(*connection).dropStaleReaders modules/sqlite3.connectionExecute modules/sqlite3.cursorExecute
 `)
 
 // opaque lists the exceptions within the above. Most of them have an exception in hand while they run more code.

@@ -46,7 +46,7 @@ func Start(r *object.Runtime) {
 	s := states.Of(r)
 	s.prompt.Begin(100*time.Millisecond, 50)
 	s.background.Begin(0, 100)
-	limitCount(r)
+	r.LimitWatched(spareObjects)
 	afterNextCollection(weak.Make(r))
 }
 

@@ -18,6 +18,8 @@ type search struct {
 	// cycles extends it to what reference counts would not free.
 	cycles bool
 	budget *budget // or nil
+	// weight, if not nil, receives the bytes of the garbage.
+	weight *int64
 	round  int
 	// waiting is the garbage that the first round found and no round has dealt with, in order.
 	waiting []doomed
@@ -94,7 +96,9 @@ func (s *search) examine(t *object.Thread) (due batch, v verdict) {
 		default:
 			if s.round == 0 {
 				g := findGarbage(t, m)
-				s.plan(g)
+				if s.plan(g); s.weight != nil {
+					*s.weight = g.scale.Total
+				}
 				cost += time.Duration(len(g.nodes)) * nodeCost
 			}
 			due = s.choose(m)

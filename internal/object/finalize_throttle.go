@@ -33,7 +33,7 @@ func (r *Runtime) StartCatchingUp() bool { return !r.finalizers.throttle.on.Swap
 // EndCatchingUp lets them run freely again.
 func (r *Runtime) EndCatchingUp() { r.finalizers.throttle.on.Store(false) }
 
-// EverFinalized returns how many finalizers have started so far.
+// EverFinalized returns how many finalizers and weak reference callbacks have started so far.
 func (r *Runtime) EverFinalized() uint64 { return r.finalizers.throttle.finalized.Load() }
 
 // OthersAreFinalizing tells a job whether other threads are getting on with finalizers.
@@ -56,7 +56,7 @@ func (h *throttle) noteBirth(t *Thread, waiting int) {
 	}
 }
 
-// noteDeath precedes a finalizer.
+// noteDeath precedes a finalizer or callback.
 func (h *throttle) noteDeath(t *Thread) {
 	if h.finalized.Add(1); t.finalizing {
 		h.worker.Store(&t.Thread)

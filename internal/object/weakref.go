@@ -241,6 +241,7 @@ func (r *WeakRef) CallBack(t *Thread) {
 	held := t.Hold(r.Callback.Load())
 	defer t.Pop(held)
 	r.Callback.Store(Nil)
+	t.Runtime.finalizers.throttle.noteDeath(t)
 	if _, err := Call(t, held[0], r.Value()); err != nil {
 		Hooks.Unraisable(t, err, "Exception ignored while calling weakref callback "+SafeRepr(t, held[0]), Nil)
 	}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"runtime"
+
+	"github.com/gorgon-py/gorgon/internal/goroutine"
 )
 
 // The conditions that are not failures.
@@ -82,8 +84,9 @@ func (c *Conn) Resume(session *Session) { c.peer.Session = session }
 func (c *Conn) Handshake() error {
 	switch {
 	case c.resume == nil:
-		c.paused, c.resume = make(chan error, 1), make(chan struct{})
-		runtime.AddCleanup(c, func(resume chan struct{}) { close(resume) }, c.resume)
+		resume := make(chan struct{})
+		c.paused, c.resume = make(chan error, 1), resume
+		goroutine.StopAfter(c, func() { close(resume) })
 		go c.handshake()
 	case c.outcome == ErrWantInput:
 		c.resume <- struct{}{}

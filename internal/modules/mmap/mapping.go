@@ -21,8 +21,12 @@ func newMap(t *object.Thread, cls *object.Type, fd int32, size int, flags, prote
 	case offset < 0:
 		return object.Nil, object.OverflowError.Errorf("memory mapped offset must be positive")
 	}
+	if err := openMaps.Get(t).MakeRoom(t); err != nil {
+		return object.Nil, err
+	}
 	m := object.New[memoryMap](t, cls)
-	m.fd, m.trackFD, m.offset = -1, trackFD, int64(offset)
+	defer t.Pop(t.Hold(m.Value()))
+	m.claim, m.trackFD, m.offset = &claim{fd: -1, tally: openMaps.Get(t)}, trackFD, int64(offset)
 	err := m.setMode(int(flags), int(protection), int(access))
 	if err == nil {
 		err = object.Hooks.Audit(t, "mmap.__new__", object.Int(int(fd)), object.Int(size), object.Int(m.access), object.Int(offset))
@@ -37,6 +41,10 @@ func newMap(t *object.Thread, cls *object.Type, fd int32, size int, flags, prote
 	}
 	if err != nil {
 		return object.Nil, object.OSErrorFrom(t, err)
+	}
+	m.count(size)
+	if !object.SameSlot(&cls.Slots().Finalize, &mapType.Slots().Finalize) { // a subclass's __del__ doesn't close it
+		runtime.AddCleanup(m, func(c *claim) { _ = c.release() }, m.claim)
 	}
 	return m.Value(), nil
 }
@@ -94,7 +102,7 @@ func (m *memoryMap) open(h host.Host, fd, size int) error {
 		if fd, err = h.Dup(fd); err != nil {
 			return err
 		}
-		m.fd = fd
+		m.fd, m.host = fd, h
 	}
 	m.region.Store(r)
 	return nil
@@ -108,13 +116,7 @@ func closeMap(t *object.Thread, m *memoryMap) (object.Value, error) {
 		return object.None, nil
 	}
 	m.region.Store(nil)
-	return oscall.None(t, func(h host.Host) error {
-		err := h.Detach(r.data)
-		if m.fd >= 0 {
-			err = cmp.Or(err, h.Close(m.fd))
-		}
-		return err
-	})
+	return oscall.None(t, func(h host.Host) error { return cmp.Or(h.Detach(r.data), m.release()) })
 }
 
 func resize(t *object.Thread, m *memoryMap, size int) (object.Value, error) {
@@ -148,6 +150,7 @@ func (m *memoryMap) remap(h host.Host, old []byte, size int) error {
 		copy(r.data, old)
 	}
 	m.region.Store(r)
+	m.count(size)
 	return h.Detach(old)
 }
 

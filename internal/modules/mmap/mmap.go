@@ -31,7 +31,7 @@ type memoryMap struct {
 	// mutex orders closing and resizing, and guards the use of fd.
 	mutex sched.Mutex
 
-	fd                        int // -1 if anonymous or not tracked
+	*claim
 	trackFD                   bool
 	offset                    int64
 	access, protection, flags int

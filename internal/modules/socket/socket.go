@@ -76,14 +76,17 @@ func newSocket(t *object.Thread, cls *object.Type) *socket {
 	return s
 }
 
+// requests.get, for one, leaves each connection to a finalizer, and a server would run out long before this process did.
+var openSockets = object.NewPerRuntime[lifetime.Tally]()
+
 // swap gives s another descriptor, or -1, and returns the one that it had.
 func (s *socket) swap(t *object.Thread, fd int) int {
 	old := int(s.fd.Swap(int64(fd)))
 	switch {
 	case old < 0 && fd >= 0:
-		lifetime.CountSockets(t, 1)
+		openSockets.Get(t).Add(1)
 	case old >= 0 && fd < 0:
-		lifetime.CountSockets(t, -1)
+		openSockets.Get(t).Add(-1)
 	}
 	return old
 }
@@ -280,7 +283,7 @@ func accept(t *object.Thread, s *socket) (object.Value, error) {
 
 // connect returns the host's error as it is.
 func (s *socket) connect(t *object.Thread, address unix.Sockaddr) error {
-	if err := lifetime.Connecting(t); err != nil {
+	if err := openSockets.Get(t).MakeRoom(t); err != nil {
 		return err
 	}
 	o := s.begin(t)

@@ -18,6 +18,9 @@ import (
 // it could show. Most cursors reach their end, so a connection holds its latest
 // one strongly, and has it watched only when another comes or a search begins.
 
+// openDatabases is counted because SQLite's memory is outside Go's heap.
+var openDatabases = object.NewPerRuntime[lifetime.Tally]()
+
 func init() { object.OnCollection(func(t *object.Thread) { watchLatestCursors(t) }) }
 
 // watchLatestCursors returns how many cursors and blobs await finalization.

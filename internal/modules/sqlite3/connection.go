@@ -205,6 +205,7 @@ func openSession(t *object.Thread, lock *object.ReentrantLock, o options) (*sess
 		s.db.Close()
 		return nil, err
 	}
+	openDatabases.Get(t).Add(1)
 	return s, nil
 }
 

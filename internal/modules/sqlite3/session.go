@@ -98,6 +98,7 @@ func (s *session) tidy(t *object.Thread) {
 		s.cache = nil
 		s.wait(t, s.db.Close)
 		s.callbacks = callbacks{}
+		openDatabases.Get(t).Add(-1)
 	}
 }
 
