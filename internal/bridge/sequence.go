@@ -2,11 +2,11 @@ package bridge
 
 import (
 	"context"
-	"iter"
 	"reflect"
 	"slices"
 	"sync"
 
+	"github.com/gorgon-py/gorgon/internal/goroutine"
 	"github.com/gorgon-py/gorgon/internal/interp"
 	"github.com/gorgon-py/gorgon/internal/object"
 )
@@ -50,7 +50,7 @@ func pull(t *object.Thread, self object.Value) (object.Value, error) {
 	p := object.New[puller](t, pullerType)
 	p.convert = itemSignature(source.Type()).resultsToPython
 	yieldType := source.Type().In(0)
-	p.next, p.stop = iter.Pull(func(yield func([]reflect.Value) bool) {
+	p.next, p.stop = goroutine.Pull(func(yield func([]reflect.Value) bool) {
 		source.Call([]reflect.Value{reflect.MakeFunc(yieldType, func(item []reflect.Value) []reflect.Value {
 			return []reflect.Value{reflect.ValueOf(yield(slices.Clone(item))).Convert(yieldType.Out(0))}
 		})})

@@ -6,11 +6,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"iter"
 	"runtime"
 	"sync"
 
 	"github.com/dsnet/compress/bzip2"
+	"github.com/gorgon-py/gorgon/internal/goroutine"
 )
 
 // ErrCorrupt is the error for input that is no bzip2 stream.
@@ -52,7 +52,7 @@ func (e *Encoder) Close() error {
 // Output takes what has been produced. It is valid until the next call.
 func (e *Encoder) Output() []byte { return e.out.Next(e.out.Len()) }
 
-// A Decoder reads one stream. The library pulls its input, so it runs in a coroutine that pauses when there is none.
+// A Decoder reads one stream. The library pulls its input, so it runs in a goroutine that pauses when there is none.
 type Decoder struct {
 	source *source
 	resume func() ([]byte, bool)
@@ -61,9 +61,9 @@ type Decoder struct {
 // NewDecoder starts a stream.
 func NewDecoder() *Decoder {
 	s := &source{}
-	resume, stop := iter.Pull(s.decode)
+	resume, stop := goroutine.Pull(s.decode)
 	d := &Decoder{s, resume}
-	runtime.AddCleanup(d, func(stop func()) { stop() }, stop)
+	goroutine.StopAfter(d, stop)
 	return d
 }
 
@@ -93,7 +93,15 @@ type workspace struct {
 	buffer [128 << 10]byte
 }
 
+// abandoned unwinds the reader of a Decoder that has been dropped.
+type abandoned struct{}
+
 func (s *source) decode(yield func([]byte) bool) {
+	defer func() {
+		if r := recover(); r != nil && r != (abandoned{}) {
+			panic(r)
+		}
+	}()
 	w, _ := idleReaders.Get().(*workspace)
 	if w == nil {
 		w = new(workspace)
@@ -132,7 +140,7 @@ func (s *source) Peek(n int) ([]byte, error) {
 	}
 	for len(s.in) < n {
 		if !s.pause(nil) {
-			return make([]byte, n-1), io.ErrClosedPipe // the reader expects what it has seen to be there still
+			panic(abandoned{}) // after an error the reader would go on to use input that is gone
 		}
 	}
 	return s.in[:n], nil

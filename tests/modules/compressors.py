@@ -1,6 +1,8 @@
 import bz2
+import gc
 import lzma
 import random
+import time
 import zlib
 from compression import zstd
 
@@ -70,3 +72,15 @@ prefix = zstd.ZstdDict(text, is_raw=True).as_prefix
 assert len(packed := zstd.compress(text, zstd_dict=prefix)) < 200 and zstd.decompress(packed, prefix) == text
 with raises(lzma.LZMAError, "Memory usage limit exceeded"):
     lzma.decompress(lzma.compress(text), memlimit=1 << 20)
+
+# A decompressor may be dropped at any point of its stream, and outlasts a reading of the thread's clock.
+for compressor, decompressor, _ in KINDS:
+    packer = compressor()
+    packed = packer.compress(text[:300]) + packer.flush()
+    for end in range(0, len(packed), 3):
+        decompressor().decompress(packed[:end])
+    unpacker = decompressor()
+    start = unpacker.decompress(packed[:20])
+    time.thread_time()
+    assert start + unpacker.decompress(packed[20:]) == text[:300]
+    gc.collect()
