@@ -42,7 +42,8 @@ var transparent = setOf(`
 	modules/builtins/class.go modules/builtins/console.go modules/builtins/execute.go modules/builtins/next.go
 	modules/contextvars.contextRun modules/functools.callPartial modules/gc modules/imp/bootstrap.go modules/imp/import.go
 	modules/io modules/posix modules/queue modules/selectmod modules/signal modules/socket modules/thread modules/time
-	modules/mmap.newMap modules/sqlite3.connect modules/sqlite3.(*connection).dropStaleReaders modules/sqlite3.connectionExecute modules/sqlite3.cursorExecute
+	modules/mmap.newMap modules/sqlite3.connect modules/sqlite3.initConnection modules/sqlite3.guarded.Build
+	modules/sqlite3.(*connection).dropStaleReaders modules/sqlite3.connectionExecute modules/sqlite3.cursorExecute
 `)
 
 // opaque lists the exceptions within the above. Most of them have an exception in hand while they run more code.

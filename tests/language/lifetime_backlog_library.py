@@ -29,6 +29,7 @@ class Connection(sqlite3.Connection):
 
 # None of these allocates enough to bring on Go's collector.
 assert most_open(lambda: sqlite3.connect(":memory:", factory=Connection), 500) < 150
+assert most_open(lambda: Connection(":memory:"), 500) < 150
 assert most_open(lambda: mmap.mmap(-1, 4096), 500) < 150
 assert most_open(lambda: mmap.mmap(-1, 64 * MEGABYTE), 50) < 10
 

@@ -159,6 +159,9 @@ func parseOptions(t *object.Thread, args []object.Value) (o options, err error) 
 }
 
 func initConnection(t *object.Thread, args []object.Value) (object.Value, error) {
+	if err := openDatabases.Get(t).MakeRoom(t); err != nil {
+		return object.Nil, err
+	}
 	c := object.Unchecked[connection](args[0])
 	o, err := parseOptions(t, args[1:])
 	if err != nil {

@@ -79,9 +79,6 @@ func init() {
 }
 
 func connect(t *object.Thread, args []object.Value, kw *object.Tuple) (object.Value, error) {
-	if err := openDatabases.Get(t).MakeRoom(t); err != nil {
-		return object.Nil, err
-	}
 	const factoryPosition = 5
 	factory := connectionType.Value()
 	positional, keywords := object.SplitArgs(args, kw)
