@@ -55,6 +55,7 @@ func main() {
 		flag.PrintDefaults()
 	}
 	flag.Parse()
+	_ = os.Unsetenv("PYTHONDONTWRITEBYTECODE") // or each run would time the compiling of what it imports
 	if err := run(opts, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "gorgon-bench:", err)
 		os.Exit(1)
