@@ -20,7 +20,11 @@ func (t *Thread) Persist(wait func() sched.Outcome) (bool, error) {
 }
 
 // firstStall is how long a wait for another thread lasts before it counts as stalled.
-const firstStall = 50 * time.Millisecond
+// The third stall, after about a second in all, is urgent.
+const (
+	firstStall  = 50 * time.Millisecond
+	urgentStall = 16 * firstStall
+)
 
 // WaitForThreads is Persist for what another thread must do. That may be left to
 // a finalizer, so it looks for garbage, ever more rarely, while nothing happens.
@@ -38,7 +42,7 @@ func (t *Thread) WaitForThreads(deadline time.Time, wait func(until time.Time) s
 		// One search serves all that were waiting when it began.
 		if searching := &t.Runtime.stallSearch; t.Runtime.stallSearches.Load() == searches && searching.TryLock() {
 			t.Runtime.stallSearches.Add(1)
-			t.shieldFromSignals(func() { Hooks.Stalled(t) })
+			t.shieldFromSignals(func() { Hooks.Stalled(t, patience >= urgentStall) })
 			searching.Unlock()
 		}
 	}
