@@ -45,7 +45,7 @@ var VM struct {
 func Start(r *object.Runtime) {
 	s := states.Of(r)
 	s.prompt.Begin(100*time.Millisecond, 50)
-	s.background.Begin(0, 100)
+	s.background.Begin(0, 300) // these find the caches cold, and take about three times their estimates
 	r.LimitWatched(spareObjects)
 	afterNextCollection(weak.Make(r))
 }
