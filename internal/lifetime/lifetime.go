@@ -151,14 +151,11 @@ func Dropped(t *object.Thread, v object.Value) {
 
 // Stalled is for a thread that has long been waiting for another. What it waits
 // for may be the work of a finalizer, such as a dropped generator's finally block.
-func Stalled(t *object.Thread, urgent bool) {
+func Stalled(t *object.Thread) {
 	s := states.Get(t)
 	budget := &s.prompt
 	// Waiting for a thread that computes is normal, and a search would stop it.
 	if slices.ContainsFunc(t.Runtime.Threads(), func(other *object.Thread) bool { return other != t && !other.Idle() }) {
-		if !urgent {
-			return
-		}
 		budget = &s.background
 	}
 	if budget.suffices() {

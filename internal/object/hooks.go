@@ -19,8 +19,8 @@ var Hooks struct {
 	IsStop func(err error) bool
 	// MayAllocate reports whether the calling goroutine's runtime allows one object so many bytes (interp).
 	MayAllocate func(size int) bool
-	// Stalled finalizes garbage on behalf of a thread that has waited long. Only if urgent does it stop one that runs (interp).
-	Stalled func(t *Thread, urgent bool)
+	// Stalled finalizes garbage on behalf of a thread that has waited long (interp).
+	Stalled func(t *Thread)
 	// Crowded answers the limit that Runtime.LimitWatched sets (lifetime).
 	Crowded func(r *Runtime)
 	// PlanFieldMethod reads the method of v's class that has a role (ops).

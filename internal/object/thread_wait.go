@@ -20,11 +20,7 @@ func (t *Thread) Persist(wait func() sched.Outcome) (bool, error) {
 }
 
 // firstStall is how long a wait for another thread lasts before it counts as stalled.
-// The third stall, after about a second in all, is urgent.
-const (
-	firstStall  = 50 * time.Millisecond
-	urgentStall = 16 * firstStall
-)
+const firstStall = 50 * time.Millisecond
 
 // WaitForThreads is Persist for what another thread must do. That may be left to
 // a finalizer, so it looks for garbage, ever more rarely, while nothing happens.
@@ -42,7 +38,7 @@ func (t *Thread) WaitForThreads(deadline time.Time, wait func(until time.Time) s
 		// One search serves all that were waiting when it began.
 		if searching := &t.Runtime.stallSearch; t.Runtime.stallSearches.Load() == searches && searching.TryLock() {
 			t.Runtime.stallSearches.Add(1)
-			t.shieldFromSignals(func() { Hooks.Stalled(t, patience >= urgentStall) })
+			t.shieldFromSignals(func() { Hooks.Stalled(t) })
 			searching.Unlock()
 		}
 	}

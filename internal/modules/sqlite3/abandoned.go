@@ -50,7 +50,7 @@ func (c *connection) watchLatest(t *object.Thread) bool {
 // processes cannot ask for a search, so it is done for them.
 func (c *connection) dropStaleReaders(t *object.Thread, cursor *cursor) {
 	if c.latest.Load() != cursor && c.watchLatest(t) && !c.session.Load().inMemory {
-		lifetime.Stalled(t, true)
+		lifetime.Stalled(t)
 	}
 }
 
